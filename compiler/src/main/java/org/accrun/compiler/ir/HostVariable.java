@@ -1,0 +1,24 @@
+package org.accrun.compiler.ir;
+
+/**
+ * A variable of the host program that a region uses.
+ *
+ * @param name as the user wrote it
+ * @param typeName its type as the user would write it, for messages
+ * @param bytes its size, or 0 when only the launch knows it
+ */
+public record HostVariable(String name, Kind kind, String typeName, long bytes) {
+    /** The classes of variable that OpenACC's implicit data rules tell apart. */
+    public enum Kind {
+        /** A number, complex ones included. The region receives its address. */
+        SCALAR,
+        /** The region receives the address of the pointer. */
+        POINTER,
+        /** An array or a struct. The region receives its address. */
+        AGGREGATE,
+        /** Constant data, such as a string literal or a table. The region receives its address. */
+        CONSTANT,
+        /** The region receives the value itself: {@code this}, or a dimension of a variable-length array. */
+        VALUE
+    }
+}

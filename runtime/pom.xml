@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.accrun</groupId>
+    <artifactId>accrun-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>accrun-runtime</artifactId>
+  <description>OpenACC's semantics and the device interface.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.accrun</groupId>
+      <artifactId>accrun-compiler</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,33 @@
+package org.accrun.runtime.device;
+
+import org.accrun.compiler.Target;
+import org.accrun.compiler.ir.Kernel;
+
+/**
+ * An open device, which any thread may call. A fault of the machine or of a kernel is thrown as a {@link
+ * org.accrun.compiler.diagnostic.Failure} without a position, which the caller adds.
+ *
+ * <p>A device address is a number that no host object has, unless the memory is shared. Kernels may do arithmetic on
+ * it, store it and load it.
+ */
+public interface Device extends AutoCloseable {
+    DeviceInfo info();
+
+    Target target();
+
+    /** Returns an address that is a multiple of 256, or 0 when memory is exhausted. */
+    long allocate(long bytes);
+
+    /** Frees an allocation that no queued work still uses. */
+    void free(long address);
+
+    long freeMemoryBytes();
+
+    DeviceQueue newQueue();
+
+    CompiledKernel compile(Kernel kernel);
+
+    /** Frees all that the device holds. */
+    @Override
+    void close();
+}

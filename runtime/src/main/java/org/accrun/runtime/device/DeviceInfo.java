@@ -1,0 +1,17 @@
+package org.accrun.runtime.device;
+
+/**
+ * A device as the user sees it listed.
+ *
+ * @param index its number within its kind
+ * @param sharedMemory its kernels use the host's memory, so nothing is copied
+ */
+public record DeviceInfo(
+        DeviceKind kind,
+        int index,
+        String name,
+        String vendor,
+        String driver,
+        boolean gpu,
+        boolean sharedMemory,
+        long memoryBytes) {}

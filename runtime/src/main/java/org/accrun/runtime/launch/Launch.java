@@ -1,0 +1,84 @@
+package org.accrun.runtime.launch;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.accrun.compiler.LoopVerdict;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.ir.Type;
+import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.runtime.device.Device;
+import org.accrun.runtime.device.DeviceQueue;
+
+/**
+ * One execution of a compute construct, after its data clauses have been carried out: the data environment as the
+ * region's code sees it. A variable is named by its index in {@link org.accrun.compiler.RegionFacts#variables()}.
+ *
+ * <p>The sequential part of a region computes with the addresses that the program has, host and device ones alike.
+ * They are translated when a kernel is launched, by which time it is known what the kernel touches.
+ */
+public interface Launch {
+    Device device();
+
+    /** The queue that the region's work goes to. The caller waits for it unless the construct is asynchronous. */
+    DeviceQueue queue();
+
+    /** The value of {@code num_gangs} in dimension 1, 2 or 3, or 0 without one. */
+    int gangs(int dimension);
+
+    /** The host address of the variable, or its value if it is passed as one. */
+    long address(int variable);
+
+    /** The host address of the program's symbol with this index. */
+    long symbolAddress(int symbol);
+
+    /** Whether the program sees what the region assigns to a scalar or pointer: false if it is firstprivate or private. */
+    boolean isShared(int variable);
+
+    /** The value that part of a scalar or pointer starts with: the device's copy if it is shared and present, else the host's. */
+    long readVariable(int variable, long offset, Type type);
+
+    /** Leaves the final value of part of a shared scalar or pointer where {@link #readVariable} found it. */
+    void writeVariable(int variable, long offset, Type type, long bits);
+
+    /** The arrays, sections and structs that {@code private} and {@code firstprivate} clauses of the construct name. */
+    List<PrivateSection> privateSections();
+
+    /**
+     * What a kernel would load at a host or device address: the device's copy where there is one, else host memory, and
+     * 0 where the address cannot be read. Only the first read after the device's copy may have changed waits for the queue.
+     */
+    long read(long address, Type type);
+
+    /**
+     * Finds the device memory for each pointer of one kernel, and fills in the answers. Data that is not present is
+     * mapped until the region ends, or refused, as OpenACC's implicit rules say; so are firstprivate variables and
+     * sections, whose device copy is never copied back. Answers hold until the next call.
+     */
+    void resolve(List<PointerUse> uses);
+
+    /** Device memory that lasts until the region's queued work is done. */
+    long scratch(long bytes);
+
+    /** Copies device memory that the queued work has written to the host, waiting for that work. */
+    void fetch(MemorySegment into, long deviceAddress, long bytes);
+
+    /** Records how a loop ran. */
+    void verdict(LoopVerdict verdict);
+
+    /** Records that a kernel was compiled for this region. */
+    void compiled(CompiledKernel kernel, double seconds);
+
+    /** Tells the user, once for each distinct message. */
+    void tell(Diagnostic diagnostic);
+
+    /** Writes what a kernel printed with a {@code printf} format to the program's standard output. */
+    void print(String format, List<Type> types, long[] arguments);
+
+    /**
+     * Storage of which each gang has its own copy.
+     *
+     * @param pointer the address through which the region reaches it: the array's, or the value of the pointer
+     * @param start the offset of its first byte from {@code pointer}
+     */
+    record PrivateSection(long pointer, long start, long bytes, boolean initialised) {}
+}

@@ -1,0 +1,41 @@
+package org.accrun.runtime.launch;
+
+import org.accrun.compiler.ir.Access;
+
+/** A pointer that a kernel is about to be given, and what the kernel does with it. It is reused from launch to launch. */
+public final class PointerUse {
+    /** The pointer as the program has it: a host address, a device address or null. */
+    public long pointer;
+
+    /** Whether {@link #low} and {@link #high} are known. */
+    public boolean bounded;
+
+    /** Every access lies in {@code [pointer + low, pointer + high)}, which is empty if the kernel makes none. */
+    public long low;
+
+    public long high;
+
+    /** The part of those bounds whose two ends are certainly accessed, as opposed to under some condition; may be empty. */
+    public long certainLow;
+
+    public long certainHigh;
+
+    /** The accesses that reach the certain ends, or else any access. */
+    public Access lowest = Access.INTERNAL;
+
+    public Access highest = Access.INTERNAL;
+
+    public boolean read;
+    public boolean written;
+
+    /** Pointers are loaded through this one, and followed. */
+    public boolean leadsToPointers;
+
+    /** Answer: the device address that corresponds to {@link #pointer}. */
+    public long deviceAddress;
+
+    /** Answer: the device addresses of the mapping or allocation that the accesses lie in; everything if unknown. */
+    public long blockStart;
+
+    public long blockEnd;
+}
