@@ -1,0 +1,26 @@
+package org.accrun.runtime;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+/**
+ * How one program is run.
+ *
+ * @param device as {@code --device} takes it, such as {@code cuda:1}; empty leaves the choice to the environment
+ * @param strict what goes beyond the specification is an error
+ * @param cacheDirectory where compiled kernels may be kept, or null for nowhere
+ * @param hotLaunches under {@code auto}, a region moves to the device once it has run this often on the host
+ * @param hotWork or once its launches together come to this many operations
+ * @param environment the program's environment variables
+ */
+public record RuntimeOptions(
+        String device,
+        boolean strict,
+        @Nullable Path cacheDirectory,
+        boolean fastMath,
+        long hotLaunches,
+        long hotWork,
+        Map<String, String> environment) {
+    public static final long DEFAULT_HOT_LAUNCHES = 100;
+    public static final long DEFAULT_HOT_WORK = 200_000;
+}
