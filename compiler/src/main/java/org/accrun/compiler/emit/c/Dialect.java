@@ -1,0 +1,138 @@
+package org.accrun.compiler.emit.c;
+
+import java.util.Locale;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.MathFunction;
+import org.accrun.compiler.ir.Type;
+
+/** A language for kernel text, and the spellings in which the two differ. */
+public enum Dialect {
+    CUDA,
+    OPENCL;
+
+    /** The types that every text begins with. Memory is untyped, so each of them may alias the others. */
+    String typedefs(boolean doubles) {
+        String wide = pick("long long", "long");
+        StringBuilder text = new StringBuilder();
+        if (this == OPENCL && doubles) {
+            text.append("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
+        }
+        text.append("""
+                #define UNTYPED __attribute__((may_alias))
+                typedef signed char UNTYPED i8;
+                typedef unsigned char UNTYPED u8;
+                typedef short UNTYPED i16;
+                typedef unsigned short UNTYPED u16;
+                typedef int UNTYPED i32;
+                typedef unsigned int UNTYPED u32;
+                """);
+        text.append("typedef " + wide + " UNTYPED i64;\ntypedef unsigned " + wide + " UNTYPED u64;\n");
+        text.append("typedef float UNTYPED f32;\n");
+        return text + (doubles ? "typedef double UNTYPED f64;\n" : "");
+    }
+
+    /** The definition of a vector of 16 bytes, whose lanes are called x, y, z and w. */
+    String vectorTypedef(Type element, String name) {
+        String builtIn =
+                switch (element) {
+                    case I32 -> "int4";
+                    case F32 -> "float4";
+                    case I64 -> pick("longlong2", "long2");
+                    case F64 -> "double2";
+                    default -> throw new IllegalArgumentException("no vector of " + element);
+                };
+        return "typedef " + builtIn + pick(" ", " UNTYPED ") + name + ";";
+    }
+
+    String type(Type type) {
+        return switch (type) {
+            case BOOL -> "bool";
+            case I8, I16, I32, I64 -> "i" + type.bits();
+            case F32, F64 -> "f" + type.bits();
+            case PTR, PRIVATE_PTR, GROUP_PTR -> pointerTo("char", type);
+            case F80 -> throw new IllegalArgumentException("a kernel has no F80");
+        };
+    }
+
+    /** A pointer to {@code pointee} in the memory that the pointer type {@code space} addresses. */
+    String pointerTo(String pointee, Type space) {
+        String qualifier = space == Type.PTR ? "__global " : space == Type.GROUP_PTR ? "__local " : "";
+        return pick("", qualifier) + pointee + "*";
+    }
+
+    /** The same bits as another type of their size. One of the two types is an integer. */
+    String reinterpret(Type from, Type to, String operand) {
+        if (from == to) {
+            return operand;
+        }
+        if (this == CUDA && to == Type.PTR) {
+            // Unlike a cast, this tells the compiler which memory the address is in.
+            return "(char*)__cvta_global_to_generic(" + operand + ")";
+        }
+        if (from.isPointer() || to.isPointer()) {
+            return "(" + type(to) + ")" + operand;
+        }
+        String function =
+                switch (to) {
+                    case I32 -> pick("__float_as_int", "as_int");
+                    case F32 -> pick("__int_as_float", "as_float");
+                    case I64 -> pick("__double_as_longlong", "as_long");
+                    case F64 -> pick("__longlong_as_double", "as_double");
+                    default -> throw new IllegalArgumentException("cannot reinterpret " + from + " as " + to);
+                };
+        return function + "(" + operand + ")";
+    }
+
+    String query(Expr.Question question) {
+        return switch (question) {
+            case THREAD_INDEX -> pick("threadIdx.x", "get_local_id(0)");
+            case GROUP_INDEX -> pick("blockIdx.x", "get_group_id(0)");
+            case GROUP_COUNT -> pick("gridDim.x", "get_num_groups(0)");
+            case DEVICE_TYPE -> throw new IllegalArgumentException("a kernel does not ask for its device's type");
+        };
+    }
+
+    String mathFunction(MathFunction function, Type type) {
+        boolean wide = type.bytes() == 8;
+        return switch (function) {
+            case FNEG -> "-";
+            case POPULATION_COUNT -> pick(wide ? "(i64)__popcll" : "__popc", "popcount");
+            case LEADING_ZEROS -> pick(wide ? "(i64)__clzll" : "__clz", "clz");
+            default -> libm(function.name(), type);
+        };
+    }
+
+    String libm(String name, Type type) {
+        return name.toLowerCase(Locale.ROOT) + (this == CUDA && type == Type.F32 ? "f" : "");
+    }
+
+    String longSuffix() {
+        return pick("LL", "L");
+    }
+
+    String barrier() {
+        return pick("__syncthreads();", "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
+    }
+
+    String groupStorage() {
+        return pick("__shared__ ", "__local ");
+    }
+
+    String restrict() {
+        return pick(" __restrict__", " restrict");
+    }
+
+    String functionPrefix() {
+        return pick("static __device__ ", "static ");
+    }
+
+    String kernelPrefix(int groupSize) {
+        return pick(
+                "extern \"C\" __global__ void __launch_bounds__(" + groupSize + ")",
+                "__kernel __attribute__((reqd_work_group_size(" + groupSize + ", 1, 1))) void");
+    }
+
+    private String pick(String cuda, String opencl) {
+        return this == CUDA ? cuda : opencl;
+    }
+}

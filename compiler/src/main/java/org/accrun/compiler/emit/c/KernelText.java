@@ -1,0 +1,15 @@
+package org.accrun.compiler.emit.c;
+
+import org.accrun.compiler.ir.Kernel;
+
+/**
+ * A kernel as a vendor's compiler takes it. Its entry has the kernel's parameters, each of its type's own size.
+ *
+ * @param entry the name of the function to launch
+ * @param usesDoubles it needs a device with double precision
+ */
+public record KernelText(String entry, String text, boolean usesDoubles) {
+    public static KernelText of(Kernel kernel, Dialect dialect) {
+        return new KernelWriter(kernel, dialect).write();
+    }
+}

@@ -1,0 +1,52 @@
+package org.accrun.compiler.emit.c;
+
+import java.util.List;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Trees;
+import org.accrun.compiler.ir.Type;
+
+/** Says which counted loops are unrolled in full. A private array stays in registers only if its loops are. */
+final class Unrolling {
+    private static final int MOST_TRIPS = 64;
+    private static final int MOST_STATEMENTS = 256;
+    private static final int MOST_STATEMENTS_FOR_ARRAY = 8192;
+
+    private Unrolling() {}
+
+    static boolean isWorthwhile(Stmt.For loop) {
+        long trips = trips(loop);
+        if (trips == 0 || Trees.any(loop.body(), stmt -> stmt instanceof Stmt.Barrier)) {
+            return false;
+        }
+        long size = trips * unrolledSize(loop.body());
+        return size <= MOST_STATEMENTS || (size <= MOST_STATEMENTS_FOR_ARRAY && usesPrivateArray(loop.body()));
+    }
+
+    /** The number of trips if it is constant and small, else 0. */
+    private static long trips(Stmt.For loop) {
+        if (loop.from() instanceof Expr.Const from
+                && loop.to() instanceof Expr.Const to
+                && loop.step() instanceof Expr.Const step) {
+            long trips = Math.ceilDiv(to.bits() - from.bits(), step.bits());
+            return trips > 0 && trips <= MOST_TRIPS ? trips : 0;
+        }
+        return 0;
+    }
+
+    private static long unrolledSize(List<Stmt> body) {
+        long size = 0;
+        for (Stmt stmt : body) {
+            long copies = stmt instanceof Stmt.For loop ? Math.max(1, trips(loop)) : 1;
+            size++;
+            for (List<Stmt> inner : Trees.bodies(stmt)) {
+                size += copies * unrolledSize(inner);
+            }
+        }
+        return Math.min(size, Integer.MAX_VALUE);
+    }
+
+    private static boolean usesPrivateArray(List<Stmt> body) {
+        return Trees.read(body).stream().anyMatch(variable -> variable.type() == Type.PRIVATE_PTR);
+    }
+}
