@@ -1,0 +1,168 @@
+package org.accrun.backend.cuda;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.accrun.backend.driver.DriverDevice;
+import org.accrun.backend.driver.Handles;
+import org.accrun.backend.driver.KernelCache;
+import org.accrun.backend.driver.Scratch;
+import org.accrun.compiler.Target;
+import org.accrun.compiler.emit.c.Dialect;
+import org.accrun.compiler.emit.c.KernelText;
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.runtime.device.DeviceInfo;
+import org.accrun.runtime.device.DeviceOptions;
+import org.accrun.runtime.device.DeviceQueue;
+
+/** One GPU in its primary context, which libraries such as cuBLAS share, so they can use its addresses and streams. */
+final class CudaDevice implements DriverDevice {
+    private static final int ACC_DEVICE_NVIDIA = 4;
+    private static final int MAX_THREADS_PER_BLOCK = 1;
+    private static final int MAX_SHARED_MEMORY_PER_BLOCK = 8;
+    private static final int WARP_SIZE = 10;
+    private static final int MULTIPROCESSOR_COUNT = 16;
+    private static final int MAX_THREADS_PER_MULTIPROCESSOR = 39;
+    private static final int COMPUTE_CAPABILITY_MAJOR = 75;
+    private static final int COMPUTE_CAPABILITY_MINOR = 76;
+    private static final int LIMIT_STACK_SIZE = 0;
+    private static final int STREAM_NON_BLOCKING = 1;
+    private static final long DEEPEST_STACK_BYTES = 64 << 10;
+
+    private final CudaDriver driver;
+    private final Nvrtc nvrtc;
+    private final DeviceInfo info;
+    private final long device;
+    private final long context;
+    private final Target target;
+    private final List<String> compileOptions;
+    private final KernelCache cache;
+    private final Set<Long> allocations = ConcurrentHashMap.newKeySet();
+    private final Handles handles = new Handles();
+    private boolean deepStack;
+
+    CudaDevice(CudaDriver driver, Nvrtc nvrtc, DeviceInfo info, DeviceOptions options) {
+        this.driver = driver;
+        this.nvrtc = nvrtc;
+        this.info = info;
+        device = driver.result(driver.deviceGet, info.index(), 0);
+        context = driver.result(driver.primaryCtxRetain, device, 0);
+        target = new Target(
+                ACC_DEVICE_NVIDIA,
+                attribute(MULTIPROCESSOR_COUNT),
+                attribute(MAX_THREADS_PER_BLOCK),
+                attribute(MAX_SHARED_MEMORY_PER_BLOCK),
+                attribute(WARP_SIZE),
+                true);
+        int architecture = attribute(COMPUTE_CAPABILITY_MAJOR) * 10 + attribute(COMPUTE_CAPABILITY_MINOR);
+        compileOptions = Nvrtc.options(architecture, options.fastMath());
+        cache = new KernelCache(
+                options.cacheDirectory(), "NVRTC " + nvrtc.version() + " " + info.driver() + " " + compileOptions);
+    }
+
+    private int attribute(int attribute) {
+        return (int) driver.result(driver.deviceGetAttribute, attribute, device);
+    }
+
+    /** The driver, with this device's context current on the calling thread. The program may have changed that. */
+    CudaDriver enter() {
+        driver.check(driver.ctxSetCurrent.call(context));
+        return driver;
+    }
+
+    @Override
+    public DeviceInfo info() {
+        return info;
+    }
+
+    @Override
+    public Target target() {
+        return target;
+    }
+
+    @Override
+    public long allocate(long bytes) {
+        if (bytes < 0 || bytes > info.memoryBytes()) {
+            return 0;
+        }
+        try (Scratch scratch = new Scratch()) {
+            MemorySegment address = scratch.word();
+            long status = enter().memAlloc.call(address.address(), Math.max(1, Math.ceilDiv(bytes, 16)) * 16);
+            if ((int) status == CudaDriver.OUT_OF_MEMORY) {
+                return 0;
+            }
+            driver.check(status);
+            allocations.add(Scratch.read(address));
+            return Scratch.read(address);
+        }
+    }
+
+    @Override
+    public void free(long address) {
+        allocations.remove(address);
+        driver.check(enter().memFree.call(address));
+    }
+
+    @Override
+    public long allocatePinned(long bytes) {
+        return handles.own(driver.result(enter().memHostAlloc, bytes, 0), driver.memFreeHost);
+    }
+
+    @Override
+    public long freeMemoryBytes() {
+        try (Scratch scratch = new Scratch()) {
+            return driver.result(enter().memGetInfo, scratch.word().address(), 0);
+        }
+    }
+
+    @Override
+    public DeviceQueue newQueue() {
+        long stream = driver.result(enter().streamCreate, STREAM_NON_BLOCKING, 0);
+        return new CudaQueue(this, handles.own(stream, driver.streamDestroy));
+    }
+
+    @Override
+    public CompiledKernel compile(Kernel kernel) {
+        KernelText text = KernelText.of(kernel, Dialect.CUDA);
+        byte[] cubin = cache.find(text.text()).orElseGet(() -> compileAndStore(text.text()));
+        if (Recursion.occursIn(kernel)) {
+            deepenStack();
+        }
+        try (Scratch scratch = new Scratch()) {
+            long module = driver.result(enter().moduleLoadData, scratch.bytes(cubin), 0);
+            handles.own(module, driver.moduleUnload);
+            long function = driver.result(driver.moduleGetFunction, module, scratch.string(text.entry()));
+            return new CudaKernel(
+                    function, kernel.groupSize(), kernel.parameters().size(), text.text());
+        }
+    }
+
+    private byte[] compileAndStore(String text) {
+        byte[] cubin = nvrtc.compile(text, compileOptions);
+        cache.store(text, () -> cubin);
+        return cubin;
+    }
+
+    /** The driver cannot tell how deep a recursion goes, and gives it 1 KiB. This spends an eighth of free memory. */
+    private synchronized void deepenStack() {
+        if (!deepStack) {
+            long threads = (long) target.units() * attribute(MAX_THREADS_PER_MULTIPROCESSOR);
+            long bytes = Math.clamp(freeMemoryBytes() / 8 / threads, 1024, DEEPEST_STACK_BYTES);
+            driver.check(enter().ctxSetLimit.call(LIMIT_STACK_SIZE, bytes / 16 * 16));
+            deepStack = true;
+        }
+    }
+
+    /** After a kernel's fault every call repeats it. It has been reported by then, so no status is checked here. */
+    @Override
+    public void close() {
+        driver.ctxSetCurrent.call(context);
+        driver.ctxSynchronize.call();
+        allocations.forEach(driver.memFree::call);
+        allocations.clear();
+        handles.release();
+        driver.primaryCtxRelease.call(device);
+    }
+}

@@ -1,0 +1,2 @@
+/** NVIDIA GPUs through the CUDA driver API. NVRTC compiles their kernels. */
+package org.accrun.backend.cuda;

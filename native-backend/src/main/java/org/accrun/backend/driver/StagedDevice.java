@@ -1,0 +1,66 @@
+package org.accrun.backend.driver;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.accrun.compiler.Target;
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.runtime.device.Device;
+import org.accrun.runtime.device.DeviceInfo;
+import org.accrun.runtime.device.DeviceQueue;
+
+/** A driver's device whose copies pass through pinned memory, which is several times as fast as the program's own. */
+public final class StagedDevice implements Device {
+    private final DriverDevice driver;
+    private final CopyLanes lanes;
+    private final List<StagedQueue> queues = new ArrayList<>();
+
+    public StagedDevice(DriverDevice driver) {
+        this.driver = driver;
+        this.lanes = new CopyLanes(driver);
+    }
+
+    @Override
+    public DeviceInfo info() {
+        return driver.info();
+    }
+
+    @Override
+    public Target target() {
+        return driver.target();
+    }
+
+    @Override
+    public long allocate(long bytes) {
+        return driver.allocate(bytes);
+    }
+
+    @Override
+    public void free(long address) {
+        driver.free(address);
+    }
+
+    @Override
+    public long freeMemoryBytes() {
+        return driver.freeMemoryBytes();
+    }
+
+    @Override
+    public synchronized DeviceQueue newQueue() {
+        StagedQueue queue = new StagedQueue(driver, lanes);
+        queues.add(queue);
+        return queue;
+    }
+
+    @Override
+    public CompiledKernel compile(Kernel kernel) {
+        return driver.compile(kernel);
+    }
+
+    @Override
+    public synchronized void close() {
+        queues.forEach(StagedQueue::close);
+        lanes.close();
+        driver.close();
+    }
+}

@@ -1,0 +1,184 @@
+package org.accrun.backend.driver;
+
+import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.runtime.device.DeviceQueue;
+
+/**
+ * A driver's queue with staged copies. Work goes straight to the driver until a step needs the host to wait for the
+ * device. That step, and all behind it, go to the backlog, so the caller goes on and other queues overlap with this one.
+ * While the backlog has steps, only its thread touches the driver's queue and the inbox.
+ */
+final class StagedQueue implements DeviceQueue {
+    private final DeviceQueue queue;
+    private final CopyLanes lanes;
+    private final Inbox inbox;
+    private final Backlog backlog = new Backlog();
+
+    /** The program submits work of its own to the driver's queue, which nothing of ours may fall behind. */
+    private boolean exposed;
+
+    StagedQueue(DriverDevice driver, CopyLanes lanes) {
+        this.queue = driver.newQueue();
+        this.lanes = lanes;
+        this.inbox = new Inbox(driver);
+    }
+
+    @Override
+    public void copyToDevice(long deviceAddress, long hostAddress, long bytes) {
+        if (bytes > Inbox.BYTES) {
+            defer(() -> {
+                settle();
+                lanes.toDevice(deviceAddress, hostAddress, bytes);
+            });
+        } else if (bytes > 0) {
+            afterDeliveries(() -> queue.copyToDevice(deviceAddress, hostAddress, bytes));
+        }
+    }
+
+    @Override
+    public void copyToHost(long hostAddress, long deviceAddress, long bytes) {
+        if (bytes > Inbox.BYTES || exposed) {
+            defer(() -> {
+                settle();
+                lanes.toHost(hostAddress, deviceAddress, bytes);
+            });
+        } else if (bytes > 0 && backlog.isEmpty() && inbox.hasRoomFor(bytes)) {
+            receive(hostAddress, deviceAddress, bytes);
+        } else if (bytes > 0) {
+            defer(() -> receive(hostAddress, deviceAddress, bytes));
+        }
+    }
+
+    private void receive(long hostAddress, long deviceAddress, long bytes) {
+        if (!inbox.hasRoomFor(bytes)) {
+            settle();
+        }
+        queue.copyToHost(inbox.expect(hostAddress, bytes), deviceAddress, bytes);
+    }
+
+    @Override
+    public void copyWithin(long toAddress, long fromAddress, long bytes) {
+        if (bytes > 0) {
+            inOrder(() -> queue.copyWithin(toAddress, fromAddress, bytes));
+        }
+    }
+
+    @Override
+    public void zero(long deviceAddress, long bytes) {
+        if (bytes > 0) {
+            inOrder(() -> queue.zero(deviceAddress, bytes));
+        }
+    }
+
+    @Override
+    public void launch(CompiledKernel kernel, int groups, long[] arguments) {
+        if (backlog.isEmpty()) {
+            queue.launch(kernel, groups, arguments);
+        } else {
+            long[] kept = arguments.clone();
+            defer(() -> queue.launch(kernel, groups, kept));
+        }
+    }
+
+    @Override
+    public Event mark() {
+        StagedEvent event = new StagedEvent();
+        if (backlog.isEmpty() && inbox.isEmpty()) {
+            event.record(queue);
+        } else {
+            defer(() -> {
+                try {
+                    awaitDeliveries();
+                } finally {
+                    event.record(queue);
+                }
+            });
+        }
+        return event;
+    }
+
+    @Override
+    public void after(Event event) {
+        StagedEvent awaited = (StagedEvent) event;
+        if (backlog.isEmpty() && awaited.isRecorded()) {
+            queue.after(awaited.driverEvent());
+        } else {
+            awaited.hold();
+            defer(() -> {
+                try (awaited) {
+                    queue.after(awaited.driverEvent());
+                }
+            });
+        }
+    }
+
+    @Override
+    public boolean isIdle() {
+        if (!backlog.isEmpty() || !queue.isIdle()) {
+            return false;
+        }
+        inbox.deliver();
+        return true;
+    }
+
+    @Override
+    public void finish() {
+        backlog.drain();
+        settle();
+    }
+
+    @Override
+    public long nativeHandle() {
+        backlog.drain();
+        awaitDeliveries();
+        exposed = true;
+        return queue.nativeHandle();
+    }
+
+    void close() {
+        backlog.close();
+    }
+
+    private void inOrder(Runnable step) {
+        if (backlog.isEmpty()) {
+            step.run();
+        } else {
+            defer(step);
+        }
+    }
+
+    /** For a step that reads host memory, to which an earlier copy may still be on its way. */
+    private void afterDeliveries(Runnable step) {
+        if (backlog.isEmpty() && inbox.isEmpty()) {
+            step.run();
+        } else {
+            defer(() -> {
+                awaitDeliveries();
+                step.run();
+            });
+        }
+    }
+
+    private void defer(Runnable step) {
+        if (exposed) {
+            step.run();
+        } else {
+            backlog.add(step);
+        }
+    }
+
+    private void awaitDeliveries() {
+        if (!inbox.isEmpty()) {
+            settle();
+        }
+    }
+
+    private void settle() {
+        try {
+            queue.finish();
+            inbox.deliver();
+        } finally {
+            inbox.discard();
+        }
+    }
+}

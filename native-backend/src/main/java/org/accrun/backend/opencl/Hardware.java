@@ -1,0 +1,88 @@
+package org.accrun.backend.opencl;
+
+import java.lang.foreign.MemorySegment;
+import org.accrun.backend.driver.Scratch;
+import org.accrun.compiler.Target;
+import org.accrun.runtime.device.DeviceInfo;
+import org.accrun.runtime.device.DeviceKind;
+
+/** What a {@code cl_device_id} says about itself. */
+record Hardware(OpenClDriver driver, long id) {
+    private static final int ACC_DEVICE_OPENCL = 6;
+    private static final int TYPE = 0x1000;
+    private static final int MAX_COMPUTE_UNITS = 0x1002;
+    private static final int MAX_WORK_GROUP_SIZE = 0x1004;
+    private static final int SINGLE_FP_CONFIG = 0x101B;
+    private static final int GLOBAL_MEM_SIZE = 0x101F;
+    private static final int LOCAL_MEM_SIZE = 0x1023;
+    private static final int NAME = 0x102B;
+    private static final int VENDOR = 0x102C;
+    private static final int DRIVER_VERSION = 0x102D;
+    private static final int DOUBLE_FP_CONFIG = 0x1032;
+    private static final int SVM_CAPABILITIES = 0x1053;
+    private static final int TYPE_GPU = 1 << 2;
+    private static final int FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
+    private static final int SVM_COARSE_GRAIN_BUFFER = 1;
+
+    /** A CPU offers far more of both than a GPU. It gets a GPU's schedules, so that it can test them. */
+    private static final int LARGEST_GROUP = 1024;
+
+    private static final int MOST_GROUP_MEMORY = 48 << 10;
+
+    /** NVIDIA's compiler takes a few bytes of group memory for itself. */
+    private static final int RESERVED_GROUP_MEMORY = 64;
+
+    DeviceInfo info(int index) {
+        return new DeviceInfo(
+                DeviceKind.OPENCL,
+                index,
+                name(),
+                text(VENDOR),
+                text(DRIVER_VERSION),
+                isGpu(),
+                false,
+                number(GLOBAL_MEM_SIZE));
+    }
+
+    Target target() {
+        return new Target(
+                ACC_DEVICE_OPENCL,
+                (int) number(MAX_COMPUTE_UNITS),
+                (int) Math.min(number(MAX_WORK_GROUP_SIZE), LARGEST_GROUP),
+                (int) Math.min(number(LOCAL_MEM_SIZE), MOST_GROUP_MEMORY) - RESERVED_GROUP_MEMORY,
+                0,
+                false);
+    }
+
+    String name() {
+        return text(NAME);
+    }
+
+    boolean isGpu() {
+        return (number(TYPE) & TYPE_GPU) != 0;
+    }
+
+    boolean hasRawAddresses() {
+        return (number(SVM_CAPABILITIES) & SVM_COARSE_GRAIN_BUFFER) != 0;
+    }
+
+    boolean hasDoubles() {
+        return number(DOUBLE_FP_CONFIG) != 0;
+    }
+
+    boolean canRoundDivisionCorrectly() {
+        return (number(SINGLE_FP_CONFIG) & FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    }
+
+    private long number(int property) {
+        return OpenClDriver.number(driver.getDeviceInfo, id, property);
+    }
+
+    private String text(int property) {
+        try (Scratch scratch = new Scratch()) {
+            MemorySegment value = scratch.buffer(1024);
+            OpenClDriver.check(driver.getDeviceInfo.call(id, property, value.byteSize(), value.address()));
+            return value.getString(0).strip();
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package org.accrun.backend.opencl;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.accrun.backend.driver.DriverDevice;
+import org.accrun.backend.driver.Handles;
+import org.accrun.backend.driver.Scratch;
+import org.accrun.compiler.Target;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.emit.c.Dialect;
+import org.accrun.compiler.emit.c.KernelText;
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.runtime.device.DeviceInfo;
+import org.accrun.runtime.device.DeviceOptions;
+import org.accrun.runtime.device.DeviceQueue;
+
+/** One device in a context of its own. */
+final class OpenClDevice implements DriverDevice {
+    private static final int QUEUE_PROFILING_ENABLE = 1 << 1;
+    private static final int MEM_READ_WRITE = 1;
+    private static final int MEM_ALLOC_HOST_PTR = 1 << 4;
+    private static final int MAP_READ_AND_WRITE = 3;
+    private static final int BLOCKING = 1;
+
+    private final Hardware hardware;
+    private final OpenClDriver driver;
+    private final DeviceInfo info;
+    private final Target target;
+    private final long context;
+    private final Handles handles = new Handles();
+    private final SharedVirtualMemory memory;
+    private final ProgramBuilder builder;
+    private final List<Long> queues = new ArrayList<>();
+    private final Map<Long, Long> pinnedBuffers = new HashMap<>();
+
+    /** The queue on which pinned buffers are mapped. */
+    private final long mappingQueue;
+
+    OpenClDevice(Hardware hardware, int index, DeviceOptions options) {
+        this.hardware = hardware;
+        driver = hardware.driver();
+        info = hardware.info(index);
+        target = hardware.target();
+        try (Scratch scratch = new Scratch()) {
+            context = OpenClDriver.create(driver.createContext, 0, 1, scratch.words(hardware.id()), 0, 0);
+        }
+        handles.own(context, driver.releaseContext);
+        memory = new SharedVirtualMemory(driver, context, info.memoryBytes());
+        builder = new ProgramBuilder(hardware, info, context, options);
+        mappingQueue = createQueue();
+    }
+
+    @Override
+    public DeviceInfo info() {
+        return info;
+    }
+
+    @Override
+    public Target target() {
+        return target;
+    }
+
+    @Override
+    public long allocate(long bytes) {
+        return memory.allocate(bytes);
+    }
+
+    @Override
+    public void free(long address) {
+        memory.free(address);
+    }
+
+    @Override
+    public long freeMemoryBytes() {
+        return memory.freeBytes();
+    }
+
+    /** OpenCL has no call for this, but drivers pin a buffer that they are asked to allocate on the host. */
+    @Override
+    public synchronized long allocatePinned(long bytes) {
+        long buffer = OpenClDriver.create(driver.createBuffer, context, MEM_READ_WRITE | MEM_ALLOC_HOST_PTR, bytes, 0);
+        handles.own(buffer, driver.releaseMemObject);
+        long address = OpenClDriver.create(
+                driver.enqueueMapBuffer, mappingQueue, buffer, BLOCKING, MAP_READ_AND_WRITE, 0, bytes, 0, 0, 0);
+        pinnedBuffers.put(buffer, address);
+        return address;
+    }
+
+    @Override
+    public DeviceQueue newQueue() {
+        return new OpenClQueue(driver, createQueue());
+    }
+
+    private synchronized long createQueue() {
+        long queue = OpenClDriver.create(driver.createCommandQueue, context, hardware.id(), QUEUE_PROFILING_ENABLE);
+        queues.add(queue);
+        return handles.own(queue, driver.releaseCommandQueue);
+    }
+
+    @Override
+    public CompiledKernel compile(Kernel kernel) {
+        KernelText text = KernelText.of(BasedPointers.split(kernel), Dialect.OPENCL);
+        if (text.usesDoubles() && !hardware.hasDoubles()) {
+            throw Failure.machine("this region computes with double, which " + info.name()
+                    + " lacks (cl_khr_fp64); use float, or another device");
+        }
+        long program = handles.own(builder.build(text.text()), driver.releaseProgram);
+        try (Scratch scratch = new Scratch()) {
+            long handle = OpenClDriver.create(driver.createKernel, program, scratch.string(text.entry()));
+            return new OpenClKernel(driver, memory, handles.own(handle, driver.releaseKernel), kernel, text.text());
+        }
+    }
+
+    /** A fault has been reported by now, and later calls may repeat it, so no status is checked here. */
+    @Override
+    public synchronized void close() {
+        queues.forEach(driver.finish::call);
+        pinnedBuffers.forEach((buffer, address) -> driver.enqueueUnmapMemObject.call(mappingQueue, buffer, address));
+        driver.finish.call(mappingQueue);
+        memory.freeAll();
+        handles.release();
+    }
+}

@@ -1,0 +1,128 @@
+package org.accrun.backend.opencl;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.List;
+import java.util.function.Predicate;
+import org.accrun.backend.driver.Scratch;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Trees;
+import org.accrun.compiler.ir.Type;
+import org.accrun.runtime.device.CompiledKernel;
+
+/** A {@code cl_kernel}. It keeps its arguments between launches, so only those that changed are set. */
+final class OpenClKernel implements CompiledKernel {
+    private static final int EXEC_INFO_SVM_PTRS = 0x11B6;
+
+    private final OpenClDriver driver;
+    private final SharedVirtualMemory memory;
+    private final long handle;
+    private final String source;
+    private final int groupSize;
+    private final Type[] types;
+    private final boolean loadsPointers;
+    private final long[] current;
+
+    /** An argument on its way to the driver, the number of threads, and the size of a group. */
+    private final MemorySegment words = Arena.ofAuto().allocate(ValueLayout.JAVA_LONG, 3);
+
+    private long memoryVersion = -1;
+    private boolean knowsAllMemory;
+
+    /** {@code kernel} is as it was before {@link BasedPointers}. */
+    OpenClKernel(OpenClDriver driver, SharedVirtualMemory memory, long handle, Kernel kernel, String source) {
+        this.driver = driver;
+        this.memory = memory;
+        this.handle = handle;
+        this.source = source;
+        groupSize = kernel.groupSize();
+        types = kernel.parameters().stream().map(p -> p.variable().type()).toArray(Type[]::new);
+        loadsPointers = makesPointers(kernel.body())
+                || kernel.functions().stream().anyMatch(function -> makesPointers(function.body()));
+        current = new long[types.length];
+        words.setAtIndex(ValueLayout.JAVA_LONG, 2, groupSize);
+    }
+
+    private static boolean makesPointers(List<Stmt> body) {
+        Predicate<Expr> fresh = expr -> expr.type() == Type.PTR
+                && (expr instanceof Expr.Load
+                        || expr instanceof Expr.Convert
+                        || (expr instanceof Expr.Const constant && constant.bits() != 0));
+        return Trees.any(
+                body,
+                stmt -> (stmt instanceof Stmt.Atomic atomic && atomic.previous().type() == Type.PTR)
+                        || Trees.expressions(stmt).stream().anyMatch(expr -> Trees.any(expr, fresh)));
+    }
+
+    @Override
+    public String route() {
+        return "opencl-c";
+    }
+
+    @Override
+    public String source() {
+        return source;
+    }
+
+    synchronized void enqueue(long queue, int groups, long[] arguments) {
+        long version = memory.version();
+        boolean stale = version != memoryVersion;
+        memoryVersion = version;
+        if (stale) {
+            knowsAllMemory = false;
+        }
+        int slot = 0;
+        for (int i = 0; i < types.length; i++) {
+            boolean pointer = types[i] == Type.PTR;
+            if (stale || arguments[i] != current[i]) {
+                current[i] = arguments[i];
+                if (pointer) {
+                    setPointer(slot, arguments[i]);
+                } else {
+                    setValue(slot, types[i].bytes(), arguments[i]);
+                }
+            }
+            slot += pointer ? 2 : 1;
+        }
+        if (loadsPointers) {
+            declareAllMemory();
+        }
+        words.setAtIndex(ValueLayout.JAVA_LONG, 1, (long) groups * groupSize);
+        long threads = words.address() + Long.BYTES;
+        OpenClDriver.check(
+                driver.enqueueNdRangeKernel.call(queue, handle, 1, 0, threads, threads + Long.BYTES, 0, 0, 0, 0, 0));
+    }
+
+    private void setPointer(int slot, long address) {
+        long start = memory.startOf(address);
+        if (start == 0 && address != 0) {
+            declareAllMemory();
+        }
+        OpenClDriver.check(driver.setKernelArgSvmPointer.call(handle, slot, start, 0));
+        setValue(slot + 1, Long.BYTES, address - start);
+    }
+
+    private void setValue(int slot, int bytes, long bits) {
+        words.setAtIndex(ValueLayout.JAVA_LONG, 0, bits);
+        OpenClDriver.check(driver.setKernelArg.call(handle, slot, bytes, words.address()));
+    }
+
+    /** For a kernel that may reach allocations which no argument points into. */
+    private void declareAllMemory() {
+        if (knowsAllMemory) {
+            return;
+        }
+        knowsAllMemory = true;
+        long[] starts = memory.starts();
+        if (starts.length > 0) {
+            try (Scratch scratch = new Scratch()) {
+                long bytes = (long) starts.length * Long.BYTES;
+                OpenClDriver.check(
+                        driver.setKernelExecInfo.call(handle, EXEC_INFO_SVM_PTRS, bytes, scratch.words(starts)));
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package org.accrun.backend.opencl;
+
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** The allocations of one context. A kernel must be told of each that it touches, so they can be found by address. */
+final class SharedVirtualMemory {
+    private static final int MEM_READ_WRITE = 1;
+
+    /** More than {@code clSVMAlloc} can be asked for, so each allocation has this much slack. */
+    private static final long ALIGNMENT = 256;
+
+    private final OpenClDriver driver;
+    private final long context;
+    private final NavigableMap<Long, Long> sizeByStart = new TreeMap<>();
+    private long freeBytes;
+    private volatile long version;
+
+    SharedVirtualMemory(OpenClDriver driver, long context, long totalBytes) {
+        this.driver = driver;
+        this.context = context;
+        this.freeBytes = totalBytes;
+    }
+
+    synchronized long allocate(long bytes) {
+        if (bytes < 0 || bytes > freeBytes - ALIGNMENT) {
+            return 0;
+        }
+        long size = bytes + ALIGNMENT;
+        long start = driver.svmAlloc.call(context, MEM_READ_WRITE, size, 0);
+        if (start == 0) {
+            return 0;
+        }
+        sizeByStart.put(start, size);
+        freeBytes -= size;
+        version = version() + 1;
+        return (start + ALIGNMENT - 1) & -ALIGNMENT;
+    }
+
+    synchronized void free(long address) {
+        long start = startOf(address);
+        freeBytes += Objects.requireNonNull(sizeByStart.remove(start), "no such allocation");
+        version = version() + 1;
+        driver.svmFree.call(context, start);
+    }
+
+    synchronized void freeAll() {
+        sizeByStart.keySet().forEach(start -> driver.svmFree.call(context, start));
+        sizeByStart.clear();
+    }
+
+    synchronized long freeBytes() {
+        return freeBytes;
+    }
+
+    /** Changes whenever the set of allocations does. */
+    long version() {
+        return version;
+    }
+
+    /** The start of the allocation that holds {@code address}, or 0. */
+    synchronized long startOf(long address) {
+        Map.Entry<Long, Long> below = sizeByStart.floorEntry(address);
+        return below != null && address - below.getKey() < below.getValue() ? below.getKey() : 0;
+    }
+
+    synchronized long[] starts() {
+        return sizeByStart.keySet().stream().mapToLong(Long::longValue).toArray();
+    }
+}
