@@ -1,0 +1,53 @@
+package org.accrun.frontend.rewrite;
+
+import org.accrun.frontend.directive.ClauseKind;
+import org.accrun.frontend.directive.Directive;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.accrun.frontend.directive.Token;
+import org.accrun.frontend.directive.TokenRuns;
+/** The {@code atomic} construct. OpenMP's has the same forms, and clang turns it into atomic instructions. */
+final class Atomics {
+    private static final List<ClauseKind> FORMS = List.of(ClauseKind.READ, ClauseKind.WRITE, ClauseKind.UPDATE, ClauseKind.CAPTURE);
+    private static final Map<String, Set<String>> REGROUPABLE = Map.of(
+            "+", Set.of("+", "-", "*", "/", "%"), "*", Set.of("*"), "&", Set.of("&"), "|", Set.of("|"), "^", Set.of("^"));
+    private static final List<String> BINARY_OPERATORS = List.of(
+            "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "&&", "||", ",", "=");
+
+    private Atomics() {}
+
+    static void rewrite(Unit unit, int pragma, int end, Directive directive) {
+        // Being atomic is also right where the condition says that it is not needed.
+        directive.find(ClauseKind.IF).ifPresent(clause ->
+                unit.edits().enclose(pragma, end, new Code(unit).add("(void) " + Code.of(clause.value()) + ";")));
+        List<Integer> statements = unit.statements().children(pragma + 1);
+        ClauseKind form = FORMS.stream().filter(directive::has).findFirst().orElse(ClauseKind.UPDATE);
+        // OpenMP takes no braces around a single statement.
+        int before = statements.size() == 1 ? statements.getFirst() - 1 : pragma;
+        unit.edits().insertAfter(before, "_Pragma(\"omp atomic " + form.spelling() + "\")");
+        if (form == ClauseKind.UPDATE || form == ClauseKind.CAPTURE) {
+            statements.forEach(start -> regroup(unit, start, unit.statements().end(start) - 1));
+        }
+    }
+
+    /** Makes {@code x = x + a - b} into {@code x = x + (a - b)}, the only shape in which clang finds {@code x}. */
+    private static void regroup(Unit unit, int first, int last) {
+        List<Token> tokens = unit.tokens().range(first, last);
+        List<List<Token>> sides = TokenRuns.split(tokens, "=");
+        if (sides.size() < 2) {
+            return;
+        }
+        List<Token> target = sides.get(sides.size() - 2);
+        List<Token> value = sides.getLast();
+        if (value.size() < target.size() + 2 || !TokenRuns.same(value.subList(0, target.size()), target)) {
+            return;
+        }
+        Set<String> allowed = REGROUPABLE.getOrDefault(value.get(target.size()).text(), Set.of());
+        List<Token> rest = TokenRuns.from(value, target.size() + 1);
+        List<String> operators = BINARY_OPERATORS.stream().filter(operator -> TokenRuns.indexOf(rest, operator) >= 0).toList();
+        if (!operators.isEmpty() && allowed.containsAll(operators) && TokenRuns.count(rest, "?") == 0) {
+            unit.edits().surround(last - rest.size(), last, "(", ")");
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package org.accrun.frontend.rewrite;
+
+import java.util.List;
+import org.accrun.frontend.directive.SourceFiles;
+import org.accrun.frontend.directive.Token;
+/** The translation unit that is being rewritten. */
+final class Unit {
+    private final Tokens tokens;
+    private final Dialect dialect;
+    private final Statements statements;
+    private final Edits edits;
+    private final SourceFiles sources = new SourceFiles();
+    private int loops;
+    private int names;
+
+    Unit(List<Token> list, Dialect dialect) {
+        this.tokens = new Tokens(list);
+        this.dialect = dialect;
+        this.statements = new Statements(tokens);
+        this.edits = new Edits(tokens);
+    }
+
+    Tokens tokens() {
+        return tokens;
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    Statements statements() {
+        return statements;
+    }
+
+    Edits edits() {
+        return edits;
+    }
+
+    SourceFiles sources() {
+        return sources;
+    }
+
+    int nextLoopId() {
+        return ++loops;
+    }
+
+    String freshName() {
+        return "__accrun_" + ++names;
+    }
+}
