@@ -1,5 +1,6 @@
 package org.accrun.compiler.interpret;
 
+import org.accrun.compiler.ir.AtomicOp;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.ConvertOp;
@@ -54,6 +55,22 @@ public final class Arithmetic {
             case UMIN -> Long.compareUnsigned(a, b) < 0 ? a : b;
             case UMAX -> Long.compareUnsigned(a, b) > 0 ? a : b;
             case FDIV, FMIN, FMAX -> 0;
+        };
+    }
+
+    /** What an atomic statement leaves in memory that held {@code previous}. */
+    public static long update(AtomicOp op, Type type, long previous, long operand) {
+        return switch (op) {
+            case READ -> previous;
+            case EXCHANGE -> operand;
+            case ADD -> binary(BinaryOp.ADD, type, previous, operand);
+            case AND -> previous & operand;
+            case OR -> previous | operand;
+            case XOR -> previous ^ operand;
+            case SMIN -> Math.min(previous, operand);
+            case SMAX -> Math.max(previous, operand);
+            case UMIN -> integer(BinaryOp.UMIN, type, previous, operand);
+            case UMAX -> integer(BinaryOp.UMAX, type, previous, operand);
         };
     }
 
