@@ -147,7 +147,7 @@ public final class Arithmetic {
         return switch (function) {
             case SQRT -> Math.sqrt(x);
             case CBRT -> Math.cbrt(x);
-            case FMOD -> x % y;
+            case FMOD -> Libm.fmod(x, y);
             case REMAINDER -> Math.IEEEremainder(x, y);
             case FLOOR -> Math.floor(x);
             case CEIL -> Math.ceil(x);

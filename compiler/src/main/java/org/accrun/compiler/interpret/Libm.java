@@ -25,6 +25,10 @@ public final class Libm {
         return b > a || Float.isNaN(a) ? b : a;
     }
 
+    public static double fmod(double x, double y) {
+        return x % y;
+    }
+
     public static double trunc(double x) {
         return Math.copySign(Math.floor(Math.abs(x)), x);
     }
