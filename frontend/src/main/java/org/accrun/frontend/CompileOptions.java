@@ -1,0 +1,14 @@
+package org.accrun.frontend;
+
+import java.util.List;
+import java.nio.file.Path;
+/**
+ * What a C compiler's command line says besides its files.
+ *
+ * @param compilerFlags arguments for clang, such as {@code -Iinclude}, {@code -DN=4} or {@code -std=c++17}
+ * @param libraries the names given to {@code -l}
+ * @param libraryDirectories those given to {@code -L}
+ */
+public record CompileOptions(List<String> compilerFlags, List<String> libraries, List<Path> libraryDirectories) {
+    public static final CompileOptions NONE = new CompileOptions(List.of(), List.of(), List.of());
+}

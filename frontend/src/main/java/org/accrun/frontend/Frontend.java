@@ -1,0 +1,130 @@
+package org.accrun.frontend;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.net.URISyntaxException;
+
+/**
+ * Compiles sources and plain bitcode into one program. {@link SourceCompiler} makes bitcode of each source, with its
+ * directives rewritten, and {@link ProgramLinker} joins those, lifts the regions and lowers the host code.
+ */
+public final class Frontend {
+    private static final List<String> SEARCH_VARIABLES =
+            List.of("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH");
+
+    private final CompileOptions options;
+    private final Consumer<Diagnostic> warnings;
+    private final Path cacheDirectory;
+
+    public Frontend(CompileOptions options, Consumer<Diagnostic> warnings) {
+        this(options, warnings, cacheDirectory());
+    }
+
+    Frontend(CompileOptions options, Consumer<Diagnostic> warnings, Path cacheDirectory) {
+        this.options = options;
+        this.warnings = warnings;
+        this.cacheDirectory = cacheDirectory.toAbsolutePath();
+    }
+
+    /** Where accrun keeps what it can make again. It may not exist yet. */
+    public static Path cacheDirectory() {
+        String own = System.getenv().getOrDefault("ACCRUN_CACHE", "");
+        String shared = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
+        String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+        if (!own.isEmpty()) {
+            return Path.of(own);
+        }
+        return shared.isEmpty() ? Path.of(home, ".cache", "accrun") : Path.of(shared, "accrun");
+    }
+
+    /** Writes the program to {@code output}, whole or not at all. */
+    public void compile(List<Path> inputs, Path output) {
+        Path absolute = output.toAbsolutePath().normalize();
+        if (inputs.stream().anyMatch(input -> input.toAbsolutePath().normalize().equals(absolute))) {
+            throw ProgramFile.failure(output, "is both an input and the output; give -o another name");
+        }
+        Path program = compileCached(inputs);
+        try {
+            AtomicFile.write(output, Files.readAllBytes(program));
+        } catch (IOException e) {
+            throw Failure.machine("cannot write " + output + ": " + AtomicFile.reason(e));
+        }
+    }
+
+    /** The program's file in the cache. A lone bitcode file is its own program. */
+    public Path compileCached(List<Path> inputs) {
+        if (inputs.size() == 1 && InputKind.of(inputs.getFirst()) == InputKind.BITCODE) {
+            return ProgramFile.read(inputs.getFirst()).path();
+        }
+        Fingerprint command = command(inputs);
+        Toolchain toolchain = Toolchain.find(System.getenv());
+        try {
+            String installation = installation(toolchain);
+            ProgramCache cache = new ProgramCache(cacheDirectory, command.add(installation).name());
+            Optional<Path> cached = cache.find(warnings);
+            return cached.isPresent() ? cached.get() : build(inputs, toolchain, installation, cache);
+        } catch (IOException e) {
+            throw Failure.machine("cannot write to the cache " + cacheDirectory + ": " + AtomicFile.reason(e)
+                    + "; set ACCRUN_CACHE to a directory that has room and is writable");
+        }
+    }
+
+    private Path build(List<Path> inputs, Toolchain toolchain, String installation, ProgramCache cache)
+            throws IOException {
+        List<Diagnostic> given = new ArrayList<>();
+        try (Workspace workspace = new Workspace(cacheDirectory, toolchain, warnings.andThen(given::add))) {
+            Support support = new Support(cacheDirectory.resolve("support").resolve(installation), workspace);
+            SourceCompiler compiler = new SourceCompiler(workspace, support, options.compilerFlags());
+            List<String> libraries = Libraries.find(options, workspace);
+            List<Path> objects = new ArrayList<>();
+            boolean cxx = false;
+            for (Path input : inputs) {
+                InputKind kind = InputKind.of(input);
+                objects.add(kind == InputKind.BITCODE ? input : compiler.compile(input, kind));
+                cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
+            }
+            byte[] program = new ProgramLinker(workspace, support).link(objects, cxx, libraries);
+            return cache.store(compiler.filesRead(), program, given);
+        }
+    }
+
+    private static ProgramFile linkable(Path bitcode) {
+        ProgramFile file = ProgramFile.read(bitcode);
+        if (!file.isPlain()) {
+            throw ProgramFile.failure(bitcode, "is a whole program, and cannot be linked again; give its sources instead");
+        }
+        return file;
+    }
+
+    private Fingerprint command(List<Path> inputs) {
+        Fingerprint command = new Fingerprint().add(Path.of("").toAbsolutePath().toString());
+        options.compilerFlags().forEach(command::add);
+        options.libraries().forEach(library -> command.add("-l" + library));
+        options.libraryDirectories().forEach(directory -> command.add("-L" + directory));
+        SEARCH_VARIABLES.forEach(variable -> command.add(System.getenv().getOrDefault(variable, "")));
+        inputs.forEach(input -> command.add(input.toString()).add(ProgramFile.readInput(input)));
+        return command;
+    }
+
+    /** Names this build of accrun together with this clang. */
+    private static String installation(Toolchain toolchain) throws IOException {
+        Fingerprint fingerprint = new Fingerprint().addInstalled(toolchain.clang());
+        try (Stream<Path> files = Files.walk(Path.of(
+                Frontend.class.getProtectionDomain().getCodeSource().getLocation().toURI()))) {
+            for (Path file : files.sorted().toList()) {
+                fingerprint.addInstalled(file);
+            }
+        } catch (URISyntaxException e) {
+            throw new IllegalStateException(e);
+        }
+        return fingerprint.name();
+    }
+}

@@ -1,0 +1,23 @@
+package org.accrun.frontend;
+
+import java.util.Locale;
+import java.nio.file.Path;
+/** What a file holds, going by its name as C compilers do. */
+enum InputKind {
+    C,
+    CXX,
+    BITCODE;
+
+    static InputKind of(Path file) {
+        String name = file.toString();
+        String extension = name.substring(name.lastIndexOf('.') + 1);
+        return switch (extension.toLowerCase(Locale.ROOT)) {
+            case "c" -> extension.equals("C") ? CXX : C;
+            case "cpp", "cxx", "cc", "c++", "cp" -> CXX;
+            case "bc" -> BITCODE;
+            default ->
+                throw ProgramFile.failure(
+                        file, "is not a file that accrun takes: give C (.c), C++ (.cpp, .cxx, .cc, .C) or bitcode (.bc)");
+        };
+    }
+}

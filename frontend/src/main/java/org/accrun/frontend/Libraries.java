@@ -1,0 +1,45 @@
+package org.accrun.frontend;
+
+import org.accrun.compiler.diagnostic.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import org.accrun.compiler.diagnostic.Position;
+import java.util.Set;
+import java.util.stream.Stream;
+/** Finds the shared libraries that {@code -l} names. */
+final class Libraries {
+    /** What every program has, or accrun stands in for. */
+    private static final Set<String> BUILT_IN =
+            Set.of("c", "m", "dl", "rt", "pthread", "atomic", "stdc++", "c++", "c++abi", "gomp", "omp");
+
+    private Libraries() {}
+
+    static List<String> find(CompileOptions options, Workspace workspace) {
+        return options.libraries().stream()
+                .distinct()
+                .filter(name -> !BUILT_IN.contains(name))
+                .map(name -> find(name, options.libraryDirectories(), workspace))
+                .toList();
+    }
+
+    private static String find(String name, List<Path> directories, Workspace workspace) {
+        String file = "lib" + name + ".so";
+        Stream<Path> listed = Stream.of(System.getenv().getOrDefault("LIBRARY_PATH", "").split(":"))
+                .filter(directory -> !directory.isEmpty())
+                .map(Path::of);
+        Path found = Stream.concat(directories.stream(), listed)
+                .map(directory -> directory.resolve(file))
+                .filter(Files::isRegularFile)
+                .findFirst()
+                .orElseGet(() -> Path.of(workspace.run("clang", List.of("-print-file-name=" + file)).strip()));
+        try {
+            return found.toRealPath().toString();
+        } catch (IOException _) {
+            throw Failure.program(
+                    Position.UNKNOWN,
+                    "cannot find " + file + " for -l" + name + "; give its directory with -L (accrun loads only shared libraries)");
+        }
+    }
+}

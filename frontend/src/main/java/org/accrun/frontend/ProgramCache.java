@@ -1,0 +1,99 @@
+package org.accrun.frontend;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.function.Consumer;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.accrun.compiler.diagnostic.Position;
+import java.nio.charset.StandardCharsets;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+
+/**
+ * The cached programs that one command has made. A list of the files that the command last read leads to the entry for
+ * their present contents, so that finding it takes no preprocessor.
+ */
+final class ProgramCache {
+    private final Path directory;
+    private final String command;
+
+    ProgramCache(Path cacheDirectory, String command) {
+        this.directory = cacheDirectory.resolve("programs");
+        this.command = command;
+    }
+
+    /** The program, if it is up to date. Its warnings are then given again. */
+    Optional<Path> find(Consumer<Diagnostic> warnings) {
+        try {
+            String entry = entry(Files.readAllLines(directory.resolve(command + ".files")));
+            Path program = directory.resolve(entry + ".bc");
+            if (!Files.isRegularFile(program)) {
+                return Optional.empty();
+            }
+            ProgramFile.read(program);
+            decode(Files.readAllBytes(directory.resolve(entry + ".warnings"))).forEach(warnings);
+            return Optional.of(program);
+        } catch (IOException | Failure _) {
+            // Any part of the cache may be deleted or damaged, and a header may be gone: compiling again mends all that.
+            return Optional.empty();
+        }
+    }
+
+    Path store(Collection<String> filesRead, byte[] program, List<Diagnostic> warnings) throws IOException {
+        Files.createDirectories(directory);
+        String entry = entry(filesRead);
+        AtomicFile.write(directory.resolve(entry + ".warnings"), encode(warnings));
+        AtomicFile.write(directory.resolve(entry + ".bc"), program);
+        AtomicFile.write(
+                directory.resolve(command + ".files"),
+                String.join("\n", filesRead).getBytes(StandardCharsets.UTF_8));
+        return directory.resolve(entry + ".bc");
+    }
+
+    private String entry(Collection<String> files) throws IOException {
+        Fingerprint fingerprint = new Fingerprint().add(command);
+        for (String file : files) {
+            if (file.startsWith("/usr/")) {
+                fingerprint.addInstalled(Path.of(file));
+            } else {
+                fingerprint.add(file).add(Files.readAllBytes(Path.of(file)));
+            }
+        }
+        return fingerprint.name();
+    }
+
+    private static byte[] encode(List<Diagnostic> warnings) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        for (Diagnostic warning : warnings) {
+            out.writeBoolean(warning.severity() == Diagnostic.Severity.NOTE);
+            out.writeUTF(warning.position().file());
+            out.writeInt(warning.position().line());
+            out.writeInt(warning.position().column());
+            out.writeUTF(warning.variable());
+            out.writeUTF(warning.message());
+        }
+        return bytes.toByteArray();
+    }
+
+    private static List<Diagnostic> decode(byte[] bytes) throws IOException {
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+        List<Diagnostic> warnings = new ArrayList<>();
+        while (in.available() > 0) {
+            warnings.add(new Diagnostic(
+                    in.readBoolean() ? Diagnostic.Severity.NOTE : Diagnostic.Severity.WARNING,
+                    new Position(in.readUTF(), in.readInt(), in.readInt()),
+                    in.readUTF(),
+                    in.readUTF()));
+        }
+        return warnings;
+    }
+}

@@ -1,0 +1,91 @@
+package org.accrun.frontend;
+
+import org.accrun.compiler.ir.text.IrParser;
+import java.util.concurrent.ConcurrentHashMap;
+import org.accrun.compiler.diagnostic.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.Program;
+import java.nio.file.NoSuchFileException;
+
+/** A {@code program.bc}, or bitcode from plain clang. Reading one needs neither clang nor LLVM. */
+public final class ProgramFile {
+    private final Path path;
+    private final ProgramFormat.Contents contents;
+    private final boolean plain;
+    private final Map<String, List<String>> sourceLines = new ConcurrentHashMap<>();
+    private @Nullable Program program;
+
+    private ProgramFile(Path path, ProgramFormat.Contents contents, boolean plain) {
+        this.path = path;
+        this.contents = contents;
+        this.plain = plain;
+    }
+
+    /** Reads and checks a file; throws a {@link Failure} if it is missing, damaged or of a newer format. */
+    public static ProgramFile read(Path path) {
+        byte[] bytes = readInput(path);
+        return ProgramFormat.isProgram(bytes)
+                ? new ProgramFile(path, ProgramFormat.read(path, bytes), false)
+                : new ProgramFile(path, PlainBitcode.read(path, bytes), true);
+    }
+
+    static byte[] readInput(Path path) {
+        try {
+            return Files.readAllBytes(path);
+        } catch (NoSuchFileException _) {
+            throw failure(path, "no such file");
+        } catch (IOException e) {
+            throw failure(path, "cannot be read: " + AtomicFile.reason(e));
+        }
+    }
+
+    static Failure failure(Path path, String message) {
+        return Failure.program(new Position(path.toString(), 0, 0), message);
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    /** Whether plain clang made it, and so discarded its directives. */
+    public boolean isPlain() {
+        return plain;
+    }
+
+    /** The target that it was compiled for; empty for plain bitcode. */
+    public String triple() {
+        return contents.triple();
+    }
+
+    /** Whether it needs libc++. */
+    public boolean needsCxxLibrary() {
+        return contents.cxx();
+    }
+
+    /** The paths of the shared libraries to load before it. */
+    public List<String> libraries() {
+        return contents.libraries();
+    }
+
+    /** The device code, which is parsed on first use. */
+    public synchronized Program program() {
+        if (program == null) {
+            program = plain ? Program.EMPTY : IrParser.parseProgram(contents.kernelIr());
+        }
+        return program;
+    }
+
+    /** A line, counted from 1, of a source file that holds device code. */
+    public Optional<String> sourceLine(String file, int line) {
+        List<String> lines = sourceLines.computeIfAbsent(
+                file, _ -> contents.sources().getOrDefault(file, "").lines().toList());
+        return line >= 1 && line <= lines.size() ? Optional.of(lines.get(line - 1)) : Optional.empty();
+    }
+}

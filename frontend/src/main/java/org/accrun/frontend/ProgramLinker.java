@@ -1,0 +1,89 @@
+package org.accrun.frontend;
+
+import org.accrun.frontend.lift.DeviceModule;
+import org.accrun.compiler.ir.text.IrPrinter;
+import org.accrun.frontend.lift.ProgramLifter;
+import org.accrun.frontend.lift.RegionSite;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.accrun.frontend.host.LargeGlobals;
+import org.accrun.frontend.host.Launches;
+import java.util.List;
+import org.accrun.frontend.llvm.LlvmModule;
+import java.util.Map;
+import org.accrun.frontend.host.MissingSymbols;
+import java.nio.file.Path;
+import org.accrun.compiler.ir.Program;
+import java.util.Set;
+import java.nio.charset.StandardCharsets;
+import org.accrun.frontend.host.Substitutes;
+import java.util.TreeMap;
+import java.util.TreeSet;
+/** The final link: joins the bitcode of all files, lifts the regions, and lowers and optimises the host code. */
+final class ProgramLinker {
+    /** Sulong runs scalar loops best, and needs only lines for its messages. */
+    private static final List<String> OPTIMISE_HOST = List.of(
+            "-S",
+            "-passes=strip-nonlinetable-debuginfo,default<O2>",
+            "-vectorize-loops=false",
+            "-vectorize-slp=false",
+            "-disable-loop-unrolling");
+
+    private final Workspace workspace;
+    private final Support support;
+
+    ProgramLinker(Workspace workspace, Support support) {
+        this.workspace = workspace;
+        this.support = support;
+    }
+
+    byte[] link(List<Path> objects, boolean cxx, List<String> libraries) throws IOException {
+        LlvmModule linked = read(
+                workspace.make("ll", "llvm-link", List.of("-S", "--suppress-warnings"), objects.toArray(Path[]::new)));
+        List<RegionSite> sites = RegionSite.findAll(linked);
+        Program program = sites.isEmpty() ? Program.EMPTY : lift(linked, sites);
+        byte[] host = lowerHost(linked, sites, program, libraries);
+        return ProgramFormat.write(
+                new ProgramFormat.Contents(Toolchain.TRIPLE, cxx, libraries, IrPrinter.print(program), sources(program)),
+                host);
+    }
+
+    private Program lift(LlvmModule linked, List<RegionSite> sites) throws IOException {
+        DeviceModule device = new DeviceModule(linked, sites);
+        LlvmModule prepared = optimise(device.text(), List.of("-S", "-passes=" + DeviceModule.PASSES));
+        return new ProgramLifter(prepared, read(support.deviceLibrary())).lift(sites, device.pointerTargets());
+    }
+
+    private byte[] lowerHost(LlvmModule linked, List<RegionSite> sites, Program program, List<String> libraries)
+            throws IOException {
+        LlvmModule optimised = optimise(Launches.lower(linked, sites, program), OPTIMISE_HOST);
+        Path libraryFile = support.hostLibrary();
+        LlvmModule library = read(libraryFile);
+        MissingSymbols.check(optimised, library, !libraries.isEmpty());
+        String text = Substitutes.apply(LargeGlobals.move(optimised), library, !sites.isEmpty());
+        List<String> flags = List.of("--only-needed", "--internalize", "--suppress-warnings");
+        return Files.readAllBytes(workspace.make("bc", "llvm-link", flags, workspace.write("ll", text), libraryFile));
+    }
+
+    private LlvmModule optimise(String text, List<String> flags) throws IOException {
+        return read(workspace.make("ll", "opt", flags, workspace.write("ll", text)));
+    }
+
+    private static LlvmModule read(Path file) throws IOException {
+        return new LlvmModule(Workspace.read(file));
+    }
+
+    private static Map<String, String> sources(Program program) throws IOException {
+        Set<String> files = new TreeSet<>();
+        program.regions().forEach(region -> files.add(region.position().file()));
+        program.functions().forEach(function -> files.add(function.position().file()));
+        Map<String, String> sources = new TreeMap<>();
+        for (String file : files) {
+            if (!file.startsWith("/usr/") && Files.isRegularFile(Path.of(file))) {
+                String text = new String(Files.readAllBytes(Path.of(file)), StandardCharsets.UTF_8);
+                sources.put(file, text.startsWith("\uFEFF") ? text.substring(1) : text);
+            }
+        }
+        return sources;
+    }
+}

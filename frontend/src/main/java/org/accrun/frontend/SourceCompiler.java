@@ -1,0 +1,110 @@
+package org.accrun.frontend;
+
+import java.util.ArrayList;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.nio.file.Path;
+import org.accrun.frontend.rewrite.Rewriter;
+import java.util.Set;
+import java.nio.charset.StandardCharsets;
+/** Makes bitcode of one source file at a time. Its regions are outlined and marked, and nothing is optimised yet. */
+final class SourceCompiler {
+    private static final List<String> COMMON = List.of(
+            "--target=" + Toolchain.TRIPLE,
+            "-fno-caret-diagnostics",
+            "-fno-color-diagnostics",
+            "-Qunused-arguments",
+            // Most warnings misfire once macros are expanded. These point at real faults, and stop no older program.
+            "-Wno-everything",
+            "-Wimplicit-function-declaration",
+            "-Wno-error=implicit-function-declaration",
+            "-Wint-conversion",
+            "-Wno-error=int-conversion",
+            "-Wreturn-type",
+            "-W#warnings");
+
+    private static final List<String> PREPROCESS = List.of(
+            "-E",
+            // Expands macros inside pragmas that clang does not know.
+            "-fms-extensions",
+            // Keeps libc's headers from replacing calls such as putchar by their insides.
+            "-O0",
+            "-D_OPENACC=202506",
+            "-D_OPENMP=201511");
+
+    static final List<String> GENERATE = List.of(
+            "-c",
+            "-emit-llvm",
+            "-O2",
+            "-Xclang",
+            "-disable-llvm-passes",
+            // With the markers, every jump out of a scope goes through a switch that hides the shape of its loop.
+            "-Xclang",
+            "-disable-lifetime-markers",
+            "-Xclang",
+            "-mno-constructor-aliases",
+            "-fno-discard-value-names",
+            "-fno-math-errno",
+            "-ffp-contract=off",
+            "-fno-stack-protector");
+
+    private final Workspace workspace;
+    private final Support support;
+    private final List<String> userFlags;
+    private final Set<String> filesRead = new LinkedHashSet<>();
+
+    SourceCompiler(Workspace workspace, Support support, List<String> userFlags) {
+        this.workspace = workspace;
+        this.support = support;
+        this.userFlags = userFlags;
+    }
+
+    /** The sources and headers of all that has been compiled. */
+    Set<String> filesRead() {
+        return filesRead;
+    }
+
+    Path compile(Path source, InputKind kind) throws IOException {
+        boolean cxx = kind == InputKind.CXX;
+        String rewritten = Rewriter.rewrite(preprocess(source, cxx), cxx, workspace.warnings());
+        List<String> flags = flags(cxx, GENERATE);
+        // With "." for its directory, clang records the names of files as they were given.
+        flags.addAll(List.of("-fopenmp", "-g", "-fdebug-compilation-dir=.", "-undef"));
+        return workspace.make("bc", "clang", flags, workspace.write(cxx ? "ii" : "i", rewritten));
+    }
+
+    private String preprocess(Path source, boolean cxx) throws IOException {
+        Path dependencies = workspace.newFile("d");
+        List<String> flags = flags(cxx, PREPROCESS);
+        flags.addAll(List.of("-isystem", support.headers().toString(), "-include", "accrun_abi.h"));
+        flags.addAll(List.of("-MD", "-MT", "", "-MF", dependencies.toString(), "-x", cxx ? "c++" : "c"));
+        String text = Workspace.read(workspace.make("i", "clang", flags, source));
+        addDependencies(new String(Files.readAllBytes(dependencies), StandardCharsets.UTF_8));
+        return text;
+    }
+
+    private void addDependencies(String makeRule) {
+        String files = makeRule.substring(makeRule.indexOf(':') + 1).replace("\\\n", " ").strip();
+        for (String file : files.split("(?<!\\\\)\\s+", -1)) {
+            filesRead.add(file.replace("\\ ", " ").replace("\\#", "#").replace("$$", "$"));
+        }
+    }
+
+    /** The step's own flags come last, so that they win. */
+    private List<String> flags(boolean cxx, List<String> step) {
+        List<String> flags = new ArrayList<>(COMMON);
+        if (cxx) {
+            flags.add("-stdlib=libc++");
+        }
+        for (String flag : userFlags) {
+            // One command may hold both languages, and a standard is that of one of them.
+            if (!flag.startsWith("-std=") || flag.contains("++") == cxx) {
+                flags.add(flag);
+            }
+        }
+        flags.addAll(step);
+        return flags;
+    }
+}

@@ -1,0 +1,65 @@
+package org.accrun.frontend;
+
+import org.accrun.frontend.lift.DeviceModule;
+import java.util.ArrayList;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.nio.file.Path;
+import java.io.InputStream;
+
+/** accrun's own headers and C libraries, which are unpacked and compiled into the cache on first use. */
+final class Support {
+    private static final List<String> HEADERS = List.of("include/accrun_abi.h", "include/openacc.h", "include/omp.h");
+
+    private final Path directory;
+    private final Workspace workspace;
+
+    Support(Path directory, Workspace workspace) {
+        this.directory = directory;
+        this.workspace = workspace;
+    }
+
+    Path headers() throws IOException {
+        for (String header : HEADERS) {
+            unpack(header);
+        }
+        return directory.resolve("include");
+    }
+
+    /** The IR of what host code needs and Sulong lacks. */
+    Path hostLibrary() throws IOException {
+        return library("host", "function(sroa,simplifycfg),cgscc(inline),globaldce");
+    }
+
+    /** The IR of the part of libc that regions may call, ready to be lifted. */
+    Path deviceLibrary() throws IOException {
+        return library("device", DeviceModule.PASSES);
+    }
+
+    private Path library(String name, String passes) throws IOException {
+        Path library = directory.resolve(name + ".ll");
+        if (!Files.exists(library)) {
+            unpack("libc/portable.c");
+            List<String> flags = new ArrayList<>(SourceCompiler.GENERATE);
+            flags.addAll(List.of("--target=" + Toolchain.TRIPLE, "-w", "-fno-builtin", "-fexceptions"));
+            flags.add("-I" + headers());
+            Path bitcode = workspace.make("bc", "clang", flags, unpack("libc/" + name + ".c"));
+            Path text = workspace.make("ll", "opt", List.of("-S", "-passes=" + passes), bitcode);
+            AtomicFile.write(library, Files.readAllBytes(text));
+        }
+        return library;
+    }
+
+    private Path unpack(String resource) throws IOException {
+        Path file = directory.resolve(resource);
+        if (!Files.exists(file)) {
+            Files.createDirectories(file.getParent());
+            try (InputStream in = Objects.requireNonNull(Support.class.getResourceAsStream(resource), resource)) {
+                AtomicFile.write(file, in.readAllBytes());
+            }
+        }
+        return file;
+    }
+}

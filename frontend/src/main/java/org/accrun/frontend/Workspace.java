@@ -1,0 +1,85 @@
+package org.accrun.frontend;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
+import java.io.InputStream;
+
+/** The temporary files and the processes of one compilation. */
+final class Workspace implements AutoCloseable {
+    private final Toolchain toolchain;
+    private final Consumer<Diagnostic> warnings;
+    private final Path directory;
+    private int files;
+
+    Workspace(Path cacheDirectory, Toolchain toolchain, Consumer<Diagnostic> warnings) throws IOException {
+        this.toolchain = toolchain;
+        this.warnings = warnings;
+        this.directory = Files.createTempDirectory(Files.createDirectories(cacheDirectory.resolve("work")), "");
+    }
+
+    Consumer<Diagnostic> warnings() {
+        return warnings;
+    }
+
+    Path newFile(String extension) {
+        return directory.resolve(files++ + "." + extension);
+    }
+
+    /** A new file with this text, of which each character stands for one byte. */
+    Path write(String extension, String text) throws IOException {
+        return Files.write(newFile(extension), text.getBytes(StandardCharsets.ISO_8859_1));
+    }
+
+    static String read(Path file) throws IOException {
+        return Files.readString(file, StandardCharsets.ISO_8859_1);
+    }
+
+    /** Runs a tool that makes one file of {@code inputs}, and gives that file. */
+    Path make(String extension, String tool, List<String> flags, Path... inputs) throws IOException {
+        Path output = newFile(extension);
+        List<String> arguments = new ArrayList<>(flags);
+        for (Path input : inputs) {
+            arguments.add(input.toString().startsWith("-") || input.toString().startsWith("@") ? "./" + input : input.toString());
+        }
+        arguments.addAll(List.of("-o", output.toString()));
+        ToolMessages.parse(run(tool, arguments)).forEach(warnings);
+        return output;
+    }
+
+    /** Runs a tool, and gives what it printed. */
+    String run(String tool, List<String> arguments) {
+        List<String> command = new ArrayList<>(arguments);
+        command.addFirst(toolchain.tool(tool).toString());
+        try {
+            Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+            process.getOutputStream().close();
+            try (InputStream printed = process.getInputStream()) {
+                String output = new String(printed.readAllBytes(), StandardCharsets.UTF_8);
+                if (process.onExit().join().exitValue() != 0) {
+                    throw ToolMessages.failure(tool, output);
+                }
+                return output;
+            }
+        } catch (IOException e) {
+            throw Failure.machine("cannot run " + command.getFirst() + ": " + AtomicFile.reason(e));
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (Stream<Path> leftOver = Files.list(directory)) {
+            for (Path file : leftOver.toList()) {
+                Files.delete(file);
+            }
+        }
+        Files.delete(directory);
+    }
+}

@@ -1,0 +1,126 @@
+package org.accrun.frontend.host;
+
+import org.accrun.frontend.lift.Markers;
+import org.accrun.frontend.lift.RegionSite;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.LlvmGlobal;
+import org.accrun.frontend.llvm.LlvmModule;
+import java.util.Map;
+import org.accrun.frontend.llvm.Names;
+import java.util.Objects;
+import org.accrun.compiler.ir.Program;
+import java.util.StringJoiner;
+/**
+ * Makes each region a call of {@code __accrun_launch}, followed by a call of the outlined function if the runtime
+ * answers that the host is to run it. A constructor tells the runtime where the program's symbols are.
+ */
+public final class Launches {
+    private final LlvmModule module;
+    private final Map<String, Integer> indices = new HashMap<>();
+    private final List<RegionSite> sites;
+    private final StringBuilder added = new StringBuilder();
+
+    private Launches(LlvmModule module, List<RegionSite> sites) {
+        this.module = module;
+        this.sites = sites;
+        sites.forEach(site -> indices.put(site.outlined().name(), indices.size()));
+    }
+
+    public static String lower(LlvmModule module, List<RegionSite> sites, Program program) {
+        Launches launches = new Launches(module, sites);
+        if (sites.isEmpty()) {
+            return module.print(launches::lower, (_, line) -> line);
+        }
+        launches.added.append("declare i32 @__accrun_launch(i64, ptr)\n");
+        for (int index = 0; index < sites.size(); index++) {
+            launches.addLaunch(index);
+        }
+        launches.addRegistration(program);
+        return module.print(launches::lower, Constructors::withoutTable) + launches.added;
+    }
+
+    private List<String> lower(LlvmFunction function) {
+        if (Markers.isMarker(Names.plain(function.name()))) {
+            // The optimiser removes the calls, also those that are invokes.
+            StringJoiner parameters = new StringJoiner(", ");
+            function.signature().parameters().forEach(p -> parameters.add(p.value().type().toString()));
+            if (function.signature().variadic()) {
+                parameters.add("...");
+            }
+            return List.of("define internal void " + function.name() + "(" + parameters + ") { ret void }");
+        }
+        return function.lines().stream()
+                .map(line -> RegionSite.isFork(line) ? lowerFork(line) : line)
+                .toList();
+    }
+
+    /** The call keeps its arguments, and gains the length of each variable-length array. */
+    private String lowerFork(String line) {
+        int index = Objects.requireNonNull(indices.get(RegionSite.outlinedBy(module.instruction(line))));
+        StringBuilder lengths = new StringBuilder();
+        for (RegionSite.Capture capture : sites.get(index).captures()) {
+            lengths.append(", i64 ").append(capture.count());
+        }
+        int open = line.indexOf('(', line.indexOf(RegionSite.FORK));
+        int close = line.lastIndexOf(')');
+        return "  call void @__accrun_site." + index + line.substring(open, close) + lengths + line.substring(close);
+    }
+
+    private void addLaunch(int index) {
+        RegionSite site = sites.get(index);
+        List<RegionSite.Capture> captures = site.captures();
+        StringBuilder values = new StringBuilder();
+        StringBuilder counts = new StringBuilder();
+        StringBuilder sizes = new StringBuilder();
+        List<String> words = new ArrayList<>();
+        for (int i = 0; i < captures.size(); i++) {
+            String value = captures.get(i).type() + " %value" + i;
+            values.append(", ").append(value);
+            counts.append(", i64 %count").append(i);
+            sizes.append("  %bytes" + i + " = mul i64 %count" + i + ", " + captures.get(i).elementBytes() + "\n");
+            words.addAll(List.of(value, "i64 %bytes" + i));
+        }
+        added.append("define internal void @__accrun_site." + index + "(ptr, i32, ptr" + values + counts + ") {\n")
+                .append("  %thread = alloca i32\n  store i32 0, ptr %thread\n")
+                .append(sizes);
+        addArray("%arguments", words);
+        added.append("  %answer = call i32 @__accrun_launch(i64 " + index + ", ptr %arguments)\n")
+                .append("  %here = icmp ne i32 %answer, 0\n  br i1 %here, label %run, label %done\nrun:\n")
+                .append("  call void " + site.outlined().name() + "(ptr %thread, ptr %thread" + values + ") noinline\n")
+                .append("  br label %done\ndone:\n  ret void\n}\n");
+    }
+
+    private void addRegistration(Program program) {
+        Map<String, String> spellings = new HashMap<>();
+        module.functions().forEach(function -> spellings.put(Names.plain(function.name()), function.name()));
+        List<String> storage = new ArrayList<>();
+        for (LlvmGlobal global : module.globals()) {
+            spellings.put(Names.plain(global.name()), global.name());
+            if (global.isWritableHere() && global.type().isAggregate()) {
+                storage.addAll(List.of("ptr " + global.name(), "i64 " + global.type().bytes()));
+            }
+        }
+        List<String> symbols = program.symbols().stream()
+                .map(symbol -> "ptr " + spellings.get(symbol.name()))
+                .toList();
+        added.append("declare void @__accrun_register(ptr, i64, ptr, i64)\n")
+                .append(Constructors.table(module, 1, "@__accrun_start"))
+                .append("define internal void @__accrun_start() {\n");
+        addArray("%symbols", symbols);
+        addArray("%globals", storage);
+        added.append("  call void @__accrun_register(ptr %symbols, i64 " + symbols.size() + ", ptr %globals, i64 "
+                + storage.size() / 2 + ")\n  ret void\n}\n");
+    }
+
+    /** Adds code that puts 64-bit operands in an array on the stack. */
+    private void addArray(String name, List<String> words) {
+        added.append("  " + name + " = alloca [" + Math.max(1, words.size()) + " x i64]\n");
+        for (int i = 0; i < words.size(); i++) {
+            added.append("  " + name + i + " = getelementptr i64, ptr " + name + ", i64 " + i + "\n")
+                    .append("  store " + words.get(i) + ", ptr " + name + i + "\n");
+        }
+    }
+}

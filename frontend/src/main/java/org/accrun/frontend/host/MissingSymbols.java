@@ -1,0 +1,79 @@
+package org.accrun.frontend.host;
+
+import org.accrun.frontend.lift.Positions;
+import org.accrun.frontend.lift.SourceNames;
+import java.util.ArrayList;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.LlvmGlobal;
+import org.accrun.frontend.llvm.LlvmModule;
+import java.util.Map;
+import org.accrun.frontend.llvm.Names;
+import org.accrun.compiler.diagnostic.Position;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.lang.foreign.Linker;
+
+/** Refuses, before it runs, a program that uses a function or variable that nothing defines or that Sulong cannot run. */
+public final class MissingSymbols {
+    private static final Set<String> NON_LOCAL_JUMPS = Set.of(
+            "longjmp", "_longjmp", "siglongjmp", "__longjmp_chk", "swapcontext", "setcontext", "llvm.eh.sjlj.longjmp");
+
+    /** What the runtime, Sulong or libc++ supplies, as far as a name can tell. */
+    private static final List<String> SUPPLIED_PREFIXES = List.of(
+            "llvm.", "acc_", "omp_", "polyglot_", "__", "_Unwind_", "atexit", "at_quick_exit", "pthread_atfork", "_ZS", "_ZNS",
+            "_ZNKS", "_ZNOS", "_ZNRS", "_ZT", "_Zn", "_Zd");
+
+    private MissingSymbols() {}
+
+    /** With {@code hasLibraries}, any name may be defined in one of those. */
+    public static void check(LlvmModule module, LlvmModule hostLibrary, boolean hasLibraries) {
+        Map<String, String> problems = new LinkedHashMap<>();
+        Stream.concat(
+                        module.functions().stream().filter(f -> !f.isDefined()).map(LlvmFunction::name),
+                        module.globals().stream().filter(g -> g.modifiers().contains("external")).map(LlvmGlobal::name))
+                .forEach(name -> {
+                    String plain = Names.plain(name);
+                    if (NON_LOCAL_JUMPS.contains(plain)) {
+                        problems.put(name, "'" + plain + "' is not supported; return a status, or throw a C++ exception");
+                    } else if (!hasLibraries && !hostLibrary.defines(name) && !isWeak(module, name) && !isSupplied(plain)) {
+                        problems.put(
+                                name,
+                                "undefined reference to '" + SourceNames.of(plain)
+                                        + "'; add the file that defines it, or its library with -l");
+                    }
+                });
+        List<Diagnostic> errors = new ArrayList<>();
+        problems.forEach((name, message) -> errors.add(Diagnostic.error(firstUse(module, name), message)));
+        if (!errors.isEmpty()) {
+            throw new Failure(Failure.Kind.PROGRAM, errors);
+        }
+    }
+
+    private static boolean isWeak(LlvmModule module, String name) {
+        return module.function(name)
+                .filter(function -> function.lines().getFirst().contains(" extern_weak "))
+                .isPresent();
+    }
+
+    private static boolean isSupplied(String name) {
+        return SUPPLIED_PREFIXES.stream().anyMatch(name::startsWith)
+                || Linker.nativeLinker().defaultLookup().find(name).isPresent();
+    }
+
+    private static Position firstUse(LlvmModule module, String name) {
+        for (LlvmFunction function : module.functions()) {
+            for (String line : function.body()) {
+                if (LlvmFunction.isInstruction(line)
+                        && Names.mentions(line, '@').stream().anyMatch(m -> m.name().equals(name))) {
+                    Position position = Positions.of(module.instruction(line).location());
+                    return position.line() > 0 ? position.inUserCode() : Positions.of(function.subprogram());
+                }
+            }
+        }
+        return Position.UNKNOWN;
+    }
+}

@@ -1,0 +1,68 @@
+package org.accrun.frontend.host;
+
+import java.util.HashMap;
+import java.util.List;
+import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.LlvmModule;
+import java.util.Map;
+import org.accrun.frontend.llvm.Names;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Points host code at accrun's host library: for the intrinsics and atomic operations that Sulong lacks, and for the
+ * allocators, whose work the runtime must hear of. The library's names say what it stands in for.
+ */
+public final class Substitutes {
+    private static final Pattern ATOMIC = Pattern.compile(
+            "  (\\S+) = atomicrmw (?:volatile )?(\\w+) (ptr .*), (\\w+) (\\S+)(?: syncscope\\S+)? \\w+, align \\d+(, !dbg !\\d+)?.*");
+
+    private final LlvmModule library;
+    private final Map<String, String> renamed = new HashMap<>();
+    private final Set<String> declarations = new TreeSet<>();
+
+    private Substitutes(LlvmModule library) {
+        this.library = library;
+    }
+
+    public static String apply(LlvmModule module, LlvmModule library, boolean trackAllocations) {
+        Substitutes substitutes = new Substitutes(library);
+        for (LlvmFunction function : module.functions()) {
+            String name = function.name();
+            String substitute = "@__accrun_" + (name.startsWith("@llvm.") ? "" : "tracked_") + name.substring(1).replace('.', '_');
+            if (!function.isDefined() && library.defines(substitute) && (trackAllocations || name.startsWith("@llvm."))) {
+                substitutes.renamed.put(name, substitute);
+            }
+        }
+        String text = module.print(substitutes::rewrite, (_, line) -> Names.replace(line, substitutes.renamed));
+        return text + String.join("\n", substitutes.declarations) + "\n";
+    }
+
+    private List<String> rewrite(LlvmFunction function) {
+        if (renamed.containsKey(function.name())) {
+            // Only an intrinsic may have this attribute.
+            return List.of(Names.replace(function.lines().getFirst(), renamed).replace(" immarg", ""));
+        }
+        return Returns.afterDefinitions(function.lines()).stream()
+                .map(line -> Names.replace(line.contains(" = atomicrmw ") ? rewriteAtomic(line) : line, renamed))
+                .toList();
+    }
+
+    private String rewriteAtomic(String line) {
+        Matcher atomic = ATOMIC.matcher(line);
+        if (!atomic.matches()) {
+            return line;
+        }
+        String type = atomic.group(4);
+        String function = "@__accrun_atomic_" + atomic.group(2) + "_" + type;
+        if (!library.defines(function)) {
+            return line;
+        }
+        declarations.add("declare " + type + " " + function + "(ptr, " + type + ")");
+        return "  " + atomic.group(1) + " = call " + type + " " + function + "(" + atomic.group(3) + ", " + type + " "
+                + atomic.group(5) + ")" + Objects.requireNonNullElse(atomic.group(6), "");
+    }
+}

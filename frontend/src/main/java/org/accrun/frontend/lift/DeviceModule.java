@@ -1,0 +1,124 @@
+package org.accrun.frontend.lift;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import org.accrun.frontend.llvm.Instruction;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.LlvmGlobal;
+import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.LlvmType;
+import org.accrun.frontend.llvm.Names;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.accrun.frontend.llvm.Value;
+/** The part of a linked module that its regions can reach, as a module of its own for LLVM to clean up. */
+public final class DeviceModule {
+    private static final String CLEAN = "sroa,early-cse,simplifycfg";
+
+    /**
+     * Leaves SSA form with the source's loops and subscripts as they were written, and with only two-way branches in a
+     * reducible graph. instcombine is left out because it rewrites the arithmetic that dependence analysis reads.
+     */
+    public static final String PASSES = "function(lower-invoke,lower-expect," + CLEAN + "),cgscc(inline,function(" + CLEAN
+            + ")),function(lower-constant-intrinsics," + CLEAN + ",lower-switch,fix-irreducible)";
+
+    private final LlvmModule module;
+    private final Set<String> reached = new HashSet<>();
+    private final Deque<LlvmFunction> unread = new ArrayDeque<>();
+    private final List<String> outlined = new ArrayList<>();
+    private final Set<String> pointerTargets = new LinkedHashSet<>();
+    private final Set<List<LlvmType>> indirectSignatures = new HashSet<>();
+
+    public DeviceModule(LlvmModule module, List<RegionSite> sites) {
+        this.module = module;
+        for (RegionSite site : sites) {
+            outlined.add(site.outlined().name());
+            reach(site.outlined().name());
+        }
+        while (!unread.isEmpty()) {
+            unread.remove().body().forEach(this::read);
+        }
+    }
+
+    /** The functions that a region may call through a pointer: those whose address is taken and whose type fits a call. */
+    public Set<String> pointerTargets() {
+        return pointerTargets;
+    }
+
+    public String text() {
+        List<String> roots = Stream.concat(outlined.stream(), pointerTargets.stream())
+                .map(name -> "ptr " + name)
+                .toList();
+        return module.print(this::function, this::global) + Lifetimes.declaration(module)
+                // Without a use, the inliner would delete them.
+                + "@accrun.roots = global [" + roots.size() + " x ptr] [" + String.join(", ", roots) + "]\n";
+    }
+
+    private List<String> function(LlvmFunction function) {
+        if (!function.isDefined()) {
+            return function.lines();
+        }
+        return reached.contains(function.name())
+                ? Lifetimes.mark(module, function)
+                : List.of("declare void " + function.name() + "()");
+    }
+
+    private String global(LlvmGlobal global, String line) {
+        boolean kept = reached.contains(global.name()) && !global.modifiers().contains("alias");
+        return kept ? line : global.name().startsWith("@llvm.") ? "" : global.name() + " = external global i8";
+    }
+
+    private void read(String line) {
+        if (RegionSite.isFork(line) || LlvmFunction.isDebugRecord(line)) {
+            return;
+        }
+        List<Names.Mention> mentions = Names.mentions(line, '@');
+        mentions.forEach(mention -> reach(mention.name()));
+        if (Names.mentions(line, '%').stream().anyMatch(Names.Mention::called)) {
+            Instruction call = module.instruction(line);
+            if (!call.is(Instruction.UNREADABLE)) {
+                reachThroughPointer(call);
+            }
+        }
+    }
+
+    private void reach(String name) {
+        if (Stops.message(Names.plain(name)).isEmpty() && reached.add(name)) {
+            module.function(name).ifPresent(unread::add);
+            module.global(name).ifPresent(global -> Names.mentions(global.initializer(), '@').stream()
+                    .filter(mention -> module.global(mention.name()).isPresent())
+                    .forEach(mention -> reach(mention.name())));
+        }
+    }
+
+    private void reachThroughPointer(Instruction call) {
+        List<LlvmType> signature = Stream.concat(Stream.of(call.type()), call.arguments().stream().map(Value::type))
+                .toList();
+        if (indirectSignatures.add(signature)) {
+            addressTaken()
+                    .filter(function -> function.signature().types().equals(signature))
+                    .filter(function -> Stops.message(Names.plain(function.name())).isEmpty())
+                    .forEach(function -> {
+                        pointerTargets.add(function.name());
+                        reach(function.name());
+                    });
+        }
+    }
+
+    private Stream<LlvmFunction> addressTaken() {
+        Stream<String> code = module.functions().stream()
+                .flatMap(function -> function.body().stream())
+                .filter(line -> !RegionSite.isFork(line));
+        Stream<String> data = module.globals().stream()
+                .filter(global -> !global.name().startsWith("@llvm."))
+                .map(LlvmGlobal::initializer);
+        return Stream.concat(code, data)
+                .flatMap(line -> Names.mentions(line, '@').stream())
+                .filter(mention -> !mention.called())
+                .flatMap(mention -> module.function(mention.name()).stream());
+    }
+}

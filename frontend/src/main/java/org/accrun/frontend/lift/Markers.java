@@ -1,0 +1,41 @@
+package org.accrun.frontend.lift;
+
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.Region;
+import java.nio.charset.StandardCharsets;
+import org.accrun.frontend.llvm.Value;
+/** The calls by which the rewriter ties directives to values in the IR. They do nothing, and host code loses them. */
+public final class Markers {
+    /** (construct, file, line, column), first in a compute construct. */
+    static final String REGION = "__accrun_region";
+    /** (id, clauses), before the loop whose metadata has that id. */
+    static final String LOOP = "__accrun_loop";
+    /** (id, gang dimension, collapse, number of tile sizes, sizes...), before {@link #LOOP}. */
+    static final String SHAPE = "__accrun_loop_shape";
+    /** (id, name, operator, type, address, bytes), before {@link #LOOP}; the id 0 stands for the construct. */
+    static final String REDUCTION = "__accrun_reduction";
+
+    private Markers() {}
+
+    public static boolean isMarker(String function) {
+        return function.equals(REGION) || function.equals(LOOP) || function.equals(SHAPE) || function.equals(REDUCTION);
+    }
+
+    static Region.Construct construct(Instruction region) {
+        return Region.Construct.values()[number(region, 0)];
+    }
+
+    static Position position(LlvmModule module, Instruction region) {
+        return new Position(text(module, region, 1), number(region, 2), number(region, 3));
+    }
+
+    static int number(Instruction marker, int argument) {
+        return marker.arguments().get(argument) instanceof Value.Int constant ? (int) constant.value() : 0;
+    }
+
+    static String text(LlvmModule module, Instruction marker, int argument) {
+        return new String(module.string(marker.arguments().get(argument)).orElseThrow(), StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,122 @@
+package org.accrun.frontend.lift;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import org.accrun.compiler.ir.HostVariable;
+import org.accrun.frontend.llvm.Instruction;
+import java.util.List;
+import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.LlvmType;
+import java.util.Map;
+import org.accrun.frontend.llvm.Metadata;
+import org.accrun.frontend.llvm.Names;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.accrun.frontend.llvm.Parameter;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.Region;
+import org.accrun.frontend.llvm.Value;
+/**
+ * A compute construct as the linked module holds it, before any pass has run.
+ *
+ * @param outlined the function that clang made of it, whose first two parameters are OpenMP's own
+ */
+public record RegionSite(LlvmFunction outlined, Region.Construct construct, Position position, List<Capture> captures) {
+    public static final String FORK = "@__kmpc_fork_call";
+
+    static final int OPENMP_PARAMETERS = 2;
+
+    private static final int OUTLINED_OPERAND = 3;
+
+    /**
+     * A local variable that the region uses. It takes {@code count} times {@code elementBytes}, or 0 if that is unknown.
+     *
+     * @param count an operand at the call
+     */
+    public record Capture(LlvmType type, String count, long elementBytes, HostVariable variable) {}
+
+    public static List<RegionSite> findAll(LlvmModule module) {
+        List<RegionSite> sites = new ArrayList<>();
+        for (LlvmFunction function : module.functions()) {
+            List<String> forks = function.body().stream().filter(RegionSite::isFork).toList();
+            if (!forks.isEmpty()) {
+                Map<Value, Instruction> arrays = variableLengthArrays(module, function);
+                forks.forEach(fork -> sites.add(at(module, module.instruction(fork), arrays)));
+            }
+        }
+        return sites;
+    }
+
+    public static boolean isFork(String line) {
+        return line.startsWith("  ") && line.contains(FORK + "(");
+    }
+
+    public static String outlinedBy(Instruction fork) {
+        return ((Value.Global) fork.operand(OUTLINED_OPERAND)).name();
+    }
+
+    private static Map<Value, Instruction> variableLengthArrays(LlvmModule module, LlvmFunction function) {
+        return function.body().stream()
+                .filter(line -> line.contains(" = alloca "))
+                .map(module::instruction)
+                .filter(alloca -> !alloca.operands().isEmpty())
+                .collect(Collectors.toMap(Instruction::value, alloca -> alloca));
+    }
+
+    private static RegionSite at(LlvmModule module, Instruction fork, Map<Value, Instruction> arrays) {
+        LlvmFunction outlined = module.function(outlinedBy(fork)).orElseThrow();
+        Map<Long, Metadata> variables = new HashMap<>();
+        outlined.subprogram().node("retainedNodes").nodes().forEach(node -> variables.put(node.number("arg"), node));
+        List<Parameter> parameters = outlined.signature().parameters();
+        List<Capture> captures = new ArrayList<>();
+        for (int i = OPENMP_PARAMETERS; i < parameters.size(); i++) {
+            Instruction array = arrays.get(fork.operand(OUTLINED_OPERAND + 1 + i - OPENMP_PARAMETERS));
+            captures.add(capture(parameters.get(i), variables.getOrDefault(i + 1L, Metadata.NONE), array));
+        }
+        Optional<Instruction> marker = marker(module, outlined);
+        return new RegionSite(
+                outlined,
+                marker.map(Markers::construct).orElse(Region.Construct.OMP_PARALLEL),
+                marker.map(call -> Markers.position(module, call)).orElse(Positions.of(fork.location())),
+                captures);
+    }
+
+    private static Capture capture(Parameter parameter, Metadata variable, @Nullable Instruction array) {
+        String name = variable.text("name");
+        SourceType type = SourceType.ofVariable(variable);
+        LlvmType passed = parameter.value().type();
+        if (array != null) {
+            String count = array.operand(0) instanceof Value.Int constant
+                    ? Long.toString(constant.value())
+                    : ((Value.Local) array.operand(0)).name();
+            return new Capture(
+                    passed,
+                    count,
+                    array.subject().bytes(),
+                    new HostVariable(name, HostVariable.Kind.AGGREGATE, type.base() + "[]", 0));
+        }
+        if (!type.isReference()) {
+            long pointedAt = type.isPointer() ? type.base().bytes() : 0;
+            return new Capture(passed, "1", pointedAt, new HostVariable(name, HostVariable.Kind.VALUE, type.toString(), 8));
+        }
+        long bytes = parameter.dereferenceable();
+        return new Capture(passed, "1", bytes, type.base().variable(name, bytes));
+    }
+
+    /** The marker is the first call of the region's body, which lies in a second function that the outlined one calls. */
+    private static Optional<Instruction> marker(LlvmModule module, LlvmFunction function) {
+        for (String line : function.body()) {
+            for (Names.Mention mention : Names.mentions(line, '@')) {
+                if (Names.plain(mention.name()).equals(Markers.REGION)) {
+                    return Optional.of(module.instruction(line));
+                }
+                if (mention.called() && mention.name().contains(".omp_outlined_debug__")) {
+                    return marker(module, module.function(mention.name()).orElseThrow());
+                }
+            }
+        }
+        return Optional.empty();
+    }
+}

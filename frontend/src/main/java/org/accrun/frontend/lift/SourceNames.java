@@ -1,0 +1,40 @@
+package org.accrun.frontend.lift;
+
+import java.util.ArrayList;
+import java.util.List;
+/** What the user calls a symbol. */
+public final class SourceNames {
+    private SourceNames() {}
+
+    /** The qualified name in a mangled one, without template arguments or parameters; any other name as it is. */
+    public static String of(String symbol) {
+        if (!symbol.startsWith("_Z")) {
+            return symbol;
+        }
+        int at = 2;
+        while (at < symbol.length() && "NKLOR".indexOf(symbol.charAt(at)) >= 0) {
+            at++;
+        }
+        List<String> parts = new ArrayList<>();
+        if (symbol.startsWith("St", at)) {
+            parts.add("std");
+            at += 2;
+        }
+        boolean nested = symbol.startsWith("_ZN");
+        boolean more = true;
+        while (more && at < symbol.length() && Character.isDigit(symbol.charAt(at))) {
+            int start = at;
+            while (start < symbol.length() && Character.isDigit(symbol.charAt(start))) {
+                start++;
+            }
+            at = Math.min(symbol.length(), start + Integer.parseInt(symbol, at, start, 10));
+            parts.add(symbol.substring(start, at));
+            more = nested;
+        }
+        parts.remove("__1");
+        if (parts.isEmpty()) {
+            return symbol.startsWith("_Zn") ? "operator new" : symbol.startsWith("_Zd") ? "operator delete" : symbol;
+        }
+        return String.join("::", parts);
+    }
+}

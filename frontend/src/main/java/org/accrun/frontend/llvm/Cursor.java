@@ -1,0 +1,105 @@
+package org.accrun.frontend.llvm;
+
+import java.util.ArrayList;
+import java.util.List;
+/** A place in one line of IR. Every method skips the blanks before what it reads. */
+final class Cursor {
+    private final String text;
+    private int at;
+
+    Cursor(String text) {
+        this.text = text;
+    }
+
+    /** The next character, or 0 at the end. */
+    char peek() {
+        while (at < text.length() && text.charAt(at) == ' ') {
+            at++;
+        }
+        return at < text.length() ? text.charAt(at) : 0;
+    }
+
+    boolean sees(String prefix) {
+        peek();
+        return text.startsWith(prefix, at);
+    }
+
+    boolean accept(String prefix) {
+        boolean found = sees(prefix);
+        if (found) {
+            at += prefix.length();
+        }
+        return found;
+    }
+
+    void expect(String prefix) {
+        if (!accept(prefix)) {
+            throw unreadable();
+        }
+    }
+
+    UnreadableIr unreadable() {
+        return new UnreadableIr(text, at);
+    }
+
+    /** The next keyword or number, or nothing, without moving past it. */
+    String peekWord() {
+        peek();
+        int end = at;
+        while (end < text.length() && (Names.isPart(text.charAt(end)) || text.charAt(end) == '+')) {
+            end++;
+        }
+        return text.substring(at, end);
+    }
+
+    String word() {
+        String word = peekWord();
+        if (word.isEmpty()) {
+            throw unreadable();
+        }
+        at += word.length();
+        return word;
+    }
+
+    long number() {
+        return Long.parseLong(word());
+    }
+
+    /** A name with its sigil, as it is spelled. */
+    String name() {
+        peek();
+        int start = at;
+        at = Names.end(text, at + 1);
+        return text.substring(start, at);
+    }
+
+    /** All up to the next comma or closing bracket that is not nested or quoted. */
+    String item() {
+        peek();
+        int start = at;
+        int depth = 0;
+        for (; at < text.length(); at++) {
+            char c = text.charAt(at);
+            if (c == '"') {
+                at = text.indexOf('"', at + 1);
+            } else if ("([{".indexOf(c) >= 0) {
+                depth++;
+            } else if (")]}".indexOf(c) >= 0 ? depth-- == 0 : c == ',' && depth == 0) {
+                break;
+            }
+        }
+        return text.substring(start, at);
+    }
+
+    /** The items of a list whose opening bracket has been read. */
+    List<String> items(String close) {
+        List<String> items = new ArrayList<>();
+        while (!accept(close)) {
+            items.add(item());
+            if (!accept(",") && !sees(close)) {
+                throw unreadable();
+            }
+        }
+        return items;
+    }
+}

@@ -1,0 +1,153 @@
+/* What host code needs and Sulong lacks. A program gets only the functions that it uses. */
+#include "portable.c"
+
+#include <malloc.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Allocators. A function named __accrun_tracked_F stands in for F in a program that has regions. */
+
+void __accrun_allocated(void *address, size_t bytes);
+void __accrun_freed(void *address);
+
+static void *allocated(void *address, size_t bytes) {
+    if (address) __accrun_allocated(address, bytes);
+    return address;
+}
+
+static void *freed(void *address) {
+    if (address) __accrun_freed(address);
+    return address;
+}
+
+void *__accrun_tracked_malloc(size_t bytes) { return allocated(malloc(bytes), bytes); }
+void *__accrun_tracked_calloc(size_t count, size_t size) { return allocated(calloc(count, size), count * size); }
+void *__accrun_tracked_aligned_alloc(size_t to, size_t bytes) { return allocated(aligned_alloc(to, bytes), bytes); }
+void *__accrun_tracked_memalign(size_t to, size_t bytes) { return allocated(memalign(to, bytes), bytes); }
+void *__accrun_tracked_valloc(size_t bytes) { return allocated(valloc(bytes), bytes); }
+void __accrun_tracked_free(void *address) { free(freed(address)); }
+
+void *__accrun_tracked_realloc(void *old, size_t bytes) {
+    size_t before = old ? malloc_usable_size(old) : 0;
+    void *fresh = realloc(freed(old), bytes);
+    if (!fresh && bytes) allocated(old, before);
+    return allocated(fresh, bytes);
+}
+
+int __accrun_tracked_posix_memalign(void **address, size_t to, size_t bytes) {
+    int error = posix_memalign(address, to, bytes);
+    if (!error) allocated(*address, bytes);
+    return error;
+}
+
+/* The parameters after the first are a size, an alignment or std::nothrow. */
+#define NEW(name, parameters, ...) \
+    void *name parameters;         \
+    void *__accrun_tracked_##name parameters { return allocated(name(__VA_ARGS__), bytes); }
+
+#define DELETE(name, parameters, ...) \
+    void name parameters;             \
+    void __accrun_tracked_##name parameters { freed(address), name(__VA_ARGS__); }
+
+#define OPERATORS(new, delete)                                                                      \
+    NEW(new##m, (size_t bytes), bytes)                                                              \
+    NEW(new##mRKSt9nothrow_t, (size_t bytes, void *tag), bytes, tag)                                \
+    NEW(new##mSt11align_val_t, (size_t bytes, size_t to), bytes, to)                                \
+    DELETE(delete##Pv, (void *address), address)                                                    \
+    DELETE(delete##Pvm, (void *address, size_t bytes), address, bytes)                              \
+    DELETE(delete##PvSt11align_val_t, (void *address, size_t to), address, to)                      \
+    DELETE(delete##PvmSt11align_val_t, (void *address, size_t bytes, size_t to), address, bytes, to)
+
+OPERATORS(_Znw, _Zdl)
+OPERATORS(_Zna, _Zda)
+
+/* The storage of a large global, on a page boundary so that it meets any alignment and can be pinned. */
+void __accrun_allocate_global(void **address, size_t bytes) {
+    char *storage = calloc(bytes + 4096, 1);
+    if (!storage) {
+        fprintf(stderr, "accrun: error: there is not enough memory for a global array of %zu bytes\n", bytes);
+        exit(1);
+    }
+    *address = storage + (-(uintptr_t) storage & 4095);
+}
+
+/* Intrinsics that Sulong lacks, or computes otherwise than libm does. */
+
+#define FROM_LIBM(T, suffix, type)                                                                  \
+    T __accrun_llvm_trunc_##type(T x) { return x < 0 ? __builtin_ceil##suffix(x) : __builtin_floor##suffix(x); } \
+    T __accrun_llvm_round_##type(T x) { return round##suffix(x); }                                  \
+    T __accrun_llvm_nearbyint_##type(T x) { return __builtin_rint##suffix(x); }                     \
+    T __accrun_llvm_roundeven_##type(T x) { return __builtin_rint##suffix(x); }                     \
+    T __accrun_llvm_fma_##type(T x, T y, T z) { return fma##suffix(x, y, z); }                      \
+    T __accrun_llvm_maxnum_##type(T x, T y) { return x > y || y != y ? x : y; }                     \
+    T __accrun_llvm_minnum_##type(T x, T y) { return x < y || y != y ? x : y; }                     \
+    T __accrun_llvm_tan_##type(T x) { return tan##suffix(x); }                                      \
+    T __accrun_llvm_asin_##type(T x) { return asin##suffix(x); }                                    \
+    T __accrun_llvm_acos_##type(T x) { return acos##suffix(x); }                                    \
+    T __accrun_llvm_atan_##type(T x) { return atan##suffix(x); }                                    \
+    T __accrun_llvm_sinh_##type(T x) { return sinh##suffix(x); }                                    \
+    T __accrun_llvm_cosh_##type(T x) { return cosh##suffix(x); }                                    \
+    T __accrun_llvm_tanh_##type(T x) { return tanh##suffix(x); }
+
+FROM_LIBM(float, f, f32)
+FROM_LIBM(double, , f64)
+FROM_LIBM(long double, l, f80)
+
+/* Atomic operations. A function named __accrun_atomic_OP_TYPE stands in for `atomicrmw OP` on that type. */
+
+#define UPDATE(name, T, Bits, result)                                                               \
+    T __accrun_atomic_##name(Bits *address, T operand) {                                            \
+        union { Bits bits; T value; } old = {*(volatile Bits *) address}, new;                      \
+        do new.value = (result);                                                                    \
+        while (!__atomic_compare_exchange_n(address, &old.bits, new.bits, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)); \
+        return old.value;                                                                           \
+    }
+
+#define REAL_UPDATES(T, Bits)                                                                       \
+    UPDATE(fadd_##T, T, Bits, old.value + operand)                                                  \
+    UPDATE(fsub_##T, T, Bits, old.value - operand)                                                  \
+    UPDATE(xchg_##T, T, Bits, operand)                                                              \
+    UPDATE(fmax_##T, T, Bits, old.value > operand || operand != operand ? old.value : operand)      \
+    UPDATE(fmin_##T, T, Bits, old.value < operand || operand != operand ? old.value : operand)
+
+#define INTEGER_UPDATES(n)                                                                          \
+    UPDATE(max_i##n, int##n##_t, int##n##_t, old.value > operand ? old.value : operand)             \
+    UPDATE(min_i##n, int##n##_t, int##n##_t, old.value < operand ? old.value : operand)             \
+    UPDATE(umax_i##n, uint##n##_t, int##n##_t, old.value > operand ? old.value : operand)           \
+    UPDATE(umin_i##n, uint##n##_t, int##n##_t, old.value < operand ? old.value : operand)
+
+REAL_UPDATES(float, int32_t)
+REAL_UPDATES(double, int64_t)
+INTEGER_UPDATES(8)
+INTEGER_UPDATES(16)
+INTEGER_UPDATES(32)
+INTEGER_UPDATES(64)
+
+/* libatomic's functions for what is too wide for the processor. Their names are reserved, hence the labels. */
+
+void wide_load(size_t bytes, void *address, void *result, int order) __asm__("__atomic_load");
+void wide_store(size_t bytes, void *address, void *value, int order) __asm__("__atomic_store");
+_Bool wide_swap(size_t bytes, void *address, void *expected, void *value, int order, int otherwise)
+    __asm__("__atomic_compare_exchange");
+
+static int busy;
+
+static void lock(void) {
+    while (__atomic_exchange_n(&busy, 1, __ATOMIC_SEQ_CST)) {}
+}
+
+static void unlock(void) { __atomic_exchange_n(&busy, 0, __ATOMIC_SEQ_CST); }
+
+void wide_load(size_t bytes, void *address, void *result, int order) { lock(), memcpy(result, address, bytes), unlock(); }
+void wide_store(size_t bytes, void *address, void *value, int order) { lock(), memcpy(address, value, bytes), unlock(); }
+
+_Bool wide_swap(size_t bytes, void *address, void *expected, void *value, int order, int otherwise) {
+    lock();
+    _Bool same = memcmp(address, expected, bytes) == 0;
+    memcpy(same ? address : expected, same ? value : address, bytes);
+    unlock();
+    return same;
+}
+
+/* clang calls this after an OpenMP atomic with a memory order, and there is no OpenMP library. */
+void __kmpc_flush(void *location) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }

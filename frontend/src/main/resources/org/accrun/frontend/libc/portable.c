@@ -1,0 +1,164 @@
+/* Functions that both host code and regions need from accrun: Sulong cannot call a native function that takes or returns
+ * a struct, and a device has no libc. They use only those libm functions that every device has. */
+#include <complex.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+div_t div(int a, int b) { return (div_t){a / b, a % b}; }
+ldiv_t ldiv(long a, long b) { return (ldiv_t){a / b, a % b}; }
+lldiv_t lldiv(long long a, long long b) { return (lldiv_t){a / b, a % b}; }
+imaxdiv_t imaxdiv(intmax_t a, intmax_t b) { return (imaxdiv_t){a / b, a % b}; }
+
+/* An infinity as 1 and anything else as 0, with its sign. */
+static double unit(double x) { return __builtin_copysign(__builtin_isinf(x) ? 1 : 0, x); }
+
+static double zero_if_nan(double x) { return x != x ? __builtin_copysign(0, x) : x; }
+
+static int is_infinite(double re, double im) { return __builtin_isinf(re) || __builtin_isinf(im); }
+
+/* A product with an infinite factor is infinite, also where the plain formula gives two NaNs. */
+static double complex product(double a, double b, double c, double d) {
+    double re = a * c - b * d, im = a * d + b * c;
+    int left = is_infinite(a, b), right = is_infinite(c, d);
+    if (re == re || im == im || !(left || right)) return __builtin_complex(re, im);
+    a = left ? unit(a) : zero_if_nan(a), b = left ? unit(b) : zero_if_nan(b);
+    c = right ? unit(c) : zero_if_nan(c), d = right ? unit(d) : zero_if_nan(d);
+    return __builtin_complex(INFINITY * (a * c - b * d), INFINITY * (a * d + b * c));
+}
+
+/* Smith's method, which does not overflow where the quotient would not. */
+static double complex quotient(double a, double b, double c, double d) {
+    if (c == 0 && d == 0) return __builtin_complex(a / c, b / c);
+    if (is_infinite(c, d) && !is_infinite(a, b)) return 0;
+    if (__builtin_fabs(c) >= __builtin_fabs(d)) {
+        double ratio = d / c, scale = c + d * ratio;
+        return __builtin_complex((a + b * ratio) / scale, (b - a * ratio) / scale);
+    }
+    double ratio = c / d, scale = c * ratio + d;
+    return __builtin_complex((a * ratio + b) / scale, (b * ratio - a) / scale);
+}
+
+#define RE(z) (__real__(z))
+#define IM(z) (__imag__(z))
+
+static double complex times_i(double complex z) { return __builtin_complex(-IM(z), RE(z)); }
+static double complex over_i(double complex z) { return __builtin_complex(IM(z), -RE(z)); }
+
+static double complex exponential(double complex z) {
+    double size = exp(RE(z));
+    return __builtin_complex(size * cos(IM(z)), IM(z) == 0 ? IM(z) : size * sin(IM(z)));
+}
+
+static double complex logarithm(double complex z) {
+    return __builtin_complex(log(hypot(RE(z), IM(z))), atan2(IM(z), RE(z)));
+}
+
+static double complex root(double complex z) {
+    if (z == 0) return __builtin_complex(0.0, IM(z));
+    double larger = __builtin_sqrt(__builtin_fabs(RE(z)) / 2 + hypot(RE(z), IM(z)) / 2);
+    double smaller = __builtin_fabs(IM(z)) / (2 * larger);
+    return RE(z) >= 0 ? __builtin_complex(larger, __builtin_copysign(smaller, IM(z)))
+                      : __builtin_complex(smaller, __builtin_copysign(larger, IM(z)));
+}
+
+static double complex power(double complex z, double complex w) {
+    return w == 0 ? 1 : z == 0 ? 0 : exponential(w * logarithm(z));
+}
+
+static double complex hyperbolic_sine(double complex z) {
+    return __builtin_complex(sinh(RE(z)) * cos(IM(z)), cosh(RE(z)) * sin(IM(z)));
+}
+
+static double complex hyperbolic_cosine(double complex z) {
+    return __builtin_complex(cosh(RE(z)) * cos(IM(z)), sinh(RE(z)) * sin(IM(z)));
+}
+
+static double complex hyperbolic_tangent(double complex z) {
+    double t = tanh(RE(z)), u = tan(IM(z));
+    return quotient(t, u, 1, t * u);
+}
+
+/* The inverse functions follow Kahan's formulas, which keep the side of each branch cut. */
+static double complex arc_sine(double complex z) {
+    double complex m = root(__builtin_complex(1 - RE(z), -IM(z))), p = root(__builtin_complex(1 + RE(z), IM(z)));
+    return __builtin_complex(atan2(RE(z), RE(m) * RE(p) - IM(m) * IM(p)), asinh(RE(m) * IM(p) - IM(m) * RE(p)));
+}
+
+static double complex arc_cosine(double complex z) {
+    double complex m = root(__builtin_complex(1 - RE(z), -IM(z))), p = root(__builtin_complex(1 + RE(z), IM(z)));
+    return __builtin_complex(2 * atan2(RE(m), RE(p)), asinh(RE(p) * IM(m) - IM(p) * RE(m)));
+}
+
+static double complex area_cosine(double complex z) {
+    double complex angle = arc_cosine(z);
+    return __builtin_complex(__builtin_fabs(IM(angle)), __builtin_copysign(RE(angle), IM(z)));
+}
+
+static double complex area_tangent(double complex z) {
+    double x = RE(z), y = IM(z);
+    return __builtin_complex(log1p(4 * x / ((1 - x) * (1 - x) + y * y)) / 4, atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2);
+}
+
+static double complex projection(double complex z) {
+    return is_infinite(RE(z), IM(z)) ? __builtin_complex((double) INFINITY, __builtin_copysign(0, IM(z))) : z;
+}
+
+/* Every precision is computed in double. */
+#define COMPLEX_FUNCTIONS(T, suffix, letter)                                                    \
+    T complex __mul##letter##c3(T a, T b, T c, T d) { return product(a, b, c, d); }             \
+    T complex __div##letter##c3(T a, T b, T c, T d) { return quotient(a, b, c, d); }            \
+    T cabs##suffix(T complex z) { return hypot(RE(z), IM(z)); }                                 \
+    T carg##suffix(T complex z) { return atan2(IM(z), RE(z)); }                                 \
+    T creal##suffix(T complex z) { return RE(z); }                                              \
+    T cimag##suffix(T complex z) { return IM(z); }                                              \
+    T complex conj##suffix(T complex z) { return ~z; }                                          \
+    T complex cproj##suffix(T complex z) { return projection(z); }                              \
+    T complex cexp##suffix(T complex z) { return exponential(z); }                              \
+    T complex clog##suffix(T complex z) { return logarithm(z); }                                \
+    T complex csqrt##suffix(T complex z) { return root(z); }                                    \
+    T complex cpow##suffix(T complex z, T complex w) { return power(z, w); }                    \
+    T complex csinh##suffix(T complex z) { return hyperbolic_sine(z); }                         \
+    T complex ccosh##suffix(T complex z) { return hyperbolic_cosine(z); }                       \
+    T complex ctanh##suffix(T complex z) { return hyperbolic_tangent(z); }                      \
+    T complex csin##suffix(T complex z) { return over_i(hyperbolic_sine(times_i(z))); }         \
+    T complex ccos##suffix(T complex z) { return hyperbolic_cosine(times_i(z)); }               \
+    T complex ctan##suffix(T complex z) { return over_i(hyperbolic_tangent(times_i(z))); }      \
+    T complex casin##suffix(T complex z) { return arc_sine(z); }                                \
+    T complex cacos##suffix(T complex z) { return arc_cosine(z); }                              \
+    T complex catan##suffix(T complex z) { return over_i(area_tangent(times_i(z))); }           \
+    T complex casinh##suffix(T complex z) { return over_i(arc_sine(times_i(z))); }              \
+    T complex cacosh##suffix(T complex z) { return area_cosine(z); }                            \
+    T complex catanh##suffix(T complex z) { return area_tangent(z); }
+
+COMPLEX_FUNCTIONS(float, f, s)
+COMPLEX_FUNCTIONS(double, , d)
+COMPLEX_FUNCTIONS(long double, l, x)
+
+/* A function named __accrun_llvm_A_B stands in for the intrinsic llvm.A.B. */
+
+#define REVERSE_BITS(bits)                                                                      \
+    uint##bits##_t __accrun_llvm_bitreverse_i##bits(uint##bits##_t x) {                         \
+        uint64_t v = x;                                                                         \
+        v = (v >> 1 & 0x5555555555555555) | (v & 0x5555555555555555) << 1;                      \
+        v = (v >> 2 & 0x3333333333333333) | (v & 0x3333333333333333) << 2;                      \
+        v = (v >> 4 & 0x0f0f0f0f0f0f0f0f) | (v & 0x0f0f0f0f0f0f0f0f) << 4;                      \
+        return __builtin_bswap64(v) >> (64 - bits);                                             \
+    }
+
+REVERSE_BITS(8)
+REVERSE_BITS(16)
+REVERSE_BITS(32)
+REVERSE_BITS(64)
+
+#define ROUNDING_INTRINSICS(T, suffix, type)                                                    \
+    long __accrun_llvm_lround_i64_##type(T x) { return lround##suffix(x); }                     \
+    long __accrun_llvm_llround_i64_##type(T x) { return lround##suffix(x); }                    \
+    long __accrun_llvm_lrint_i64_##type(T x) { return lrint##suffix(x); }                       \
+    long __accrun_llvm_llrint_i64_##type(T x) { return lrint##suffix(x); }                      \
+    T __accrun_llvm_ldexp_##type##_i32(T x, int n) { return ldexp##suffix(x, n); }              \
+    T __accrun_llvm_exp10_##type(T x) { return pow##suffix(10, x); }
+
+ROUNDING_INTRINSICS(float, f, f32)
+ROUNDING_INTRINSICS(double, , f64)
+ROUNDING_INTRINSICS(long double, l, f80)
