@@ -1,0 +1,60 @@
+package org.accrun.language;
+
+import org.accrun.runtime.AccRuntime;
+import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
+import com.oracle.truffle.api.TruffleLanguage;
+import com.oracle.truffle.api.TruffleLanguage.Env;
+import com.oracle.truffle.api.interop.InteropLibrary;
+import com.oracle.truffle.api.interop.TruffleObject;
+import com.oracle.truffle.api.interop.UnknownIdentifierException;
+import com.oracle.truffle.api.library.ExportLibrary;
+import com.oracle.truffle.api.library.ExportMessage;
+
+/** The language's top scope. Its one member, {@code devices}, is the text of {@code accrun devices}. */
+@ExportLibrary(InteropLibrary.class)
+final class Bindings implements TruffleObject {
+    private static final String DEVICES = "devices";
+
+    private final Env env;
+
+    Bindings(Env env) {
+        this.env = env;
+    }
+
+    @ExportMessage
+    @ExportMessage(name = "hasMembers")
+    @ExportMessage(name = "hasLanguage")
+    boolean isScope() {
+        return true;
+    }
+
+    @ExportMessage
+    Class<? extends TruffleLanguage<?>> getLanguage() {
+        return OpenAccLanguage.class;
+    }
+
+    @ExportMessage
+    Object toDisplayString(boolean allowSideEffects) {
+        return "openacc";
+    }
+
+    @ExportMessage
+    @TruffleBoundary
+    Object getMembers(boolean includeInternal) {
+        return env.asGuestValue(new String[] {DEVICES});
+    }
+
+    @ExportMessage
+    boolean isMemberReadable(String name) {
+        return DEVICES.equals(name);
+    }
+
+    @ExportMessage
+    @TruffleBoundary
+    Object readMember(String name) throws UnknownIdentifierException {
+        if (!isMemberReadable(name)) {
+            throw UnknownIdentifierException.create(name);
+        }
+        return AccRuntime.describeDevices();
+    }
+}

@@ -1,0 +1,52 @@
+package org.accrun.language;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import java.util.OptionalLong;
+import java.nio.file.Path;
+import java.lang.foreign.ValueLayout;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.function.IntConsumer;
+
+/**
+ * The Java side of the distribution's {@code faults.c}. With it, a bad access by host code is thrown as an {@link
+ * InternalError}, and a signal in a native library is a call on the thread that raised it.
+ */
+@SuppressWarnings("restricted")
+final class FaultHandler {
+    private final MemorySegment firstFault;
+
+    private FaultHandler(MemorySegment firstFault) {
+        this.firstFault = firstFault;
+    }
+
+    /** Takes over the process's signals, or gives null when the JVM was started without the native half. */
+    static @Nullable FaultHandler install(IntConsumer signalInLibrary) {
+        String library = System.getProperty("accrun.faultHandler");
+        if (library == null) {
+            return null;
+        }
+        SymbolLookup symbols = SymbolLookup.libraryLookup(Path.of(library), Arena.global());
+        Linker linker = Linker.nativeLinker();
+        FunctionDescriptor ofSignal = FunctionDescriptor.ofVoid(ValueLayout.JAVA_INT);
+        try {
+            MethodHandle accept = MethodHandles.publicLookup().findVirtual(IntConsumer.class, "accept", ofSignal.toMethodType());
+            MemorySegment stop = linker.upcallStub(accept.bindTo(signalInLibrary), ofSignal, Arena.global());
+            linker.downcallHandle(symbols.findOrThrow("accrun_catch_faults"), FunctionDescriptor.ofVoid(ValueLayout.ADDRESS)).invokeExact(stop);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+        return new FaultHandler(symbols.findOrThrow("accrun_first_fault").reinterpret(Long.BYTES));
+    }
+
+    /** The address of the first access that failed. */
+    OptionalLong address() {
+        long address = firstFault.get(ValueLayout.JAVA_LONG, 0);
+        return address == -1 ? OptionalLong.empty() : OptionalLong.of(address);
+    }
+}

@@ -1,0 +1,51 @@
+package org.accrun.language;
+
+import org.accrun.runtime.device.Device;
+import java.nio.file.Path;
+import org.accrun.runtime.RuntimeOptions;
+import com.oracle.truffle.api.Option;
+import com.oracle.truffle.api.TruffleLanguage.Env;
+import org.graalvm.options.OptionCategory;
+import org.graalvm.options.OptionKey;
+import org.graalvm.options.OptionStability;
+import org.graalvm.options.OptionValues;
+
+/** The polyglot options, such as {@code openacc.Device}. */
+@Option.Group("openacc")
+final class OpenAccOptions {
+    @Option(help = "Where regions run, as --device takes it.", category = OptionCategory.USER, stability = OptionStability.STABLE)
+    static final OptionKey<String> Device = new OptionKey<>("");
+
+    @Option(help = "What goes beyond the specification is an error.", category = OptionCategory.USER, stability = OptionStability.STABLE)
+    static final OptionKey<Boolean> Strict = new OptionKey<>(false);
+
+    @Option(help = "Results may be looser than IEEE 754 and libm give.", category = OptionCategory.USER, stability = OptionStability.STABLE)
+    static final OptionKey<Boolean> FastMath = new OptionKey<>(false);
+
+    @Option(help = "The file that receives the report.", category = OptionCategory.USER, stability = OptionStability.STABLE)
+    static final OptionKey<String> Report = new OptionKey<>("");
+
+    @Option(help = "Under auto, a region moves to the device after this many launches.", category = OptionCategory.EXPERT, stability = OptionStability.STABLE)
+    static final OptionKey<Long> HotLaunches = new OptionKey<>(RuntimeOptions.DEFAULT_HOT_LAUNCHES);
+
+    @Option(help = "Under auto, a region moves to the device after this many operations.", category = OptionCategory.EXPERT, stability = OptionStability.STABLE)
+    static final OptionKey<Long> HotWork = new OptionKey<>(RuntimeOptions.DEFAULT_HOT_WORK);
+
+    @Option(help = "The program is all that this JVM runs: its signals are caught, and a stop on any thread ends the JVM.", category = OptionCategory.EXPERT, stability = OptionStability.STABLE)
+    static final OptionKey<Boolean> OwnsProcess = new OptionKey<>(false);
+
+    private OpenAccOptions() {}
+
+    static RuntimeOptions forRuntime(Env env) {
+        OptionValues options = env.getOptions();
+        String cache = env.getEnvironment().get("ACCRUN_CACHE");
+        return new RuntimeOptions(
+                options.get(Device),
+                options.get(Strict),
+                cache == null ? null : Path.of(cache),
+                options.get(FastMath),
+                options.get(HotLaunches),
+                options.get(HotWork),
+                env.getEnvironment());
+    }
+}

@@ -1,0 +1,160 @@
+package org.accrun.language;
+
+import org.accrun.runtime.AccRuntime;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.nio.file.Path;
+import org.accrun.compiler.diagnostic.Position;
+import java.nio.charset.StandardCharsets;
+import com.oracle.truffle.api.TruffleLanguage.Env;
+import com.oracle.truffle.api.source.Source;
+import java.io.PrintStream;
+import org.accrun.frontend.Frontend;
+import org.accrun.frontend.ProgramFile;
+import org.accrun.language.sulong.CallSites;
+import org.accrun.language.sulong.HostProgram;
+
+/** One program, from its sources to its end. Every way out passes through {@link #end}. */
+final class Run {
+    private final Env env;
+    private final PrintStream errors;
+    private final AccRuntime runtime;
+    private final HostProgram host;
+    private final boolean ownsProcess;
+    private final Thread onShutdown = new Thread(this::interrupted);
+    private @Nullable FaultHandler faults;
+    private @Nullable ProgramFile file;
+    private @Nullable Stop ending;
+
+    Run(Env env) {
+        this.env = env;
+        this.errors = new PrintStream(env.err(), true, StandardCharsets.UTF_8);
+        this.runtime = new AccRuntime(OpenAccOptions.forRuntime(env), () -> Objects.requireNonNull(file).program(), errors::println);
+        this.host = new HostProgram(env);
+        this.ownsProcess = env.getOptions().get(OpenAccOptions.OwnsProcess);
+    }
+
+    /** Compiles and loads the program, which runs its constructors. */
+    LoadedProgram load(Source source) {
+        try {
+            if (file != null) {
+                throw Failure.program(Position.UNKNOWN, "a context holds one program; make another for " + source.getName());
+            }
+            if (ownsProcess) {
+                Runtime.getRuntime().addShutdownHook(onShutdown);
+                faults = FaultHandler.install(this::signalInLibrary);
+            }
+            ProgramInputs inputs = ProgramInputs.of(source);
+            Path path = new Frontend(inputs.options(), this::tell).compileCached(inputs.files());
+            file = ProgramFile.read(path);
+            if (file.isPlain()) {
+                tell(Diagnostic.note(new Position(inputs.files().getFirst().toString(), 0, 0),
+                        "clang discarded any OpenACC directives of this bitcode, so it runs on the host; "
+                                + "`accrun compile -o prog.bc FILE...` keeps them"));
+            }
+            host.load(path, file, runtime.entryPoints());
+            return new LoadedProgram(this);
+        } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
+            throw new ProgramExit(end(explain(thrown)));
+        }
+    }
+
+    /** Runs {@code main} and gives the exit status. */
+    int main() {
+        Stop stop;
+        try {
+            stop = Stop.exit(host.main());
+            runtime.finish();
+        } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
+            stop = explain(thrown);
+        }
+        stop = end(stop);
+        runtime.close();
+        if (!stop.diagnostics().isEmpty()) {
+            throw new ProgramExit(stop);
+        }
+        return stop.status();
+    }
+
+    /** Makes what stops a thread of the program stop the whole run, as it would in C. */
+    void watch(Thread thread) {
+        if (host.hasStarted()) {
+            thread.setUncaughtExceptionHandler((_, thrown) -> endFromElsewhere(explain(thrown)));
+        }
+    }
+
+    Bindings bindings() {
+        return new Bindings(env);
+    }
+
+    void dispose() {
+        if (ownsProcess) {
+            Runtime.getRuntime().removeShutdownHook(onShutdown);
+        }
+        runtime.close();
+        host.dispose();
+    }
+
+    private void tell(Diagnostic diagnostic) {
+        errors.println(diagnostic);
+        runtime.record(List.of(diagnostic));
+    }
+
+    private Stop explain(Throwable thrown) {
+        if (env.getEnvironment().containsKey("ACCRUN_DEBUG")) {
+            thrown.printStackTrace(errors);
+        }
+        // Java learns of a bad access a little late, so the program may have tripped over what it read meanwhile.
+        OptionalLong address = faults == null ? OptionalLong.empty() : faults.address();
+        if (address.isEmpty()) {
+            return Stop.of(thrown);
+        }
+        Position position = CallSites.of(thrown);
+        return host.isBelowStack(address.getAsLong()) ? Stop.stackOverflow(position) : Stop.badPointer(position, address.getAsLong());
+    }
+
+    private void signalInLibrary(int signal) {
+        Position position = CallSites.current();
+        boolean overflow = Objects.requireNonNull(faults).address().stream().anyMatch(host::isBelowStack);
+        endFromElsewhere(overflow ? Stop.stackOverflow(position) : Stop.signalInLibrary(signal, position));
+    }
+
+    /** The JVM is going down, as after Ctrl-C, and sets the status itself. */
+    private void interrupted() {
+        end(Stop.exit(0));
+    }
+
+    private void endFromElsewhere(Stop stop) {
+        int status = end(stop).status();
+        if (ownsProcess) {
+            Runtime.getRuntime().halt(status);
+        }
+        env.getContext().closeCancelled(null, new ProgramExit(stop).getMessage());
+    }
+
+    /** Flushes the program's output, shows the messages and writes the report. The first stop is the one that counts. */
+    private synchronized Stop end(Stop stop) {
+        if (ending != null) {
+            return ending;
+        }
+        host.abandon();
+        stop.diagnostics().forEach(this::tell);
+        ending = stop;
+        String report = env.getOptions().get(OpenAccOptions.Report);
+        if (!report.isEmpty()) {
+            try {
+                Files.writeString(Path.of(report), runtime.report());
+            } catch (IOException e) {
+                ending = Stop.of(Failure.machine("cannot write the report: " + e.getMessage()));
+                ending.diagnostics().forEach(errors::println);
+            }
+        }
+        return ending;
+    }
+}

@@ -1,0 +1,72 @@
+package org.accrun.language;
+
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import java.util.List;
+import org.accrun.compiler.diagnostic.Position;
+import com.oracle.truffle.api.exception.AbstractTruffleException;
+import org.accrun.language.sulong.CallSites;
+import org.accrun.language.sulong.HostFault;
+
+/** How a run ended: its exit status, and what the user is told. A fault has the status that its signal gives a native program. */
+record Stop(int status, List<Diagnostic> diagnostics) {
+    private static final int FAILED = 1;
+    private static final int BUG = 70;
+    private static final int SIGNALLED = 128;
+    private static final int SIGABRT = 6;
+    private static final int SIGFPE = 8;
+    private static final int SIGSEGV = 11;
+
+    static Stop exit(int status) {
+        return new Stop(status, List.of());
+    }
+
+    static Stop of(Throwable thrown) {
+        if (thrown instanceof Failure failure) {
+            return new Stop(FAILED, failure.at(CallSites.of(thrown)).diagnostics());
+        }
+        Position position = CallSites.of(thrown);
+        return switch (HostFault.of(thrown)) {
+            case HostFault.Exit(int status) -> exit(status);
+            case HostFault.Abort(String message) -> error(SIGNALLED + SIGABRT, position, message);
+            case HostFault.Unrunnable(String message) -> error(FAILED, position, message);
+            case HostFault.DivisionByZero() -> error(SIGNALLED + SIGFPE, position, "integer division by zero in this function");
+            case HostFault.StackOverflow() -> stackOverflow(position);
+            case HostFault.BadAccess(String what) -> error(SIGNALLED + SIGSEGV, position, what);
+            case HostFault.Foreign() -> thrown instanceof OutOfMemoryError ? outOfMemory(position) : bug(thrown);
+        };
+    }
+
+    /** An access to {@code address} failed, at {@code position} or shortly before. */
+    static Stop badPointer(Position position, long address) {
+        String pointer = Long.compareUnsigned(address, 4096) < 0 ? "a null pointer" : "a bad pointer (0x" + Long.toHexString(address) + ")";
+        return error(SIGNALLED + SIGSEGV, position, "segmentation fault: " + pointer + " was used near here");
+    }
+
+    static Stop stackOverflow(Position position) {
+        return error(SIGNALLED + SIGSEGV, position, "stack overflow: look for endless recursion, and take very large arrays from malloc");
+    }
+
+    /** A native library that was called at {@code position} raised a signal. */
+    static Stop signalInLibrary(int signal, Position position) {
+        String what = switch (signal) {
+            case SIGABRT -> "a library aborted the program in this call; a pointer freed twice or a write past an array can cause that";
+            case SIGFPE -> "integer division by zero in a library, in this call";
+            default -> "segmentation fault: a library used a bad pointer in this call";
+        };
+        return error(SIGNALLED + signal, position, what);
+    }
+
+    private static Stop outOfMemory(Position position) {
+        return error(FAILED, position, "out of memory; ACCRUN_JAVA_OPTIONS=-Xmx16g gives Java's heap more");
+    }
+
+    private static Stop bug(Throwable thrown) {
+        return new Stop(BUG, List.of(Diagnostic.error(Position.UNKNOWN, "this is a bug in accrun: " + thrown),
+                Diagnostic.note(Position.UNKNOWN, "run again with ACCRUN_DEBUG=1 to see where it happened")));
+    }
+
+    private static Stop error(int status, Position position, String message) {
+        return new Stop(status, List.of(Diagnostic.error(position, message)));
+    }
+}

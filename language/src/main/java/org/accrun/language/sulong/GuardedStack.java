@@ -1,0 +1,39 @@
+package org.accrun.language.sulong;
+
+import java.util.Optional;
+/**
+ * The memory for the main thread's local arrays. Sulong's own stack comes from {@code malloc} and is never checked, so
+ * an overflow would overwrite its neighbours. Pages that are not touched cost nothing.
+ */
+record GuardedStack(long start) {
+    private static final long SIZE = 4L << 30;
+
+    /** As large as the largest array that Sulong will put on a stack, so that none can reach across it. */
+    private static final long GUARD = 2L << 30;
+
+    private static final int PROT_NONE = 0;
+    private static final int PROT_READ_WRITE = 3;
+    private static final int MAP_PRIVATE_ANONYMOUS_NORESERVE = 0x4022;
+
+    /** Gives nothing where address space is limited, as under {@code ulimit -v}. */
+    static Optional<GuardedStack> reserve() {
+        long start = CLibrary.call("mmap", 0, GUARD + SIZE, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS_NORESERVE, -1, 0);
+        if (start == -1) {
+            return Optional.empty();
+        }
+        CLibrary.call("mprotect", start, GUARD, PROT_NONE);
+        return Optional.of(new GuardedStack(start));
+    }
+
+    long top() {
+        return start + GUARD + SIZE;
+    }
+
+    boolean isInGuard(long address) {
+        return address >= start && address < start + GUARD;
+    }
+
+    void release() {
+        CLibrary.call("munmap", start, GUARD + SIZE);
+    }
+}

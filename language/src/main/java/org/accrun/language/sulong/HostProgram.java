@@ -1,0 +1,124 @@
+package org.accrun.language.sulong;
+
+import org.accrun.runtime.EntryPoint;
+import org.accrun.compiler.diagnostic.Failure;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.accrun.compiler.diagnostic.Position;
+import com.oracle.truffle.api.TruffleLanguage.Env;
+import com.oracle.truffle.api.exception.AbstractTruffleException;
+import com.oracle.truffle.api.interop.InteropException;
+import com.oracle.truffle.api.interop.InteropLibrary;
+import com.oracle.truffle.api.source.Source;
+import com.oracle.truffle.llvm.runtime.LLVMContext;
+import com.oracle.truffle.llvm.runtime.NativeContextExtension;
+import com.oracle.truffle.llvm.runtime.except.LLVMUserException;
+import com.oracle.truffle.llvm.runtime.memory.LLVMStack;
+import org.accrun.frontend.ProgramFile;
+
+/** A program's host code on Sulong. */
+public final class HostProgram {
+    private final Env env;
+    private @Nullable LLVMContext context;
+    private @Nullable Object module;
+    private Optional<GuardedStack> stack = Optional.empty();
+
+    public HostProgram(Env env) {
+        this.env = env;
+    }
+
+    /** Links the program to its libraries and to {@code entryPoints}, and runs its constructors. */
+    public void load(Path path, ProgramFile file, List<EntryPoint> entryPoints) {
+        env.initializeLanguage(env.getInternalLanguages().get("llvm"));
+        context = LLVMContext.get(null);
+        stack = GuardedStack.reserve();
+        stack.ifPresent(memory -> currentStack().setStackPointer(memory.top()));
+        JavaFunctions functions = new JavaFunctions(context);
+        functions.replace(Aborts.ENTRY_POINTS);
+        functions.define(entryPoints);
+        file.libraries().forEach(this::loadNativeLibrary);
+        try {
+            if (file.needsCxxLibrary()) {
+                env.parseInternal(LLVMContext.InternalLocator.INSTANCE.locateSource(context, "libsulong++.so", "C++")).call();
+            }
+            // Sulong needs the source to have a path, which becomes argv[0].
+            Source source = Source.newBuilder("llvm", env.getInternalTruffleFile(path.toString())).mimeType("application/x-llvm-ir-bitcode").build();
+            module = env.parseInternal(source).call();
+        } catch (IOException e) {
+            throw Failure.machine("cannot read " + e.getMessage());
+        } catch (LLVMUserException uncaught) {
+            throw described(uncaught);
+        }
+    }
+
+    /** Runs {@code main} and then the exit handlers, and gives the exit status. */
+    public int main() {
+        InteropLibrary interop = InteropLibrary.getUncached();
+        if (!interop.isExecutable(module)) {
+            throw Failure.program(Position.UNKNOWN, "the program has no function `main`; add the file that defines it");
+        }
+        try {
+            return interop.asInt(interop.execute(module));
+        } catch (LLVMUserException uncaught) {
+            throw described(uncaught);
+        } catch (InteropException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Whether host code has begun to run. */
+    public boolean hasStarted() {
+        return context != null;
+    }
+
+    /** Whether an access to {@code address} means that the stack has overflowed. */
+    public boolean isBelowStack(long address) {
+        return stack.isPresent() && stack.get().isInGuard(address);
+    }
+
+    /** Flushes the program's streams, and keeps exit handlers that have not run from running. Any thread may call it. */
+    public void abandon() {
+        if (context != null) {
+            context.setCleanupNecessary(false);
+            CLibrary.call("fflush", 0);
+        }
+    }
+
+    public void dispose() {
+        stack.ifPresent(GuardedStack::release);
+    }
+
+    private void loadNativeLibrary(String library) {
+        NativeContextExtension natives = context().getContextExtension(NativeContextExtension.class);
+        try {
+            natives.addLibraryHandles(natives.parseNativeLibrary(library, context).call());
+        } catch (AbstractTruffleException | UnsatisfiedLinkError e) {
+            throw Failure.machine("cannot load a library that the program was linked with: " + e.getMessage() + "; add its directory to LD_LIBRARY_PATH");
+        }
+    }
+
+    /** Has {@code std::terminate} print the exception's type and text, as it does in a native program. */
+    private LLVMUserException described(LLVMUserException uncaught) {
+        JavaFunctions functions = new JavaFunctions(context());
+        CLibrary.call("fflush", 0);
+        try {
+            functions.find("__cxa_begin_catch").getLLVMIRFunctionSlowPath().call(currentStack(), uncaught.getUnwindHeader());
+            functions.find("_ZSt9terminatev").getLLVMIRFunctionSlowPath().call(currentStack());
+        } catch (Aborts.Aborted _) {
+            return uncaught;
+        }
+        throw new IllegalStateException("std::terminate returned");
+    }
+
+    private LLVMStack currentStack() {
+        return context().getThreadingStack().getStack(context().getLanguage());
+    }
+
+    private LLVMContext context() {
+        return Objects.requireNonNull(context);
+    }
+}

@@ -1,0 +1,31 @@
+package org.accrun.launcher;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.nio.file.Path;
+import org.accrun.frontend.Frontend;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code accrun compile}. */
+@Command(name = "compile", description = "Compile a program to one file that runs without clang.", sortOptions = false)
+final class CompileCommand implements Runnable {
+    @Parameters(paramLabel = "FILE", arity = "1..*", description = "The .c, .cpp and .bc files of one program.")
+    private List<Path> files = new ArrayList<>();
+
+    @Option(names = "-o", paramLabel = "OUTPUT", description = "The file to write (default: ${DEFAULT-VALUE}).")
+    private Path output = Path.of("program.bc");
+
+    @Mixin
+    private CompilerFlags flags = new CompilerFlags();
+
+    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help message and exit.")
+    private boolean help;
+
+    @Override
+    public void run() {
+        new Frontend(flags.options(), System.err::println).compile(files, output);
+    }
+}

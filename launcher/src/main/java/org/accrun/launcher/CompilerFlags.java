@@ -1,0 +1,55 @@
+package org.accrun.launcher;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.nio.file.Path;
+import org.accrun.frontend.CompileOptions;
+import picocli.CommandLine.Option;
+
+/** The flags that accrun takes as a C compiler does. */
+final class CompilerFlags {
+    private final List<String> forClang = new ArrayList<>();
+
+    @Option(names = "-l", paramLabel = "LIBRARY", description = "Link with a native library.")
+    private List<String> libraries = new ArrayList<>();
+
+    @Option(names = "-L", paramLabel = "DIR", description = "Look for libraries in DIR.")
+    private List<Path> libraryDirectories = new ArrayList<>();
+
+    // These are methods because their order matters, as in -DX -UX.
+    @Option(names = "-I", paramLabel = "DIR", description = "Look for headers in DIR.")
+    void include(String directory) {
+        add("-I", directory);
+    }
+
+    @Option(names = "-D", paramLabel = "NAME[=VALUE]", description = "Define a macro.")
+    void define(String definition) {
+        add("-D", definition);
+    }
+
+    @Option(names = "-U", paramLabel = "NAME", description = "Undefine a macro.")
+    void undefine(String name) {
+        add("-U", name);
+    }
+
+    @Option(names = "-std", paramLabel = "STANDARD", description = "The language standard, such as c11 or c++20.")
+    void standard(String name) {
+        add("-std=", name);
+    }
+
+    CompileOptions options() {
+        return new CompileOptions(forClang, libraries, libraryDirectories);
+    }
+
+    /** Each flag as one word. */
+    List<String> words() {
+        List<String> words = new ArrayList<>(forClang);
+        libraries.forEach(name -> words.add("-l" + name));
+        libraryDirectories.forEach(directory -> words.add("-L" + directory));
+        return words;
+    }
+
+    private void add(String flag, String value) {
+        forClang.add(flag + value);
+    }
+}

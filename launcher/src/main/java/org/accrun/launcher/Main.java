@@ -1,0 +1,69 @@
+package org.accrun.launcher;
+
+import org.accrun.compiler.diagnostic.Failure;
+import java.util.List;
+import java.io.PrintWriter;
+import java.util.concurrent.atomic.AtomicInteger;
+import picocli.CommandLine;
+
+/** Reads the command line and runs {@link RunCommand}, {@link CompileCommand} or {@link DevicesCommand}. */
+public final class Main {
+    /** C functions nest on the Java stack, at several times their native size. */
+    private static final long STACK_BYTES = 512L << 20;
+
+    private static final int USAGE = 2;
+    private static final int BUG = 70;
+
+    private Main() {}
+
+    public static void main(String[] arguments) throws InterruptedException {
+        // Closing the context would wait for threads that the program has left running.
+        System.exit(run(arguments, false));
+    }
+
+    /** Does what the command does and frees what it took, so that one JVM can run many. Gives the exit status. */
+    public static int run(String[] arguments) throws InterruptedException {
+        return run(arguments, true);
+    }
+
+    private static int run(String[] arguments, boolean closeContext) throws InterruptedException {
+        AtomicInteger status = new AtomicInteger(BUG);
+        Thread thread = new Thread(null, () -> status.set(execute(List.of(arguments), closeContext)), "program", STACK_BYTES);
+        thread.setUncaughtExceptionHandler((_, thrown) -> explain(thrown));
+        thread.start();
+        thread.join();
+        return status.get();
+    }
+
+    private static int execute(List<String> arguments, boolean closeContext) {
+        int split = arguments.contains("--") ? arguments.indexOf("--") : arguments.size();
+        List<String> forProgram = arguments.subList(Math.min(split + 1, arguments.size()), arguments.size());
+        return new CommandLine(new RunCommand(forProgram, closeContext))
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setParameterExceptionHandler((mistake, _) -> explainUsage(mistake))
+                .setExecutionExceptionHandler((thrown, _, _) -> explain(thrown))
+                .execute(arguments.subList(0, split).toArray(String[]::new));
+    }
+
+    private static int explainUsage(CommandLine.ParameterException mistake) {
+        PrintWriter errors = mistake.getCommandLine().getErr();
+        errors.println("accrun: error: " + mistake.getMessage());
+        CommandLine.UnmatchedArgumentException.printSuggestions(mistake, errors);
+        errors.println("accrun: note: `accrun --help` lists the options; the program's own arguments go after --");
+        return USAGE;
+    }
+
+    private static int explain(Throwable thrown) {
+        if (System.getenv("ACCRUN_DEBUG") != null) {
+            thrown.printStackTrace(System.err);
+        }
+        if (thrown instanceof Failure) {
+            System.err.println(thrown.getMessage());
+            return 1;
+        }
+        System.err.println("accrun: error: this is a bug in accrun: " + thrown);
+        System.err.println("accrun: note: run again with ACCRUN_DEBUG=1 to see where it happened");
+        return BUG;
+    }
+}

@@ -1,0 +1,108 @@
+package org.accrun.launcher;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.graalvm.polyglot.Context;
+import org.graalvm.polyglot.PolyglotException;
+import org.graalvm.polyglot.Source;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code accrun FILE...}. */
+@Command(
+        name = "accrun",
+        customSynopsis = {"accrun [OPTIONS] FILE... [-- ARGS...]", "       accrun COMMAND ..."},
+        description = "Runs C and C++ programs with OpenACC directives, on the GPU if there is one.%n",
+        mixinStandardHelpOptions = true,
+        versionProvider = RunCommand.Version.class,
+        sortOptions = false,
+        subcommands = {CompileCommand.class, DevicesCommand.class},
+        commandListHeading = "%nCommands:%n",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  accrun jacobi.c -- 4096              run, with an argument for the program",
+            "  accrun --device=opencl a.c b.c       run two files on an OpenCL device",
+            "  accrun compile -o prog.bc a.c b.c    compile once...",
+            "  accrun --report run.json prog.bc     ...and run where there is no clang"
+        })
+final class RunCommand implements Callable<Integer> {
+    private final List<String> programArguments;
+    private final boolean closeContext;
+
+    @CommandLine.Spec
+    private CommandLine.Model.@Nullable CommandSpec spec;
+
+    @Parameters(paramLabel = "FILE", description = "The .c, .cpp and .bc files of one program.")
+    private List<String> files = new ArrayList<>();
+
+    @Option(names = "--device", paramLabel = "KIND[:N]", description = "Where regions run: auto (the default), tornado, cuda, opencl, multicore or host.")
+    private String device = "";
+
+    @Option(names = "--strict", description = "Refuse what goes beyond the OpenACC specification.")
+    private boolean strict;
+
+    @Option(names = "--fast-math", description = "Allow results looser than IEEE 754 in regions.")
+    private boolean fastMath;
+
+    @Option(names = "--report", paramLabel = "FILE.json", description = "Write what ran where, and what was copied.")
+    private String report = "";
+
+    @Mixin
+    private CompilerFlags flags = new CompilerFlags();
+
+    RunCommand(List<String> programArguments, boolean closeContext) {
+        this.programArguments = programArguments;
+        this.closeContext = closeContext;
+    }
+
+    @Override
+    public Integer call() {
+        if (files.isEmpty()) {
+            throw new CommandLine.ParameterException(Objects.requireNonNull(spec).commandLine(), "no file to run");
+        }
+        List<String> words = new ArrayList<>(files);
+        words.addAll(flags.words());
+        Source source = Source.newBuilder("openacc", String.join("\0", words), files.getFirst())
+                .mimeType("text/x-openacc-command-line")
+                .buildLiteral();
+        Context context = newContext();
+        try {
+            return context.eval(source).execute().asInt();
+        } catch (PolyglotException e) {
+            if (!e.isExit()) {
+                throw e;
+            }
+            return e.getExitStatus();
+        } finally {
+            if (closeContext) {
+                context.close();
+            }
+        }
+    }
+
+    private Context newContext() {
+        return Context.newBuilder("openacc", "llvm")
+                .allowAllAccess(true)
+                .arguments("llvm", programArguments.toArray(String[]::new))
+                .option("llvm.verifyBitcode", "false")
+                .option("openacc.OwnsProcess", "true")
+                .option("openacc.Device", device)
+                .option("openacc.Strict", String.valueOf(strict))
+                .option("openacc.FastMath", String.valueOf(fastMath))
+                .option("openacc.Report", report)
+                .build();
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"accrun " + Version.class.getPackage().getImplementationVersion()};
+        }
+    }
+}
