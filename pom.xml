@@ -16,6 +16,7 @@
     <module>tornado-backend</module>
     <module>language</module>
     <module>launcher</module>
+    <module>tests</module>
   </modules>
 
   <properties>

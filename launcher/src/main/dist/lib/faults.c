@@ -2,34 +2,82 @@
  * This is C because the JVM itself takes SIGSEGV in places where no Java code may run. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <execinfo.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 /* The JVM's handler, which it exports for programs that install their own. */
 static int (*jvm_handles)(int signal, siginfo_t *info, void *context, int abort_if_not);
 static void (*stop_run)(int signal);
+static int fatal_signal;
 
 /* The address of the first access that failed, or -1. */
 volatile long accrun_first_fault = -1;
 
-static void on_signal(int signal, siginfo_t *info, void *context) {
-    if (signal != SIGABRT && jvm_handles(signal, info, context, false)) return;
-    if (signal == SIGSEGV && accrun_first_fault == -1) accrun_first_fault = (long)info->si_addr;
-    /* Sulong reaches memory through Unsafe, where the JVM answers a SIGBUS by throwing InternalError. */
-    if (signal == SIGSEGV && jvm_handles(SIGBUS, info, context, false)) return;
-    /* The fault is in a native library, which may hold a lock that the report needs. */
-    alarm(10);
-    stop_run(signal);
-    _exit(128 + signal);
+/* The JVM steps over the instruction that faulted, and gives up on any but the few that its own compilers use. */
+static bool is_plain_move(const siginfo_t *info, const ucontext_t *context) {
+#ifdef __x86_64__
+    const unsigned char *code = (const unsigned char *)context->uc_mcontext.gregs[REG_RIP];
+    if (code == info->si_addr) return false;
+    while (*code == 0x66 || *code == 0xf2 || *code == 0xf3 || (*code & 0xf0) == 0x40) code++;
+    if (*code == 0x0f) return memchr("\x10\x11\xb6\xb7\xbe\xbf", code[1], 6);
+    if (*code == 0xc5) return memchr("\x10\x11", code[2], 2);
+    return memchr("\x88\x89\x8a\x8b\xc6\xc7", *code, 6);
+#else
+    return true;
+#endif
 }
 
-/* `stop` is called on a thread that faults in native code, and does not return. */
+/* Java can be called only from a library that the program called: not from compiled code, nor from the JVM's own. */
+static __attribute__((noinline)) bool may_call_java(void) {
+    enum { HANDLER_FRAMES = 3, MOST_FRAMES = 64 };
+    void *frames[MOST_FRAMES];
+    Dl_info jvm, library;
+    dladdr(jvm_handles, &jvm);
+    int count = backtrace(frames, MOST_FRAMES), in_libraries = 0;
+    for (; in_libraries < count && dladdr(frames[in_libraries], &library); in_libraries++)
+        if (library.dli_fbase == jvm.dli_fbase) return false;
+    return in_libraries > HANDLER_FRAMES;
+}
+
+static void *stop_and_exit(void *unused) {
+    stop_run(fatal_signal);
+    _exit(128 + fatal_signal);
+}
+
+/* The thread that faulted may hold something that Java waits for, such as malloc's lock. */
+static void give_up(int unused) {
+    dprintf(STDERR_FILENO, "accrun: error: the program was stopped: %s\n", strsignal(fatal_signal));
+    _exit(128 + fatal_signal);
+}
+
+static void on_signal(int number, siginfo_t *info, void *context) {
+    if (number != SIGABRT && jvm_handles(number, info, context, false)) return;
+    if (number == SIGSEGV) {
+        if (accrun_first_fault == -1) accrun_first_fault = (long)info->si_addr;
+        /* Sulong reaches memory through Unsafe, where the JVM answers a SIGBUS by throwing InternalError. */
+        if (is_plain_move(info, context) && jvm_handles(SIGBUS, info, context, false)) return;
+    }
+    fatal_signal = number;
+    signal(SIGALRM, give_up);
+    alarm(3);
+    if (may_call_java()) stop_and_exit(NULL);
+    pthread_t other;
+    pthread_create(&other, NULL, stop_and_exit, NULL);
+    for (;;) pause();
+}
+
+/* `stop` is called for a fault that cannot become an exception, if possible on its thread. The process ends when it returns. */
 void accrun_catch_faults(void (*stop)(int signal)) {
     jvm_handles = dlsym(RTLD_DEFAULT, "JVM_handle_linux_signal");
     if (!jvm_handles) return;
     stop_run = stop;
+    may_call_java(); /* Its first call loads a library, which a handler should not. */
     accrun_first_fault = -1;
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
     const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGABRT};

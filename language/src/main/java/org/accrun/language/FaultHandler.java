@@ -14,8 +14,8 @@ import java.lang.invoke.MethodHandles;
 import java.util.function.IntConsumer;
 
 /**
- * The Java side of the distribution's {@code faults.c}. With it, a bad access by host code is thrown as an {@link
- * InternalError}, and a signal in a native library is a call on the thread that raised it.
+ * The Java side of the distribution's {@code faults.c}. With it, most bad accesses by host code are thrown as an
+ * {@link InternalError}. Any other fault is a last call into Java, after which the process ends.
  */
 @SuppressWarnings("restricted")
 final class FaultHandler {
@@ -26,7 +26,7 @@ final class FaultHandler {
     }
 
     /** Takes over the process's signals, or gives null when the JVM was started without the native half. */
-    static @Nullable FaultHandler install(IntConsumer signalInLibrary) {
+    static @Nullable FaultHandler install(IntConsumer signalled) {
         String library = System.getProperty("accrun.faultHandler");
         if (library == null) {
             return null;
@@ -36,7 +36,7 @@ final class FaultHandler {
         FunctionDescriptor ofSignal = FunctionDescriptor.ofVoid(ValueLayout.JAVA_INT);
         try {
             MethodHandle accept = MethodHandles.publicLookup().findVirtual(IntConsumer.class, "accept", ofSignal.toMethodType());
-            MemorySegment stop = linker.upcallStub(accept.bindTo(signalInLibrary), ofSignal, Arena.global());
+            MemorySegment stop = linker.upcallStub(accept.bindTo(signalled), ofSignal, Arena.global());
             linker.downcallHandle(symbols.findOrThrow("accrun_catch_faults"), FunctionDescriptor.ofVoid(ValueLayout.ADDRESS)).invokeExact(stop);
         } catch (Throwable e) {
             throw new IllegalStateException(e);

@@ -1,7 +1,7 @@
 package org.accrun.language;
 
 import org.accrun.runtime.device.Device;
-import java.nio.file.Path;
+import org.accrun.frontend.Frontend;
 import org.accrun.runtime.RuntimeOptions;
 import com.oracle.truffle.api.Option;
 import com.oracle.truffle.api.TruffleLanguage.Env;
@@ -38,11 +38,10 @@ final class OpenAccOptions {
 
     static RuntimeOptions forRuntime(Env env) {
         OptionValues options = env.getOptions();
-        String cache = env.getEnvironment().get("ACCRUN_CACHE");
         return new RuntimeOptions(
                 options.get(Device),
                 options.get(Strict),
-                cache == null ? null : Path.of(cache),
+                Frontend.cacheDirectory(),
                 options.get(FastMath),
                 options.get(HotLaunches),
                 options.get(HotWork),

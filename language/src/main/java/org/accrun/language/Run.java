@@ -48,7 +48,7 @@ final class Run {
             }
             if (ownsProcess) {
                 Runtime.getRuntime().addShutdownHook(onShutdown);
-                faults = FaultHandler.install(this::signalInLibrary);
+                faults = FaultHandler.install(this::signalled);
             }
             ProgramInputs inputs = ProgramInputs.of(source);
             Path path = new Frontend(inputs.options(), this::tell).compileCached(inputs.files());
@@ -115,14 +115,17 @@ final class Run {
         if (address.isEmpty()) {
             return Stop.of(thrown);
         }
-        Position position = CallSites.of(thrown);
-        return host.isBelowStack(address.getAsLong()) ? Stop.stackOverflow(position) : Stop.badPointer(position, address.getAsLong());
+        return badAccess(address.getAsLong(), CallSites.of(thrown));
     }
 
-    private void signalInLibrary(int signal) {
+    private Stop badAccess(long address, Position position) {
+        return host.isBelowStack(address) ? Stop.stackOverflow(position) : Stop.badPointer(position, address);
+    }
+
+    private void signalled(int signal) {
         Position position = CallSites.current();
-        boolean overflow = Objects.requireNonNull(faults).address().stream().anyMatch(host::isBelowStack);
-        endFromElsewhere(overflow ? Stop.stackOverflow(position) : Stop.signalInLibrary(signal, position));
+        OptionalLong address = Objects.requireNonNull(faults).address();
+        end(address.isPresent() ? badAccess(address.getAsLong(), position) : Stop.signal(signal, position));
     }
 
     /** The JVM is going down, as after Ctrl-C, and sets the status itself. */

@@ -22,6 +22,10 @@ record Stop(int status, List<Diagnostic> diagnostics) {
     }
 
     static Stop of(Throwable thrown) {
+        // Sulong wraps what is thrown while a native library calls back into the program.
+        if (thrown instanceof AssertionError && thrown.getCause() != null) {
+            return of(thrown.getCause());
+        }
         if (thrown instanceof Failure failure) {
             return new Stop(FAILED, failure.at(CallSites.of(thrown)).diagnostics());
         }
@@ -37,10 +41,10 @@ record Stop(int status, List<Diagnostic> diagnostics) {
         };
     }
 
-    /** An access to {@code address} failed, at {@code position} or shortly before. */
+    /** An access to {@code address} failed. A position without a column is that of a whole function. */
     static Stop badPointer(Position position, long address) {
         String pointer = Long.compareUnsigned(address, 4096) < 0 ? "a null pointer" : "a bad pointer (0x" + Long.toHexString(address) + ")";
-        return error(SIGNALLED + SIGSEGV, position, "segmentation fault: " + pointer + " was used near here");
+        return error(SIGNALLED + SIGSEGV, position, "segmentation fault: " + pointer + " was used" + (position.line() > 0 && position.column() == 0 ? " in this function" : ""));
     }
 
     static Stop stackOverflow(Position position) {
@@ -48,11 +52,11 @@ record Stop(int status, List<Diagnostic> diagnostics) {
     }
 
     /** A native library that was called at {@code position} raised a signal. */
-    static Stop signalInLibrary(int signal, Position position) {
+    static Stop signal(int signal, Position position) {
         String what = switch (signal) {
-            case SIGABRT -> "a library aborted the program in this call; a pointer freed twice or a write past an array can cause that";
-            case SIGFPE -> "integer division by zero in a library, in this call";
-            default -> "segmentation fault: a library used a bad pointer in this call";
+            case SIGABRT -> "a library aborted the program; a pointer freed twice or a write past an array can cause that";
+            case SIGFPE -> "integer division by zero in a library";
+            default -> "bus error: memory was used that has nothing behind it";
         };
         return error(SIGNALLED + signal, position, what);
     }

@@ -9,7 +9,7 @@ import picocli.CommandLine;
 /** Reads the command line and runs {@link RunCommand}, {@link CompileCommand} or {@link DevicesCommand}. */
 public final class Main {
     /** C functions nest on the Java stack, at several times their native size. */
-    private static final long STACK_BYTES = 512L << 20;
+    private static final long STACK_BYTES = 128L << 20;
 
     private static final int USAGE = 2;
     private static final int BUG = 70;

@@ -1,26 +1,50 @@
 package org.accrun.language.sulong;
 
 import java.util.Arrays;
+import org.accrun.runtime.EntryPoint;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
+import java.lang.invoke.MethodHandle;
 
-/** Calls into the process's C library, from any thread. */
+/** Direct calls into the process's C library, from any thread. At most six integers or pointers travel in registers. */
+@SuppressWarnings("restricted")
 final class CLibrary {
+    private static final MemoryLayout WORD = ValueLayout.JAVA_LONG;
+    private static final MethodHandle CALL = Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(WORD, WORD, WORD, WORD, WORD, WORD, WORD));
+
     private CLibrary() {}
 
-    /** Calls a function that takes at most six integers or pointers, which all travel in registers. */
-    @SuppressWarnings("restricted")
+    /** Small functions that programs call once for each element. Through Sulong's libffi a call takes ten times as long. */
+    static List<EntryPoint> frequentFunctions() {
+        return List.of(
+                direct("rand", "i"),
+                direct("rand_r", "ip"),
+                direct("random", "l"),
+                direct("lrand48", "l"),
+                direct("getc", "ip"),
+                direct("fgetc", "ip"),
+                direct("getchar", "i"),
+                direct("memcmp", "ippl"),
+                direct("bcmp", "ippl"));
+    }
+
     static long call(String name, long... arguments) {
-        MemoryLayout word = ValueLayout.JAVA_LONG;
         long[] a = Arrays.copyOf(arguments, 6);
-        Linker linker = Linker.nativeLinker();
-        try {
-            return (long) linker.downcallHandle(FunctionDescriptor.of(word, word, word, word, word, word, word))
-                    .invokeExact(linker.defaultLookup().findOrThrow(name), a[0], a[1], a[2], a[3], a[4], a[5]);
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
-        }
+        return direct(name, "").body().call(a[0], a[1], a[2], a[3], a[4], a[5]);
+    }
+
+    private static EntryPoint direct(String name, String signature) {
+        MemorySegment function = Linker.nativeLinker().defaultLookup().findOrThrow(name);
+        return new EntryPoint(name, signature, (a, b, c, d, e, f) -> {
+            try {
+                return (long) CALL.invokeExact(function, a, b, c, d, e, f);
+            } catch (Throwable thrown) {
+                throw new IllegalStateException(thrown);
+            }
+        });
     }
 }

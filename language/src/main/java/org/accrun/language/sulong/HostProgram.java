@@ -40,6 +40,7 @@ public final class HostProgram {
         JavaFunctions functions = new JavaFunctions(context);
         functions.replace(Aborts.ENTRY_POINTS);
         functions.define(entryPoints);
+        functions.define(CLibrary.frequentFunctions());
         file.libraries().forEach(this::loadNativeLibrary);
         try {
             if (file.needsCxxLibrary()) {

@@ -1,6 +1,7 @@
 package org.accrun.language.sulong;
 
 import org.accrun.runtime.EntryPoint;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import com.oracle.truffle.api.RootCallTarget;
@@ -40,7 +41,9 @@ final class JavaFunctions {
             EntryPoint entry = entries.get(index);
             LLVMFunction function = LLVMFunction.create(entry.name(), code(entry), type(entry.signature()), library, index, true, LIBRARY, false);
             scope.register(function);
-            context.initializeSymbol(function, LLVMManagedPointer.create(context.createFunctionDescriptor(function, new LLVMFunctionCode(function))));
+            LLVMManagedPointer pointer = LLVMManagedPointer.create(context.createFunctionDescriptor(function, new LLVMFunctionCode(function)));
+            context.initializeSymbol(function, pointer);
+            context.registerSymbolReverseMap(new ArrayList<>(List.of(function)), pointer);
         }
         context.addGlobalScope(new LLVMScopeChain(library, scope));
     }

@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.accrun</groupId>
+    <artifactId>accrun-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>accrun-tests</artifactId>
+  <description>Tests of the whole product: C and C++ programs on every device, and the command line.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.accrun</groupId>
+      <artifactId>accrun-launcher</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,10 @@
+// test: status 136
+// test: error 6: division by zero
+// test(opencl,multicore,tornado,cuda): skip
+#include <stdio.h>
+
+int main(int argc, char **argv) {
+    volatile int zero = 0;
+    puts("before");
+    return argc / zero;
+}

@@ -1,0 +1,10 @@
+// test: status 134
+// test: error 9: assertion failed: argc == 2
+// test(opencl,multicore,tornado,cuda): skip
+#include <assert.h>
+#include <stdio.h>
+
+int main(int argc, char **argv) {
+    puts("before");
+    assert(argc == 2);
+}

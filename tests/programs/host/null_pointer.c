@@ -1,0 +1,10 @@
+// test: status 139
+// test: error 6: a null pointer
+// test(opencl,multicore,tornado,cuda): skip
+#include <stdio.h>
+
+int main(void) {
+    int *volatile nowhere = NULL;
+    puts("before");
+    printf("%d\n", *nowhere);
+}

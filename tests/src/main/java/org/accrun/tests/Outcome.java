@@ -1,0 +1,4 @@
+package org.accrun.tests;
+
+/** What one command did. */
+record Outcome(int status, String output, String errors) {}

@@ -1,0 +1,142 @@
+package org.accrun.tests;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** Runs test programs on a pool of workers. */
+final class Suite implements AutoCloseable {
+    /** How a test ended. */
+    enum Verdict {
+        PASSED,
+        FAILED,
+        SKIPPED
+    }
+
+    record Result(Verdict verdict, String details) {}
+
+    private final Path home;
+    private final @Nullable Path bitcode;
+    private final ExecutorService threads;
+    private final List<WorkerProcess> workers = new ArrayList<>();
+    private final BlockingQueue<WorkerProcess> idle = new LinkedBlockingQueue<>();
+
+    /**
+     * @param home where accrun is installed
+     * @param root the folder of the programs
+     * @param bitcode where {@link #precompile} writes and runs read, or null to run from source
+     */
+    Suite(Path home, Path root, @Nullable Path bitcode, int jobs) {
+        this.home = home;
+        this.bitcode = bitcode;
+        threads = Executors.newFixedThreadPool(jobs);
+        for (int i = 0; i < jobs; i++) {
+            workers.add(new WorkerProcess(home, root, Map.of()));
+        }
+        idle.addAll(workers);
+    }
+
+    Future<Result> run(TestProgram program, TestDevice device) {
+        return threads.submit(() -> {
+            try {
+                return test(program, device);
+            } catch (IOException e) {
+                return new Result(Verdict.FAILED, e.toString());
+            }
+        });
+    }
+
+    /** Keeps the compiler's messages too, since a test may expect them. */
+    Future<Result> precompile(TestProgram program) {
+        return threads.submit(() -> {
+            Path file = stored(program, ".bc");
+            Files.createDirectories(file.getParent());
+            Files.deleteIfExists(file);
+            List<String> command = new ArrayList<>(List.of("compile", "-o", file.toString()));
+            program.words("options", TestDevice.HOST).stream().filter(word -> !isRunOption(word)).forEach(command::add);
+            command.addAll(program.sources());
+            Outcome outcome = execute(program, command, List.of());
+            Files.writeString(stored(program, ".messages"), outcome.errors());
+            boolean asExpected = outcome.status() == 0 || !program.words("error", TestDevice.HOST).isEmpty();
+            return new Result(asExpected ? Verdict.PASSED : Verdict.FAILED, outcome.errors());
+        });
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+        workers.forEach(WorkerProcess::close);
+    }
+
+    private Result test(TestProgram program, TestDevice device) throws IOException, InterruptedException {
+        Optional<String> skip = reasonToSkip(program, device);
+        if (skip.isPresent()) {
+            return new Result(Verdict.SKIPPED, skip.get());
+        }
+        Path report = Files.createTempFile("accrun-test", ".json");
+        try {
+            Outcome outcome = execute(program, command(program, device, report), program.words("env", device));
+            if (bitcode != null) {
+                outcome = new Outcome(outcome.status(), outcome.output(), Files.readString(stored(program, ".messages")) + outcome.errors());
+            }
+            List<String> problems = Expectations.check(program, device, outcome, Files.readString(report));
+            return problems.isEmpty() ? new Result(Verdict.PASSED, "") : new Result(Verdict.FAILED, String.join("\n", problems) + "\n" + outcome.errors());
+        } finally {
+            Files.delete(report);
+        }
+    }
+
+    private Optional<String> reasonToSkip(TestProgram program, TestDevice device) throws IOException {
+        if (program.settings(device).stream().anyMatch(setting -> setting.key().equals("skip"))) {
+            return Optional.of("the program says so");
+        }
+        if (bitcode != null && !Files.exists(stored(program, ".bc"))) {
+            return Optional.of("it has no bitcode");
+        }
+        return device.absence();
+    }
+
+    private List<String> command(TestProgram program, TestDevice device, Path report) throws IOException {
+        List<String> command = new ArrayList<>(List.of("--device=" + device.option(), "--report=" + report));
+        program.words("options", device).stream().filter(word -> bitcode == null || isRunOption(word)).forEach(command::add);
+        command.addAll(bitcode == null ? program.sources() : List.of(stored(program, ".bc").toString()));
+        command.add("--");
+        command.addAll(program.words("args", device));
+        return command;
+    }
+
+    private Outcome execute(TestProgram program, List<String> command, List<String> variables) throws IOException, InterruptedException {
+        if (!variables.isEmpty()) {
+            Map<String, String> environment = variables.stream().map(word -> word.split("=", 2)).collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+            try (WorkerProcess own = new WorkerProcess(home, program.root(), environment)) {
+                return own.run(command, program.beside(".in"));
+            }
+        }
+        WorkerProcess worker = idle.take();
+        try {
+            return worker.run(command, program.beside(".in"));
+        } finally {
+            idle.add(worker);
+        }
+    }
+
+    private static boolean isRunOption(String word) {
+        return word.startsWith("--");
+    }
+
+    private Path stored(TestProgram program, String ending) {
+        return Objects.requireNonNull(bitcode).toAbsolutePath().resolve(program.name() + ending);
+    }
+}

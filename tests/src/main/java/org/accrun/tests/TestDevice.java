@@ -1,0 +1,38 @@
+package org.accrun.tests;
+
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+/** A value of {@code --device}. */
+record TestDevice(String option) {
+    static final TestDevice HOST = new TestDevice("host");
+
+    static List<TestDevice> all() {
+        return Stream.of("host", "opencl", "multicore", "tornado", "cuda").map(TestDevice::new).toList();
+    }
+
+    String kind() {
+        return option.split(":", -1)[0];
+    }
+
+    String memory() {
+        return kind().equals("host") || kind().equals("multicore") ? "shared" : "separate";
+    }
+
+    boolean isNamedBy(String word) {
+        return word.equals(kind()) || word.equals(memory());
+    }
+
+    /** Why its tests are skipped on this machine. The other devices must be there, so their absence is a failure. */
+    Optional<String> absence() {
+        if (kind().equals("tornado") && System.getenv("TORNADOVM_HOME") == null) {
+            return Optional.of("TORNADOVM_HOME is not set");
+        }
+        if (kind().equals("cuda") && !Files.exists(Path.of("/dev/nvidiactl"))) {
+            return Optional.of("there is no NVIDIA GPU");
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,81 @@
+package org.accrun.tests;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
+import com.google.gson.Gson;
+import java.net.URISyntaxException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Runs commands in a {@link Worker}, and starts another when one has ended. */
+final class WorkerProcess implements AutoCloseable {
+    private static final long SECONDS_PER_COMMAND = 180;
+
+    private final ProcessBuilder builder;
+    private @Nullable Process process;
+
+    /** A worker of the accrun that is installed in {@code home}. */
+    WorkerProcess(Path home, Path directory, Map<String, String> environment) {
+        builder = new ProcessBuilder(home.toAbsolutePath().resolve("lib/jvm").toString(), Worker.class.getName())
+                .directory(directory.toFile())
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().putAll(environment);
+        builder.environment().put("ACCRUN_CLASS_PATH", ownClassPath().toString());
+    }
+
+    static Path ownClassPath() {
+        try {
+            return Path.of(Worker.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        } catch (URISyntaxException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    Outcome run(List<String> arguments, Optional<Path> input) throws IOException, InterruptedException {
+        Path output = Files.createTempFile("accrun-test", ".out");
+        Path errors = Files.createTempFile("accrun-test", ".err");
+        try {
+            String in = input.map(path -> path.toAbsolutePath().toString()).orElse("/dev/null");
+            int status = submit(new Worker.Job(arguments, in, output.toString(), errors.toString()));
+            return new Outcome(status, text(output), text(errors));
+        } finally {
+            Files.delete(output);
+            Files.delete(errors);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (process != null) {
+            process.destroyForcibly();
+        }
+    }
+
+    private int submit(Worker.Job job) throws IOException, InterruptedException {
+        if (process == null || !process.isAlive()) {
+            process = builder.start();
+        }
+        Process worker = process;
+        CompletableFuture<?> deadline = new CompletableFuture<>().orTimeout(SECONDS_PER_COMMAND, TimeUnit.SECONDS);
+        var _ = deadline.exceptionally(_ -> {
+            worker.destroyForcibly();
+            return null;
+        });
+        worker.outputWriter().append(new Gson().toJson(job)).append('\n').flush();
+        String answer = worker.inputReader().readLine();
+        if (!deadline.complete(null)) {
+            throw new IOException("no end after " + SECONDS_PER_COMMAND + " seconds");
+        }
+        return answer == null ? worker.waitFor() : Integer.parseInt(answer);
+    }
+
+    private static String text(Path file) throws IOException {
+        return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+    }
+}
