@@ -1,6 +1,5 @@
 package org.accrun.language;
 
-import org.accrun.runtime.AccRuntime;
 import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import com.oracle.truffle.api.TruffleLanguage;
 import com.oracle.truffle.api.TruffleLanguage.Env;
@@ -9,6 +8,7 @@ import com.oracle.truffle.api.interop.TruffleObject;
 import com.oracle.truffle.api.interop.UnknownIdentifierException;
 import com.oracle.truffle.api.library.ExportLibrary;
 import com.oracle.truffle.api.library.ExportMessage;
+import org.accrun.runtime.AccRuntime;
 
 /** The language's top scope. Its one member, {@code devices}, is the text of {@code accrun devices}. */
 @ExportLibrary(InteropLibrary.class)

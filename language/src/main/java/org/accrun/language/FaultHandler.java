@@ -1,17 +1,17 @@
 package org.accrun.language;
 
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-import java.nio.file.Path;
-import java.lang.foreign.ValueLayout;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.nio.file.Path;
+import java.util.OptionalLong;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The Java side of the distribution's {@code faults.c}. With it, most bad accesses by host code are thrown as an
@@ -35,9 +35,12 @@ final class FaultHandler {
         Linker linker = Linker.nativeLinker();
         FunctionDescriptor ofSignal = FunctionDescriptor.ofVoid(ValueLayout.JAVA_INT);
         try {
-            MethodHandle accept = MethodHandles.publicLookup().findVirtual(IntConsumer.class, "accept", ofSignal.toMethodType());
+            MethodHandle accept =
+                    MethodHandles.publicLookup().findVirtual(IntConsumer.class, "accept", ofSignal.toMethodType());
             MemorySegment stop = linker.upcallStub(accept.bindTo(signalled), ofSignal, Arena.global());
-            linker.downcallHandle(symbols.findOrThrow("accrun_catch_faults"), FunctionDescriptor.ofVoid(ValueLayout.ADDRESS)).invokeExact(stop);
+            linker.downcallHandle(
+                            symbols.findOrThrow("accrun_catch_faults"), FunctionDescriptor.ofVoid(ValueLayout.ADDRESS))
+                    .invokeExact(stop);
         } catch (Throwable e) {
             throw new IllegalStateException(e);
         }

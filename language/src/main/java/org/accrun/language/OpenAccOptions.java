@@ -1,10 +1,10 @@
 package org.accrun.language;
 
-import org.accrun.runtime.device.Device;
-import org.accrun.frontend.Frontend;
-import org.accrun.runtime.RuntimeOptions;
 import com.oracle.truffle.api.Option;
 import com.oracle.truffle.api.TruffleLanguage.Env;
+import org.accrun.frontend.Frontend;
+import org.accrun.runtime.RuntimeOptions;
+import org.accrun.runtime.device.Device;
 import org.graalvm.options.OptionCategory;
 import org.graalvm.options.OptionKey;
 import org.graalvm.options.OptionStability;
@@ -13,25 +13,47 @@ import org.graalvm.options.OptionValues;
 /** The polyglot options, such as {@code openacc.Device}. */
 @Option.Group("openacc")
 final class OpenAccOptions {
-    @Option(help = "Where regions run, as --device takes it.", category = OptionCategory.USER, stability = OptionStability.STABLE)
+    @Option(
+            help = "Where regions run, as --device takes it.",
+            category = OptionCategory.USER,
+            stability = OptionStability.STABLE)
     static final OptionKey<String> Device = new OptionKey<>("");
 
-    @Option(help = "What goes beyond the specification is an error.", category = OptionCategory.USER, stability = OptionStability.STABLE)
+    @Option(
+            help = "What goes beyond the specification is an error.",
+            category = OptionCategory.USER,
+            stability = OptionStability.STABLE)
     static final OptionKey<Boolean> Strict = new OptionKey<>(false);
 
-    @Option(help = "Results may be looser than IEEE 754 and libm give.", category = OptionCategory.USER, stability = OptionStability.STABLE)
+    @Option(
+            help = "Results may be looser than IEEE 754 and libm give.",
+            category = OptionCategory.USER,
+            stability = OptionStability.STABLE)
     static final OptionKey<Boolean> FastMath = new OptionKey<>(false);
 
-    @Option(help = "The file that receives the report.", category = OptionCategory.USER, stability = OptionStability.STABLE)
+    @Option(
+            help = "The file that receives the report.",
+            category = OptionCategory.USER,
+            stability = OptionStability.STABLE)
     static final OptionKey<String> Report = new OptionKey<>("");
 
-    @Option(help = "Under auto, a region moves to the device after this many launches.", category = OptionCategory.EXPERT, stability = OptionStability.STABLE)
+    @Option(
+            help = "Under auto, a region moves to the device after this many launches.",
+            category = OptionCategory.EXPERT,
+            stability = OptionStability.STABLE)
     static final OptionKey<Long> HotLaunches = new OptionKey<>(RuntimeOptions.DEFAULT_HOT_LAUNCHES);
 
-    @Option(help = "Under auto, a region moves to the device after this many operations.", category = OptionCategory.EXPERT, stability = OptionStability.STABLE)
+    @Option(
+            help = "Under auto, a region moves to the device after this many operations.",
+            category = OptionCategory.EXPERT,
+            stability = OptionStability.STABLE)
     static final OptionKey<Long> HotWork = new OptionKey<>(RuntimeOptions.DEFAULT_HOT_WORK);
 
-    @Option(help = "The program is all that this JVM runs: its signals are caught, and a stop on any thread ends the JVM.", category = OptionCategory.EXPERT, stability = OptionStability.STABLE)
+    @Option(
+            help =
+                    "The program is all that this JVM runs: its signals are caught, and a stop on any thread ends the JVM.",
+            category = OptionCategory.EXPERT,
+            stability = OptionStability.STABLE)
     static final OptionKey<Boolean> OwnsProcess = new OptionKey<>(false);
 
     private OpenAccOptions() {}

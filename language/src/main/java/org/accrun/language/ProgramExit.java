@@ -1,12 +1,12 @@
 package org.accrun.language;
 
-import java.util.stream.Collectors;
-import org.accrun.compiler.diagnostic.Diagnostic;
 import com.oracle.truffle.api.exception.AbstractTruffleException;
 import com.oracle.truffle.api.interop.ExceptionType;
 import com.oracle.truffle.api.interop.InteropLibrary;
 import com.oracle.truffle.api.library.ExportLibrary;
 import com.oracle.truffle.api.library.ExportMessage;
+import java.util.stream.Collectors;
+import org.accrun.compiler.diagnostic.Diagnostic;
 
 /** Tells the embedder that the program ended before {@code main} returned. Its messages have already been shown. */
 @ExportLibrary(InteropLibrary.class)

@@ -1,11 +1,11 @@
 package org.accrun.language;
 
-import java.util.ArrayList;
-import org.accrun.compiler.diagnostic.Failure;
-import java.util.List;
-import java.nio.file.Path;
-import org.accrun.compiler.diagnostic.Position;
 import com.oracle.truffle.api.source.Source;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.CompileOptions;
 
 /** The files that make up a program, and how they are compiled. */

@@ -1,24 +1,24 @@
 package org.accrun.language;
 
-import org.accrun.runtime.AccRuntime;
-import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.compiler.diagnostic.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.OptionalLong;
-import java.nio.file.Path;
-import org.accrun.compiler.diagnostic.Position;
-import java.nio.charset.StandardCharsets;
 import com.oracle.truffle.api.TruffleLanguage.Env;
 import com.oracle.truffle.api.source.Source;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.Frontend;
 import org.accrun.frontend.ProgramFile;
 import org.accrun.language.sulong.CallSites;
 import org.accrun.language.sulong.HostProgram;
+import org.accrun.runtime.AccRuntime;
+import org.jspecify.annotations.Nullable;
 
 /** One program, from its sources to its end. Every way out passes through {@link #end}. */
 final class Run {
@@ -35,7 +35,10 @@ final class Run {
     Run(Env env) {
         this.env = env;
         this.errors = new PrintStream(env.err(), true, StandardCharsets.UTF_8);
-        this.runtime = new AccRuntime(OpenAccOptions.forRuntime(env), () -> Objects.requireNonNull(file).program(), errors::println);
+        this.runtime = new AccRuntime(
+                OpenAccOptions.forRuntime(env),
+                () -> Objects.requireNonNull(file).program(),
+                errors::println);
         this.host = new HostProgram(env);
         this.ownsProcess = env.getOptions().get(OpenAccOptions.OwnsProcess);
     }
@@ -44,7 +47,8 @@ final class Run {
     LoadedProgram load(Source source) {
         try {
             if (file != null) {
-                throw Failure.program(Position.UNKNOWN, "a context holds one program; make another for " + source.getName());
+                throw Failure.program(
+                        Position.UNKNOWN, "a context holds one program; make another for " + source.getName());
             }
             if (ownsProcess) {
                 Runtime.getRuntime().addShutdownHook(onShutdown);
@@ -54,11 +58,12 @@ final class Run {
             Path path = new Frontend(inputs.options(), this::tell).compileCached(inputs.files());
             file = ProgramFile.read(path);
             if (file.isPlain()) {
-                tell(Diagnostic.note(new Position(inputs.files().getFirst().toString(), 0, 0),
+                tell(Diagnostic.note(
+                        new Position(inputs.files().getFirst().toString(), 0, 0),
                         "clang discarded any OpenACC directives of this bitcode, so it runs on the host; "
                                 + "`accrun compile -o prog.bc FILE...` keeps them"));
             }
-            host.load(path, file, runtime.entryPoints());
+            host.load(inputs.files().getFirst(), file, runtime.entryPoints());
             return new LoadedProgram(this);
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
             throw new ProgramExit(end(explain(thrown)));

@@ -1,10 +1,9 @@
 package org.accrun.language;
 
+import java.util.List;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
-import java.util.List;
 import org.accrun.compiler.diagnostic.Position;
-import com.oracle.truffle.api.exception.AbstractTruffleException;
 import org.accrun.language.sulong.CallSites;
 import org.accrun.language.sulong.HostFault;
 
@@ -34,7 +33,8 @@ record Stop(int status, List<Diagnostic> diagnostics) {
             case HostFault.Exit(int status) -> exit(status);
             case HostFault.Abort(String message) -> error(SIGNALLED + SIGABRT, position, message);
             case HostFault.Unrunnable(String message) -> error(FAILED, position, message);
-            case HostFault.DivisionByZero() -> error(SIGNALLED + SIGFPE, position, "integer division by zero in this function");
+            case HostFault.DivisionByZero() ->
+                error(SIGNALLED + SIGFPE, position, "integer division by zero in this function");
             case HostFault.StackOverflow() -> stackOverflow(position);
             case HostFault.BadAccess(String what) -> error(SIGNALLED + SIGSEGV, position, what);
             case HostFault.Foreign() -> thrown instanceof OutOfMemoryError ? outOfMemory(position) : bug(thrown);
@@ -43,21 +43,32 @@ record Stop(int status, List<Diagnostic> diagnostics) {
 
     /** An access to {@code address} failed. A position without a column is that of a whole function. */
     static Stop badPointer(Position position, long address) {
-        String pointer = Long.compareUnsigned(address, 4096) < 0 ? "a null pointer" : "a bad pointer (0x" + Long.toHexString(address) + ")";
-        return error(SIGNALLED + SIGSEGV, position, "segmentation fault: " + pointer + " was used" + (position.line() > 0 && position.column() == 0 ? " in this function" : ""));
+        String pointer = Long.compareUnsigned(address, 4096) < 0
+                ? "a null pointer"
+                : "a bad pointer (0x" + Long.toHexString(address) + ")";
+        return error(
+                SIGNALLED + SIGSEGV,
+                position,
+                "segmentation fault: " + pointer + " was used"
+                        + (position.line() > 0 && position.column() == 0 ? " in this function" : ""));
     }
 
     static Stop stackOverflow(Position position) {
-        return error(SIGNALLED + SIGSEGV, position, "stack overflow: look for endless recursion, and take very large arrays from malloc");
+        return error(
+                SIGNALLED + SIGSEGV,
+                position,
+                "stack overflow: look for endless recursion, and take very large arrays from malloc");
     }
 
     /** A native library that was called at {@code position} raised a signal. */
     static Stop signal(int signal, Position position) {
-        String what = switch (signal) {
-            case SIGABRT -> "a library aborted the program; a pointer freed twice or a write past an array can cause that";
-            case SIGFPE -> "integer division by zero in a library";
-            default -> "bus error: memory was used that has nothing behind it";
-        };
+        String what =
+                switch (signal) {
+                    case SIGABRT ->
+                        "a library aborted the program; a pointer freed twice or a write past an array can cause that";
+                    case SIGFPE -> "integer division by zero in a library";
+                    default -> "bus error: memory was used that has nothing behind it";
+                };
         return error(SIGNALLED + signal, position, what);
     }
 
@@ -66,8 +77,11 @@ record Stop(int status, List<Diagnostic> diagnostics) {
     }
 
     private static Stop bug(Throwable thrown) {
-        return new Stop(BUG, List.of(Diagnostic.error(Position.UNKNOWN, "this is a bug in accrun: " + thrown),
-                Diagnostic.note(Position.UNKNOWN, "run again with ACCRUN_DEBUG=1 to see where it happened")));
+        return new Stop(
+                BUG,
+                List.of(
+                        Diagnostic.error(Position.UNKNOWN, "this is a bug in accrun: " + thrown),
+                        Diagnostic.note(Position.UNKNOWN, "run again with ACCRUN_DEBUG=1 to see where it happened")));
     }
 
     private static Stop error(int status, Position position, String message) {

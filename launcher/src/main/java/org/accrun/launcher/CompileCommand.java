@@ -1,8 +1,8 @@
 package org.accrun.launcher;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.nio.file.Path;
 import org.accrun.frontend.Frontend;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,7 +21,10 @@ final class CompileCommand implements Runnable {
     @Mixin
     private CompilerFlags flags = new CompilerFlags();
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help message and exit.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help message and exit.")
     private boolean help;
 
     @Override

@@ -1,8 +1,8 @@
 package org.accrun.launcher;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.nio.file.Path;
 import org.accrun.frontend.CompileOptions;
 import picocli.CommandLine.Option;
 

@@ -7,13 +7,20 @@ import picocli.CommandLine.Option;
 /** {@code accrun devices}. */
 @Command(name = "devices", description = "List the devices here, what is missing, and how to get it.")
 final class DevicesCommand implements Runnable {
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help message and exit.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help message and exit.")
     private boolean help;
 
     @Override
     public void run() {
-        try (Context context = Context.newBuilder("openacc", "llvm").allowAllAccess(true).build()) {
-            System.out.println(context.getBindings("openacc").getMember("devices").asString().stripTrailing());
+        try (Context context =
+                Context.newBuilder("openacc", "llvm").allowAllAccess(true).build()) {
+            System.out.println(context.getBindings("openacc")
+                    .getMember("devices")
+                    .asString()
+                    .stripTrailing());
         }
     }
 }

@@ -1,9 +1,9 @@
 package org.accrun.launcher;
 
-import org.accrun.compiler.diagnostic.Failure;
-import java.util.List;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.accrun.compiler.diagnostic.Failure;
 import picocli.CommandLine;
 
 /** Reads the command line and runs {@link RunCommand}, {@link CompileCommand} or {@link DevicesCommand}. */
@@ -28,7 +28,8 @@ public final class Main {
 
     private static int run(String[] arguments, boolean closeContext) throws InterruptedException {
         AtomicInteger status = new AtomicInteger(BUG);
-        Thread thread = new Thread(null, () -> status.set(execute(List.of(arguments), closeContext)), "program", STACK_BYTES);
+        Thread thread =
+                new Thread(null, () -> status.set(execute(List.of(arguments), closeContext)), "program", STACK_BYTES);
         thread.setUncaughtExceptionHandler((_, thrown) -> explain(thrown));
         thread.start();
         thread.join();

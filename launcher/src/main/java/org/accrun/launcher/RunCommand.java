@@ -2,12 +2,12 @@ package org.accrun.launcher;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.graalvm.polyglot.Context;
 import org.graalvm.polyglot.PolyglotException;
 import org.graalvm.polyglot.Source;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -41,7 +41,10 @@ final class RunCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "The .c, .cpp and .bc files of one program.")
     private List<String> files = new ArrayList<>();
 
-    @Option(names = "--device", paramLabel = "KIND[:N]", description = "Where regions run: auto (the default), tornado, cuda, opencl, multicore or host.")
+    @Option(
+            names = "--device",
+            paramLabel = "KIND[:N]",
+            description = "Where regions run: auto (the default), tornado, cuda, opencl, multicore or host.")
     private String device = "";
 
     @Option(names = "--strict", description = "Refuse what goes beyond the OpenACC specification.")
@@ -64,7 +67,8 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (files.isEmpty()) {
-            throw new CommandLine.ParameterException(Objects.requireNonNull(spec).commandLine(), "no file to run");
+            throw new CommandLine.ParameterException(
+                    Objects.requireNonNull(spec).commandLine(), "no file to run");
         }
         List<String> words = new ArrayList<>(files);
         words.addAll(flags.words());

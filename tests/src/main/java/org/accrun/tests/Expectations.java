@@ -1,21 +1,22 @@
 package org.accrun.tests;
 
+import com.google.gson.Gson;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import com.google.gson.Gson;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.accrun.tests.TestProgram.Setting;
 
 /** Compares one run of a program with what the program's settings and files say. */
 final class Expectations {
-    private static final Pattern MESSAGE = Pattern.compile("(?m)^[^:\n]*(?::(\\d+))?(?::\\d+)?: (?:fatal )?(error|warning|note): (.*)$");
+    private static final Pattern MESSAGE =
+            Pattern.compile("(?m)^[^:\n]*(?::(\\d+))?(?::\\d+)?: (?:fatal )?(error|warning|note): (.*)$");
 
     private record Message(String severity, String line, String text) {}
 
@@ -50,7 +51,8 @@ final class Expectations {
     }
 
     /** What is wrong with the run, a line each. */
-    static List<String> check(TestProgram program, TestDevice device, Outcome outcome, String report) throws IOException {
+    static List<String> check(TestProgram program, TestDevice device, Outcome outcome, String report)
+            throws IOException {
         Expectations expectations = new Expectations(program, device, outcome, report);
         expectations.checkAll();
         return expectations.problems;
@@ -61,7 +63,9 @@ final class Expectations {
         checkOutput(program.expectedOutput(device));
         program.settings(device).forEach(this::checkSetting);
         for (Message message : messages) {
-            require(message.severity().equals("note") || expectedMessages.contains(message), "unexpected " + message.severity() + ": " + message.text());
+            require(
+                    message.severity().equals("note") || expectedMessages.contains(message),
+                    "unexpected " + message.severity() + ": " + message.text());
         }
         checkFallbacks(program.words("fallback", device));
     }
@@ -69,7 +73,8 @@ final class Expectations {
     private void checkStatus() throws IOException {
         String implied = program.words("error", device).isEmpty() ? "0" : "nonzero";
         String expected = program.words("status", device).stream().findFirst().orElse(implied);
-        boolean met = expected.equals("nonzero") ? outcome.status() != 0 : expected.equals(String.valueOf(outcome.status()));
+        boolean met =
+                expected.equals("nonzero") ? outcome.status() != 0 : expected.equals(String.valueOf(outcome.status()));
         require(met, "the status is " + outcome.status() + ", not " + expected);
     }
 
@@ -78,7 +83,8 @@ final class Expectations {
         String[] got = outcome.output().split("\n", -1);
         int line = Arrays.mismatch(wanted, got);
         if (line >= 0) {
-            problems.add("line " + (line + 1) + " of the output is " + quote(got, line) + ", not " + quote(wanted, line));
+            problems.add(
+                    "line " + (line + 1) + " of the output is " + quote(got, line) + ", not " + quote(wanted, line));
         }
     }
 
@@ -89,7 +95,8 @@ final class Expectations {
     private void checkSetting(Setting setting) {
         switch (setting.key()) {
             case "error", "warning", "note" -> checkMessage(setting);
-            case "stderr" -> require(outcome.errors().contains(setting.value()), "standard error lacks `" + setting.value() + "`");
+            case "stderr" ->
+                require(outcome.errors().contains(setting.value()), "standard error lacks `" + setting.value() + "`");
             case "parallel" -> setting.words().forEach(line -> checkLoop(Integer.parseInt(line), true));
             case "sequential" -> setting.words().forEach(line -> checkLoop(Integer.parseInt(line), false));
             case "args", "options", "env", "status", "fallback" -> {}
@@ -112,15 +119,21 @@ final class Expectations {
         if (device.kind().equals("host")) {
             return;
         }
-        List<LoopEntry> loops = regions.stream().flatMap(region -> region.loops().stream()).filter(loop -> loop.line() == line).toList();
-        require(!loops.isEmpty() && loops.stream().anyMatch(LoopEntry::parallel) == parallel,
-                "the loop on line " + line + " is not reported as " + (parallel ? "parallel" : "sequential") + ": " + loops);
+        List<LoopEntry> loops = regions.stream()
+                .flatMap(region -> region.loops().stream())
+                .filter(loop -> loop.line() == line)
+                .toList();
+        require(
+                !loops.isEmpty() && loops.stream().anyMatch(LoopEntry::parallel) == parallel,
+                "the loop on line " + line + " is not reported as " + (parallel ? "parallel" : "sequential") + ": "
+                        + loops);
     }
 
     /** An OpenMP loop runs on the CPU's cores whatever the device. */
     private void checkFallbacks(List<String> allowedLines) {
         for (RegionEntry region : regions) {
-            boolean mayMove = allowedLines.contains(String.valueOf(region.line())) || region.construct().startsWith("omp");
+            boolean mayMove = allowedLines.contains(String.valueOf(region.line()))
+                    || region.construct().startsWith("omp");
             boolean stayed = region.launches().keySet().stream().allMatch(device.kind()::equals);
             require(mayMove || stayed, "the region on line " + region.line() + " ran on " + region.launches());
         }

@@ -1,20 +1,20 @@
 package org.accrun.tests;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Runs test programs on a pool of workers. */
 final class Suite implements AutoCloseable {
@@ -65,11 +65,14 @@ final class Suite implements AutoCloseable {
             Files.createDirectories(file.getParent());
             Files.deleteIfExists(file);
             List<String> command = new ArrayList<>(List.of("compile", "-o", file.toString()));
-            program.words("options", TestDevice.HOST).stream().filter(word -> !isRunOption(word)).forEach(command::add);
+            program.words("options", TestDevice.HOST).stream()
+                    .filter(word -> !isRunOption(word))
+                    .forEach(command::add);
             command.addAll(program.sources());
             Outcome outcome = execute(program, command, List.of());
             Files.writeString(stored(program, ".messages"), outcome.errors());
-            boolean asExpected = outcome.status() == 0 || !program.words("error", TestDevice.HOST).isEmpty();
+            boolean asExpected = outcome.status() == 0
+                    || !program.words("error", TestDevice.HOST).isEmpty();
             return new Result(asExpected ? Verdict.PASSED : Verdict.FAILED, outcome.errors());
         });
     }
@@ -89,10 +92,15 @@ final class Suite implements AutoCloseable {
         try {
             Outcome outcome = execute(program, command(program, device, report), program.words("env", device));
             if (bitcode != null) {
-                outcome = new Outcome(outcome.status(), outcome.output(), Files.readString(stored(program, ".messages")) + outcome.errors());
+                outcome = new Outcome(
+                        outcome.status(),
+                        outcome.output(),
+                        Files.readString(stored(program, ".messages")) + outcome.errors());
             }
             List<String> problems = Expectations.check(program, device, outcome, Files.readString(report));
-            return problems.isEmpty() ? new Result(Verdict.PASSED, "") : new Result(Verdict.FAILED, String.join("\n", problems) + "\n" + outcome.errors());
+            return problems.isEmpty()
+                    ? new Result(Verdict.PASSED, "")
+                    : new Result(Verdict.FAILED, String.join("\n", problems) + "\n" + outcome.errors());
         } finally {
             Files.delete(report);
         }
@@ -110,16 +118,24 @@ final class Suite implements AutoCloseable {
 
     private List<String> command(TestProgram program, TestDevice device, Path report) throws IOException {
         List<String> command = new ArrayList<>(List.of("--device=" + device.option(), "--report=" + report));
-        program.words("options", device).stream().filter(word -> bitcode == null || isRunOption(word)).forEach(command::add);
-        command.addAll(bitcode == null ? program.sources() : List.of(stored(program, ".bc").toString()));
+        program.words("options", device).stream()
+                .filter(word -> bitcode == null || isRunOption(word))
+                .forEach(command::add);
+        command.addAll(
+                bitcode == null
+                        ? program.sources()
+                        : List.of(stored(program, ".bc").toString()));
         command.add("--");
         command.addAll(program.words("args", device));
         return command;
     }
 
-    private Outcome execute(TestProgram program, List<String> command, List<String> variables) throws IOException, InterruptedException {
+    private Outcome execute(TestProgram program, List<String> command, List<String> variables)
+            throws IOException, InterruptedException {
         if (!variables.isEmpty()) {
-            Map<String, String> environment = variables.stream().map(word -> word.split("=", 2)).collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+            Map<String, String> environment = variables.stream()
+                    .map(word -> word.split("=", 2))
+                    .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
             try (WorkerProcess own = new WorkerProcess(home, program.root(), environment)) {
                 return own.run(command, program.beside(".in"));
             }

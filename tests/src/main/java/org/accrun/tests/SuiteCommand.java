@@ -1,21 +1,21 @@
 package org.accrun.tests;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.EnumMap;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -36,53 +36,77 @@ public final class SuiteCommand implements Callable<Integer> {
     @Option(names = "--programs", paramLabel = "DIR", description = "The folder of the programs.")
     private Path root = Path.of("tests/programs");
 
-    @Option(names = "--precompile", paramLabel = "DIR", description = "Run nothing, but put into DIR what --bitcode needs.")
+    @Option(
+            names = "--precompile",
+            paramLabel = "DIR",
+            description = "Run nothing, but put into DIR what --bitcode needs.")
     private @Nullable Path precompile;
 
-    @Option(names = "--bitcode", paramLabel = "DIR", description = "Run what --precompile left in DIR, which needs no clang.")
+    @Option(
+            names = "--bitcode",
+            paramLabel = "DIR",
+            description = "Run what --precompile left in DIR, which needs no clang.")
     private @Nullable Path bitcode;
 
-    @Option(names = "--dist", paramLabel = "DIR", description = "With --bitcode: an unpacked distribution, in place of the checkout's build.")
+    @Option(
+            names = "--dist",
+            paramLabel = "DIR",
+            description = "With --bitcode: an unpacked distribution, in place of the checkout's build.")
     private Path home = Path.of("target/accrun");
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     private boolean help;
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new SuiteCommand()).setOverwrittenOptionsAllowed(true).execute(arguments));
+        System.exit(new CommandLine(new SuiteCommand())
+                .setOverwrittenOptionsAllowed(true)
+                .execute(arguments));
     }
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
         List<TestProgram> programs = TestProgram.under(root).stream()
-                .filter(program -> filters.isEmpty() || filters.stream().anyMatch(program.sources().getFirst()::contains))
+                .filter(program -> filters.isEmpty()
+                        || filters.stream().anyMatch(program.sources().getFirst()::contains))
                 .toList();
         Map<String, Future<Suite.Result>> results = new LinkedHashMap<>();
         try (Suite suite = new Suite(home, root, precompile == null ? bitcode : precompile, jobs)) {
             if (precompile != null) {
                 Files.createDirectories(precompile);
-                Files.copy(WorkerProcess.ownClassPath(), precompile.resolve("harness.jar"), StandardCopyOption.REPLACE_EXISTING);
+                Files.copy(
+                        WorkerProcess.ownClassPath(),
+                        precompile.resolve("harness.jar"),
+                        StandardCopyOption.REPLACE_EXISTING);
                 programs.forEach(program -> results.put(program.name(), suite.precompile(program)));
             } else {
-                for (TestDevice device : devices.isEmpty() ? TestDevice.all() : devices.stream().map(TestDevice::new).toList()) {
-                    programs.forEach(program -> results.put(program.sources().getFirst() + " on " + device.option(), suite.run(program, device)));
+                for (TestDevice device : devices.isEmpty()
+                        ? TestDevice.all()
+                        : devices.stream().map(TestDevice::new).toList()) {
+                    programs.forEach(program -> results.put(
+                            program.sources().getFirst() + " on " + device.option(), suite.run(program, device)));
                 }
             }
             return summarise(results);
         }
     }
 
-    private static int summarise(Map<String, Future<Suite.Result>> results) throws InterruptedException, ExecutionException {
+    private static int summarise(Map<String, Future<Suite.Result>> results)
+            throws InterruptedException, ExecutionException {
         Map<Suite.Verdict, Integer> counts = new EnumMap<>(Suite.Verdict.class);
         for (Map.Entry<String, Future<Suite.Result>> test : results.entrySet()) {
             Suite.Result result = test.getValue().get();
             counts.merge(result.verdict(), 1, Integer::sum);
             if (result.verdict() == Suite.Verdict.FAILED) {
-                System.out.print("FAILED " + test.getKey() + "\n" + result.details().indent(4));
+                System.out.print(
+                        "FAILED " + test.getKey() + "\n" + result.details().indent(4));
             }
         }
         System.out.println(Arrays.stream(Suite.Verdict.values())
-                .map(verdict -> counts.getOrDefault(verdict, 0) + " " + verdict.name().toLowerCase(Locale.ROOT))
+                .map(verdict ->
+                        counts.getOrDefault(verdict, 0) + " " + verdict.name().toLowerCase(Locale.ROOT))
                 .collect(Collectors.joining(", ")));
         return counts.containsKey(Suite.Verdict.PASSED) && !counts.containsKey(Suite.Verdict.FAILED) ? 0 : 1;
     }

@@ -1,16 +1,19 @@
 package org.accrun.tests;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.stream.Stream;
+
 /** A value of {@code --device}. */
 record TestDevice(String option) {
     static final TestDevice HOST = new TestDevice("host");
 
     static List<TestDevice> all() {
-        return Stream.of("host", "opencl", "multicore", "tornado", "cuda").map(TestDevice::new).toList();
+        return Stream.of("host", "opencl", "multicore", "tornado", "cuda")
+                .map(TestDevice::new)
+                .toList();
     }
 
     String kind() {

@@ -1,17 +1,17 @@
 package org.accrun.tests;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A source file, or a folder that holds {@code main.c} or {@code main.cpp} and further sources.
@@ -40,7 +40,8 @@ record TestProgram(Path root, String name, List<String> sources) {
         List<Setting> settings = new ArrayList<>();
         Matcher line = SETTING.matcher(Files.readString(root.resolve(sources.getFirst()), StandardCharsets.ISO_8859_1));
         while (line.find()) {
-            if (line.group(1) == null || Arrays.stream(line.group(1).split(", *")).anyMatch(device::isNamedBy)) {
+            if (line.group(1) == null
+                    || Arrays.stream(line.group(1).split(", *")).anyMatch(device::isNamedBy)) {
                 settings.add(new Setting(line.group(2), line.group(3).strip()));
             }
         }
@@ -49,7 +50,10 @@ record TestProgram(Path root, String name, List<String> sources) {
 
     /** The words of all the settings that have this key. */
     List<String> words(String key, TestDevice device) throws IOException {
-        return settings(device).stream().filter(s -> s.key().equals(key)).flatMap(s -> s.words().stream()).toList();
+        return settings(device).stream()
+                .filter(s -> s.key().equals(key))
+                .flatMap(s -> s.words().stream())
+                .toList();
     }
 
     String expectedOutput(TestDevice device) throws IOException {
@@ -59,15 +63,23 @@ record TestProgram(Path root, String name, List<String> sources) {
 
     /** The file with this ending next to the program or, for a folder, next to its main file. */
     Optional<Path> beside(String ending) {
-        return Stream.of(name, name + "/main").map(stem -> root.resolve(stem + ending)).filter(Files::exists).findFirst();
+        return Stream.of(name, name + "/main")
+                .map(stem -> root.resolve(stem + ending))
+                .filter(Files::exists)
+                .findFirst();
     }
 
     private static void collect(Path root, Path folder, List<TestProgram> programs) throws IOException {
         List<Path> entries;
         try (Stream<Path> listed = Files.list(folder)) {
-            entries = listed.sorted(Comparator.comparing((Path path) -> !isMain(path)).thenComparing(path -> path)).toList();
+            entries = listed.sorted(
+                            Comparator.comparing((Path path) -> !isMain(path)).thenComparing(path -> path))
+                    .toList();
         }
-        List<String> sources = entries.stream().map(path -> root.relativize(path).toString()).filter(file -> file.endsWith(".c") || file.endsWith(".cpp")).toList();
+        List<String> sources = entries.stream()
+                .map(path -> root.relativize(path).toString())
+                .filter(file -> file.endsWith(".c") || file.endsWith(".cpp"))
+                .toList();
         if (entries.stream().anyMatch(TestProgram::isMain)) {
             programs.add(new TestProgram(root, root.relativize(folder).toString(), sources));
             return;

@@ -1,17 +1,17 @@
 package org.accrun.tests;
 
-import java.lang.foreign.Arena;
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.lang.foreign.ValueLayout;
 import com.google.gson.Gson;
 import java.io.BufferedReader;
 import java.io.PrintStream;
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.ValueLayout;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.accrun.launcher.Main;
 
 /**
@@ -42,8 +42,16 @@ public final class Worker {
 
     private static void resetLibc(Job job) throws Throwable {
         try (Arena arena = Arena.ofConfined()) {
-            call("freopen", arena.allocateFrom(job.input()).address(), arena.allocateFrom("r").address(), stream("stdin"));
-            call("freopen", arena.allocateFrom(job.output()).address(), arena.allocateFrom("a").address(), stream("stdout"));
+            call(
+                    "freopen",
+                    arena.allocateFrom(job.input()).address(),
+                    arena.allocateFrom("r").address(),
+                    stream("stdin"));
+            call(
+                    "freopen",
+                    arena.allocateFrom(job.output()).address(),
+                    arena.allocateFrom("a").address(),
+                    stream("stdout"));
             long errors = call("open", arena.allocateFrom(job.errors()).address(), O_WRONLY_APPEND, 0);
             call("dup2", errors, 2, 0);
             call("close", errors, 0, 0);
@@ -53,13 +61,19 @@ public final class Worker {
 
     @SuppressWarnings("restricted")
     private static long stream(String name) {
-        return Linker.nativeLinker().defaultLookup().findOrThrow(name).reinterpret(Long.BYTES).get(ValueLayout.JAVA_LONG, 0);
+        return Linker.nativeLinker()
+                .defaultLookup()
+                .findOrThrow(name)
+                .reinterpret(Long.BYTES)
+                .get(ValueLayout.JAVA_LONG, 0);
     }
 
     @SuppressWarnings("restricted")
     private static long call(String name, long a, long b, long c) throws Throwable {
         MemoryLayout word = ValueLayout.JAVA_LONG;
         Linker linker = Linker.nativeLinker();
-        return (long) linker.downcallHandle(linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(word, word, word, word)).invokeExact(a, b, c);
+        return (long) linker.downcallHandle(
+                        linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(word, word, word, word))
+                .invokeExact(a, b, c);
     }
 }

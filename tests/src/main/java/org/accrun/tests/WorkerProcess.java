@@ -1,17 +1,17 @@
 package org.accrun.tests;
 
-import java.nio.file.Files;
+import com.google.gson.Gson;
 import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import com.google.gson.Gson;
-import java.net.URISyntaxException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Runs commands in a {@link Worker}, and starts another when one has ended. */
 final class WorkerProcess implements AutoCloseable {
@@ -31,7 +31,11 @@ final class WorkerProcess implements AutoCloseable {
 
     static Path ownClassPath() {
         try {
-            return Path.of(Worker.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+            return Path.of(Worker.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
         } catch (URISyntaxException e) {
             throw new IllegalStateException(e);
         }

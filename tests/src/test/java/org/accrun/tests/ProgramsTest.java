@@ -1,20 +1,24 @@
 package org.accrun.tests;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.DynamicTest;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.TestFactory;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 class ProgramsTest {
     private static final Path ROOT = Path.of("programs");
-    private static final Suite SUITE = new Suite(Path.of("../target/accrun"), ROOT, null, Math.min(8, Runtime.getRuntime().availableProcessors()));
+    private static final Suite SUITE = new Suite(
+            Path.of("../target/accrun"),
+            ROOT,
+            null,
+            Math.min(8, Runtime.getRuntime().availableProcessors()));
 
     @TestFactory
     List<DynamicTest> everyProgramOnEveryDevice() throws IOException {

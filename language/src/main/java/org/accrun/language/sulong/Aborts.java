@@ -1,9 +1,9 @@
 package org.accrun.language.sulong;
 
-import org.accrun.runtime.EntryPoint;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import com.oracle.truffle.api.exception.AbstractTruffleException;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.accrun.runtime.EntryPoint;
 
 /** {@code abort} and a failed {@code assert}. Sulong's own would exit without a word of where the program was. */
 final class Aborts {

@@ -1,20 +1,21 @@
 package org.accrun.language.sulong;
 
-import java.util.Arrays;
-import org.accrun.runtime.EntryPoint;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import java.util.List;
+import org.accrun.runtime.EntryPoint;
 
 /** Direct calls into the process's C library, from any thread. At most six integers or pointers travel in registers. */
 @SuppressWarnings("restricted")
 final class CLibrary {
     private static final MemoryLayout WORD = ValueLayout.JAVA_LONG;
-    private static final MethodHandle CALL = Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(WORD, WORD, WORD, WORD, WORD, WORD, WORD));
+    private static final MethodHandle CALL =
+            Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(WORD, WORD, WORD, WORD, WORD, WORD, WORD));
 
     private CLibrary() {}
 

@@ -1,9 +1,5 @@
 package org.accrun.language.sulong;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.accrun.compiler.diagnostic.Position;
-import com.oracle.truffle.api.Truffle;
 import com.oracle.truffle.api.TruffleStackTrace;
 import com.oracle.truffle.api.TruffleStackTraceElement;
 import com.oracle.truffle.api.nodes.Node;
@@ -11,6 +7,9 @@ import com.oracle.truffle.api.nodes.RootNode;
 import com.oracle.truffle.llvm.runtime.debug.scope.LLVMSourceLocation;
 import com.oracle.truffle.llvm.runtime.nodes.api.LLVMInstrumentableNode;
 import com.oracle.truffle.llvm.runtime.nodes.func.LLVMFunctionStartNode;
+import java.util.List;
+import org.accrun.compiler.diagnostic.Position;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the innermost line of the user's own code on Sulong's stack. */
 public final class CallSites {
@@ -51,7 +50,8 @@ public final class CallSites {
 
     private static @Nullable Position usersOwn(@Nullable LLVMSourceLocation location) {
         if (location == null
-                || !(PrivateField.read(LLVMSourceLocation.class, "lazySourceSection", location) instanceof LLVMSourceLocation.LazySourceSection place)
+                || !(PrivateField.read(LLVMSourceLocation.class, "lazySourceSection", location)
+                        instanceof LLVMSourceLocation.LazySourceSection place)
                 || place.getPath() == null) {
             return null;
         }

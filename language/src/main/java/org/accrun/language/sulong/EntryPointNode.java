@@ -1,9 +1,5 @@
 package org.accrun.language.sulong;
 
-import java.util.Arrays;
-import org.accrun.runtime.EntryPoint;
-import org.accrun.compiler.diagnostic.Failure;
-import org.accrun.compiler.diagnostic.Position;
 import com.oracle.truffle.api.CompilerDirectives;
 import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import com.oracle.truffle.api.frame.VirtualFrame;
@@ -12,6 +8,10 @@ import com.oracle.truffle.llvm.runtime.LLVMLanguage;
 import com.oracle.truffle.llvm.runtime.nodes.api.LLVMToNativeNode;
 import com.oracle.truffle.llvm.runtime.nodes.func.LLVMCallNode;
 import com.oracle.truffle.llvm.runtime.pointer.LLVMNativePointer;
+import java.util.Arrays;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.runtime.EntryPoint;
 
 /** An entry point in Sulong's own calling convention, so that compiled host code calls its body directly. */
 final class EntryPointNode extends RootNode {
@@ -36,9 +36,16 @@ final class EntryPointNode extends RootNode {
         Object[] arguments = frame.getArguments();
         if (arguments.length - LLVMCallNode.USER_ARGUMENT_OFFSET < toNative.length) {
             CompilerDirectives.transferToInterpreter();
-            throw Failure.program(Position.UNKNOWN, name + " takes " + toNative.length + " arguments; include its header");
+            throw Failure.program(
+                    Position.UNKNOWN, name + " takes " + toNative.length + " arguments; include its header");
         }
-        long value = call(argument(arguments, 0), argument(arguments, 1), argument(arguments, 2), argument(arguments, 3), argument(arguments, 4), argument(arguments, 5));
+        long value = call(
+                argument(arguments, 0),
+                argument(arguments, 1),
+                argument(arguments, 2),
+                argument(arguments, 3),
+                argument(arguments, 4),
+                argument(arguments, 5));
         if (result == 'p') {
             return LLVMNativePointer.create(value);
         } else if (result == 'd') {

@@ -1,6 +1,7 @@
 package org.accrun.language.sulong;
 
 import java.util.Optional;
+
 /**
  * The memory for the main thread's local arrays. Sulong's own stack comes from {@code malloc} and is never checked, so
  * an overflow would overwrite its neighbours. Pages that are not touched cost nothing.

@@ -1,12 +1,12 @@
 package org.accrun.language.sulong;
 
-import java.util.Arrays;
 import com.oracle.truffle.api.exception.AbstractTruffleException;
 import com.oracle.truffle.llvm.runtime.LLVMExitException;
 import com.oracle.truffle.llvm.runtime.except.LLVMLinkerException;
 import com.oracle.truffle.llvm.runtime.except.LLVMNativePointerException;
 import com.oracle.truffle.llvm.runtime.except.LLVMStackOverflowError;
 import com.oracle.truffle.llvm.runtime.except.LLVMUserException;
+import java.util.Arrays;
 
 /** What an exception that came out of Sulong means for the C program. */
 public sealed interface HostFault {
@@ -34,7 +34,8 @@ public sealed interface HostFault {
             case Aborts.Aborted aborted -> new Abort(String.valueOf(aborted.getMessage()));
             case LLVMUserException _ -> new Abort("nothing catches the exception that is thrown here");
             case LLVMStackOverflowError _, StackOverflowError _ -> new StackOverflow();
-            case LLVMNativePointerException _ -> new BadAccess("segmentation fault: this call goes through a bad function pointer");
+            case LLVMNativePointerException _ ->
+                new BadAccess("segmentation fault: this call goes through a bad function pointer");
             case LLVMLinkerException missing -> new Unrunnable(undefined(String.valueOf(missing.getMessage())));
             case AbstractTruffleException other -> new Unrunnable("host code cannot run: " + other.getMessage());
             case ArithmeticException _ when isFromSulong(thrown) -> new DivisionByZero();
@@ -48,7 +49,8 @@ public sealed interface HostFault {
         if (!message.endsWith(" cannot be found.") || words.length < 5) {
             return message;
         }
-        return "undefined reference to `" + words[words.length - 4] + "`; add the file that defines it, or its library with -l";
+        return "undefined reference to `" + words[words.length - 4]
+                + "`; add the file that defines it, or its library with -l";
     }
 
     private static boolean isFromSulong(Throwable thrown) {

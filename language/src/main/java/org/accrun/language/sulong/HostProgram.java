@@ -1,14 +1,5 @@
 package org.accrun.language.sulong;
 
-import org.accrun.runtime.EntryPoint;
-import org.accrun.compiler.diagnostic.Failure;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
-import org.accrun.compiler.diagnostic.Position;
 import com.oracle.truffle.api.TruffleLanguage.Env;
 import com.oracle.truffle.api.exception.AbstractTruffleException;
 import com.oracle.truffle.api.interop.InteropException;
@@ -18,7 +9,18 @@ import com.oracle.truffle.llvm.runtime.LLVMContext;
 import com.oracle.truffle.llvm.runtime.NativeContextExtension;
 import com.oracle.truffle.llvm.runtime.except.LLVMUserException;
 import com.oracle.truffle.llvm.runtime.memory.LLVMStack;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.ProgramFile;
+import org.accrun.runtime.EntryPoint;
+import org.graalvm.polyglot.io.ByteSequence;
+import org.jspecify.annotations.Nullable;
 
 /** A program's host code on Sulong. */
 public final class HostProgram {
@@ -31,8 +33,8 @@ public final class HostProgram {
         this.env = env;
     }
 
-    /** Links the program to its libraries and to {@code entryPoints}, and runs its constructors. */
-    public void load(Path path, ProgramFile file, List<EntryPoint> entryPoints) {
+    /** Links the program, which knows itself as {@code name}, to its libraries and to {@code entryPoints}, and runs its constructors. */
+    public void load(Path name, ProgramFile file, List<EntryPoint> entryPoints) {
         env.initializeLanguage(env.getInternalLanguages().get("llvm"));
         context = LLVMContext.get(null);
         stack = GuardedStack.reserve();
@@ -44,10 +46,16 @@ public final class HostProgram {
         file.libraries().forEach(this::loadNativeLibrary);
         try {
             if (file.needsCxxLibrary()) {
-                env.parseInternal(LLVMContext.InternalLocator.INSTANCE.locateSource(context, "libsulong++.so", "C++")).call();
+                env.parseInternal(LLVMContext.InternalLocator.INSTANCE.locateSource(context, "libsulong++.so", "C++"))
+                        .call();
             }
-            // Sulong needs the source to have a path, which becomes argv[0].
-            Source source = Source.newBuilder("llvm", env.getInternalTruffleFile(path.toString())).mimeType("application/x-llvm-ir-bitcode").build();
+            // Sulong takes argv[0] from the path of the source.
+            Source source = Source.newBuilder("llvm", env.getInternalTruffleFile(name.toString()))
+                    .canonicalizePath(false)
+                    .content(ByteSequence.create(Files.readAllBytes(file.path())))
+                    .cached(false)
+                    .mimeType("application/x-llvm-ir-bitcode")
+                    .build();
             module = env.parseInternal(source).call();
         } catch (IOException e) {
             throw Failure.machine("cannot read " + e.getMessage());
@@ -96,9 +104,11 @@ public final class HostProgram {
     private void loadNativeLibrary(String library) {
         NativeContextExtension natives = context().getContextExtension(NativeContextExtension.class);
         try {
-            natives.addLibraryHandles(natives.parseNativeLibrary(library, context).call());
+            natives.addLibraryHandles(
+                    natives.parseNativeLibrary(library, context).call());
         } catch (AbstractTruffleException | UnsatisfiedLinkError e) {
-            throw Failure.machine("cannot load a library that the program was linked with: " + e.getMessage() + "; add its directory to LD_LIBRARY_PATH");
+            throw Failure.machine("cannot load a library that the program was linked with: " + e.getMessage()
+                    + "; add its directory to LD_LIBRARY_PATH");
         }
     }
 
@@ -107,7 +117,10 @@ public final class HostProgram {
         JavaFunctions functions = new JavaFunctions(context());
         CLibrary.call("fflush", 0);
         try {
-            functions.find("__cxa_begin_catch").getLLVMIRFunctionSlowPath().call(currentStack(), uncaught.getUnwindHeader());
+            functions
+                    .find("__cxa_begin_catch")
+                    .getLLVMIRFunctionSlowPath()
+                    .call(currentStack(), uncaught.getUnwindHeader());
             functions.find("_ZSt9terminatev").getLLVMIRFunctionSlowPath().call(currentStack());
         } catch (Aborts.Aborted _) {
             return uncaught;

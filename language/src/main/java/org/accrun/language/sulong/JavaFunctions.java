@@ -1,9 +1,5 @@
 package org.accrun.language.sulong;
 
-import org.accrun.runtime.EntryPoint;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import com.oracle.truffle.api.RootCallTarget;
 import com.oracle.truffle.llvm.runtime.IDGenerater;
 import com.oracle.truffle.llvm.runtime.LLVMContext;
@@ -20,6 +16,10 @@ import com.oracle.truffle.llvm.runtime.types.PointerType;
 import com.oracle.truffle.llvm.runtime.types.PrimitiveType;
 import com.oracle.truffle.llvm.runtime.types.Type;
 import com.oracle.truffle.llvm.runtime.types.VoidType;
+import java.util.ArrayList;
+import java.util.List;
+import org.accrun.runtime.EntryPoint;
+import org.jspecify.annotations.Nullable;
 
 /** Gives Java code C names, so that Sulong links to it as to a function of a bitcode library. */
 final class JavaFunctions {
@@ -39,9 +39,11 @@ final class JavaFunctions {
         LLVMScope scope = new LLVMScope();
         for (int index = 0; index < entries.size(); index++) {
             EntryPoint entry = entries.get(index);
-            LLVMFunction function = LLVMFunction.create(entry.name(), code(entry), type(entry.signature()), library, index, true, LIBRARY, false);
+            LLVMFunction function = LLVMFunction.create(
+                    entry.name(), code(entry), type(entry.signature()), library, index, true, LIBRARY, false);
             scope.register(function);
-            LLVMManagedPointer pointer = LLVMManagedPointer.create(context.createFunctionDescriptor(function, new LLVMFunctionCode(function)));
+            LLVMManagedPointer pointer = LLVMManagedPointer.create(
+                    context.createFunctionDescriptor(function, new LLVMFunctionCode(function)));
             context.initializeSymbol(function, pointer);
             context.registerSymbolReverseMap(new ArrayList<>(List.of(function)), pointer);
         }
@@ -58,7 +60,8 @@ final class JavaFunctions {
     /** The code of a function in the global scope. */
     LLVMFunctionCode find(String name) {
         LLVMFunction function = context.getGlobalScopeChain().getFunction(name);
-        Object descriptor = LLVMManagedPointer.cast(context.getSymbolUncached(function)).getObject();
+        Object descriptor =
+                LLVMManagedPointer.cast(context.getSymbolUncached(function)).getObject();
         return ((LLVMFunctionDescriptor) descriptor).getFunctionCode();
     }
 
@@ -78,7 +81,8 @@ final class JavaFunctions {
     }
 
     private static FunctionType type(String signature) {
-        FunctionType type = new FunctionType(type(signature.charAt(0)), signature.length() - 1, FunctionType.NOT_VARARGS);
+        FunctionType type =
+                new FunctionType(type(signature.charAt(0)), signature.length() - 1, FunctionType.NOT_VARARGS);
         for (int i = 1; i < signature.length(); i++) {
             type.setArgumentType(i - 1, type(signature.charAt(i)));
         }
