@@ -3,8 +3,6 @@ package org.accrun.backend.cuda;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import org.accrun.backend.driver.NativeFunction;
-import org.accrun.backend.driver.Scratch;
 import org.accrun.backend.driver.StagedDevice;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.device.Backend;
@@ -12,6 +10,8 @@ import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.device.DeviceOptions;
+import org.accrun.runtime.driver.NativeFunction;
+import org.accrun.runtime.driver.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /** Finds NVIDIA's driver, its GPUs, and an NVRTC that suits them. */

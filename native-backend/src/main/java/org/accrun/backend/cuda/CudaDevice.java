@@ -7,7 +7,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.accrun.backend.driver.DriverDevice;
 import org.accrun.backend.driver.Handles;
 import org.accrun.backend.driver.KernelCache;
-import org.accrun.backend.driver.Scratch;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.emit.c.Dialect;
 import org.accrun.compiler.emit.c.KernelText;
@@ -16,6 +15,7 @@ import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceOptions;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.driver.Scratch;
 
 /** One GPU in its primary context, which libraries such as cuBLAS share, so they can use its addresses and streams. */
 final class CudaDevice implements DriverDevice {

@@ -2,10 +2,10 @@ package org.accrun.backend.cuda;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import org.accrun.backend.driver.NativeFunction;
-import org.accrun.backend.driver.Scratch;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.runtime.driver.NativeFunction;
+import org.accrun.runtime.driver.Scratch;
 
 /** The functions of {@code cuda.h} that accrun calls, under the names that the header's macros give them. */
 final class CudaDriver {

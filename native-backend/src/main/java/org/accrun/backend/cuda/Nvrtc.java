@@ -6,9 +6,9 @@ import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.accrun.backend.driver.NativeFunction;
-import org.accrun.backend.driver.Scratch;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.runtime.driver.NativeFunction;
+import org.accrun.runtime.driver.Scratch;
 
 /** NVIDIA's run-time compiler, which comes with the CUDA toolkit and needs no GPU. */
 final class Nvrtc {

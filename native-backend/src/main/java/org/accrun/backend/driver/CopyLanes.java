@@ -8,6 +8,7 @@ import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.driver.NativeFunction;
 
 /**
  * Makes large copies in chunks, on several threads. One core cannot fill pinned memory as fast as the bus empties it, so

@@ -2,6 +2,7 @@ package org.accrun.backend.driver;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.accrun.runtime.driver.NativeFunction;
 
 /** A driver's objects that last until their device is closed. */
 public final class Handles {

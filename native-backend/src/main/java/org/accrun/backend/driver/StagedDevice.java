@@ -14,6 +14,7 @@ public final class StagedDevice implements Device {
     private final DriverDevice driver;
     private final CopyLanes lanes;
     private final List<StagedQueue> queues = new ArrayList<>();
+    private boolean closed;
 
     public StagedDevice(DriverDevice driver) {
         this.driver = driver;
@@ -59,8 +60,11 @@ public final class StagedDevice implements Device {
 
     @Override
     public synchronized void close() {
-        queues.forEach(StagedQueue::close);
-        lanes.close();
-        driver.close();
+        if (!closed) {
+            closed = true;
+            queues.forEach(StagedQueue::close);
+            lanes.close();
+            driver.close();
+        }
     }
 }

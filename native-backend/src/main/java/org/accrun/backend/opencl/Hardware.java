@@ -1,10 +1,10 @@
 package org.accrun.backend.opencl;
 
 import java.lang.foreign.MemorySegment;
-import org.accrun.backend.driver.Scratch;
 import org.accrun.compiler.Target;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceKind;
+import org.accrun.runtime.driver.Scratch;
 
 /** What a {@code cl_device_id} says about itself. */
 record Hardware(OpenClDriver driver, long id) {

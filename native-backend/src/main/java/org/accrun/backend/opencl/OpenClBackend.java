@@ -6,8 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
-import org.accrun.backend.driver.NativeFunction;
-import org.accrun.backend.driver.Scratch;
 import org.accrun.backend.driver.StagedDevice;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.device.Backend;
@@ -15,6 +13,9 @@ import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.device.DeviceOptions;
+import org.accrun.runtime.driver.JvmSignals;
+import org.accrun.runtime.driver.NativeFunction;
+import org.accrun.runtime.driver.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the devices of every OpenCL platform. */

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import org.accrun.backend.driver.DriverDevice;
 import org.accrun.backend.driver.Handles;
-import org.accrun.backend.driver.Scratch;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.emit.c.Dialect;
@@ -16,6 +15,7 @@ import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceOptions;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.driver.Scratch;
 
 /** One device in a context of its own. */
 final class OpenClDevice implements DriverDevice {

@@ -3,10 +3,10 @@ package org.accrun.backend.opencl;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.util.Arrays;
-import org.accrun.backend.driver.NativeFunction;
-import org.accrun.backend.driver.Scratch;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.runtime.driver.NativeFunction;
+import org.accrun.runtime.driver.Scratch;
 
 /** The functions of {@code cl.h} that accrun calls, in the loader that passes them on to each platform. */
 final class OpenClDriver {

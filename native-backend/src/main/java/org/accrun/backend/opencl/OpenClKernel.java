@@ -5,13 +5,13 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.function.Predicate;
-import org.accrun.backend.driver.Scratch;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.runtime.driver.Scratch;
 
 /** A {@code cl_kernel}. It keeps its arguments between launches, so only those that changed are set. */
 final class OpenClKernel implements CompiledKernel {
@@ -99,6 +99,8 @@ final class OpenClKernel implements CompiledKernel {
     private void setPointer(int slot, long address) {
         long start = memory.startOf(address);
         if (start == 0 && address != 0) {
+            // Compilers take a pointer for null when its start is, so any other pointer needs a real one.
+            start = memory.anchor();
             declareAllMemory();
         }
         OpenClDriver.check(driver.setKernelArgSvmPointer.call(handle, slot, start, 0));
@@ -117,12 +119,9 @@ final class OpenClKernel implements CompiledKernel {
         }
         knowsAllMemory = true;
         long[] starts = memory.starts();
-        if (starts.length > 0) {
-            try (Scratch scratch = new Scratch()) {
-                long bytes = (long) starts.length * Long.BYTES;
-                OpenClDriver.check(
-                        driver.setKernelExecInfo.call(handle, EXEC_INFO_SVM_PTRS, bytes, scratch.words(starts)));
-            }
+        try (Scratch scratch = new Scratch()) {
+            long bytes = (long) starts.length * Long.BYTES;
+            OpenClDriver.check(driver.setKernelExecInfo.call(handle, EXEC_INFO_SVM_PTRS, bytes, scratch.words(starts)));
         }
     }
 }

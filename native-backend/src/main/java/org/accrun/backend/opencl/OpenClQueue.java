@@ -1,9 +1,9 @@
 package org.accrun.backend.opencl;
 
 import java.lang.foreign.MemorySegment;
-import org.accrun.backend.driver.Scratch;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.driver.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code cl_command_queue} that runs in order. Work is flushed at once, since a driver may otherwise sit on it. */

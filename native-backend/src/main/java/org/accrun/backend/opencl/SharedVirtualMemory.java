@@ -15,6 +15,7 @@ final class SharedVirtualMemory {
     private final OpenClDriver driver;
     private final long context;
     private final NavigableMap<Long, Long> sizeByStart = new TreeMap<>();
+    private final long anchor;
     private long freeBytes;
     private volatile long version;
 
@@ -22,6 +23,12 @@ final class SharedVirtualMemory {
         this.driver = driver;
         this.context = context;
         this.freeBytes = totalBytes;
+        this.anchor = startOf(allocate(0));
+    }
+
+    /** The start of an allocation that is always there, and holds nothing. */
+    long anchor() {
+        return anchor;
     }
 
     synchronized long allocate(long bytes) {

@@ -1,15 +1,13 @@
-package org.accrun.backend.opencl;
+package org.accrun.runtime.driver;
 
 import java.util.function.Supplier;
-import org.accrun.backend.driver.NativeFunction;
-import org.accrun.backend.driver.Scratch;
 
 /**
- * Keeps the JVM's signal handlers while a driver starts. PoCL has LLVM install its own, once. They take the faults with
- * which the JVM checks for null and stops threads for crashes, and delete the files of a compilation that is under way.
+ * Keeps the JVM's signal handlers while a driver starts. PoCL has LLVM install its own, once. They mistake the
+ * JVM's own faults, with which it checks for null and stops threads, for crashes, and delete the files of a compilation that is under way.
  */
-final class JvmSignals {
-    /** SIGINT, SIGILL, SIGBUS, SIGFPE, SIGSEGV and the others up to SIGSYS, but for the two that cannot be caught. */
+public final class JvmSignals {
+    /** The last of the standard signals. The calls for the two that cannot be caught fail, harmlessly. */
     private static final int LAST_SIGNAL = 31;
 
     /** More than a {@code struct sigaction} takes on any system. */
@@ -17,7 +15,7 @@ final class JvmSignals {
 
     private JvmSignals() {}
 
-    static <T> T keptDuring(Supplier<T> start) {
+    public static <T> T keptDuring(Supplier<T> start) {
         NativeFunction sigaction = NativeFunction.inLibc("sigaction");
         try (Scratch scratch = new Scratch()) {
             long actions = scratch.buffer((LAST_SIGNAL + 1) * ACTION_BYTES).address();

@@ -1,4 +1,4 @@
-package org.accrun.backend.driver;
+package org.accrun.runtime.driver;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
