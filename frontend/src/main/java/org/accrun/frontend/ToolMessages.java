@@ -1,5 +1,7 @@
 package org.accrun.frontend;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.accrun.frontend.lift.SourceNames;
 import java.util.ArrayList;
 import java.util.stream.Collectors;
@@ -21,7 +23,7 @@ final class ToolMessages {
     private ToolMessages() {}
 
     static List<Diagnostic> parse(String output) {
-        List<Diagnostic> diagnostics = new ArrayList<>();
+        Set<Diagnostic> diagnostics = new LinkedHashSet<>();
         for (String line : output.lines().toList()) {
             Matcher message = MESSAGE.matcher(line);
             if (message.matches()) {
@@ -29,10 +31,18 @@ final class ToolMessages {
                         ? Position.UNKNOWN
                         : new Position(message.group(1), number(message.group(2)), number(message.group(3)));
                 Diagnostic.Severity severity = Diagnostic.Severity.valueOf(message.group(4).toUpperCase(Locale.ROOT));
-                diagnostics.add(new Diagnostic(severity, position, "", message.group(5)));
+                diagnostics.add(new Diagnostic(severity, position, "", inUsersTerms(message.group(5))));
             }
         }
-        return diagnostics;
+        return List.copyOf(diagnostics);
+    }
+
+    /** The rewriter checks types with static assertions and outlines regions with OpenMP, and the user wrote neither. */
+    private static String inUsersTerms(String message) {
+        return message.replaceFirst("^static assertion failed due to requirement '[^']*__accrun_[^']*': ", "")
+                .replaceFirst("^static assertion failed: ", "")
+                .replace("OpenMP region", "a compute construct")
+                .replace("an OpenMP structured block", "a compute construct");
     }
 
     static Failure failure(String tool, String output) {

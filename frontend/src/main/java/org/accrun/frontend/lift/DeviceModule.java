@@ -24,23 +24,26 @@ public final class DeviceModule {
      * reducible graph. instcombine is left out because it rewrites the arithmetic that dependence analysis reads.
      */
     public static final String PASSES = "function(lower-invoke,lower-expect," + CLEAN + "),cgscc(inline,function(" + CLEAN
-            + ")),function(lower-constant-intrinsics," + CLEAN + ",lower-switch,fix-irreducible)";
+            + ")),function(lower-constant-intrinsics," + CLEAN + ",lower-switch,fix-irreducible,loop-simplify)";
 
     private final LlvmModule module;
+    private final Bindings bindings;
     private final Set<String> reached = new HashSet<>();
     private final Deque<LlvmFunction> unread = new ArrayDeque<>();
-    private final List<String> outlined = new ArrayList<>();
+    private final List<String> bodies = new ArrayList<>();
     private final Set<String> pointerTargets = new LinkedHashSet<>();
     private final Set<List<LlvmType>> indirectSignatures = new HashSet<>();
 
     public DeviceModule(LlvmModule module, List<RegionSite> sites) {
         this.module = module;
+        this.bindings = new Bindings(module);
         for (RegionSite site : sites) {
-            outlined.add(site.outlined().name());
-            reach(site.outlined().name());
+            bodies.add(site.body().name());
+            reach(site.body().name());
         }
         while (!unread.isEmpty()) {
-            unread.remove().body().forEach(this::read);
+            LlvmFunction function = unread.remove();
+ function.body().forEach(line -> read(bindings.apply(function, line)));
         }
     }
 
@@ -50,7 +53,7 @@ public final class DeviceModule {
     }
 
     public String text() {
-        List<String> roots = Stream.concat(outlined.stream(), pointerTargets.stream())
+        List<String> roots = Stream.concat(bodies.stream(), pointerTargets.stream())
                 .map(name -> "ptr " + name)
                 .toList();
         return module.print(this::function, this::global) + Lifetimes.declaration(module)
@@ -63,7 +66,7 @@ public final class DeviceModule {
             return function.lines();
         }
         return reached.contains(function.name())
-                ? Lifetimes.mark(module, function)
+                ? Lifetimes.mark(module, function).stream().map(line -> bindings.apply(function, line)).toList()
                 : List.of("declare void " + function.name() + "()");
     }
 
@@ -114,7 +117,7 @@ public final class DeviceModule {
                 .flatMap(function -> function.body().stream())
                 .filter(line -> !RegionSite.isFork(line));
         Stream<String> data = module.globals().stream()
-                .filter(global -> !global.name().startsWith("@llvm."))
+                .filter(global -> !global.name().startsWith("@llvm.") && !Bindings.isBinding(global))
                 .map(LlvmGlobal::initializer);
         return Stream.concat(code, data)
                 .flatMap(line -> Names.mentions(line, '@').stream())

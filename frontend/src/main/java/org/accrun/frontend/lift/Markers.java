@@ -1,5 +1,6 @@
 package org.accrun.frontend.lift;
 
+import java.util.Set;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.compiler.diagnostic.Position;
@@ -17,10 +18,15 @@ public final class Markers {
     /** (id, name, operator, type, address, bytes), before {@link #LOOP}; the id 0 stands for the construct. */
     static final String REDUCTION = "__accrun_reduction";
 
+    /** (), in an OpenMP construct that is right only if one thread runs it. */
+    static final String ONE_THREAD = "__accrun_one_thread";
+
+    private static final Set<String> ALL = Set.of(REGION, LOOP, SHAPE, REDUCTION, ONE_THREAD);
+
     private Markers() {}
 
     public static boolean isMarker(String function) {
-        return function.equals(REGION) || function.equals(LOOP) || function.equals(SHAPE) || function.equals(REDUCTION);
+        return ALL.contains(function);
     }
 
     static Region.Construct construct(Instruction region) {

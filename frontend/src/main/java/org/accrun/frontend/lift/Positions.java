@@ -13,17 +13,10 @@ public final class Positions {
         }
         Metadata scope = node.is("DILocation") ? node.node("scope") : node;
         Metadata call = node.node("inlinedAt");
-        // clang wraps the body of a region in a second function, whose call the user never wrote.
-        boolean called = call.exists() && !isOutlined(call.node("scope"));
         return new Position(
                 scope.node("file").text("filename"),
                 (int) node.number("line"),
                 (int) node.number("column"),
-                called ? of(call) : null);
-    }
-
-    private static boolean isOutlined(Metadata scope) {
-        String name = scope.text("name");
-        return name.contains(".omp_outlined") && !name.contains("_debug__");
+                call.exists() ? of(call) : null);
     }
 }

@@ -22,8 +22,9 @@ import org.accrun.frontend.llvm.Value;
  * A compute construct as the linked module holds it, before any pass has run.
  *
  * @param outlined the function that clang made of it, whose first two parameters are OpenMP's own
+ * @param body the function with the same parameters that {@code outlined} calls, which holds the code
  */
-public record RegionSite(LlvmFunction outlined, Region.Construct construct, Position position, List<Capture> captures) {
+public record RegionSite(LlvmFunction outlined, LlvmFunction body, Region.Construct construct, Position position, List<Capture> captures) {
     public static final String FORK = "@__kmpc_fork_call";
 
     static final int OPENMP_PARAMETERS = 2;
@@ -75,9 +76,14 @@ public record RegionSite(LlvmFunction outlined, Region.Construct construct, Posi
             Instruction array = arrays.get(fork.operand(OUTLINED_OPERAND + 1 + i - OPENMP_PARAMETERS));
             captures.add(capture(parameters.get(i), variables.getOrDefault(i + 1L, Metadata.NONE), array));
         }
-        Optional<Instruction> marker = marker(module, outlined);
+        LlvmFunction body = body(module, outlined);
+        Optional<Instruction> marker = body.body().stream()
+                .filter(line -> line.contains("@" + Markers.REGION + "("))
+                .findFirst()
+                .map(module::instruction);
         return new RegionSite(
                 outlined,
+ body,
                 marker.map(Markers::construct).orElse(Region.Construct.OMP_PARALLEL),
                 marker.map(call -> Markers.position(module, call)).orElse(Positions.of(fork.location())),
                 captures);
@@ -105,18 +111,13 @@ public record RegionSite(LlvmFunction outlined, Region.Construct construct, Posi
         return new Capture(passed, "1", bytes, type.base().variable(name, bytes));
     }
 
-    /** The marker is the first call of the region's body, which lies in a second function that the outlined one calls. */
-    private static Optional<Instruction> marker(LlvmModule module, LlvmFunction function) {
-        for (String line : function.body()) {
-            for (Names.Mention mention : Names.mentions(line, '@')) {
-                if (Names.plain(mention.name()).equals(Markers.REGION)) {
-                    return Optional.of(module.instruction(line));
-                }
-                if (mention.called() && mention.name().contains(".omp_outlined_debug__")) {
-                    return marker(module, module.function(mention.name()).orElseThrow());
-                }
-            }
-        }
-        return Optional.empty();
+    /** clang makes the second function only when it writes debug information. */
+    private static LlvmFunction body(LlvmModule module, LlvmFunction outlined) {
+        return outlined.body().stream()
+                .flatMap(line -> Names.mentions(line, '@').stream())
+                .filter(mention -> mention.called() && mention.name().contains(".omp_outlined_debug__"))
+                .findFirst()
+                .flatMap(mention -> module.function(mention.name()))
+                .orElse(outlined);
     }
 }

@@ -1,5 +1,7 @@
 package org.accrun.frontend.llvm;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.function.BiFunction;
 import java.util.Collection;
 import java.util.HashMap;
@@ -70,6 +72,20 @@ public final class LlvmModule {
         return value instanceof Value.Global global
                 ? global(global.name()).flatMap(LlvmGlobal::string)
                 : Optional.empty();
+    }
+
+    /** A function that does nothing but call a declared one of the same name and type. It is no part of the module. */
+    public LlvmFunction forwarder(LlvmFunction declared) {
+        List<LlvmType> types = declared.signature().types();
+        LlvmType result = types.getFirst();
+        String call = result + " " + declared.name()
+                + IntStream.range(1, types.size())
+                        .mapToObj(i -> types.get(i) + " %p" + i)
+                        .collect(Collectors.joining(", ", "(", ")"));
+        List<String> text = result.equals(LlvmType.VOID)
+                ? List.of("define " + call + " {", "  call " + call, "  ret void", "}")
+                : List.of("define " + call + " {", "  %result = call " + call, "  ret " + result + " %result", "}");
+        return new LlvmFunction(declared.name(), text, this);
     }
 
     public Instruction instruction(String line) {

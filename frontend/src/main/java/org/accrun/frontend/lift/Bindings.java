@@ -1,0 +1,51 @@
+package org.accrun.frontend.lift;
+
+import org.accrun.compiler.diagnostic.Failure;
+import java.util.HashMap;
+import java.util.List;
+import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.LlvmGlobal;
+import org.accrun.frontend.llvm.LlvmModule;
+import java.util.Map;
+import org.accrun.frontend.llvm.Names;
+import org.accrun.compiler.diagnostic.Position;
+import java.nio.charset.StandardCharsets;
+import org.accrun.frontend.llvm.Value;
+/**
+ * The {@code bind} clauses of a program. The rewriter leaves a constant for each, which holds a function and then its
+ * stand-in on the device, or the stand-in's name.
+ */
+final class Bindings {
+    private final Map<String, String> standIns = new HashMap<>();
+
+    Bindings(LlvmModule module) {
+        for (LlvmGlobal global : module.globals()) {
+            List<Names.Mention> pair = isBinding(global) ? Names.mentions(global.initializer(), '@') : List.of();
+            if (pair.size() == 2) {
+                String standIn = module.string(new Value.Global(pair.get(1).name()))
+                        .map(name -> "@" + new String(name, StandardCharsets.UTF_8))
+                        .orElse(pair.get(1).name());
+                if (module.function(standIn).isEmpty()) {
+                    throw Failure.program(
+                            new Position(global.variable().node("file").text("filename"), (int) global.variable().number("line"), 0),
+                            "'bind' names '" + standIn.substring(1) + "', which is not defined; add the file that defines it");
+                }
+                standIns.put(pair.get(0).name(), standIn);
+            }
+        }
+    }
+
+    static boolean isBinding(LlvmGlobal global) {
+        return global.name().contains("__accrun_bind_");
+    }
+
+    /** A line of {@code function} as the device runs it. A stand-in may call the function that it stands in for. */
+    String apply(LlvmFunction function, String line) {
+        if (standIns.isEmpty() || !line.startsWith(" ")) {
+            return line;
+        }
+        Map<String, String> others = new HashMap<>(standIns);
+        others.values().removeIf(function.name()::equals);
+        return Names.replace(line, others);
+    }
+}

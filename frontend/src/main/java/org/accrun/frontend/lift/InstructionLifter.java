@@ -1,0 +1,123 @@
+package org.accrun.frontend.lift;
+
+import org.accrun.frontend.llvm.BasicBlock;
+import org.accrun.compiler.ir.BinaryOp;
+import org.accrun.compiler.ir.Expr;
+import java.util.HashSet;
+import org.accrun.frontend.llvm.Instruction;
+import java.util.List;
+import java.util.Set;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Type;
+import org.accrun.frontend.llvm.Value;
+import org.accrun.frontend.lift.Memory.Location;
+
+/** Lifts the instructions of one function that neither branch nor return. */
+final class InstructionLifter {
+    private final Scope scope;
+    private final Code code;
+    private final Operands operands;
+    private final Places places;
+    private final Memory memory;
+    private final Printing printing;
+    private final Set<Value> used = new HashSet<>();
+
+    InstructionLifter(Scope scope, Code code, Operands operands, Places places, List<BasicBlock> blocks) {
+        this.scope = scope;
+        this.code = code;
+        this.operands = operands;
+        this.places = places;
+        this.memory = new Memory(code);
+        this.printing = new Printing(scope.module(), code, operands);
+        blocks.stream()
+                .flatMap(block -> block.instructions().stream())
+                .filter(instruction -> !instruction.opcode().startsWith("#"))
+                .forEach(instruction -> used.addAll(instruction.operands()));
+    }
+
+    void lift(Instruction instruction) {
+        places.follow(instruction);
+        switch (instruction.opcode()) {
+            case "phi" -> {}
+            case "alloca" -> allocate(instruction);
+            case "load" -> load(instruction);
+            case "store" -> store(instruction);
+            case "atomicrmw" -> operands.define(instruction, List.of(atomic(instruction.modifiers().getLast(), instruction, 0, instruction.operand(1))));
+            case "cmpxchg" ->
+                operands.define(
+                        instruction,
+                        new Atomics(code, memory)
+                                .compareExchange(
+                                        location(instruction, 0),
+                                        operands.scalar(instruction.operand(1)),
+                                        operands.scalar(instruction.operand(2))));
+            case "call" -> call(instruction);
+            case Instruction.UNREADABLE -> throw new Unliftable(describe(instruction.modifiers().getFirst()));
+            default -> operands.define(instruction, new Operators(operands).evaluate(instruction));
+        }
+    }
+
+    private static String describe(String opcode) {
+        return switch (opcode) {
+            case "asm", "callbr" -> "inline assembly";
+            case "indirectbr" -> "a computed goto";
+            default -> "this form of the operation '" + opcode + "'";
+        };
+    }
+
+    private void allocate(Instruction alloca) {
+        Expr bytes = Build.i64(alloca.subject().bytes());
+        if (!alloca.operands().isEmpty()) {
+            Expr count = Build.resize(operands.scalar(alloca.operand(0)), Type.I64, false);
+            bytes = new Expr.Binary(BinaryOp.MUL, count, bytes, true);
+        }
+        code.add(new Stmt.Allocate(operands.result(alloca), bytes));
+    }
+
+    private void load(Instruction load) {
+        if (load.modifiers().contains("atomic")) {
+            operands.define(load, List.of(atomic("read", load, 0, new Value.Zero(load.type()))));
+        } else if (!printing.absorbs(load)) {
+            operands.define(load, memory.load(location(load, 0), load.type()));
+        }
+    }
+
+    private void store(Instruction store) {
+        Value value = store.operand(0);
+        if (store.modifiers().contains("atomic")) {
+            atomic("xchg", store, 1, value);
+        } else if (!(value instanceof Value.Undefined)) {
+            memory.store(location(store, 1), value.type(), operands.parts(value));
+        }
+    }
+
+    private Expr atomic(String operation, Instruction instruction, int address, Value operand) {
+        return new Atomics(code, memory).update(operation, location(instruction, address), operands.scalar(operand));
+    }
+
+    private void call(Instruction call) {
+        String stem = Intrinsics.stem(call.callee());
+        if (stem.startsWith("memset")) {
+            new BulkMemory(code, memory).fill(location(call, 1), operands.scalar(call.operand(2)), length(call));
+        } else if (stem.startsWith("memcpy") || stem.equals("memmove")) {
+            new BulkMemory(code, memory).copy(location(call, 1), location(call, 2), length(call), stem.equals("memmove"));
+        } else if (Printing.prints(call.callee()) && !scope.module().defines("@" + call.callee())) {
+            if (used.contains(call.value())) {
+                throw new Unliftable("the result of '" + call.callee() + "'");
+            }
+            printing.lift(call);
+        } else {
+            new Calls(scope, code, operands, memory).lift(call);
+        }
+    }
+
+    private Expr length(Instruction call) {
+        return Build.resize(operands.scalar(call.operand(3)), Type.I64, false);
+    }
+
+    private Location location(Instruction instruction, int operand) {
+        Value pointer = instruction.operand(operand);
+        long alignment = instruction.is("call") ? instruction.alignments().get(operand) : instruction.alignment();
+        return new Location(operands.scalar(pointer), alignment, places.of(pointer));
+    }
+}

@@ -1,0 +1,11 @@
+package org.accrun.frontend.lift;
+
+/** Something that the kernel IR cannot express. The message is that of the trap which takes its place. */
+final class Unliftable extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** {@code what} is the subject of the sentence. */
+    Unliftable(String what) {
+        super(what + " is not available in a compute region", null, false, false);
+    }
+}
