@@ -29,7 +29,9 @@ record Abilities(boolean uncheckedMemory, int vectorBytes, long warmUpWork) {
         }
         int lanes = (Integer) call("jdk.internal.vm.vector.VectorSupport", "getMaxLaneCount", int.class);
         return new Abilities(
-                true, lanes >= 4 && ModuleFinder.ofSystem().find(VECTOR_MODULE).isPresent() ? 4 * lanes : 0, 1L << 31);
+                true,
+                lanes >= 4 && ModuleFinder.ofSystem().find(VECTOR_MODULE).isPresent() ? 4 * lanes : 0,
+                Long.getLong("accrun.vectorWarmUp", 1L << 31));
     }
 
     /** Returns the loader of the Vector API, after adding its module to the JVM if need be. */

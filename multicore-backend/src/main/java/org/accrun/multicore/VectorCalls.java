@@ -198,7 +198,13 @@ final class VectorCalls {
         code.invokevirtual(MASK, "not", MethodTypeDesc.of(MASK));
     }
 
-    void jumpIfNone(Label target) {
+    void jumpUnlessAll(Runnable mask, Label target) {
+        mask.run();
+        code.invokevirtual(MASK, "allTrue", MethodTypeDesc.of(CD_boolean)).ifeq(target);
+    }
+
+    void jumpUnlessAny(Runnable mask, Label target) {
+        mask.run();
         code.invokevirtual(MASK, "anyTrue", MethodTypeDesc.of(CD_boolean)).ifeq(target);
     }
 
@@ -230,8 +236,8 @@ final class VectorCalls {
                 MethodTypeDesc.of(vector(type), place(type, address, mask)).insertParameterTypes(0, SPECIES));
     }
 
-    /** Stores the vector on the stack. */
-    void store(Type type, Runnable address, @Nullable Runnable mask) {
+    void store(Type type, Runnable value, Runnable address, @Nullable Runnable mask) {
+        value.run();
         code.invokevirtual(vector(type), "intoMemorySegment", MethodTypeDesc.of(CD_void, place(type, address, mask)));
     }
 

@@ -133,10 +133,7 @@ final class VectorLoop {
         for (Stmt stmt : body) {
             switch (stmt) {
                 case Stmt.Assign s -> assign(s);
-                case Stmt.Store s -> {
-                    push(s.value());
-                    vectors.store(s.value().type(), () -> scalars.push(s.address()), mask);
-                }
+                case Stmt.Store s -> store(s);
                 case Stmt.If s when strides.isInvariant(s.condition()) -> scalars.branch(s, this::emit);
                 case Stmt.If s -> {
                     Runnable condition = held(pusher(s.condition()));
@@ -151,6 +148,25 @@ final class VectorLoop {
                 case Stmt.For s -> scalars.count(s, this::emit);
                 default -> throw new IllegalArgumentException("the plan admitted " + stmt);
             }
+        }
+    }
+
+    /** A masked store is many times slower than a plain one on some processors, and most masks are full or empty. */
+    private void store(Stmt.Store store) {
+        Type type = store.value().type();
+        Runnable address = () -> scalars.push(store.address());
+        Runnable value = held(pusher(store.value()));
+        Label partial = code.newLabel();
+        Label end = code.newLabel();
+        if (mask != null) {
+            vectors.jumpUnlessAll(mask, partial);
+        }
+        vectors.store(type, value, address, null);
+        if (mask != null) {
+            code.goto_(end).labelBinding(partial);
+            vectors.jumpUnlessAny(mask, end);
+            vectors.store(type, value, address, mask);
+            code.labelBinding(end);
         }
     }
 
@@ -178,8 +194,7 @@ final class VectorLoop {
         Label end = code.newLabel();
         // A scalar load has no mask, and its address may be valid only if some lane gets here.
         if (Trees.any(body, stmt -> Trees.expressions(stmt).stream().anyMatch(this::loadsScalar))) {
-            inner.run();
-            vectors.jumpIfNone(end);
+            vectors.jumpUnlessAny(inner, end);
         }
         mask = inner;
         emit(body);

@@ -1,0 +1,144 @@
+package org.accrun.tests.fuzz;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Cases compiled as one program, with what {@code host} prints for each. Its files are NAME.c, NAME.bc and NAME.out. */
+final class Batch {
+    private static final long SECONDS_PER_COMMAND = 600;
+
+    /** A case that went wrong, by its index. */
+    record Fault(int index, String details, boolean stopped) {}
+
+    /** Verdicts on loops, to show that the cases do exercise parallel code. */
+    record Loops(int parallel, int all) {
+        Loops plus(Loops other) {
+            return new Loops(parallel + other.parallel, all + other.all);
+        }
+    }
+
+    private record Run(boolean succeeded, List<String> lines, String errors) {}
+
+    private final Path accrun;
+    private final Path stem;
+    private final List<Case> cases;
+    private List<String> expected = List.of();
+    private Loops loops = new Loops(0, 0);
+
+    Batch(Path accrun, Path stem, List<Case> cases) {
+        this.accrun = accrun;
+        this.stem = stem;
+        this.cases = cases;
+    }
+
+    /** Compiles the cases and runs them on the host. Returns the errors if either fails. */
+    Optional<String> prepare() throws IOException, InterruptedException {
+        Files.writeString(file(".c"), Case.program(cases));
+        Run run = execute("compile", "-o", file(".bc").toString(), file(".c").toString());
+        if (run.succeeded()) {
+            run = execute("--device=host", file(".bc").toString());
+            expected = run.lines();
+            Files.write(file(".out"), expected);
+        }
+        return run.succeeded() && expected.size() == cases.size() ? Optional.empty() : Optional.of(run.errors());
+    }
+
+    /** Runs the cases from {@code first} on, up to one that stops the program. */
+    List<Fault> check(String device, int first) throws IOException, InterruptedException {
+        Run run = execute(
+                "--device=" + device,
+                "--report=" + file(".json"),
+                file(".bc").toString(),
+                "--",
+                Integer.toString(first));
+        List<Fault> faults = new ArrayList<>();
+        int end = Math.min(cases.size(), first + run.lines().size());
+        for (int i = first; i < end; i++) {
+            if (!run.lines().get(i - first).equals(expected.get(i))) {
+                faults.add(new Fault(i, "the result differs from the host's", false));
+            }
+        }
+        if (!run.succeeded() || end < cases.size()) {
+            faults.add(new Fault(Math.min(end, cases.size() - 1), run.errors(), true));
+        }
+        faults.addAll(readReport(device));
+        return faults;
+    }
+
+    Loops loops() {
+        return loops;
+    }
+
+    /** Counts the verdicts, and returns the regions that ran somewhere else. */
+    private List<Fault> readReport(String device) throws IOException {
+        if (!Files.exists(file(".json"))) {
+            return List.of();
+        }
+        List<Fault> faults = new ArrayList<>();
+        List<String> source = Files.readAllLines(file(".c"));
+        for (JsonElement element : JsonParser.parseString(Files.readString(file(".json")))
+                .getAsJsonObject()
+                .getAsJsonArray("regions")) {
+            JsonObject region = element.getAsJsonObject();
+            if (!region.getAsJsonObject("launches").keySet().stream().allMatch(device::startsWith)) {
+                long begun = source.stream()
+                        .limit(region.get("line").getAsInt())
+                        .filter(line -> line.startsWith("static void case_"))
+                        .count();
+                faults.add(new Fault((int) begun - 1, "the region ran on another device", false));
+            }
+            region.getAsJsonArray("loops")
+                    .forEach(loop -> loops = loops.plus(
+                            new Loops(loop.getAsJsonObject().get("parallel").getAsBoolean() ? 1 : 0, 1)));
+        }
+        Files.delete(file(".json"));
+        return faults;
+    }
+
+    void delete() throws IOException {
+        for (String ending : List.of(".c", ".bc", ".out")) {
+            Files.deleteIfExists(file(ending));
+        }
+    }
+
+    private Run execute(String... arguments) throws IOException, InterruptedException {
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(accrun.toString()), Stream.of(arguments))
+                        .toList())
+                .redirectOutput(file(".stdout").toFile())
+                .redirectError(file(".stderr").toFile());
+        // Regions this small would never reach multicore's vector code.
+        builder.environment()
+                .merge("ACCRUN_JAVA_OPTIONS", "-Daccrun.vectorWarmUp=0", (given, added) -> added + " " + given);
+        Process process = builder.start();
+        boolean ended = process.waitFor(SECONDS_PER_COMMAND, TimeUnit.SECONDS);
+        int status = process.destroyForcibly().waitFor();
+        String errors = Files.readAllLines(file(".stderr"), StandardCharsets.ISO_8859_1).stream()
+                .filter(line -> !line.contains(": warning: ") && !line.contains(": note: "))
+                .limit(20)
+                .collect(Collectors.joining("\n"));
+        List<String> lines = Files.readAllLines(file(".stdout"), StandardCharsets.ISO_8859_1).stream()
+                .filter(line -> line.startsWith("seed "))
+                .toList();
+        Files.delete(file(".stdout"));
+        Files.delete(file(".stderr"));
+        return new Run(
+                status == 0,
+                lines,
+                (ended ? "exit status " + status : "no end after " + SECONDS_PER_COMMAND + " seconds") + "\n" + errors);
+    }
+
+    private Path file(String ending) {
+        return Path.of(stem + ending);
+    }
+}

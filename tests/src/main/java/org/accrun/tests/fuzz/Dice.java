@@ -1,0 +1,53 @@
+package org.accrun.tests.fuzz;
+
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.SplittableRandom;
+
+/**
+ * The choices of one case. Leaving a {@link #part} out changes no choice, so the rest of the case stays as it was: that is how
+ * a failure shrinks.
+ */
+final class Dice {
+    private final Random random;
+    private final Set<Integer> omitted;
+    private int parts;
+    private int names;
+
+    Dice(long seed, Set<Integer> omitted) {
+        // Neighbouring seeds would otherwise start with the same choices.
+        this.random = new Random(new SplittableRandom(seed).nextLong());
+        this.omitted = omitted;
+    }
+
+    /** Both ends are included. */
+    int between(int low, int high) {
+        return low + random.nextInt(high - low + 1);
+    }
+
+    boolean chance(int percent) {
+        return random.nextInt(100) < percent;
+    }
+
+    <T> T pick(List<T> options) {
+        return options.get(random.nextInt(options.size()));
+    }
+
+    String pick(String... options) {
+        return pick(List.of(options));
+    }
+
+    /** Text that shrinking may replace by {@code simpler}, which must keep the case valid. */
+    String part(String text, String simpler) {
+        return omitted.contains(parts++) ? simpler : text;
+    }
+
+    int parts() {
+        return parts;
+    }
+
+    String name(String prefix) {
+        return prefix + names++;
+    }
+}

@@ -1,0 +1,131 @@
+package org.accrun.tests.fuzz;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** What {@code scripts/fuzz} runs. */
+@Command(
+        name = "scripts/fuzz",
+        showDefaultValues = true,
+        description = "Runs random regions on devices against the host, and shrinks those that fail.")
+public final class Fuzzer implements Callable<Integer> {
+    private static final int CASES_PER_PROGRAM = 50;
+
+    @Option(names = "--regions", paramLabel = "N", description = "How many to run.")
+    private int regions = 200;
+
+    @Option(names = "--seed", paramLabel = "N", description = "The first region's seed. The others count up from it.")
+    private long seed = 1;
+
+    @Option(names = "--device", split = ",", paramLabel = "KIND", description = "The devices to check, or none.")
+    private List<String> devices = List.of("multicore", "opencl");
+
+    @Option(names = "--shrink", paramLabel = "N", description = "How many failures to shrink.")
+    private int shrinks = 3;
+
+    @Option(names = "--output", paramLabel = "DIR", description = "Where failing programs go.")
+    private Path folder = Path.of("target/fuzz");
+
+    @Option(
+            names = "--keep",
+            description = "Keep each program's bitcode and expected output there too, for scripts/fuzz-replay.")
+    private boolean keep;
+
+    @Option(names = "--accrun", paramLabel = "FILE", description = "The command to test.")
+    private Path accrun = Path.of("target/accrun/bin/accrun");
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    private boolean help;
+
+    private int failures;
+    private Batch.Loops loops = new Batch.Loops(0, 0);
+
+    /** For the command line's parser. */
+    public Fuzzer() {}
+
+    public static void main(String[] arguments) {
+        System.exit(run(arguments));
+    }
+
+    static int run(String... arguments) {
+        return new CommandLine(new Fuzzer()).setOverwrittenOptionsAllowed(true).execute(arguments);
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Files.createDirectories(folder);
+        for (long first = seed; first < seed + regions; first += CASES_PER_PROGRAM) {
+            check(LongStream.range(first, Math.min(first + CASES_PER_PROGRAM, seed + regions))
+                    .mapToObj(Case::of)
+                    .toList());
+        }
+        System.out.printf(
+                "%d regions, %d failures; %d of %d loops ran in parallel%n",
+                regions, failures, loops.parallel(), loops.all());
+        return failures == 0 ? 0 : 1;
+    }
+
+    private void check(List<Case> cases) throws IOException, InterruptedException {
+        Batch batch =
+                new Batch(accrun, folder.resolve("from-" + cases.getFirst().seed()), cases);
+        Optional<String> errors = batch.prepare();
+        if (errors.isPresent()) {
+            batch.delete();
+            if (cases.size() == 1) {
+                record(cases.getFirst(), "host", errors.get());
+            } else {
+                check(cases.subList(0, cases.size() / 2));
+                check(cases.subList(cases.size() / 2, cases.size()));
+            }
+            return;
+        }
+        for (String device :
+                devices.stream().filter(name -> !name.equals("none")).toList()) {
+            for (int first = 0; first < cases.size(); ) {
+                List<Batch.Fault> faults = batch.check(device, first);
+                for (Batch.Fault fault : faults) {
+                    record(cases.get(fault.index()), device, fault.details());
+                }
+                first = faults.stream()
+                        .filter(Batch.Fault::stopped)
+                        .mapToInt(fault -> fault.index() + 1)
+                        .findFirst()
+                        .orElse(cases.size());
+            }
+        }
+        loops = loops.plus(batch.loops());
+        if (!keep) {
+            batch.delete();
+        }
+    }
+
+    private void record(Case failure, String device, String details) throws IOException, InterruptedException {
+        Path file = folder.resolve("seed-" + failure.seed() + "-" + device + ".c");
+        System.out.print("FAILED " + file + "\n" + details.indent(4));
+        Case shown = failures++ < shrinks && !device.equals("host")
+                ? Shrinker.shrink(failure, variants -> failing(variants, device))
+                : failure;
+        Files.writeString(file, Case.program(List.of(shown)));
+    }
+
+    private Set<Integer> failing(List<Case> variants, String device) throws IOException, InterruptedException {
+        Batch batch = new Batch(
+                accrun, folder.resolve("shrinking-" + variants.getFirst().seed()), variants);
+        List<Batch.Fault> faults = batch.prepare().isPresent() ? List.of() : batch.check(device, 0);
+        batch.delete();
+        return faults.stream().map(Batch.Fault::index).collect(Collectors.toSet());
+    }
+}
