@@ -13,7 +13,6 @@ import java.lang.constant.MethodTypeDesc;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import org.accrun.compiler.emit.jvm.JvmTypes;
 import org.accrun.compiler.emit.jvm.Machine;
@@ -109,8 +108,8 @@ final class CpuMachine implements Machine {
     }
 
     private void access(ValueEmitter values, Type type, Expr address, @Nullable Expr stored) {
-        TypeKind kind = type == Type.I8 ? TypeKind.BYTE : type == Type.I16 ? TypeKind.SHORT : JvmTypes.kind(type);
-        String name = kind.name().charAt(0) + kind.name().substring(1).toLowerCase(Locale.ROOT);
+        TypeKind kind = JvmTypes.stored(type);
+        String name = JvmTypes.title(type);
         ClassDesc first = unchecked ? CD_Object : ClassDesc.of("java.lang.foreign.ValueLayout$Of" + name);
         CodeBuilder code = values.code();
         if (unchecked) {

@@ -123,8 +123,8 @@ final class Strides {
     }
 
     private Optional<Stride> convert(Expr.Convert e, Stride operand) {
-        if (e.op() == ConvertOp.TRUNCATE && e.type() == Type.I32) {
-            return Optional.of(new Stride((int) operand.step(), false));
+        if (e.op() == ConvertOp.TRUNCATE && e.type() != Type.BOOL) {
+            return Optional.of(new Stride(e.type().wrap(operand.step()), false));
         }
         if (e.op() == ConvertOp.SIGN_EXTEND && operand.exact()) {
             return Optional.of(operand);

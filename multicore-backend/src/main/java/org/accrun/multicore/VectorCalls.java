@@ -72,8 +72,8 @@ final class VectorCalls {
     /** Before AVX-512, no instruction converts between floats and 64-bit or unsigned integers. */
     static @Nullable String conversion(Expr.Convert e) {
         Type from = e.value().type();
-        String name = JvmTypes.kind(from).name().charAt(0) + "2"
-                + JvmTypes.kind(e.type()).name().charAt(0);
+        String name = JvmTypes.stored(from).name().charAt(0) + "2"
+                + JvmTypes.stored(e.type()).name().charAt(0);
         return from == Type.BOOL || e.type() == Type.BOOL
                 ? null
                 : switch (e.op()) {
@@ -86,13 +86,7 @@ final class VectorCalls {
     }
 
     private static ClassDesc vector(Type type) {
-        return switch (type) {
-            case I32 -> api("IntVector");
-            case I64 -> api("LongVector");
-            case F32 -> api("FloatVector");
-            case F64 -> api("DoubleVector");
-            default -> throw new IllegalArgumentException("there is no vector of " + type);
-        };
+        return api(JvmTypes.title(type) + "Vector");
     }
 
     private void species(Type type) {
@@ -121,7 +115,9 @@ final class VectorCalls {
         species(type);
         scalar.run();
         code.invokestatic(
-                vector(type), "broadcast", MethodTypeDesc.of(vector(type), SPECIES, JvmTypes.descriptor(type)));
+                vector(type),
+                "broadcast",
+                MethodTypeDesc.of(vector(type), SPECIES, JvmTypes.stored(type).upperBound()));
     }
 
     void zero(Type type) {
@@ -256,6 +252,9 @@ final class VectorCalls {
     /** Replaces the vector on the stack by one of its lanes. */
     void lane(Type type, int lane) {
         code.loadConstant(lane)
-                .invokevirtual(vector(type), "lane", MethodTypeDesc.of(JvmTypes.descriptor(type), CD_int));
+                .invokevirtual(
+                        vector(type),
+                        "lane",
+                        MethodTypeDesc.of(JvmTypes.stored(type).upperBound(), CD_int));
     }
 }

@@ -35,12 +35,16 @@ final class VectorPlan {
     /** Processors with smaller vectors cannot mask a load, and lack operations on half a vector. */
     private static final int FULL_FEATURED_BYTES = 32;
 
+    private static final int SMALLEST_VECTOR_BYTES = 8;
+
     private final Stmt.For loop;
     private final int vectorBytes;
     private final Map<Var, BinaryOp> reductions;
     private final Strides strides;
     private final Set<Integer> widths = new HashSet<>();
     private int operations;
+    private boolean diverges;
+    private boolean accessesNarrow;
 
     private VectorPlan(Stmt.For loop, Map<Var, BinaryOp> reductions, int vectorBytes) {
         this.loop = loop;
@@ -119,7 +123,10 @@ final class VectorPlan {
                         .allMatch(variable -> variable.type() != Type.BOOL && holds(variable.type()))
                 && admits(loop.body(), false)
                 && !widths.isEmpty()
-                && (widths.size() == 1 || vectorBytes >= FULL_FEATURED_BYTES)
+                && ((widths.size() == 1 && !diverges) || vectorBytes >= FULL_FEATURED_BYTES)
+                // Before AVX-512, only loads and stores of words can be masked.
+                && !(diverges && accessesNarrow)
+                && Collections.min(widths) * lanes() >= SMALLEST_VECTOR_BYTES
                 && operations <= MAX_OPERATIONS
                 && inputs().size() <= MAX_INPUTS;
     }
@@ -129,10 +136,11 @@ final class VectorPlan {
             case Stmt.Assign s -> strides.of(s.target()).isPresent() || admits(s.value());
             case Stmt.Store s -> isContiguous(s.address(), s.value().type()) && admits(s.value());
             case Stmt.If s -> {
-                boolean diverges = !strides.isInvariant(s.condition());
-                yield (!diverges || (vectorBytes >= FULL_FEATURED_BYTES && admits(s.condition())))
-                        && admits(s.then(), masked || diverges)
-                        && admits(s.otherwise(), masked || diverges);
+                boolean varies = !strides.isInvariant(s.condition());
+                diverges |= varies;
+                yield (!varies || admits(s.condition()))
+                        && admits(s.then(), masked || varies)
+                        && admits(s.otherwise(), masked || varies);
             }
             case Stmt.For s ->
                 !masked
@@ -145,6 +153,7 @@ final class VectorPlan {
     private boolean isContiguous(Expr address, Type type) {
         // An access takes HotSpot several times the nodes of an operator.
         operations += 2;
+        accessesNarrow |= type.bytes() < 4;
         return strides.hasStep(address, type.bytes());
     }
 
@@ -152,7 +161,7 @@ final class VectorPlan {
         if (type != Type.BOOL) {
             widths.add(type.bytes());
         }
-        return type == Type.BOOL || type == Type.I32 || type == Type.I64 || type == Type.F32 || type == Type.F64;
+        return !type.isPointer();
     }
 
     /** Whether the value can be had as a vector. */

@@ -173,8 +173,9 @@ final class Vectorizer {
 
     private static Expr holds(Strides.Assumption assumption, Var index, Var first, Var count) {
         Expr span = binary(BinaryOp.SUB, count, constant(1));
-        UnaryOperator<Expr> at = value ->
-                Trees.rewrite(assumption.extension(), node -> index.equals(node) ? resize(value, index.type()) : node);
+        UnaryOperator<Expr> at = value -> Trees.rewrite(
+                resize(assumption.extension(), Type.I64),
+                node -> index.equals(node) ? resize(value, index.type()) : node);
         Expr distance = binary(BinaryOp.SUB, at.apply(binary(BinaryOp.ADD, first, span)), at.apply(first));
         return new Expr.Compare(CompareOp.EQ, distance, binary(BinaryOp.MUL, span, constant(assumption.step())));
     }

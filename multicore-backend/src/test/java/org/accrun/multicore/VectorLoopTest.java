@@ -44,6 +44,9 @@ class VectorLoopTest {
                 "for i = 0L to n acc independent { t = 1.0; b = false; if i > 0 { t = f64[d + (i - 1) * 8]; if t > 2.0 { b = true } else { f64[out + i * 8] = f64[d] } }; if b & n > 5 { f64[out + i * 8] = t } }",
                 "for i = 0L to n acc independent { if f64[d + i * 8] > 50.0 { f64[out + i * 8] = f64[0] } }",
                 "for i = 0L to n acc independent { s = 0.0f; for k = 0L to 9 acc independent reduction(add, s) { s = s + f32[f + k * 16] * f32[f + (k + i) * 4] }; f32[out + i * 4] = s }",
+                "s = 0; for i = 0L to n acc independent reduction(add, s) { b = i8[w + i]; i16[out + i * 2] = zext<i16>(b) * 3; s = s + sext<i32>(b) }; i32[out + 9000] = s",
+                "m = 0:i8; for i = 0L to n acc independent reduction(umax, m) { m = umax(m, i8[d + i]); i8[out + i] = narrow<i8>(i) }; i8[out + 9000] = m",
+                "for i = 0L to n acc independent { i32[out + i * 4] = zext<i32>(narrow<i8>(i * 3)) }",
                 "last = 0; for i = 0L to n acc independent { last = i32[w + i * 4] * 2 }; i32[out] = last",
                 "for i = 0 to narrow<i32>(n) acc independent { i32[out + zext<i64>(i + 1) * 4] = i }",
                 "for i = 0 to narrow<i32>(n) acc independent { i64[out + sext<i64>(i) * 8] = zext<i64>(i - 9) + sext<i64>(i + 2147483600) }"

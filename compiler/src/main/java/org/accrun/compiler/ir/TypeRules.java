@@ -99,7 +99,10 @@ final class TypeRules {
             case SIGNED_TO_FLOAT, UNSIGNED_TO_FLOAT -> from.isInteger() && to.isFloat();
             case FLOAT_RESIZE -> from.isFloat() && to.isFloat() && from != to;
             case REINTERPRET ->
-                from.bits() == to.bits() && from.isInteger() != to.isInteger() && isStorable(from) && isStorable(to);
+                (from.bits() == to.bits())
+                        && (from.isInteger() != to.isInteger())
+                        && isStorable(from)
+                        && isStorable(to);
         };
     }
 

@@ -16,6 +16,7 @@ import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Type;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,17 @@ public final class JvmTypes {
             case F32 -> TypeKind.FLOAT;
             case F64, F80 -> TypeKind.DOUBLE;
         };
+    }
+
+    /** Like {@link #kind}, but as the value lies in memory. */
+    public static TypeKind stored(Type type) {
+        return type == Type.I8 ? TypeKind.BYTE : type == Type.I16 ? TypeKind.SHORT : kind(type);
+    }
+
+    /** The stored kind as it appears in names such as {@code getInt}. */
+    public static String title(Type type) {
+        String name = stored(type).name();
+        return name.charAt(0) + name.substring(1).toLowerCase(Locale.ROOT);
     }
 
     /** The JVM's type, which is void for null. */
