@@ -181,8 +181,11 @@ public final class Verifier {
                     "the address of a symbol is not available here");
         } else if (expr instanceof Expr.Query query) {
             require(
-                    setting != (query.question() == Expr.Question.DEVICE_TYPE ? Setting.KERNEL : Setting.PROGRAM),
-                    "the question has no answer here");
+                    setting != Setting.KERNEL || query.question() != Expr.Question.DEVICE_TYPE,
+                    "a kernel may not ask this question");
+            require(
+                    setting != Setting.PROGRAM || query.question() != Expr.Question.THREAD_INDEX,
+                    "only a kernel may ask this question");
         }
     }
 
