@@ -1,24 +1,24 @@
 package org.accrun.tests;
 
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CommandLineTest {
     private static final Path HOME = Path.of("../target/accrun").toAbsolutePath();
@@ -52,7 +52,9 @@ class CommandLineTest {
     void bitcodeRunsWithoutClangThroughALinkFromAnotherDirectory() throws Exception {
         assertEquals(new Outcome(0, "", ""), accrun("compile", "-o", "naïve sum.bc", "sum.c"));
         Files.createSymbolicLink(directory.resolve("link"), HOME.resolve("bin/accrun"));
-        assertEquals(new Outcome(0, "45 --größe x\n", ""), shell("ACCRUN_CLANG=/none ./link --device=host 'naïve sum.bc' -- '--größe x'"));
+        assertEquals(
+                new Outcome(0, "45 --größe x\n", ""),
+                shell("ACCRUN_CLANG=/none ./link --device=host 'naïve sum.bc' -- '--größe x'"));
     }
 
     @Test
@@ -66,7 +68,9 @@ class CommandLineTest {
                 #endif
                 int main(void) { return OWN + N + (__STDC_VERSION__ == 199901L); }
                 """);
-        assertEquals(new Outcome(25, "", ""), accrun("-I", "include", "-DGONE", "-UGONE", "-UN", "-D", "N=20", "-std=c99", "flags.c", "-lm"));
+        assertEquals(
+                new Outcome(25, "", ""),
+                accrun("-I", "include", "-DGONE", "-UGONE", "-UN", "-D", "N=20", "-std=c99", "flags.c", "-lm"));
     }
 
     @Test
@@ -189,8 +193,10 @@ class CommandLineTest {
 
     private static void assertRefused(Outcome outcome, String... words) {
         assertNotEquals(0, outcome.status(), outcome.toString());
-        assertTrue(outcome.errors().contains("error: ") && outcome.errors().lines().count() <= 6, outcome.errors());
-        assertFalse(outcome.errors().contains("Exception") || outcome.errors().contains("bug in accrun"), outcome.errors());
+        assertTrue(
+                outcome.errors().contains("error: ") && outcome.errors().lines().count() <= 6, outcome.errors());
+        assertFalse(
+                outcome.errors().contains("Exception") || outcome.errors().contains("bug in accrun"), outcome.errors());
         for (String word : words) {
             assertTrue(outcome.errors().contains(word), outcome.errors());
         }
@@ -204,7 +210,8 @@ class CommandLineTest {
     private static Outcome shell(String command) throws IOException, InterruptedException {
         write("command.sh", command);
         Path errors = directory.resolve("errors");
-        Process process = new ProcessBuilder("sh", "-c", ". ./command.sh", HOME.resolve("bin/accrun").toString())
+        Process process = new ProcessBuilder(
+                        "sh", "-c", ". ./command.sh", HOME.resolve("bin/accrun").toString())
                 .directory(directory.toFile())
                 .redirectError(errors.toFile())
                 .start();

@@ -1,15 +1,15 @@
 package org.accrun.tests;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A harness that let a wrong run pass would hide every other fault. */
 class ExpectationsTest {
@@ -38,12 +38,14 @@ class ExpectationsTest {
             opencl    | // test: error 0: bad         | 1 | own    | accrun: error: bad     | 0
             opencl    | // test: error 0: bad         | 0 | own    | accrun: error: bad     | 1
             """)
-    void findsEachDifference(String device, String setting, int status, String output, String errors, int problems) throws IOException {
+    void findsEachDifference(String device, String setting, int status, String output, String errors, int problems)
+            throws IOException {
         Files.writeString(root.resolve("p.c"), Objects.toString(setting, ""));
         Files.writeString(root.resolve("p.out"), "common");
         Files.writeString(root.resolve("p.separate.out"), "own");
         Outcome outcome = new Outcome(status, output, Objects.toString(errors, ""));
-        List<String> found = Expectations.check(TestProgram.under(root).getFirst(), new TestDevice(device), outcome, REPORT);
+        List<String> found =
+                Expectations.check(TestProgram.under(root).getFirst(), new TestDevice(device), outcome, REPORT);
         assertEquals(problems, found.size(), found.toString());
     }
 }

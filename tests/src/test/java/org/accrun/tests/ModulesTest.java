@@ -1,23 +1,24 @@
 package org.accrun.tests;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What each module's classes may refer to, besides the JDK. Maven alone would allow all that is inherited. */
 class ModulesTest {
-    private static final Pattern USED = Pattern.compile("(?m)(?<=-> )(org\\.accrun\\.\\S+|org\\.graalvm\\S+|com\\.oracle\\S+)(?= +not found)");
+    private static final Pattern USED =
+            Pattern.compile("(?m)(?<=-> )(org\\.accrun\\.\\S+|org\\.graalvm\\S+|com\\.oracle\\S+)(?= +not found)");
 
     @ParameterizedTest
     @CsvSource({
@@ -34,11 +35,19 @@ class ModulesTest {
         StringWriter listing = new StringWriter();
         PrintWriter out = new PrintWriter(listing);
         try (Stream<Path> files = Files.list(Path.of("..", module, "target"))) {
-            String jar = files.map(Path::toString).filter(name -> name.endsWith(".jar")).findFirst().orElseThrow();
-            assertEquals(0, ToolProvider.findFirst("jdeps").orElseThrow().run(out, out, "-verbose:package", jar), listing.toString());
+            String jar = files.map(Path::toString)
+                    .filter(name -> name.endsWith(".jar"))
+                    .findFirst()
+                    .orElseThrow();
+            assertEquals(
+                    0,
+                    ToolProvider.findFirst("jdeps").orElseThrow().run(out, out, "-verbose:package", jar),
+                    listing.toString());
         }
         List<String> prefixes = allowed.isEmpty() ? List.of() : List.of(allowed.split(" "));
-        List<String> forbidden = USED.matcher(listing.toString()).results().map(MatchResult::group)
+        List<String> forbidden = USED.matcher(listing.toString())
+                .results()
+                .map(MatchResult::group)
                 .filter(name -> prefixes.stream().noneMatch(name::startsWith))
                 .toList();
         assertEquals(List.of(), forbidden);
