@@ -25,7 +25,7 @@ final class CompileCommand implements Runnable {
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this help message and exit.")
-    private boolean help;
+    boolean help;
 
     @Override
     public void run() {

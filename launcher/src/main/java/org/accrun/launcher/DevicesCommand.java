@@ -11,7 +11,7 @@ final class DevicesCommand implements Runnable {
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this help message and exit.")
-    private boolean help;
+    boolean help;
 
     @Override
     public void run() {

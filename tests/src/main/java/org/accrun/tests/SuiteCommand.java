@@ -58,7 +58,7 @@ public final class SuiteCommand implements Callable<Integer> {
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this help.")
-    private boolean help;
+    boolean help;
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new SuiteCommand())
