@@ -1,40 +1,86 @@
 package org.accrun.runtime;
 
-import java.util.function.Consumer;
-import org.accrun.compiler.diagnostic.Diagnostic;
 import java.util.List;
-import org.accrun.compiler.ir.Program;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-/** The OpenACC runtime of one program. */
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.ir.Program;
+import org.accrun.runtime.data.DataEnvironment;
+import org.accrun.runtime.device.DeviceInfo;
+import org.accrun.runtime.execution.EntryPoints;
+import org.accrun.runtime.execution.Regions;
+import org.accrun.runtime.execution.Run;
+import org.accrun.runtime.selection.Backends;
+
+/**
+ * The OpenACC runtime of one program.
+ *
+ * <p>Host code calls the {@code execution} package, which decodes each {@code directive}, finds the device through
+ * {@code selection}, and carries out clauses on its {@code data}. A compute construct gives its {@code region}'s view of
+ * that data to the code in {@code launch}, which drives a {@code device}.
+ */
 public final class AccRuntime implements AutoCloseable {
+    private final Run run;
+    private final EntryPoints entryPoints;
+
     /**
      * Opens no device and reads no program until a directive needs them.
      *
      * @param messages receives each warning and note once; an error is thrown from an entry point as a {@link Failure}
      */
-    public AccRuntime(RuntimeOptions options, Supplier<Program> program, Consumer<Diagnostic> messages) {}
+    public AccRuntime(RuntimeOptions options, Supplier<Program> program, Consumer<Diagnostic> messages) {
+        this(Run.of(options, new Backends(), Regions.from(program), messages));
+    }
+
+    AccRuntime(Run run) {
+        this.run = run;
+        this.entryPoints = new EntryPoints(run);
+    }
 
     /** The functions that host code may call. */
     public List<EntryPoint> entryPoints() {
-        return List.of();
+        return entryPoints.all();
     }
 
     /** Waits for the work that the program left queued when it ended normally, which may fail. */
-    public void finish() {}
+    public void finish() {
+        for (DataEnvironment device : run.devices().inUse()) {
+            synchronized (device) {
+                device.finish();
+            }
+        }
+    }
 
     /** Adds to the report a failure that stopped the run, or messages that were told before it. It shows nothing. */
-    public void record(List<Diagnostic> diagnostics) {}
+    public void record(List<Diagnostic> diagnostics) {
+        for (Diagnostic diagnostic : diagnostics) {
+            run.messages().keep(diagnostic);
+        }
+    }
 
     /** The report as JSON, which can be had after {@link #close} too. */
     public String report() {
-        return "{}";
+        try {
+            DeviceInfo device = run.devices().initial().info();
+            return run.report().toJson(device.kind().word(), device.name(), run.messages());
+        } catch (Failure absent) {
+            return run.report().toJson("none", "", run.messages());
+        }
     }
 
     /** The text of {@code accrun devices}. */
     public static String describeDevices() {
-        return "";
+        return new Backends().describe();
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        for (DataEnvironment device : run.devices().inUse()) {
+            synchronized (device) {
+                device.close();
+            }
+        }
+        run.program().close();
+    }
 }

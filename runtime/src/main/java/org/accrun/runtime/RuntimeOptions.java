@@ -1,8 +1,9 @@
 package org.accrun.runtime;
 
+import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+
 /**
  * How one program is run.
  *

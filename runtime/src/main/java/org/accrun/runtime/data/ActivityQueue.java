@@ -1,0 +1,155 @@
+package org.accrun.runtime.data;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.report.Tally;
+import org.jspecify.annotations.Nullable;
+
+/** A device's queue, with what the host knows of the work in it and of the time spent on that work. */
+public final class ActivityQueue {
+    /** The most bytes that {@link #stage} takes. */
+    static final long STAGED_LIMIT = 16 << 10;
+
+    private static final long STAGING_BYTES = 16 * STAGED_LIMIT;
+
+    private final ActivityQueues all;
+    private final DeviceQueue queue;
+    private final long bit;
+    private final MemorySegment staging;
+    private long staged;
+    private long generation;
+    private int holders;
+
+    /** The hull of the host memory that queued copies will write. */
+    private long incomingStart = Long.MAX_VALUE;
+
+    private long incomingEnd;
+
+    private @Nullable Tally account;
+    private @Nullable Tally lastAccount;
+    private long accountSince;
+
+    ActivityQueue(ActivityQueues all, DeviceQueue queue, int slot, Arena arena) {
+        this.all = all;
+        this.queue = queue;
+        this.bit = 1L << slot;
+        this.staging = arena.allocate(STAGING_BYTES, 16);
+    }
+
+    /** The device's queue, for work to be added now. */
+    public DeviceQueue submit() {
+        all.busy |= bit;
+        return queue;
+    }
+
+    /** Lends the device's queue to code that may add work at any time until {@link #release}. */
+    public DeviceQueue hold() {
+        holders++;
+        return submit();
+    }
+
+    public void release() {
+        holders--;
+    }
+
+    public void finishIfSynchronous() {
+        if (isSynchronous()) {
+            finish();
+        }
+    }
+
+    boolean isSynchronous() {
+        return bit == 1;
+    }
+
+    public void finish() {
+        if (!isBusy()) {
+            return;
+        }
+        Tally outer = charge(account == null ? lastAccount : account);
+        queue.finish();
+        charge(outer);
+        settle();
+    }
+
+    public boolean isDone() {
+        if (isBusy() && !queue.isIdle()) {
+            return false;
+        }
+        finish();
+        return true;
+    }
+
+    /** Holds later work back until the work now in {@code other} is done. */
+    public void waitFor(ActivityQueue other) {
+        if (other == this || !other.isBusy()) {
+            return;
+        }
+        if (isSynchronous() || other.all != all) {
+            other.finish();
+            return;
+        }
+        try (DeviceQueue.Event event = other.queue.mark()) {
+            submit().after(event);
+        }
+    }
+
+    /** Counts the host's time from now on towards {@code next}, and returns what it was counted towards until now. */
+    public @Nullable Tally charge(@Nullable Tally next) {
+        Tally previous = account;
+        if (next != previous) {
+            long now = System.nanoTime();
+            if (previous != null) {
+                previous.addTime(now - accountSince);
+                lastAccount = previous;
+            }
+            account = next;
+            accountSince = now;
+        }
+        return previous;
+    }
+
+    /** The address of host memory that lasts until the work queued next is done. */
+    long stage(long bytes) {
+        if (staged + bytes > STAGING_BYTES) {
+            finish();
+        }
+        long address = staging.address() + staged;
+        staged += (bytes + 15) & -16;
+        all.busy |= bit;
+        return address;
+    }
+
+    void expectOnHost(long start, long end) {
+        incomingStart = Math.min(incomingStart, start);
+        incomingEnd = Math.max(incomingEnd, end);
+    }
+
+    boolean mayWriteHost(long start, long end) {
+        return start < incomingEnd && incomingStart < end;
+    }
+
+    boolean isBusy() {
+        return (all.busy & bit) != 0;
+    }
+
+    long bit() {
+        return bit;
+    }
+
+    /** How often the host has seen the queue empty. */
+    long generation() {
+        return generation;
+    }
+
+    private void settle() {
+        generation++;
+        staged = 0;
+        incomingStart = Long.MAX_VALUE;
+        incomingEnd = 0;
+        if (holders == 0) {
+            all.busy &= ~bit;
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package org.accrun.runtime.data;
+
+import java.lang.foreign.Arena;
+import org.accrun.runtime.device.Device;
+import org.jspecify.annotations.Nullable;
+
+/** The queues of one device. Async arguments beyond the number of slots share queues, which only adds order. */
+public final class ActivityQueues {
+    /** {@code acc_async_sync}. */
+    public static final int SYNCHRONOUS = -2;
+
+    static final int SLOTS = Long.SIZE;
+
+    private final Device device;
+    private final Arena arena = Arena.ofAuto();
+    private final @Nullable ActivityQueue[] slots = new ActivityQueue[SLOTS];
+
+    /** A bit for each slot whose queue may hold work. */
+    long busy;
+
+    /** The queues whose kernels follow pointers, and so may use any mapping. */
+    private long roaming;
+
+    ActivityQueues(Device device) {
+        this.device = device;
+    }
+
+    /** The queue of an async argument that is {@link #SYNCHRONOUS} or not negative. */
+    public ActivityQueue get(int async) {
+        return slot(async == SYNCHRONOUS ? 0 : 1 + async % (SLOTS - 1));
+    }
+
+    public boolean isBusy() {
+        return busy != 0;
+    }
+
+    public void finishAll() {
+        for (long rest = busy; rest != 0; rest &= rest - 1) {
+            lowest(rest).finish();
+        }
+    }
+
+    public boolean areDone() {
+        for (long rest = busy; rest != 0; rest &= rest - 1) {
+            if (!lowest(rest).isDone()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public void waitForAll(ActivityQueue waiter) {
+        waitFor(busy, waiter);
+    }
+
+    /** Notes that work on a mapping goes to {@code queue}. Synchronous work first waits for the queued work on that mapping. */
+    public void use(Mapping mapping, ActivityQueue queue) {
+        if (queue.isSynchronous()) {
+            waitForUsers(mapping, queue);
+        }
+        mapping.queues = (mapping.queues & busy) | queue.bit();
+    }
+
+    /** Notes that a kernel in {@code queue} may reach any mapping. */
+    public void useAll(ActivityQueue queue) {
+        roaming = (roaming & busy) | queue.bit();
+    }
+
+    void waitForUsers(Mapping mapping, ActivityQueue waiter) {
+        roaming &= busy;
+        waitFor((mapping.queues | roaming) & busy, waiter);
+    }
+
+    /** Waits for the queued copies into this host memory. */
+    public void settleHost(long start, long end) {
+        for (long rest = busy; rest != 0; rest &= rest - 1) {
+            if (lowest(rest).mayWriteHost(start, end)) {
+                lowest(rest).finish();
+            }
+        }
+    }
+
+    boolean mayWriteHost(long start, long end) {
+        for (long rest = busy; rest != 0; rest &= rest - 1) {
+            if (lowest(rest).mayWriteHost(start, end)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void waitFor(long queues, ActivityQueue waiter) {
+        for (long rest = queues; rest != 0; rest &= rest - 1) {
+            waiter.waitFor(lowest(rest));
+        }
+    }
+
+    private ActivityQueue lowest(long queues) {
+        return slot(Long.numberOfTrailingZeros(queues));
+    }
+
+    private ActivityQueue slot(int slot) {
+        ActivityQueue queue = slots[slot];
+        if (queue == null) {
+            queue = new ActivityQueue(this, device.newQueue(), slot, arena);
+            slots[slot] = queue;
+        }
+        return queue;
+    }
+}

@@ -1,0 +1,57 @@
+package org.accrun.runtime.data;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.accrun.runtime.memory.HostMemory;
+import org.jspecify.annotations.Nullable;
+
+/** The attach and detach actions of one directive. Neighbouring pointers, such as the rows of a matrix, go to the device in one copy. */
+final class Attachments {
+    private final List<Long> values = new ArrayList<>();
+    private @Nullable Mapping owner;
+    private long first;
+
+    /** Returns whether the pointer at the host address {@code holder} is present, and so was attached. */
+    boolean attach(DeviceMemory memory, long holder, Mapping target, ActivityQueue queue) {
+        Mapping mapping = memory.present().host().containing(holder);
+        if (mapping == null || !mapping.contains(holder, holder + 8)) {
+            return false;
+        }
+        long deviceValue = HostMemory.word(holder) + target.shift();
+        Mapping.Attachment attachment = mapping.attachments.get(holder);
+        if (attachment == null || attachment.target != target || attachment.deviceValue != deviceValue) {
+            attachment = new Mapping.Attachment(target, deviceValue);
+            mapping.attachments.put(holder, attachment);
+            store(memory, mapping, holder, deviceValue, queue);
+        }
+        attachment.count++;
+        return true;
+    }
+
+    void detach(DeviceMemory memory, long holder, boolean finalize, ActivityQueue queue) {
+        Mapping mapping = memory.present().host().containing(holder);
+        Mapping.Attachment attachment = mapping == null ? null : mapping.attachments.get(holder);
+        if (mapping != null && attachment != null && (--attachment.count == 0 || finalize)) {
+            mapping.attachments.remove(holder);
+            mapping.pointerFree = false;
+            store(memory, mapping, holder, HostMemory.word(holder), queue);
+        }
+    }
+
+    void flush(DeviceMemory memory, ActivityQueue queue) {
+        if (owner != null) {
+            memory.transfers().storePointers(owner, first, values, queue);
+            owner = null;
+            values.clear();
+        }
+    }
+
+    private void store(DeviceMemory memory, Mapping mapping, long holder, long value, ActivityQueue queue) {
+        if (mapping != owner || holder != first + 8L * values.size()) {
+            flush(memory, queue);
+            owner = mapping;
+            first = holder;
+        }
+        values.add(value);
+    }
+}

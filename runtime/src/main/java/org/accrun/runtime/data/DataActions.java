@@ -1,0 +1,280 @@
+package org.accrun.runtime.data;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.accrun.runtime.directive.Clause;
+import org.accrun.runtime.directive.Directive;
+import org.accrun.runtime.directive.Pieces;
+import org.accrun.runtime.directive.Row;
+import org.accrun.runtime.directive.Site;
+import org.accrun.runtime.memory.HostMemory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries out the data clauses of one directive on a device with its own memory, and remembers what a construct must
+ * undo at its end. The clauses of a directive act together: their order does not matter.
+ */
+public final class DataActions implements Pieces.Sink {
+    /** A variable that is declared at file scope starts with the host's value, as its initialiser suggests, up to this size. */
+    private static final long INITIALISED_BYTES = 64 << 10;
+
+    private final List<Piece> pieces = new ArrayList<>();
+    private final Attachments attachments = new Attachments();
+    private int count;
+
+    /** The entry of a construct, or {@code enter data}. */
+    public void enter(Directive directive, DeviceMemory memory, ActivityQueue queue) {
+        boolean structured = directive.site().kind() != Site.Kind.ENTER_DATA;
+        long birth = memory.nextDirective();
+        collect(directive, memory);
+        createAbsent(memory, queue, birth);
+        for (int i = 0; i < count; i++) {
+            Piece piece = pieces.get(i);
+            Mapping mapping = piece.mapping;
+            if (mapping == null) {
+                continue;
+            }
+            if (piece.isCounted() && structured) {
+                mapping.structuredCount++;
+            } else if (piece.isCounted()) {
+                mapping.dynamicCount++;
+            }
+            if (piece.row.has(Row.Modifier.ZERO) && mapping.birth == birth && piece.isCopied()) {
+                memory.transfers().zero(mapping, piece.start, piece.end(), queue);
+            }
+        }
+        for (int i = 0; i < count; i++) {
+            fill(pieces.get(i), memory, queue, birth);
+        }
+        attachAll(memory, queue);
+    }
+
+    /** The end of the construct that was entered last. */
+    public void leave(DeviceMemory memory, ActivityQueue queue) {
+        for (int i = 0; i < count; i++) {
+            Piece piece = pieces.get(i);
+            if (piece.attached) {
+                attachments.detach(memory, piece.holder, false, queue);
+            }
+            if (piece.mapping != null && piece.isCounted()) {
+                piece.mapping.structuredCount--;
+            }
+        }
+        release(memory, queue);
+    }
+
+    /** {@code exit data}, which does nothing with data that is absent. */
+    public void exit(Directive directive, DeviceMemory memory, ActivityQueue queue) {
+        boolean finalize = directive.site().has(Clause.FINALIZE);
+        collect(directive, memory);
+        for (int i = 0; i < count; i++) {
+            Piece piece = pieces.get(i);
+            Mapping mapping = lookUp(piece, memory);
+            if (piece.holder != 0) {
+                attachments.detach(memory, piece.holder, finalize, queue);
+            }
+            if (mapping != null && piece.isCounted()) {
+                mapping.dynamicCount = finalize ? 0 : Math.max(0, mapping.dynamicCount - 1);
+            }
+        }
+        release(memory, queue);
+    }
+
+    public void update(Directive directive, DeviceMemory memory, ActivityQueue queue) {
+        collect(directive, memory);
+        for (int i = 0; i < count; i++) {
+            Piece piece = pieces.get(i);
+            if (!piece.isCopied()) {
+                continue;
+            }
+            Mapping mapping = lookUp(piece, memory);
+            if (mapping == null) {
+                if (!directive.site().has(Clause.IF_PRESENT)) {
+                    throw DataErrors.notPresent(piece.section());
+                }
+            } else if (piece.clause() == Clause.UPDATE_SELF) {
+                memory.transfers().toHost(mapping, piece.start, piece.end(), queue, piece.row.traffic());
+            } else {
+                memory.transfers().toDevice(mapping, piece.start, piece.end(), queue, piece.row.traffic());
+            }
+        }
+    }
+
+    /** A {@code declare} at file scope, which is never left, and which may name a variable that another has named. */
+    void declare(Directive directive, DeviceMemory memory, ActivityQueue queue) {
+        collect(directive, memory);
+        createAbsent(memory, queue, 0);
+        for (Piece piece : pieces.subList(0, count)) {
+            Mapping mapping = piece.mapping;
+            if (mapping != null && piece.bytes > 0) {
+                boolean first = mapping.structuredCount++ == 0;
+                if (piece.clause().copiesIn() || (first && piece.bytes <= INITIALISED_BYTES)) {
+                    memory.transfers().toDevice(mapping, piece.start, piece.end(), queue, piece.row.traffic());
+                } else if (first) {
+                    memory.transfers().zero(mapping, piece.start, piece.end(), queue);
+                }
+            }
+        }
+        attachAll(memory, queue);
+    }
+
+    /** The mapping that a clause of the construct reached through this pointer. */
+    public @Nullable Mapping through(long pointer) {
+        // The rows of a large matrix of pointers are left to the present table, which finds them faster.
+        for (int i = 0; i < Math.min(count, 64); i++) {
+            Piece piece = pieces.get(i);
+            if (piece.base == pointer && piece.mapping != null && !piece.mapping.removed) {
+                return piece.mapping;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void piece(Row row, Pieces.Role role, long start, long bytes, long base, long elementBytes, long holder) {
+        if (count == pieces.size()) {
+            pieces.add(new Piece(row));
+        }
+        Piece piece = pieces.get(count++);
+        piece.row = row;
+        piece.role = role;
+        piece.start = start;
+        piece.bytes = bytes;
+        piece.base = base;
+        piece.elementBytes = elementBytes;
+        piece.holder = holder;
+        piece.mapping = null;
+        piece.attached = false;
+    }
+
+    private void collect(Directive directive, DeviceMemory memory) {
+        count = 0;
+        List<Row> rows = directive.site().variables();
+        for (int i = 0; i < rows.size(); i++) {
+            Row row = rows.get(i);
+            switch (row.clause()) {
+                // A reduction's variable is copied like any other that has no clause, when a kernel needs it.
+                case DEVICEPTR, LINK, PRIVATE, FIRSTPRIVATE, REDUCTION -> {}
+                case ATTACH, DETACH -> {
+                    long target = HostMemory.word(directive.address(row));
+                    piece(row, Pieces.Role.DATA, target, 0, target, 0, directive.address(row));
+                }
+                case PRESENT -> collectPresent(directive, row, memory);
+                default -> Pieces.of(directive, row, this);
+            }
+        }
+    }
+
+    /** People write {@code present(p)} for what {@code p} points to. */
+    private void collectPresent(Directive directive, Row row, DeviceMemory memory) {
+        MappingIndex present = memory.present().host();
+        if (row.dimensions() > 0 || !directive.isPointer(row) || present.containing(directive.address(row)) != null) {
+            Pieces.of(directive, row, this);
+            return;
+        }
+        long pointer = directive.base(row);
+        Mapping target = present.through(pointer);
+        piece(row, Pieces.Role.DATA, target == null ? pointer : target.start(), pointer == 0 ? 0 : 1, pointer, 0, 0);
+    }
+
+    private static @Nullable Mapping lookUp(Piece piece, DeviceMemory memory) {
+        Mapping mapping = piece.bytes == 0 ? null : memory.present().host().overlapping(piece.start, piece.end());
+        if (mapping != null && !mapping.contains(piece.start, piece.end())) {
+            throw DataErrors.partlyPresent(piece.section(), mapping);
+        }
+        piece.mapping = mapping;
+        return mapping;
+    }
+
+    /** Maps the largest pieces first, so that a struct and one of its members may be named in any order. */
+    private void createAbsent(DeviceMemory memory, ActivityQueue queue, long birth) {
+        List<Piece> absent = null;
+        for (int i = 0; i < count; i++) {
+            Piece piece = pieces.get(i);
+            if (lookUp(piece, memory) == null && piece.bytes > 0) {
+                absent = absent == null ? new ArrayList<>() : absent;
+                absent.add(piece);
+            }
+        }
+        if (absent == null) {
+            return;
+        }
+        absent.sort((a, b) -> Long.compare(b.bytes, a.bytes));
+        for (Piece piece : absent) {
+            if (creates(piece) && lookUp(piece, memory) == null) {
+                // Element 0 is aligned, wherever the section starts, so that kernels can use wide loads.
+                Mapping mapping = memory.map(piece.section(), (piece.start - piece.base) & 255, queue);
+                mapping.birth = birth;
+                memory.queues().use(mapping, queue);
+                memory.present().add(mapping);
+                piece.mapping = mapping;
+            }
+        }
+        for (Piece piece : absent) {
+            if (!creates(piece) && lookUp(piece, memory) == null && piece.clause() == Clause.PRESENT) {
+                throw DataErrors.notPresent(piece.section());
+            }
+        }
+    }
+
+    private static boolean creates(Piece piece) {
+        return piece.clause() != Clause.PRESENT && piece.clause() != Clause.NO_CREATE;
+    }
+
+    private static void fill(Piece piece, DeviceMemory memory, ActivityQueue queue, long birth) {
+        Mapping mapping = piece.mapping;
+        if (mapping == null) {
+            return;
+        }
+        boolean fresh = mapping.birth == birth;
+        boolean always = piece.row.has(Row.Modifier.ALWAYS) || piece.row.has(Row.Modifier.ALWAYSIN);
+        boolean copied = piece.isCopied()
+                ? piece.clause().copiesIn() && (fresh || always)
+                : fresh && piece.role == Pieces.Role.POINTERS;
+        if (copied) {
+            memory.transfers().toDevice(mapping, piece.start, piece.end(), queue, piece.row.traffic());
+        }
+    }
+
+    private void attachAll(DeviceMemory memory, ActivityQueue queue) {
+        for (int i = 0; i < count; i++) {
+            Piece piece = pieces.get(i);
+            if (piece.holder != 0 && piece.base != 0) {
+                Mapping target = piece.bytes == 0 ? memory.present().host().through(piece.base) : piece.mapping;
+                piece.attached = target != null && attachments.attach(memory, piece.holder, target, queue);
+            }
+        }
+        attachments.flush(memory, queue);
+    }
+
+    /** Copies out and frees what is no longer referenced. */
+    private void release(DeviceMemory memory, ActivityQueue queue) {
+        attachments.flush(memory, queue);
+        for (int i = 0; i < count; i++) {
+            Piece piece = pieces.get(i);
+            Mapping mapping = piece.mapping;
+            if (mapping == null
+                    || mapping.removed
+                    || !piece.isCopied()
+                    || !piece.clause().copiesOut()) {
+                continue;
+            }
+            if (!mapping.isReferenced()) {
+                memory.queues().waitForUsers(mapping, queue);
+            }
+            if (!mapping.isReferenced()
+                    || piece.row.has(Row.Modifier.ALWAYS)
+                    || piece.row.has(Row.Modifier.ALWAYSOUT)) {
+                memory.transfers().toHost(mapping, piece.start, piece.end(), queue, piece.row.traffic());
+            }
+        }
+        for (int i = 0; i < count; i++) {
+            Mapping mapping = pieces.get(i).mapping;
+            if (mapping != null && !mapping.removed && !mapping.isReferenced()) {
+                memory.present().remove(mapping);
+                memory.free(mapping, queue);
+            }
+        }
+        count = 0;
+    }
+}

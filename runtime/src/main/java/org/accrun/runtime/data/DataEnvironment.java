@@ -1,0 +1,89 @@
+package org.accrun.runtime.data;
+
+import java.util.List;
+import java.util.function.Supplier;
+import org.accrun.runtime.device.Device;
+import org.accrun.runtime.device.DeviceInfo;
+import org.jspecify.annotations.Nullable;
+
+/** One device as the program sees it, opened when it is first needed. Its monitor guards all that it leads to. */
+public final class DataEnvironment {
+    private final DeviceInfo info;
+    private final List<String> names;
+    private final Supplier<Device> opener;
+    private final Declarations declarations;
+    private final ProgramMemory programMemory = new ProgramMemory(this);
+    private @Nullable DeviceMemory memory;
+    private int declared;
+
+    /** {@code names} are those by which a {@code device_type} clause may name the device. */
+    public DataEnvironment(DeviceInfo info, List<String> names, Supplier<Device> opener, Declarations declarations) {
+        this.info = info;
+        this.names = names;
+        this.opener = opener;
+        this.declarations = declarations;
+    }
+
+    public DeviceInfo info() {
+        return info;
+    }
+
+    public List<String> names() {
+        return names;
+    }
+
+    /** Whether the device uses the host's memory. It then has no present table, and all its work is done at once. */
+    public boolean isShared() {
+        return info.sharedMemory();
+    }
+
+    public ProgramMemory programMemory() {
+        return programMemory;
+    }
+
+    /** Opens the device, and gives it the variables that were declared at file scope. */
+    public DeviceMemory open() {
+        if (memory == null) {
+            memory = new DeviceMemory(opener.get());
+        }
+        while (!isShared() && declared < declarations.count()) {
+            ActivityQueue queue = memory.queues().get(ActivityQueues.SYNCHRONOUS);
+            new DataActions().declare(declarations.get(declared++), memory, queue);
+            queue.finish();
+        }
+        return memory;
+    }
+
+    public @Nullable DeviceMemory ifOpen() {
+        return memory;
+    }
+
+    /** Whether the device has no data of its own and no work, so that running on the host cannot be told apart. */
+    public boolean isVacant() {
+        return memory == null
+                || (memory.present().host().isEmpty()
+                        && memory.allocated().isEmpty()
+                        && !memory.queues().isBusy());
+    }
+
+    public void finish() {
+        if (memory != null) {
+            memory.queues().finishAll();
+        }
+    }
+
+    public void shutDown() {
+        if (memory != null) {
+            memory.clear();
+            declared = 0;
+        }
+    }
+
+    public void close() {
+        programMemory.close();
+        if (memory != null) {
+            memory.device().close();
+            memory = null;
+        }
+    }
+}

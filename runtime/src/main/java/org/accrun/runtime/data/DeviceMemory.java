@@ -1,0 +1,129 @@
+package org.accrun.runtime.data;
+
+import java.util.List;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.runtime.device.Device;
+import org.jspecify.annotations.Nullable;
+
+/** An open device, with the memory that the runtime holds on it. */
+public final class DeviceMemory {
+    private final Device device;
+    private final ActivityQueues queues;
+    private final MemoryPool pool;
+    private final Transfers transfers;
+    private final PresentTable present = new PresentTable();
+    private final PresentTable constants = new PresentTable();
+
+    /** What {@code acc_malloc} gave out, each as a mapping of its own addresses to themselves. */
+    private final MappingIndex allocated = new MappingIndex(true);
+
+    private long directives;
+
+    DeviceMemory(Device device) {
+        this.device = device;
+        this.queues = new ActivityQueues(device);
+        this.pool = new MemoryPool(device, queues);
+        this.transfers = new Transfers(queues);
+    }
+
+    public Device device() {
+        return device;
+    }
+
+    public ActivityQueues queues() {
+        return queues;
+    }
+
+    public MemoryPool pool() {
+        return pool;
+    }
+
+    public Transfers transfers() {
+        return transfers;
+    }
+
+    public PresentTable present() {
+        return present;
+    }
+
+    /** The copies of the program's constant data, which stay. */
+    public PresentTable constants() {
+        return constants;
+    }
+
+    public MappingIndex allocated() {
+        return allocated;
+    }
+
+    /** Makes a mapping that is in no table yet, whose device address is {@code skew} bytes past a multiple of 256. */
+    public Mapping map(Section section, long skew, ActivityQueue queue) {
+        MemoryPool.Block block = pool.take(section.bytes() + skew, queue);
+        if (block == null) {
+            throw exhausted(section.toString(), section.bytes(), section.position(), section.name());
+        }
+        return new Mapping(section, block.address() + skew, block);
+    }
+
+    /** Frees a mapping that is in no table any more, once the work on it in every queue is done. */
+    public void free(Mapping mapping, ActivityQueue queue) {
+        mapping.removed = true;
+        queues.waitForUsers(mapping, queue);
+        if (mapping.block != null) {
+            pool.give(mapping.block, queue);
+        }
+    }
+
+    public MemoryPool.Block scratch(long bytes, ActivityQueue queue) {
+        MemoryPool.Block block = pool.take(bytes, queue);
+        if (block == null) {
+            throw exhausted("the region's private and temporary data", bytes, Position.UNKNOWN, "");
+        }
+        return block;
+    }
+
+    /** The device's side of a mapping or allocation that holds this address. */
+    public @Nullable Mapping atDeviceAddress(long address) {
+        Mapping allocation = allocated.containing(address);
+        return allocation != null ? allocation : present.device().containing(address);
+    }
+
+    /** The device address of a host pointer, for the program to keep. */
+    public long expose(Mapping mapping, long pointer) {
+        mapping.exposed = true;
+        return pointer + mapping.shift();
+    }
+
+    long nextDirective() {
+        return ++directives;
+    }
+
+    /** Frees all data, as {@code shutdown} does. Compiled kernels stay. */
+    void clear() {
+        queues.finishAll();
+        ActivityQueue queue = queues.get(ActivityQueues.SYNCHRONOUS);
+        for (PresentTable table : List.of(present, constants)) {
+            for (Mapping mapping : table.host().all()) {
+                table.remove(mapping);
+                free(mapping, queue);
+            }
+        }
+        for (Mapping allocation : allocated.all()) {
+            allocated.remove(allocation);
+            free(allocation, queue);
+        }
+        pool.trim();
+    }
+
+    private Failure exhausted(String what, long bytes, Position position, String variable) {
+        String message = "out of device memory: " + what + " needs " + Sizes.inWords(bytes) + ", but "
+                + device.info().name()
+                + " has " + Sizes.inWords(pool.freeBytes()) + " free and the program holds "
+                + Sizes.inWords(pool.usedBytes())
+                + " there; use smaller sections, or remove data that is no longer needed with `exit data`";
+        return new Failure(
+                Failure.Kind.MACHINE,
+                List.of(Diagnostic.error(position, message).about(variable)));
+    }
+}

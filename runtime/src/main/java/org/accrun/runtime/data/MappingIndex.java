@@ -1,0 +1,106 @@
+package org.accrun.runtime.data;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.accrun.runtime.memory.Extent;
+import org.jspecify.annotations.Nullable;
+
+/** Mappings that do not overlap, by their host addresses or by their device addresses. */
+public final class MappingIndex {
+    private final boolean deviceSide;
+    private final NavigableMap<Long, Mapping> byStart = new TreeMap<>();
+
+    /** Those whose base pointer lies outside them, as that of {@code a[10:20]} does. */
+    private final Map<Long, Mapping> byBase = new HashMap<>();
+
+    /** A launch in a loop finds its arrays here, with no allocation. */
+    private final @Nullable Mapping[] recent = new Mapping[16];
+
+    private int nextRecent;
+
+    MappingIndex(boolean deviceSide) {
+        this.deviceSide = deviceSide;
+    }
+
+    /** What to add to the mapping's host addresses to get those of this index. */
+    public long shift(Mapping mapping) {
+        return deviceSide ? mapping.shift() : 0;
+    }
+
+    public @Nullable Mapping containing(long address) {
+        if (byStart.isEmpty()) {
+            return null;
+        }
+        for (Mapping mapping : recent) {
+            if (mapping != null && holds(mapping, address)) {
+                return mapping;
+            }
+        }
+        Map.Entry<Long, Mapping> below = byStart.floorEntry(address);
+        if (below == null || !holds(below.getValue(), address)) {
+            return null;
+        }
+        recent[nextRecent] = below.getValue();
+        nextRecent = (nextRecent + 1) % recent.length;
+        return below.getValue();
+    }
+
+    /** The lowest mapping that has any of these addresses. */
+    public @Nullable Mapping overlapping(long from, long to) {
+        Mapping first = containing(from);
+        if (first != null) {
+            return first;
+        }
+        Map.Entry<Long, Mapping> above = byStart.higherEntry(from);
+        return above != null && above.getKey() < to ? above.getValue() : null;
+    }
+
+    /** The mapping that was made through this pointer, or else the one that it points into. */
+    public @Nullable Mapping through(long pointer) {
+        Mapping mapping = byBase.isEmpty() ? null : byBase.get(pointer);
+        return mapping != null ? mapping : containing(pointer);
+    }
+
+    /** The addresses around one that is in no mapping, up to the nearest mappings. */
+    public Extent gapAround(long address) {
+        Map.Entry<Long, Mapping> below = byStart.floorEntry(address);
+        Long above = byStart.higherKey(address);
+        return new Extent(
+                below == null ? 0 : below.getKey() + below.getValue().section().bytes(),
+                above == null ? Long.MAX_VALUE : above);
+    }
+
+    public boolean isEmpty() {
+        return byStart.isEmpty();
+    }
+
+    public List<Mapping> all() {
+        return List.copyOf(byStart.values());
+    }
+
+    void add(Mapping mapping) {
+        byStart.put(mapping.start() + shift(mapping), mapping);
+        long base = mapping.section().base();
+        if (!mapping.contains(base, base + 1)) {
+            byBase.put(base + shift(mapping), mapping);
+        }
+    }
+
+    void remove(Mapping mapping) {
+        byStart.remove(mapping.start() + shift(mapping), mapping);
+        byBase.remove(mapping.section().base() + shift(mapping), mapping);
+        for (int i = 0; i < recent.length; i++) {
+            if (recent[i] == mapping) {
+                recent[i] = null;
+            }
+        }
+    }
+
+    private boolean holds(Mapping mapping, long address) {
+        long host = address - shift(mapping);
+        return mapping.start() <= host && host < mapping.end();
+    }
+}

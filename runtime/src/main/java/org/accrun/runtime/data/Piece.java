@@ -1,0 +1,48 @@
+package org.accrun.runtime.data;
+
+import org.accrun.runtime.directive.Clause;
+import org.accrun.runtime.directive.Pieces;
+import org.accrun.runtime.directive.Row;
+import org.jspecify.annotations.Nullable;
+
+/** A contiguous part of a clause's variable, and what the clause did with it. It is reused from one execution to the next. */
+final class Piece {
+    Row row;
+    Pieces.Role role = Pieces.Role.DATA;
+    long start;
+    long bytes;
+    long base;
+    long elementBytes;
+    long holder;
+
+    @Nullable
+    Mapping mapping;
+
+    boolean attached;
+
+    Piece(Row row) {
+        this.row = row;
+    }
+
+    long end() {
+        return start + bytes;
+    }
+
+    Clause clause() {
+        return row.clause();
+    }
+
+    /** Whether the piece stands for its mapping in the reference counts. */
+    boolean isCounted() {
+        return role != Pieces.Role.RUN && bytes > 0;
+    }
+
+    /** Whether the clause's copies apply to it. */
+    boolean isCopied() {
+        return (role == Pieces.Role.DATA || role == Pieces.Role.RUN) && bytes > 0;
+    }
+
+    Section section() {
+        return new Section(row.text(), row.position(), start, bytes, base, elementBytes);
+    }
+}

@@ -1,0 +1,38 @@
+package org.accrun.runtime.data;
+
+import org.accrun.compiler.diagnostic.Position;
+
+/**
+ * Host memory as a clause or a subscript named it.
+ *
+ * @param base the pointer through which it was named, which may lie outside it
+ * @param elementBytes the size of what that pointer points to, or 0 for a variable without subscripts
+ */
+public record Section(String name, Position position, long start, long bytes, long base, long elementBytes) {
+    public long end() {
+        return start + bytes;
+    }
+
+    /** A routine of the API has no position, and its name stands in for the variable's. */
+    public boolean isFromRoutine() {
+        return position.file().isEmpty();
+    }
+
+    /** Another part of the same array. */
+    public Section from(long from, long to) {
+        return new Section(name, position, from, to - from, base, elementBytes);
+    }
+
+    /** As a clause would name it. */
+    @Override
+    public String toString() {
+        if (isFromRoutine()) {
+            return "the block of " + bytes + " bytes at 0x" + Long.toHexString(start) + " (" + name + ")";
+        }
+        if (elementBytes == 0) {
+            return name;
+        }
+        long first = Math.floorDiv(start - base, elementBytes);
+        return name + "[" + first + ":" + (Math.ceilDiv(end() - base, elementBytes) - first) + "]";
+    }
+}

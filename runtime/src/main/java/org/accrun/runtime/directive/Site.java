@@ -1,0 +1,116 @@
+package org.accrun.runtime.directive;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.accrun.compiler.diagnostic.Position;
+import org.jspecify.annotations.Nullable;
+
+/** A directive as it stands in the source, or a routine of the API that acts like one. */
+public final class Site {
+    /** The directives, each named as in the ABI. */
+    public enum Kind {
+        PARALLEL,
+        KERNELS,
+        SERIAL,
+        OMP_PARALLEL,
+        DATA,
+        DECLARE,
+        HOST_DATA,
+        ENTER_DATA,
+        EXIT_DATA,
+        UPDATE,
+        WAIT,
+        INIT,
+        SHUTDOWN,
+        SET
+    }
+
+    private static final int CLAUSES = Clause.values().length;
+
+    private final Kind kind;
+    private final Position position;
+    private final List<Row> rows;
+    private final List<Row> variables = new ArrayList<>();
+    private final @Nullable Row[] lastOfClause = new Row[CLAUSES];
+    private final int valueCount;
+    private final Map<List<String>, Site> views = new ConcurrentHashMap<>();
+
+    Site(Kind kind, Position position, List<Row> rows) {
+        this.kind = kind;
+        this.position = position;
+        this.rows = rows;
+        for (Row row : rows) {
+            lastOfClause[row.clause().ordinal()] = row;
+            if (row.clause().namesVariable()) {
+                variables.add(row);
+            }
+        }
+        valueCount =
+                rows.isEmpty() ? 0 : rows.getLast().first() + rows.getLast().count();
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public Position position() {
+        return position;
+    }
+
+    public List<Row> rows() {
+        return rows;
+    }
+
+    /** The rows that name a variable. */
+    public List<Row> variables() {
+        return variables;
+    }
+
+    public @Nullable Row row(Clause clause) {
+        return lastOfClause[clause.ordinal()];
+    }
+
+    public boolean has(Clause clause) {
+        return row(clause) != null;
+    }
+
+    public boolean isCompute() {
+        return kind.compareTo(Kind.OMP_PARALLEL) <= 0;
+    }
+
+    int valueCount() {
+        return valueCount;
+    }
+
+    /** This site with the clauses that {@code device_type} gives a device of these names in place of the general ones. */
+    Site forDevice(List<String> names) {
+        return has(Clause.DEVICE_TYPE) ? views.computeIfAbsent(names, this::view) : this;
+    }
+
+    private Site view(List<String> names) {
+        List<Row> general = new ArrayList<>();
+        List<Row> named = null;
+        List<Row> others = new ArrayList<>();
+        List<Row> group = general;
+        for (Row row : rows) {
+            if (row.clause() != Clause.DEVICE_TYPE) {
+                (row.clause().namesVariable() ? general : group).add(row);
+            } else if (named == null
+                    && !Collections.disjoint(
+                            names, List.of(row.text().toLowerCase(Locale.ROOT).split(",")))) {
+                named = new ArrayList<>();
+                group = named;
+            } else {
+                group = row.text().equals("*") ? others : new ArrayList<>();
+            }
+        }
+        List<Row> specific = named == null ? others : named;
+        general.removeIf(row -> specific.stream().anyMatch(other -> other.clause() == row.clause()));
+        general.addAll(specific);
+        return new Site(kind, position, general);
+    }
+}

@@ -1,0 +1,102 @@
+package org.accrun.runtime.execution;
+
+import java.lang.foreign.Arena;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.runtime.data.ActivityQueues;
+import org.accrun.runtime.data.DataEnvironment;
+import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.data.Mapping;
+import org.accrun.runtime.data.ProgramMemory;
+import org.accrun.runtime.device.DeviceKind;
+import org.accrun.runtime.report.Traffic;
+
+/** The routines that relate host addresses to those of one device. */
+final class Addresses {
+    private Addresses() {}
+
+    static long onDevice(DataEnvironment device, long host) {
+        if (device.isShared()) {
+            return host;
+        }
+        synchronized (device) {
+            DeviceMemory memory = device.open();
+            Mapping mapping = memory.present().host().containing(host);
+            return mapping == null ? 0 : memory.expose(mapping, host);
+        }
+    }
+
+    static long onHost(DataEnvironment device, long address) {
+        if (device.isShared()) {
+            return address;
+        }
+        synchronized (device) {
+            Mapping mapping = device.open().present().device().containing(address);
+            return mapping == null ? 0 : address - mapping.shift();
+        }
+    }
+
+    static boolean isPresent(DataEnvironment device, long host, long bytes) {
+        if (device.isShared()) {
+            return true;
+        }
+        synchronized (device) {
+            Mapping mapping = device.open().present().host().containing(host);
+            return mapping != null && bytes >= 0 && bytes <= mapping.end() - host;
+        }
+    }
+
+    /** {@code acc_memcpy_d2d}, whose addresses are the host's. The bytes pass through the host, after the work in the source's queue. */
+    static void copyBetween(
+            DataEnvironment to,
+            long toHost,
+            DataEnvironment from,
+            long fromHost,
+            long bytes,
+            int async,
+            Traffic traffic) {
+        if (bytes == 0) {
+            return;
+        }
+        if (!isPresent(to, toHost, bytes) || !isPresent(from, fromHost, bytes)) {
+            throw Failure.program(
+                    Position.UNKNOWN,
+                    "acc_memcpy_d2d: the " + bytes + " bytes are not present on the "
+                            + (isPresent(to, toHost, bytes) ? "source" : "destination") + " device");
+        }
+        Waits.forQueue(from, async, ActivityQueues.SYNCHRONOUS);
+        try (Arena arena = Arena.ofConfined()) {
+            long buffer = arena.allocate(bytes).address();
+            synchronized (from) {
+                from.programMemory()
+                        .copy(
+                                ProgramMemory.Direction.TO_HOST,
+                                buffer,
+                                onDevice(from, fromHost),
+                                bytes,
+                                ActivityQueues.SYNCHRONOUS,
+                                traffic);
+            }
+            synchronized (to) {
+                to.programMemory()
+                        .copy(
+                                ProgramMemory.Direction.TO_DEVICE,
+                                onDevice(to, toHost),
+                                buffer,
+                                bytes,
+                                ActivityQueues.SYNCHRONOUS,
+                                traffic);
+            }
+        }
+    }
+
+    /** The program may add work to the stream at any time, so its queue never counts as empty again. */
+    static long cudaStream(DataEnvironment device, int async) {
+        if (device.info().kind() != DeviceKind.CUDA) {
+            return 0;
+        }
+        synchronized (device) {
+            return device.open().queues().get(async).hold().nativeHandle();
+        }
+    }
+}

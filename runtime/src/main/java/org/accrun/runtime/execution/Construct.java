@@ -1,0 +1,30 @@
+package org.accrun.runtime.execution;
+
+import org.accrun.runtime.data.DataActions;
+import org.accrun.runtime.data.DataEnvironment;
+import org.accrun.runtime.directive.Directive;
+import org.accrun.runtime.region.HostTier;
+import org.accrun.runtime.report.RegionRecord;
+import org.jspecify.annotations.Nullable;
+
+/** A construct that a thread is in. One object serves each depth of nesting. */
+final class Construct {
+    final Directive directive = new Directive();
+    final DataActions clauses = new DataActions();
+    final HostTier hostTier = new HostTier();
+
+    /** The device on which its data clauses were carried out, if they were. */
+    @Nullable
+    DataEnvironment entered;
+
+    int async;
+
+    /** Set while its region runs in place on the host. */
+    @Nullable
+    RegionRecord onHost;
+
+    long onHostSince;
+
+    /** It runs on the host only because it is cold, and the program must not be able to tell. */
+    boolean standsInForDevice;
+}

@@ -1,0 +1,151 @@
+package org.accrun.runtime.execution;
+
+import org.accrun.runtime.data.ActivityQueue;
+import org.accrun.runtime.data.ActivityQueues;
+import org.accrun.runtime.data.DataEnvironment;
+import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.device.DeviceKind;
+import org.accrun.runtime.directive.Clause;
+import org.accrun.runtime.directive.Directive;
+import org.accrun.runtime.directive.Row;
+import org.accrun.runtime.directive.Site;
+import org.accrun.runtime.region.RegionLaunch;
+import org.accrun.runtime.report.RegionRecord;
+import org.accrun.runtime.selection.Controls;
+
+/** Chooses where each region of one thread runs, and runs it there. */
+final class Launches {
+    private final Run run;
+    private final Controls controls;
+    private final Waits waits;
+    private final RegionLaunch launch;
+
+    private int openMpThreads;
+
+    Launches(Run run, Controls controls, Waits waits, RegionLaunch launch) {
+        this.run = run;
+        this.controls = controls;
+        this.waits = waits;
+        this.launch = launch;
+    }
+
+    int openMpThreads() {
+        if (openMpThreads <= 0) {
+            openMpThreads = run.devices().openMpThreads();
+        }
+        return openMpThreads;
+    }
+
+    void setOpenMpThreads(int threads) {
+        openMpThreads = threads;
+    }
+
+    /** Returns true if the caller is to run the region in place. */
+    boolean launch(Construct construct, Regions.Entry region, long captures, boolean nested) {
+        Directive directive = construct.directive;
+        boolean openMp = directive.site().kind() == Site.Kind.OMP_PARALLEL;
+        if (nested || !directive.isEnabled() || directive.value(Clause.SELF, 0, 1) != 0) {
+            awaitDevice(directive);
+            return runOnHost(construct, region, captures);
+        }
+        if (isCold(directive, region, captures, openMp)) {
+            construct.standsInForDevice = !openMp;
+            return runOnHost(construct, region, captures);
+        }
+        DataEnvironment device = openMp ? run.devices().forOpenMp() : controls.current();
+        directive.narrowTo(device.names());
+        construct.async = controls.queue(directive);
+        waits.clauses(directive, device, construct.async);
+        if (device.info().kind() == DeviceKind.HOST) {
+            return runOnHost(construct, region, captures);
+        }
+        launch.bind(region.code().facts(), captures, openMp ? openMpThreads() : 0);
+        synchronized (device) {
+            runOnDevice(construct, region, device);
+        }
+        return false;
+    }
+
+    private void runOnDevice(Construct construct, Regions.Entry region, DataEnvironment device) {
+        DeviceMemory memory = device.open();
+        if (device.isShared()) {
+            construct.async = ActivityQueues.SYNCHRONOUS;
+        }
+        ActivityQueue queue = memory.queues().get(construct.async);
+        if (!device.isShared() && !construct.directive.site().variables().isEmpty()) {
+            construct.clauses.enter(construct.directive, memory, queue);
+            construct.entered = device;
+        }
+        RegionRecord record = region.state().record();
+        queue.charge(record.time());
+        try {
+            launch.start(region.state(), construct.entered == null ? null : construct.clauses, memory, queue);
+            try {
+                region.code().run(launch);
+                record.launched(device.info().kind());
+                launch.copyBack();
+            } finally {
+                launch.release();
+            }
+            queue.finishIfSynchronous();
+        } finally {
+            queue.charge(null);
+        }
+    }
+
+    private boolean runOnHost(Construct construct, Regions.Entry region, long captures) {
+        Site site = construct.directive.site();
+        construct.hostTier.saveNamed(construct.directive);
+        if (site.kind() == Site.Kind.PARALLEL || site.kind() == Site.Kind.SERIAL || site.has(Clause.DEFAULT_NONE)) {
+            launch.bind(region.code().facts(), captures, 0);
+            construct.hostTier.saveAssigned(launch.variables());
+        }
+        construct.onHost = region.state().record();
+        construct.onHost.launched(DeviceKind.HOST);
+        construct.onHostSince = System.nanoTime();
+        return true;
+    }
+
+    /** A region that the program keeps on the host still takes its turn in its queue. */
+    private void awaitDevice(Directive directive) {
+        DataEnvironment device = controls.currentIfChosen();
+        if (device != null) {
+            directive.narrowTo(device.names());
+            waits.clauses(directive, device, ActivityQueues.SYNCHRONOUS);
+            Waits.forQueue(device, controls.queue(directive), ActivityQueues.SYNCHRONOUS);
+        }
+    }
+
+    private boolean isCold(Directive directive, Regions.Entry region, long captures, boolean openMp) {
+        Site site = directive.site();
+        if (region.state().isHot()
+                || !controls.isAutomatic()
+                || site.has(Clause.NUM_GANGS)
+                || !(openMp || isIndifferent(site))) {
+            return false;
+        }
+        launch.bind(region.code().facts(), captures, 0);
+        return !region.state().warmUp(region.code().work(launch), run.options());
+    }
+
+    /** Whether the program gets the same results and the same errors on the host as on the current device. */
+    private boolean isIndifferent(Site site) {
+        boolean plain = !run.options().strict()
+                && !site.has(Clause.DEFAULT_PRESENT)
+                && !site.has(Clause.DEVNUM)
+                && run.devices().declarations().isEmpty();
+        for (Row row : site.variables()) {
+            // Only the device's launch checks that the subscripts stay inside a section.
+            plain &= row.clause().isPrivate()
+                    || row.clause() == Clause.REDUCTION
+                    || (row.clause() == Clause.COPY && row.dimensions() == 0);
+        }
+        DataEnvironment device = plain ? controls.currentIfChosen() : controls.current();
+        if (device == null || device.isShared()) {
+            return true;
+        }
+        synchronized (device) {
+            return plain && device.isVacant();
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package org.accrun.runtime.execution;
+
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.accrun.compiler.RegionFacts;
+import org.accrun.compiler.ir.Program;
+import org.accrun.runtime.directive.Site;
+import org.accrun.runtime.launch.Launch;
+import org.accrun.runtime.launch.RegionCode;
+import org.accrun.runtime.region.RegionState;
+import org.accrun.runtime.report.Report;
+import org.jspecify.annotations.Nullable;
+
+/** The regions of the program, by their indexes. Any thread may call it. */
+public final class Regions {
+    /** A region's code, as far as the runtime depends on it. */
+    public interface Code {
+        RegionFacts facts();
+
+        long work(Launch launch);
+
+        void run(Launch launch);
+    }
+
+    /** One region. Its code is loaded only when something needs it, which a {@code kernels} region on the host never does. */
+    final class Entry {
+        private final int index;
+        private final RegionState state;
+        private volatile @Nullable Code code;
+
+        private Entry(int index, Site site) {
+            this.index = index;
+            this.state = new RegionState(site, report);
+        }
+
+        RegionState state() {
+            return state;
+        }
+
+        Code code() {
+            Code loaded = code;
+            return loaded == null ? load() : loaded;
+        }
+
+        private synchronized Code load() {
+            if (code == null) {
+                code = loader.apply(index);
+            }
+            return code;
+        }
+    }
+
+    private record Stored(RegionCode code) implements Code {
+        @Override
+        public RegionFacts facts() {
+            return code.facts();
+        }
+
+        @Override
+        public long work(Launch launch) {
+            return code.work(launch);
+        }
+
+        @Override
+        public void run(Launch launch) {
+            code.run(launch);
+        }
+    }
+
+    private final IntFunction<Code> loader;
+    private final Report report;
+    private volatile AtomicReferenceArray<@Nullable Entry> entries = new AtomicReferenceArray<>(64);
+
+    public Regions(IntFunction<Code> loader, Report report) {
+        this.loader = loader;
+        this.report = report;
+    }
+
+    /** Loads regions from a stored program, which it asks for once. */
+    public static IntFunction<Code> from(Supplier<Program> source) {
+        return new IntFunction<>() {
+            private @Nullable Program program;
+
+            @Override
+            public synchronized Code apply(int index) {
+                if (program == null) {
+                    program = source.get();
+                }
+                return new Stored(new RegionCode(program, index));
+            }
+        };
+    }
+
+    Entry get(int index, Site site) {
+        AtomicReferenceArray<@Nullable Entry> known = entries;
+        Entry entry = index < known.length() ? known.get(index) : null;
+        return entry == null ? add(index, site) : entry;
+    }
+
+    private synchronized Entry add(int index, Site site) {
+        if (index >= entries.length()) {
+            AtomicReferenceArray<@Nullable Entry> larger = new AtomicReferenceArray<>(2 * index);
+            for (int i = 0; i < entries.length(); i++) {
+                larger.set(i, entries.get(i));
+            }
+            entries = larger;
+        }
+        Entry entry = entries.get(index);
+        if (entry == null) {
+            entry = new Entry(index, site);
+            entries.set(index, entry);
+        }
+        return entry;
+    }
+}

@@ -1,0 +1,31 @@
+package org.accrun.runtime.execution;
+
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.runtime.RuntimeOptions;
+import org.accrun.runtime.directive.Sites;
+import org.accrun.runtime.region.HostProgram;
+import org.accrun.runtime.report.Messages;
+import org.accrun.runtime.report.Report;
+import org.accrun.runtime.selection.Backends;
+import org.accrun.runtime.selection.Devices;
+
+/** What all threads of one program share. */
+public record Run(
+        RuntimeOptions options,
+        Messages messages,
+        Report report,
+        Sites sites,
+        Devices devices,
+        HostProgram program,
+        Regions regions) {
+    public static Run of(
+            RuntimeOptions options, Backends backends, IntFunction<Regions.Code> code, Consumer<Diagnostic> user) {
+        Messages messages = new Messages(user, options.strict());
+        Report report = new Report();
+        Devices devices = new Devices(options, backends, messages);
+        HostProgram program = new HostProgram(messages, devices.declarations());
+        return new Run(options, messages, report, new Sites(report), devices, program, new Regions(code, report));
+    }
+}

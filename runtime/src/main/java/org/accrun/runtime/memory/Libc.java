@@ -1,0 +1,81 @@
+package org.accrun.runtime.memory;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+
+/** Functions of the C library that the program itself uses. Linking one takes milliseconds, so each group waits for its first call. */
+@SuppressWarnings("restricted")
+public final class Libc {
+    private Libc() {}
+
+    private static final class Heap {
+        static final MethodHandle MALLOC = link("malloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG));
+        static final MethodHandle FREE = link("free", FunctionDescriptor.ofVoid(JAVA_LONG));
+    }
+
+    private static final class Descriptors {
+        static final FunctionDescriptor TRANSFER = FunctionDescriptor.of(JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG);
+        static final MethodHandle PIPE = link("pipe", FunctionDescriptor.of(JAVA_INT, JAVA_LONG));
+        static final MethodHandle READ = link("read", TRANSFER);
+        static final MethodHandle WRITE = link("write", TRANSFER);
+        static final MethodHandle CLOSE = link("close", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+    }
+
+    private static final class Printing {
+        static final MethodHandle INTEGER = link(
+                "printf", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG), Linker.Option.firstVariadicArg(1));
+        static final MethodHandle REAL = link(
+                "printf", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_DOUBLE), Linker.Option.firstVariadicArg(1));
+    }
+
+    public static long malloc(long bytes) {
+        return (long) call(Heap.MALLOC, bytes);
+    }
+
+    public static void free(long address) {
+        call(Heap.FREE, address);
+    }
+
+    public static void printf(MemorySegment format, long argument) {
+        call(Printing.INTEGER, format.address(), argument);
+    }
+
+    public static void printfReal(MemorySegment format, double argument) {
+        call(Printing.REAL, format.address(), argument);
+    }
+
+    static int pipe(long descriptors) {
+        return (int) call(Descriptors.PIPE, descriptors);
+    }
+
+    static long read(int descriptor, long address, long bytes) {
+        return (long) call(Descriptors.READ, descriptor, address, bytes);
+    }
+
+    static long write(int descriptor, long address, long bytes) {
+        return (long) call(Descriptors.WRITE, descriptor, address, bytes);
+    }
+
+    static void close(int descriptor) {
+        call(Descriptors.CLOSE, descriptor);
+    }
+
+    private static MethodHandle link(String name, FunctionDescriptor descriptor, Linker.Option... options) {
+        Linker linker = Linker.nativeLinker();
+        return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), descriptor, options);
+    }
+
+    private static Object call(MethodHandle function, Object... arguments) {
+        try {
+            return function.invokeWithArguments(arguments);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

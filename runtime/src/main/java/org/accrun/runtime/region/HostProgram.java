@@ -1,0 +1,57 @@
+package org.accrun.runtime.region;
+
+import java.lang.foreign.ValueLayout;
+import org.accrun.runtime.data.Declarations;
+import org.accrun.runtime.memory.Allocations;
+import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.memory.ReadablePages;
+import org.accrun.runtime.report.Messages;
+
+/** What the runtime knows of the running program, whichever thread asks. */
+public final class HostProgram implements AutoCloseable {
+    private final Allocations allocations = new Allocations();
+    private final ReadablePages pages = new ReadablePages();
+    private final Messages messages;
+    private final Declarations declarations;
+    private volatile long[] symbols = new long[0];
+
+    public HostProgram(Messages messages, Declarations declarations) {
+        this.messages = messages;
+        this.declarations = declarations;
+    }
+
+    /** Takes the tables that {@code __accrun_register} is given: addresses, and pairs of an address and a size. */
+    public void register(long symbolTable, long symbolCount, long globalTable, long globalCount) {
+        symbols = symbolCount == 0
+                ? new long[0]
+                : HostMemory.at(symbolTable, 8 * symbolCount).toArray(ValueLayout.JAVA_LONG_UNALIGNED);
+        for (long i = 0; i < globalCount; i++) {
+            allocations.add(HostMemory.word(globalTable + 16 * i), HostMemory.word(globalTable + 16 * i + 8));
+        }
+    }
+
+    public Allocations allocations() {
+        return allocations;
+    }
+
+    long symbol(int index) {
+        return symbols[index];
+    }
+
+    ReadablePages pages() {
+        return pages;
+    }
+
+    Messages messages() {
+        return messages;
+    }
+
+    Declarations declarations() {
+        return declarations;
+    }
+
+    @Override
+    public void close() {
+        pages.close();
+    }
+}

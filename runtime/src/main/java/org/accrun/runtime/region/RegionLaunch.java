@@ -1,0 +1,257 @@
+package org.accrun.runtime.region;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.accrun.compiler.LoopVerdict;
+import org.accrun.compiler.RegionFacts;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.ir.Type;
+import org.accrun.runtime.data.ActivityQueue;
+import org.accrun.runtime.data.DataActions;
+import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.data.Mapping;
+import org.accrun.runtime.data.MemoryPool;
+import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.runtime.device.Device;
+import org.accrun.runtime.device.DeviceKind;
+import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.directive.Clause;
+import org.accrun.runtime.directive.Directive;
+import org.accrun.runtime.directive.Row;
+import org.accrun.runtime.launch.Launch;
+import org.accrun.runtime.launch.PointerUse;
+import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.memory.ReadablePages;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link Launch} of one thread, reused from region to region. It has a device only between {@link #start} and {@link #release}. */
+public final class RegionLaunch implements Launch {
+    private final HostProgram program;
+    private final RegionVariables variables;
+    private final PointerResolver resolver = new PointerResolver();
+    private final List<MemoryPool.Block> scratch = new ArrayList<>();
+    private @Nullable RegionContext context;
+    private @Nullable DeviceQueue queue;
+    private int defaultGangs;
+    private long readablePage;
+
+    /** Whether a kernel that uses the host's memory may not have finished. */
+    private boolean hostInUse;
+
+    public RegionLaunch(HostProgram program, List<Directive> constructs) {
+        this.program = program;
+        this.variables = new RegionVariables(program, constructs);
+    }
+
+    public RegionVariables variables() {
+        return variables;
+    }
+
+    /** Takes the variables of the innermost construct's region, which is enough to estimate its work. */
+    public void bind(RegionFacts facts, long captures, int gangsWithoutClause) {
+        variables.bind(facts, captures);
+        resolver.privates().bind(variables);
+        defaultGangs = gangsWithoutClause;
+        readablePage = -1;
+    }
+
+    public void start(RegionState region, @Nullable DataActions clauses, DeviceMemory memory, ActivityQueue activity) {
+        context = new RegionContext(program, region, variables, clauses, memory, activity);
+        queue = activity.hold();
+        memory.transfers().regionBegins();
+    }
+
+    /** Ends the region's implicit data, after it has run. */
+    public void copyBack() {
+        resolver.copyBack(context());
+    }
+
+    /** Gives back what the launch took, whether it ran to its end or not. */
+    public void release() {
+        RegionContext ending = context();
+        context = null;
+        queue = null;
+        hostInUse = false;
+        ending.queue().release();
+        resolver.free(ending);
+        for (int i = 0; i < scratch.size(); i++) {
+            ending.memory().pool().give(scratch.get(i), ending.queue());
+        }
+        scratch.clear();
+    }
+
+    @Override
+    public Device device() {
+        return context().memory().device();
+    }
+
+    @Override
+    public DeviceQueue queue() {
+        return Objects.requireNonNull(queue);
+    }
+
+    @Override
+    public int gangs(int dimension) {
+        Directive construct = variables.construct();
+        Row row = construct.site().row(Clause.NUM_GANGS);
+        if (row == null || dimension > row.count()) {
+            return dimension == 1 ? defaultGangs : 0;
+        }
+        return Math.clamp(construct.value(row, dimension - 1), 1, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public long address(int variable) {
+        return variables.address(variable);
+    }
+
+    @Override
+    public long symbolAddress(int symbol) {
+        return program.symbol(symbol);
+    }
+
+    @Override
+    public boolean isShared(int variable) {
+        return variables.isShared(variable);
+    }
+
+    @Override
+    public long readVariable(int variable, long offset, Type type) {
+        long address = variables.address(variable) + offset;
+        if (context == null) {
+            return HostMemory.load(address, type);
+        }
+        boolean shared = variables.isShared(variable);
+        Mapping copy =
+                shared ? resolver.copyAt(address, context) : resolver.privates().existing(address);
+        if (copy != null) {
+            return load(copy, address, type);
+        }
+        if (shared) {
+            settle(address, type);
+        }
+        return HostMemory.load(address, type);
+    }
+
+    @Override
+    public void writeVariable(int variable, long offset, Type type, long bits) {
+        if (variables.isShared(variable)) {
+            long address = variables.address(variable) + offset;
+            settle(address, type);
+            resolver.write(address, type, bits, context());
+        }
+    }
+
+    @Override
+    public List<PrivateSection> privateSections() {
+        return resolver.privates().sections();
+    }
+
+    @Override
+    public long read(long address, Type type) {
+        if (context != null) {
+            Mapping copy = resolver.copyAt(address, context);
+            if (copy != null) {
+                return load(copy, address, type);
+            }
+            copy = resolver.atDeviceAddress(address, context);
+            if (copy != null) {
+                return load(copy, address - copy.shift(), type);
+            }
+            settle(address, type);
+        }
+        if (isReadable(address) && isReadable(address + type.bytes() - 1)) {
+            return HostMemory.load(address, type);
+        }
+        return context == null ? 0 : readForeign(address, type);
+    }
+
+    @Override
+    public void resolve(List<PointerUse> uses) {
+        resolver.resolve(uses, context());
+        hostInUse = context().isShared();
+    }
+
+    @Override
+    public long scratch(long bytes) {
+        scratch.add(context().memory().scratch(bytes, context().queue()));
+        return scratch.getLast().address();
+    }
+
+    @Override
+    public void fetch(MemorySegment into, long deviceAddress, long bytes) {
+        queue().copyToHost(into.address(), deviceAddress, bytes);
+        context().queue().finish();
+    }
+
+    @Override
+    public void verdict(LoopVerdict verdict) {
+        context().region().record().verdict(verdict);
+    }
+
+    @Override
+    public void compiled(CompiledKernel kernel, double seconds) {
+        context().region().record().compiled(kernel.route(), seconds);
+    }
+
+    @Override
+    public void tell(Diagnostic diagnostic) {
+        program.messages().tell(diagnostic);
+    }
+
+    @Override
+    public void print(String format, List<Type> types, long[] arguments) {
+        KernelPrintf.print(format, types, arguments, this);
+    }
+
+    private RegionContext context() {
+        return Objects.requireNonNull(context);
+    }
+
+    private long load(Mapping copy, long address, Type type) {
+        return context()
+                .memory()
+                .transfers()
+                .load(copy, address, type, context().queue());
+    }
+
+    /** Waits for the work that may write this host memory. */
+    private void settle(long address, Type type) {
+        if (hostInUse) {
+            context().queue().finish();
+            hostInUse = false;
+        }
+        context().memory().queues().settleHost(address, address + type.bytes());
+    }
+
+    private boolean isReadable(long address) {
+        long page = address & -ReadablePages.PAGE;
+        if (page != readablePage
+                && variables.containing(address) < 0
+                && program.allocations().containing(address) == null
+                && !program.pages().isReadable(address)) {
+            return false;
+        }
+        readablePage = page;
+        return true;
+    }
+
+    /** Memory that a CUDA library allocated is in no table. The read may be speculative, so an address that the driver refuses gives 0. */
+    private long readForeign(long address, Type type) {
+        if (device().info().kind() != DeviceKind.CUDA || address < ReadablePages.PAGE) {
+            return 0;
+        }
+        context().queue().finish();
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment value = arena.allocate(type.bytes());
+            fetch(value, address, type.bytes());
+            return HostMemory.load(value, 0, type);
+        } catch (Failure refused) {
+            return 0;
+        }
+    }
+}

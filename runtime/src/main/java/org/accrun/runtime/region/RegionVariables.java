@@ -1,0 +1,215 @@
+package org.accrun.runtime.region;
+
+import java.util.List;
+import org.accrun.compiler.RegionFacts;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.HostVariable;
+import org.accrun.runtime.directive.Clause;
+import org.accrun.runtime.directive.Directive;
+import org.accrun.runtime.directive.Row;
+import org.accrun.runtime.directive.Site;
+import org.accrun.runtime.memory.Extent;
+import org.accrun.runtime.memory.HostMemory;
+import org.jspecify.annotations.Nullable;
+
+/** The host's variables in one execution of a region, and the data attribute that OpenACC gives each. It is reused. */
+public final class RegionVariables {
+    private final HostProgram program;
+    private final List<Directive> constructs;
+    private List<RegionFacts.Use> uses = List.of();
+    private long[] addresses = new long[16];
+    private long[] sizes = new long[16];
+    private boolean[] shared = new boolean[16];
+
+    /** {@code constructs} are those that the thread is in, as it enters and leaves them, the innermost last. */
+    public RegionVariables(HostProgram program, List<Directive> constructs) {
+        this.program = program;
+        this.constructs = constructs;
+    }
+
+    /** {@code captures} is the address of the pairs that {@code __accrun_launch} is given. */
+    public void bind(RegionFacts facts, long captures) {
+        uses = facts.variables();
+        if (addresses.length < uses.size()) {
+            addresses = new long[uses.size()];
+            sizes = new long[uses.size()];
+            shared = new boolean[uses.size()];
+        }
+        for (int i = 0; i < uses.size(); i++) {
+            RegionFacts.Use use = uses.get(i);
+            boolean captured = use.symbol() < 0;
+            addresses[i] = captured ? HostMemory.word(captures + 16L * i) : program.symbol(use.symbol());
+            sizes[i] = Math.max(use.variable().bytes(), captured ? HostMemory.word(captures + 16L * i + 8) : 0);
+            shared[i] = attribute(use, addresses[i]);
+        }
+        if (construct().site().has(Clause.DEFAULT_NONE)) {
+            requireClauses();
+        }
+    }
+
+    /** The compute construct. */
+    Directive construct() {
+        return constructs.getLast();
+    }
+
+    int count() {
+        return uses.size();
+    }
+
+    RegionFacts.Use use(int variable) {
+        return uses.get(variable);
+    }
+
+    HostVariable.Kind kind(int variable) {
+        return uses.get(variable).variable().kind();
+    }
+
+    long address(int variable) {
+        return addresses[variable];
+    }
+
+    Extent extent(int variable) {
+        return new Extent(addresses[variable], addresses[variable] + sizes[variable]);
+    }
+
+    boolean isShared(int variable) {
+        return shared[variable];
+    }
+
+    /** The variable whose storage holds the address, or -1. */
+    int containing(long address) {
+        for (int i = 0; i < uses.size(); i++) {
+            if (addresses[i] <= address && address < addresses[i] + sizes[i] && kind(i) != HostVariable.Kind.VALUE) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** The variable or allocation that holds the address. */
+    @Nullable
+    Extent storageOf(long address) {
+        int variable = containing(address);
+        return variable >= 0 ? extent(variable) : program.allocations().containing(address);
+    }
+
+    /** Whether the specification itself copies what the pointer leads to: an object through {@code this}, or a reduced array. */
+    boolean impliesCopy(long pointer) {
+        for (int i = 0; i < uses.size(); i++) {
+            boolean reducedTarget = use(i).reduced()
+                    && kind(i) == HostVariable.Kind.POINTER
+                    && HostMemory.word(addresses[i]) == pointer;
+            if (reducedTarget || (addresses[i] == pointer && kind(i) != HostVariable.Kind.POINTER)) {
+                return true;
+            }
+        }
+        return hasClause(Clause.REDUCTION, pointer) || hasClause(Clause.NO_CREATE, pointer);
+    }
+
+    /** Whether a construct that the thread is in has this clause for the pointer's target. */
+    boolean hasClause(Clause clause, long pointer) {
+        for (int depth = 0; depth < constructs.size(); depth++) {
+            Directive directive = constructs.get(depth);
+            List<Row> rows = directive.site().has(clause) ? directive.site().variables() : List.of();
+            for (int i = 0; i < rows.size(); i++) {
+                if (rows.get(i).clause() == clause && directive.base(rows.get(i)) == pointer) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean attribute(RegionFacts.Use use, long address) {
+        HostVariable.Kind kind = use.variable().kind();
+        if (kind == HostVariable.Kind.VALUE) {
+            return false;
+        }
+        Row own = naming(construct(), address);
+        if (own != null) {
+            return !own.clause().isPrivate();
+        }
+        Site.Kind construct = construct().site().kind();
+        if (kind == HostVariable.Kind.AGGREGATE
+                || kind == HostVariable.Kind.CONSTANT
+                || use.reduced()
+                || construct == Site.Kind.KERNELS
+                || construct == Site.Kind.OMP_PARALLEL
+                || program.declarations().names(address)) {
+            return true;
+        }
+        for (int depth = 0; depth < constructs.size() - 1; depth++) {
+            if (isVisible(constructs.get(depth)) && naming(constructs.get(depth), address) != null) {
+                return true;
+            }
+        }
+        RegionFacts.Accumulation accumulation = use.accumulation();
+        if (accumulation != null) {
+            String name = use.variable().name();
+            program.messages()
+                    .beyondSpecification(
+                            accumulation.loop(),
+                            name,
+                            "this loop accumulates into " + name
+                                    + ", which has no reduction clause, so other compilers lose the result; add "
+                                    + accumulation.clause());
+        }
+        return accumulation != null;
+    }
+
+    /** Only a construct around the region in the source counts. One in a caller nearly always lies below it, or in another file. */
+    private boolean isVisible(Directive outer) {
+        Position here = construct().site().position();
+        Position there = outer.site().position();
+        return there.line() <= here.line() && there.file().equals(here.file());
+    }
+
+    /** The row that names the variable itself, as opposed to what it points to. */
+    private static @Nullable Row naming(Directive directive, long address) {
+        List<Row> rows = directive.site().variables();
+        for (int i = 0; i < rows.size(); i++) {
+            Row row = rows.get(i);
+            if (directive.address(row) == address && row.dimensions() == 0 && row.clause() != Clause.DEVICEPTR) {
+                return row;
+            }
+        }
+        return null;
+    }
+
+    /** Globals may be a callee's, and a scalar that is assigned may be a loop's variable, so those are not checked. */
+    private void requireClauses() {
+        for (int i = 0; i < uses.size(); i++) {
+            RegionFacts.Use use = use(i);
+            boolean exempt =
+                    switch (kind(i)) {
+                        case VALUE, CONSTANT -> true;
+                        case SCALAR -> use.written();
+                        case POINTER, AGGREGATE -> false;
+                    };
+            String name = use.variable().name();
+            if (!exempt && use.symbol() < 0 && !use.reduced() && !isNamed(name, extent(i))) {
+                String clause = kind(i) == HostVariable.Kind.SCALAR
+                                && construct().site().kind() != Site.Kind.KERNELS
+                        ? "firstprivate("
+                        : "copy(";
+                String message = name + " has no data clause, which default(none) requires; add one such as " + clause
+                        + name + (kind(i) == HostVariable.Kind.POINTER ? "[0:n])" : ")");
+                throw Failure.program(
+                        Diagnostic.error(construct().site().position(), message).about(name));
+            }
+        }
+    }
+
+    private boolean isNamed(String name, Extent storage) {
+        for (Directive directive : constructs) {
+            for (Row row : directive.site().variables()) {
+                if (row.startsWith(name) || storage.contains(directive.address(row), directive.address(row) + 1)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,96 @@
+package org.accrun.runtime.report;
+
+import com.google.gson.stream.JsonWriter;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.accrun.compiler.LoopVerdict;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.runtime.device.DeviceKind;
+
+/** What is known of the launches of one compute construct. */
+public final class RegionRecord {
+    private final Position position;
+    private final String construct;
+    private final Tally time = new Tally();
+    private final long[] launches = new long[DeviceKind.values().length];
+    private final Map<Position, LoopVerdict> loops = new TreeMap<>(new SourceOrder());
+    private final Map<String, Tally> routes = new LinkedHashMap<>();
+
+    RegionRecord(Position position, String construct) {
+        this.position = position;
+        this.construct = construct;
+    }
+
+    public Tally time() {
+        return time;
+    }
+
+    public synchronized void launched(DeviceKind kind) {
+        launches[kind.ordinal()]++;
+    }
+
+    /** A loop counts as parallel once some launch has spread it over threads. */
+    public synchronized void verdict(LoopVerdict verdict) {
+        LoopVerdict earlier = loops.get(verdict.position());
+        if (earlier == null || (verdict.parallel() && !earlier.parallel())) {
+            loops.put(verdict.position(), verdict);
+        }
+    }
+
+    /** The compilation happened during a launch, whose time it does not count towards. */
+    public synchronized void compiled(String route, double seconds) {
+        Tally tally = routes.computeIfAbsent(route, _ -> new Tally());
+        tally.count(0);
+        tally.addTime((long) (seconds * 1e9));
+        time.addTime(-(long) (seconds * 1e9));
+    }
+
+    synchronized void write(JsonWriter json) throws IOException {
+        json.beginObject().name("file").value(position.file()).name("line").value(position.line());
+        json.name("construct").value(construct).name("launches").beginObject();
+        for (DeviceKind kind : DeviceKind.values()) {
+            if (launches[kind.ordinal()] > 0) {
+                json.name(kind.word()).value(launches[kind.ordinal()]);
+            }
+        }
+        json.endObject().name("seconds").value(time.seconds()).name("loops").beginArray();
+        for (LoopVerdict loop : loops.values()) {
+            json.beginObject()
+                    .name("file")
+                    .value(loop.position().file())
+                    .name("line")
+                    .value(loop.position().line());
+            json.name("parallel")
+                    .value(loop.parallel())
+                    .name("reason")
+                    .value(loop.reason())
+                    .endObject();
+        }
+        json.endArray().name("kernels").beginArray();
+        for (Map.Entry<String, Tally> route : routes.entrySet()) {
+            json.beginObject()
+                    .name("route")
+                    .value(route.getKey())
+                    .name("count")
+                    .value(route.getValue().times());
+            json.name("compile_seconds").value(route.getValue().seconds()).endObject();
+        }
+        json.endArray().endObject();
+    }
+
+    /** Leaves out how a place was reached, so that a loop inlined twice is one loop. */
+    private static final class SourceOrder implements Comparator<Position> {
+        @Override
+        public int compare(Position a, Position b) {
+            if (a.line() != b.line()) {
+                return Integer.compare(a.line(), b.line());
+            }
+            return a.column() != b.column()
+                    ? Integer.compare(a.column(), b.column())
+                    : a.file().compareTo(b.file());
+        }
+    }
+}

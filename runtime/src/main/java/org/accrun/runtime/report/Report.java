@@ -1,0 +1,92 @@
+package org.accrun.runtime.report;
+
+import com.google.gson.stream.JsonWriter;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Position;
+
+/** The records of one run. Its JSON is a stored format: fields may be added, never renamed. */
+public final class Report {
+    private static final int FORMAT = 1;
+
+    private final Map<String, RegionRecord> regions = new LinkedHashMap<>();
+    private final Map<String, Traffic> transfers = new LinkedHashMap<>();
+
+    /** The instances of a template share one record. */
+    public synchronized RegionRecord region(Position position, String construct) {
+        RegionRecord fresh = new RegionRecord(position, construct);
+        return Objects.requireNonNullElse(regions.putIfAbsent(position + " " + construct, fresh), fresh);
+    }
+
+    public synchronized Traffic traffic(Position position, String variable) {
+        Traffic fresh = new Traffic(position, variable, new Tally(), new Tally());
+        String key = position.file() + ":" + position.line() + " " + variable;
+        return Objects.requireNonNullElse(transfers.putIfAbsent(key, fresh), fresh);
+    }
+
+    public synchronized String toJson(String deviceKind, String deviceName, Messages messages) {
+        StringWriter text = new StringWriter();
+        try (JsonWriter json = new JsonWriter(text)) {
+            json.setIndent("  ");
+            json.beginObject().name("format").value(FORMAT);
+            json.name("device")
+                    .beginObject()
+                    .name("kind")
+                    .value(deviceKind)
+                    .name("name")
+                    .value(deviceName)
+                    .endObject();
+            json.name("regions").beginArray();
+            for (RegionRecord region : regions.values()) {
+                region.write(json);
+            }
+            json.endArray().name("transfers").beginArray();
+            for (Traffic traffic : transfers.values()) {
+                write(json, traffic, "to_device", traffic.toDevice());
+                write(json, traffic, "to_host", traffic.toHost());
+            }
+            json.endArray().name("diagnostics").beginArray();
+            for (Diagnostic diagnostic : messages.all()) {
+                write(json, diagnostic);
+            }
+            json.endArray().endObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text + "\n";
+    }
+
+    private static void write(JsonWriter json, Traffic traffic, String direction, Tally tally) throws IOException {
+        if (tally.times() > 0) {
+            json.beginObject()
+                    .name("file")
+                    .value(traffic.position().file())
+                    .name("line")
+                    .value(traffic.position().line());
+            json.name("variable").value(traffic.variable()).name("direction").value(direction);
+            json.name("count").value(tally.times()).name("bytes").value(tally.bytes());
+            json.name("seconds").value(tally.seconds()).endObject();
+        }
+    }
+
+    private static void write(JsonWriter json, Diagnostic diagnostic) throws IOException {
+        Position position = diagnostic.position();
+        json.beginObject().name("severity").value(diagnostic.severity().word());
+        json.name("file")
+                .value(position.file())
+                .name("line")
+                .value(position.line())
+                .name("column")
+                .value(position.column());
+        json.name("variable")
+                .value(diagnostic.variable())
+                .name("message")
+                .value(diagnostic.message())
+                .endObject();
+    }
+}

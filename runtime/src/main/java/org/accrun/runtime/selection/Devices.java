@@ -1,0 +1,183 @@
+package org.accrun.runtime.selection;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.runtime.RuntimeOptions;
+import org.accrun.runtime.data.DataEnvironment;
+import org.accrun.runtime.data.Declarations;
+import org.accrun.runtime.device.Device;
+import org.accrun.runtime.device.DeviceInfo;
+import org.accrun.runtime.device.DeviceKind;
+import org.accrun.runtime.device.DeviceOptions;
+import org.accrun.runtime.report.Messages;
+import org.jspecify.annotations.Nullable;
+
+/** The devices of one run. Any thread may call it. */
+public final class Devices {
+    private final RuntimeOptions options;
+    private final Backends backends;
+    private final Messages messages;
+    private final Declarations declarations = new Declarations();
+    private final Map<String, DataEnvironment> environments = new LinkedHashMap<>();
+    private volatile @Nullable DeviceRequest request;
+    private volatile @Nullable DataEnvironment initial;
+    private volatile @Nullable DataEnvironment openMp;
+
+    public Devices(RuntimeOptions options, Backends backends, Messages messages) {
+        this.options = options;
+        this.backends = backends;
+        this.messages = messages;
+    }
+
+    public Declarations declarations() {
+        return declarations;
+    }
+
+    /** Whether the user left the choice to accrun. */
+    public boolean isAutomatic() {
+        return request().type() == DeviceType.DEFAULT;
+    }
+
+    /** The device that each thread starts with. */
+    public DataEnvironment initial() {
+        DataEnvironment environment = initial;
+        if (environment == null) {
+            environment = environment(choose());
+            initial = environment;
+        }
+        return environment;
+    }
+
+    /** {@link #initial}, if something has needed it. Until then no driver has been loaded. */
+    public @Nullable DataEnvironment initialIfChosen() {
+        return initial;
+    }
+
+    public DataEnvironment forOpenMp() {
+        DataEnvironment environment = openMp;
+        if (environment == null) {
+            DeviceKind kind = request().type() == DeviceType.HOST ? DeviceKind.HOST : DeviceKind.MULTICORE;
+            environment = environment(pick(DeviceType.of(kind), backends.devices(kind), 0));
+            openMp = environment;
+        }
+        return environment;
+    }
+
+    /** The size of an OpenMP team. {@code OMP_NUM_THREADS} may list one for each level of nesting. */
+    public int openMpThreads() {
+        String first = options.environment().getOrDefault("OMP_NUM_THREADS", "").split(",", -1)[0];
+        int threads = first.isBlank() ? cores() : DeviceRequest.count("OMP_NUM_THREADS", first);
+        return threads > 0 ? threads : Runtime.getRuntime().availableProcessors();
+    }
+
+    /** The devices that the program numbers under a type. They are all of one kind: the initial device's, if it is of that type. */
+    public List<DeviceInfo> ofType(DeviceType type) {
+        DeviceInfo first = initial().info();
+        return type.describes(first) ? described(type, first.kind()) : anyOfType(type);
+    }
+
+    public DeviceInfo pick(DeviceType type, List<DeviceInfo> devices, int number) {
+        if (devices.isEmpty()) {
+            throw Failure.machine(absence(type));
+        }
+        if (number >= devices.size()) {
+            throw Failure.machine("there is no " + devices.getFirst().kind().word() + " device " + number
+                    + ": this machine has " + devices.size() + ", numbered from 0; `accrun devices` lists them");
+        }
+        return devices.get(number);
+    }
+
+    /** Says that there is no device of a type, and what would bring one. */
+    public String absence(DeviceType type) {
+        DeviceKind kind =
+                switch (type) {
+                    case NVIDIA -> DeviceKind.CUDA;
+                    case TORNADO -> DeviceKind.TORNADO;
+                    case OPENCL, RADEON -> DeviceKind.OPENCL;
+                    default -> DeviceKind.MULTICORE;
+                };
+        String missing = type == DeviceType.NONE ? "" : backends.survey(kind).missing();
+        return "there is no " + (type == DeviceType.NVIDIA ? "cuda (nvidia)" : type.word()) + " device: "
+                + (missing.isEmpty() ? "`accrun devices` lists what is here" : missing);
+    }
+
+    public synchronized DataEnvironment environment(DeviceInfo device) {
+        String key = device.kind() + ":" + device.index();
+        DataEnvironment environment = environments.get(key);
+        if (environment == null) {
+            environment = new DataEnvironment(device, DeviceType.namesOf(device), () -> open(device), declarations);
+            environments.put(key, environment);
+        }
+        return environment;
+    }
+
+    /** Those that the run has named so far. */
+    public synchronized List<DataEnvironment> inUse() {
+        return List.copyOf(environments.values());
+    }
+
+    private int cores() {
+        return DeviceRequest.count(options.environment(), "ACC_NUM_CORES", 0);
+    }
+
+    private Device open(DeviceInfo device) {
+        return backends.open(device, new DeviceOptions(options.cacheDirectory(), cores(), options.fastMath()));
+    }
+
+    private DeviceRequest request() {
+        DeviceRequest parsed = request;
+        if (parsed == null) {
+            parsed = DeviceRequest.of(options.device(), options.environment());
+            request = parsed;
+        }
+        return parsed;
+    }
+
+    private DeviceInfo choose() {
+        DeviceRequest asked = request();
+        if (asked.type() != DeviceType.DEFAULT) {
+            List<DeviceInfo> devices = asked.kind() == null ? anyOfType(asked.type()) : backends.devices(asked.kind());
+            return pick(asked.type(), devices, Math.max(0, asked.number()));
+        }
+        DeviceInfo best = backends.best();
+        if (best.kind() == DeviceKind.OPENCL && DeviceType.NVIDIA.describes(best)) {
+            messages.tell(Diagnostic.note(
+                    Position.UNKNOWN,
+                    "using " + best.name() + " through OpenCL, because " + absence(DeviceType.NVIDIA)));
+        }
+        return asked.number() < 0
+                ? best
+                : pick(DeviceType.of(best.kind()), backends.devices(best.kind()), asked.number());
+    }
+
+    private List<DeviceInfo> anyOfType(DeviceType type) {
+        if (type == DeviceType.NOT_HOST) {
+            return described(type, backends.best().kind());
+        }
+        for (DeviceKind kind : DeviceKind.values()) {
+            if (type == DeviceType.of(kind) && !backends.devices(kind).isEmpty()) {
+                return backends.devices(kind);
+            }
+        }
+        if (type != DeviceType.NVIDIA && type != DeviceType.RADEON) {
+            return List.of();
+        }
+        List<DeviceInfo> devices = described(type, DeviceKind.TORNADO);
+        return devices.isEmpty() ? described(type, DeviceKind.OPENCL) : devices;
+    }
+
+    private List<DeviceInfo> described(DeviceType type, DeviceKind kind) {
+        List<DeviceInfo> devices = new ArrayList<>();
+        for (DeviceInfo device : backends.devices(kind)) {
+            if (type.describes(device)) {
+                devices.add(device);
+            }
+        }
+        return devices;
+    }
+}
