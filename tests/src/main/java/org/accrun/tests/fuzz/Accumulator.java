@@ -10,7 +10,7 @@ import java.util.List;
  */
 record Accumulator(String name, CType type, String operator, int length) {
     static Accumulator random(Dice dice, boolean mayBeArray) {
-        CType type = dice.pick(CType.ANY);
+        CType type = dice.type();
         List<String> operators = new ArrayList<>(List.of("+", "+", "+", "max", "min"));
         if (!type.isFloat()) {
             operators.addAll(List.of("&", "|", "^", "&&", "||"));

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The choices of one case. Leaving a {@link #part} out changes no choice, so the rest of the case stays as it was: that is how
@@ -12,6 +13,9 @@ import java.util.SplittableRandom;
 final class Dice {
     private final Random random;
     private final Set<Integer> omitted;
+    /** The one type of a tame case, or null in a wild one. */
+    private final @Nullable CType onlyType;
+
     private int parts;
     private int names;
 
@@ -19,6 +23,18 @@ final class Dice {
         // Neighbouring seeds would otherwise start with the same choices.
         this.random = new Random(new SplittableRandom(seed).nextLong());
         this.omitted = omitted;
+        this.onlyType = random.nextInt(3) == 0
+                ? List.of(CType.UINT, CType.FLOAT, CType.DOUBLE, CType.DOUBLE).get(random.nextInt(4))
+                : null;
+    }
+
+    /** A chance that is much smaller in a tame case. Those look like numerical code, and so reach the passes that want it. */
+    boolean wild(int percent) {
+        return chance(onlyType == null ? percent : percent / 12);
+    }
+
+    CType type() {
+        return onlyType == null || chance(4) ? pick(CType.ANY) : onlyType;
     }
 
     /** Both ends are included. */

@@ -29,7 +29,7 @@ final class Expressions {
     private Value value(Scope scope, int depth) {
         Value value = depth == 0
                 ? leaf(scope)
-                : switch (dice.between(0, 11)) {
+                : switch (dice.wild(100) ? dice.between(0, 11) : dice.pick(List.of(5, 7, 7, 7, 7, 7))) {
                     case 0 ->
                         bitwise(
                                 value(scope, depth - 1).integer(),
@@ -39,7 +39,7 @@ final class Expressions {
                     case 2 ->
                         division(value(scope, depth - 1).integer(), leaf(scope).integer());
                     case 3 -> comparison(scope, depth - 1);
-                    case 4 -> value(scope, depth - 1).cast(dice.pick(CType.ANY));
+                    case 4 -> value(scope, depth - 1).cast(dice.type());
                     case 5 -> choice(comparison(scope, 0), value(scope, depth - 1), leaf(scope));
                     case 6 -> function(value(scope, depth - 1));
                     default ->
@@ -53,7 +53,7 @@ final class Expressions {
     }
 
     private Value leaf(Scope scope) {
-        int kind = dice.between(0, 19);
+        int kind = dice.between(0, dice.wild(100) ? 19 : 10);
         if (kind < 10 && scope.hasArrays()) {
             return kind < 7 && !scope.inputs.isEmpty()
                     ? element(scope, dice.pick(scope.inputs), Map.of())
@@ -99,27 +99,27 @@ final class Expressions {
     }
 
     private String subscript(Scope scope, int dimension) {
-        if (scope.indices.isEmpty() || dice.chance(12)) {
+        if (scope.walks.isEmpty() || dice.wild(12)) {
             return dice.pick("0", "1", "n", dice.pick(scope.readable).below("w"));
         }
-        String index = dimension < scope.indices.size() && dice.chance(70)
-                ? scope.indices.get(dimension)
-                : dice.pick(scope.indices);
-        return dice.chance(85)
+        String index = scope.walks.containsKey(dimension) && dice.chance(75)
+                ? scope.walks.get(dimension)
+                : dice.pick(List.copyOf(scope.walks.values()));
+        return !dice.wild(15)
                 ? injection(index)
                 : dice.pick(
                         index + " / 2",
-                        index + " + " + dice.pick(scope.indices),
+                        index + " + " + dice.pick(List.copyOf(scope.walks.values())),
                         "order[" + index + "] % 3",
                         index + " % 4");
     }
 
     /** A subscript that differs for each value of the index. */
     String injection(String index) {
-        return dice.chance(45)
-                ? index
-                : dice.pick("# + 1", "# + 1", "# + 2", "n - #", "2 * #", "2 * # + 1", "order[#]", "n + #")
-                        .replace("#", index);
+        return (dice.wild(40)
+                        ? dice.pick("n - #", "2 * #", "2 * # + 1", "order[#]", "n + #")
+                        : dice.pick("#", "#", "#", "# + 1", "# + 2"))
+                .replace("#", index);
     }
 
     Value arithmetic(String operator, Value left, Value right) {

@@ -1,6 +1,7 @@
 package org.accrun.tests.fuzz;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -31,7 +32,7 @@ final class Nest {
         this.statements = statements;
         this.promises = promises;
         this.rank = rank;
-        this.nesting = dice.pick(List.of(0, 0, 1, 2));
+        this.nesting = dice.wild(60) ? dice.between(1, 2) : dice.pick(List.of(0, 0, 1));
     }
 
     /** Variables that the nest needs declared before the region. */
@@ -64,21 +65,22 @@ final class Nest {
         if (promised) {
             scope.assignable.clear();
             scope.scratch.clear();
-        } else if (!outer.isPromised() && dice.chance(15)) {
+        } else if (!outer.isPromised() && dice.wild(15)) {
             scope.jumps.add("break");
         }
         StringBuilder headers = new StringBuilder();
         for (int dimension : dimensions.subList(0, covered)) {
             String index = dice.name("i");
-            headers.append(header(scope, index, covered == 1 ? outer.indices : List.of()));
-            if (promised || dice.chance(85)) {
+            headers.append(header(scope, index, covered == 1 ? outer.walks.values() : List.of()));
+            scope.walks.put(dimension, index);
+            if (promised || !dice.wild(15)) {
                 scope.ties.put(dimension, new Scope.Tie(expressions.injection(index), promised));
             }
         }
         String start = "";
         String clauses = "";
         if (dice.chance(20)) {
-            Value temporary = Value.held(dice.name("x"), dice.pick(CType.ANY));
+            Value temporary = Value.held(dice.name("x"), dice.type());
             start = sharedTemporary(scope, temporary, promised);
             clauses = promised ? " private(" + temporary.text() + ")" : "";
         }
@@ -105,7 +107,7 @@ final class Nest {
         digests.append(promises == Promises.NOBODY ? "digest(" + name + ");\n" : "");
     }
 
-    private String header(Scope scope, String index, List<String> outerIndices) {
+    private String header(Scope scope, String index, Collection<String> outerIndices) {
         CType type = dice.chance(70) ? CType.INT : dice.pick(List.of(CType.LONG, CType.UINT, CType.ULONG, CType.SHORT));
         List<String> forms = new ArrayList<>(Collections.nCopies(6, "0; # < n; #++"));
         forms.addAll(List.of(
@@ -125,10 +127,12 @@ final class Nest {
         if (outside) {
             declare(type, index);
         }
-        scope.indices.add(index);
+
         scope.readable.add(new Value(index, type, RandomCase.MAX_EXTENT));
         return "for (" + (outside ? "" : type.text + " ")
-                + ("# = " + dice.part(dice.pick(forms), forms.getFirst())).replace("#", index) + ")\n";
+                + ("# = " + dice.part(dice.pick(dice.wild(100) ? forms : forms.subList(0, 8)), forms.getFirst()))
+                        .replace("#", index)
+                + ")\n";
     }
 
     private String directive(Scope scope, boolean outermost, int covered) {

@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 
 /** One region with its data: a function that prints a digest of all that the region may change. */
 final class RandomCase {
-    static final int MAX_EXTENT = 1500;
+    static final int MAX_EXTENT = 3000;
 
     private final Dice dice;
     private final int rank;
@@ -32,7 +32,7 @@ final class RandomCase {
 
     /** C text with {@code @} where the case's number belongs. */
     String generate() {
-        int most = List.of(MAX_EXTENT, 40, 9).get(rank - 1);
+        int most = List.of(MAX_EXTENT, 70, 12).get(rank - 1);
         int extent = dice.between(3, dice.chance(25) ? 8 : most);
         int width = 2 * extent + 2;
         chooseGrids();
@@ -74,14 +74,14 @@ final class RandomCase {
 
     private void chooseGrids() {
         for (int count = dice.between(2, 4); count > 0; count--) {
-            Grid.Layout layout = dice.chance(50)
+            Grid.Layout layout = !dice.wild(55)
                     ? Grid.Layout.LINEAR
                     : dice.pick(List.of(
                             Grid.Layout.VARIABLE_LENGTH,
                             Grid.Layout.GLOBAL,
                             Grid.Layout.FIELD,
                             Grid.Layout.BEHIND_STRUCT));
-            grids.add(new Grid(dice.name("a"), dice.pick(CType.ANY), layout, ""));
+            grids.add(new Grid(dice.name("a"), dice.type(), layout, ""));
         }
         Grid owner = dice.pick(grids);
         if (promises == Nest.Promises.NOBODY && owner.layout() == Grid.Layout.LINEAR && dice.chance(40)) {
@@ -125,7 +125,7 @@ final class RandomCase {
 
     /** Declares a scalar of the host, and returns the clause that it needs. */
     private String scalar(Scope scope) {
-        Value scalar = Value.held(dice.name("s"), dice.pick(CType.ANY));
+        Value scalar = Value.held(dice.name("s"), dice.type());
         declarations.append("%s %s = opaque(%d)%s;\n"
                 .formatted(scalar.type().text, scalar.text(), dice.between(-15, 15), dice.pick("", " + pass")));
         if (construct.equals("parallel") || dice.chance(60)) {

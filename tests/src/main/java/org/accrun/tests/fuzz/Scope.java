@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** What a statement may read, write and jump to without a race. An inner scope starts as a copy. */
 final class Scope {
@@ -16,8 +17,8 @@ final class Scope {
 
     final List<Value> readable = new ArrayList<>();
     final List<Value> assignable = new ArrayList<>();
-    /** Loop counters, each from 0 up to {@code n}. */
-    final List<String> indices = new ArrayList<>();
+    /** The counter, from 0 up to {@code n}, of the loop that walks each dimension. */
+    final Map<Integer, String> walks = new TreeMap<>();
 
     final List<Accumulator> accumulators = new ArrayList<>();
     final List<Grid> inputs = new ArrayList<>();
@@ -34,7 +35,7 @@ final class Scope {
         Scope inner = new Scope();
         inner.readable.addAll(readable);
         inner.assignable.addAll(assignable);
-        inner.indices.addAll(indices);
+        inner.walks.putAll(walks);
         inner.accumulators.addAll(accumulators);
         inner.inputs.addAll(inputs);
         inner.outputs.addAll(outputs);

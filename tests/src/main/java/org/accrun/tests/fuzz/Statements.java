@@ -16,7 +16,7 @@ final class Statements {
     Statements(Dice dice, Expressions expressions) {
         this.dice = dice;
         this.expressions = expressions;
-        this.atomicType = dice.pick(CType.ANY);
+        this.atomicType = dice.type();
         this.atomicOperator = atomicType.isFloat() ? dice.pick("+", "-") : dice.pick("+", "+", "-", "^", "|", "&");
     }
 
@@ -42,7 +42,7 @@ final class Statements {
     private String block(Scope outer, int depth) {
         Scope scope = outer.inner();
         String body = sequence(scope, dice.between(1, 2), depth);
-        boolean jumps = !scope.jumps.isEmpty() && dice.chance(30);
+        boolean jumps = !scope.jumps.isEmpty() && dice.wild(30);
         return body
                 + (jumps
                         ? dice.part("if (" + expressions.condition(scope) + ") " + dice.pick(scope.jumps) + ";\n", "")
@@ -50,14 +50,14 @@ final class Statements {
     }
 
     private String declaration(Scope scope) {
-        if (dice.chance(15)) {
+        if (dice.wild(15)) {
             String name = dice.name("t");
             String text = "unsigned %s[4] = {%s, 5, %s};\n"
                     .formatted(name, expressions.fitting(scope, CType.UINT), expressions.fitting(scope, CType.UINT));
             scope.scratch.add(name);
             return text;
         }
-        Value variable = Value.held(dice.name("x"), dice.pick(CType.ANY));
+        Value variable = Value.held(dice.name("x"), dice.type());
         String text = variable.type().text + " " + assignment(scope, variable);
         scope.addVariable(variable);
         return text;
@@ -76,7 +76,7 @@ final class Statements {
         if (kind < 3 && !scope.accumulators.isEmpty()) {
             return accumulation(scope, dice.pick(scope.accumulators));
         }
-        if (kind == 3 && scope.hasArrays()) {
+        if (dice.wild(6) && scope.hasArrays()) {
             return atomic(scope);
         }
         Value target;
@@ -92,7 +92,7 @@ final class Statements {
                             .fitting(target.type())
                             .text() + ";\n";
         }
-        return scope.hasArrays() && dice.chance(12) ? call(scope, target) : assignment(scope, target);
+        return scope.hasArrays() && dice.wild(12) ? call(scope, target) : assignment(scope, target);
     }
 
     private String atomic(Scope scope) {
@@ -108,7 +108,7 @@ final class Statements {
     }
 
     private String compound(Scope scope, int depth) {
-        return switch (dice.between(0, 9)) {
+        return switch (dice.between(dice.wild(100) ? 0 : 4, 9)) {
             case 0 -> selection(scope, depth);
             case 1 -> forwardJump(scope, depth);
             case 2, 3, 4 -> repetition(scope, depth);
@@ -165,8 +165,7 @@ final class Statements {
     private String call(Scope caller, Value target) {
         String name = dice.name("f") + "_@";
         CType type = target.type();
-        List<Value> members =
-                List.of(Value.held("p.first", dice.pick(CType.ANY)), Value.held("p.second", dice.pick(CType.ANY)));
+        List<Value> members = List.of(Value.held("p.first", dice.type()), Value.held("p.second", dice.type()));
         Value result = Value.held("result", type);
         Scope scope = new Scope();
         members.forEach(scope::addVariable);
