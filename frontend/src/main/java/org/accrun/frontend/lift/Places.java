@@ -53,7 +53,10 @@ final class Places {
                 Place base = of(instruction.operand(0));
                 boolean subscripted = !subscripts.terms().isEmpty()
                         && subscripts.terms().getFirst().stride() == base.type().bytes();
-                yield base.plus(subscripts.constant(), subscripted);
+                // A class whose constructors are in another file has no members in this one's debug information.
+                yield base.elementBytes() == 0
+                        ? new Place(base.name(), base.type(), 0, false, instruction.subject().bytes())
+                        : base.plus(subscripts.constant(), subscripted);
             }
             case "load" -> of(instruction.operand(0)).scalar().pointee();
             case "phi", "select" ->

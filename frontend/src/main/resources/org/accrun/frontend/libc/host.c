@@ -75,7 +75,12 @@ void __accrun_allocate_global(void **address, size_t bytes) {
 
 #define FROM_LIBM(T, suffix, type)                                                                  \
     T __accrun_llvm_trunc_##type(T x) { return x < 0 ? __builtin_ceil##suffix(x) : __builtin_floor##suffix(x); } \
-    T __accrun_llvm_round_##type(T x) { return round##suffix(x); }                                  \
+    T __accrun_llvm_round_##type(T x) {                                                             \
+        T size = __builtin_fabs##suffix(x), whole = __builtin_floor##suffix(size);                  \
+        return __builtin_copysign##suffix(size - whole >= (T) 0.5 ? whole + 1 : whole, x);          \
+    }                                                                                               \
+    T __accrun_llvm_log2_##type(T x) { return log2##suffix(x); }                                    \
+    T __accrun_llvm_pow_##type(T x, T y) { return x == 1 ? 1 : __builtin_pow##suffix(x, y); }       \
     T __accrun_llvm_nearbyint_##type(T x) { return __builtin_rint##suffix(x); }                     \
     T __accrun_llvm_roundeven_##type(T x) { return __builtin_rint##suffix(x); }                     \
     T __accrun_llvm_fma_##type(T x, T y, T z) { return fma##suffix(x, y, z); }                      \

@@ -1,0 +1,122 @@
+package org.accrun.frontend;
+
+import java.util.ArrayList;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.accrun.compiler.diagnostic.Position;
+import java.nio.charset.StandardCharsets;
+import org.accrun.compiler.ir.Stmt;
+import org.junit.jupiter.api.Test;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import java.nio.file.attribute.FileTime;
+import org.junit.jupiter.api.io.TempDir;
+
+class FrontendTest {
+    @TempDir
+    Path directory;
+
+    private Path write(String name, String text) throws IOException {
+        return Files.writeString(directory.resolve(name), text, StandardCharsets.ISO_8859_1);
+    }
+
+    private String failure(Path... inputs) {
+        return assertThrows(Failure.class, () -> Compiled.file(inputs)).getMessage().replace(directory + "/", "");
+    }
+
+    @Test
+    void aSecondRunUsesTheCacheUntilAHeaderChanges() throws IOException {
+        write("a header.h", "#warning mind this\n#define N 1\n");
+        List<Path> source = List.of(write("main.c", "#include \"a header.h\"\nint main(void) { return N; }\n"));
+        List<Diagnostic> warnings = new ArrayList<>();
+        Frontend frontend = new Frontend(CompileOptions.NONE, warnings::add, Compiled.CACHE);
+        Path first = frontend.compileCached(source);
+        Files.setLastModifiedTime(first, FileTime.fromMillis(0));
+
+        assertEquals(first, frontend.compileCached(source));
+        assertEquals(FileTime.fromMillis(0), Files.getLastModifiedTime(first));
+        assertEquals(List.of(warnings.getFirst(), warnings.getFirst()), warnings);
+
+        Files.write(first, new byte[3]);
+        assertFalse(ProgramFile.read(frontend.compileCached(source)).isPlain());
+
+        write("a header.h", "#warning mind this\n#define N 2\n");
+        assertNotEquals(first, frontend.compileCached(source));
+    }
+
+    @Test
+    void aFileFromAWindowsEditorKeepsItsNameAndLines() throws IOException {
+        Path source = write(
+                "my solver.C",
+                "\u00ef\u00bb\u00bf// caf\u00e9\r\nvoid f(int &x) {\r\n#pragma acc \\\r\n serial\r\n    x = 1;\r\n}\r\n");
+        ProgramFile file = ProgramFile.read(Compiled.file(source));
+
+        Position position = Compiled.statements(file.program().regions().getFirst().body(), Stmt.Store.class).getFirst().access().position();
+        assertEquals(new Position(source.toString(), 5, 7), position);
+        assertEquals(Optional.of("    x = 1;"), file.sourceLine(source.toString(), 5));
+        assertTrue(file.needsCxxLibrary());
+    }
+
+    @Test
+    void faultsNameTheirLine() throws IOException {
+        assertEquals("a.c:2:12: error: use of undeclared identifier 'y'", failure(write("a.c", "int f(void) {\n    return y;\n}\n")));
+        assertEquals(
+                "b.c:2:25: error: undefined reference to 'absent'; add the file that defines it, or its library with -l",
+                failure(write("b.c", "int absent(void);\nint main(void) { return absent(); }\n")));
+        assertEquals(
+                "c.c:2:21: error: 'longjmp' is not supported; return a status, or throw a C++ exception",
+                failure(write("c.c", "#include <setjmp.h>\nvoid f(jmp_buf b) { longjmp(b, 1); }\n")));
+        assertEquals(
+                "accrun: error: 'x' is defined in more than one file; define it in one and declare it in the others",
+                failure(write("d.c", "int x = 1;"), write("e.c", "int x = 2;")));
+        assertEquals("f.c: error: no such file", failure(directory.resolve("f.c")));
+    }
+
+    @Test
+    void anAbsentClangOrLibraryComesWithItsRemedy() throws IOException {
+        Failure noClang = assertThrows(Failure.class, () -> Toolchain.find(Map.of("PATH", directory.toString())));
+        assertEquals(Failure.Kind.MACHINE, noClang.kind());
+        assertTrue(noClang.getMessage().contains("ACCRUN_CLANG"));
+
+        Frontend frontend = new Frontend(new CompileOptions(List.of(), List.of("m", "absent"), List.of(directory)), _ -> {}, Compiled.CACHE);
+        List<Path> source = List.of(write("main.c", "int main(void) {}"));
+        assertTrue(assertThrows(Failure.class, () -> frontend.compileCached(source)).getMessage().contains("libabsent.so"));
+
+        Path library = write("libabsent.so", "");
+        assertEquals(List.of(library.toRealPath().toString()), ProgramFile.read(frontend.compileCached(source)).libraries());
+    }
+
+    @Test
+    void llvmReadsTheProgramAndFindsTheHostCodeLowered() throws IOException {
+        Path program = Compiled.file(write("host.c", """
+                #include <math.h>
+                #include <stdlib.h>
+                static double huge[400][1 << 20];
+                double *f(double x, int i) {
+                #pragma acc serial
+                    huge[399][i] = x;
+                    return malloc(trunc(huge[1][2]));
+                }
+                """));
+        String text;
+        try (Workspace workspace = new Workspace(Compiled.CACHE, Toolchain.find(System.getenv()), _ -> {})) {
+            text = Workspace.read(workspace.make("ll", "llvm-dis", List.of(), program));
+        }
+
+        for (String wanted : List.of("@huge = internal global ptr null", "i64 3355443200", "@__accrun_launch(", "@__accrun_register(", "@__accrun_allocated(")) {
+            assertTrue(text.contains(wanted), wanted);
+        }
+        for (String unwanted : List.of("@__kmpc", "@__accrun_region", "@llvm.trunc")) {
+            assertFalse(text.contains(unwanted), unwanted);
+        }
+    }
+}
