@@ -1,5 +1,5 @@
 // test: status 1
-// test: error 10: undefined reference to `elsewhere`
+// test: error 10: undefined reference to 'elsewhere'
 // test(opencl,multicore,tornado,cuda): skip
 #include <stdio.h>
 

@@ -91,6 +91,13 @@ class CommandLineTest {
     }
 
     @Test
+    void anUndefinedFunctionOfPlainBitcodeIsNamed() throws Exception {
+        write("lonely.c", "int elsewhere(void);\nint main(void) { return elsewhere(); }");
+        assertEquals(0, shell("clang-19 -g -c -emit-llvm lonely.c").status());
+        assertRefused(accrun("lonely.bc"), "lonely.c:2:", "undefined reference to 'elsewhere'");
+    }
+
+    @Test
     void hotHostCodeIsCompiled() throws Exception {
         write("hot.c", "int main(void) { for (volatile int i = 0; i < 300000; i++) {} }");
         String options = "-Dpolyglot.engine.TraceCompilation=true -Dpolyglot.engine.BackgroundCompilation=false";

@@ -49,8 +49,8 @@ public sealed interface HostFault {
         if (!message.endsWith(" cannot be found.") || words.length < 5) {
             return message;
         }
-        return "undefined reference to `" + words[words.length - 4]
-                + "`; add the file that defines it, or its library with -l";
+        return "undefined reference to '" + words[words.length - 4]
+                + "'; add the file that defines it, or its library with -l";
     }
 
     private static boolean isFromSulong(Throwable thrown) {

@@ -68,7 +68,7 @@ public final class HostProgram {
     public int main() {
         InteropLibrary interop = InteropLibrary.getUncached();
         if (!interop.isExecutable(module)) {
-            throw Failure.program(Position.UNKNOWN, "the program has no function `main`; add the file that defines it");
+            throw Failure.program(Position.UNKNOWN, "the program has no function 'main'; add the file that defines it");
         }
         try {
             return interop.asInt(interop.execute(module));
