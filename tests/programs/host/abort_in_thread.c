@@ -1,6 +1,6 @@
 // test: status 134
 // test: error 10: the program aborted
-// test(opencl,multicore,tornado,cuda): skip
+// test: devices host
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // test: status 139
 // test: error 0: segmentation fault
-// test(opencl,multicore,tornado,cuda): skip
+// test: devices host
 #include <stdio.h>
 #include <sys/mman.h>
 

@@ -1,6 +1,6 @@
 // test: status 139
 // test: error 9: a bad pointer (0x123456780)
-// test(opencl,multicore,tornado,cuda): skip
+// test: devices host
 #include <stdio.h>
 
 int main(void) {

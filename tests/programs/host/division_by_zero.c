@@ -1,6 +1,6 @@
 // test: status 136
 // test: error 6: division by zero
-// test(opencl,multicore,tornado,cuda): skip
+// test: devices host
 #include <stdio.h>
 
 int main(int argc, char **argv) {

@@ -1,6 +1,6 @@
 // test: status 134
 // test: error 9: assertion failed: argc == 2
-// test(opencl,multicore,tornado,cuda): skip
+// test: devices host
 #include <assert.h>
 #include <stdio.h>
 

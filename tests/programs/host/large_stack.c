@@ -1,5 +1,5 @@
 // A gigabyte of local array, and recursion as deep as a native stack takes.
-// test(opencl,multicore,tornado,cuda): skip
+// test: devices host
 #include <stdio.h>
 
 __attribute__((noinline)) static int depth(volatile int *above, int n) {

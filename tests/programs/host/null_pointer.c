@@ -1,6 +1,6 @@
 // test: status 139
 // test: error 6: a null pointer
-// test(opencl,multicore,tornado,cuda): skip
+// test: devices host
 #include <stdio.h>
 
 int main(void) {

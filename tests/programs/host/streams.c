@@ -1,7 +1,7 @@
 // Arguments, input, exit handlers and the status pass through, and the last line needs no newline.
 // test: args one two
 // test: status 3
-// test(opencl,multicore,tornado,cuda): skip
+// test: devices host
 #include <stdio.h>
 #include <stdlib.h>
 

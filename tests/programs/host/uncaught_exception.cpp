@@ -1,6 +1,6 @@
 // test: status 134
 // test: error 10: nothing catches the exception
-// test(opencl,multicore,tornado,cuda): skip
+// test: devices host
 // test: stderr std::runtime_error: no such file
 #include <iostream>
 #include <stdexcept>

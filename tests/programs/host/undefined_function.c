@@ -1,6 +1,6 @@
 // test: status 1
 // test: error 10: undefined reference to 'elsewhere'
-// test(opencl,multicore,tornado,cuda): skip
+// test: devices host
 #include <stdio.h>
 
 int elsewhere(int);

@@ -31,6 +31,7 @@ final class Run {
     private @Nullable FaultHandler faults;
     private @Nullable ProgramFile file;
     private @Nullable Stop ending;
+    private boolean devicesClosed;
 
     Run(Env env) {
         this.env = env;
@@ -80,7 +81,7 @@ final class Run {
             stop = explain(thrown);
         }
         stop = end(stop);
-        runtime.close();
+        closeDevices();
         if (!stop.diagnostics().isEmpty()) {
             throw new ProgramExit(stop);
         }
@@ -102,8 +103,15 @@ final class Run {
         if (ownsProcess) {
             Runtime.getRuntime().removeShutdownHook(onShutdown);
         }
-        runtime.close();
+        closeDevices();
         host.dispose();
+    }
+
+    private void closeDevices() {
+        if (!devicesClosed) {
+            devicesClosed = true;
+            runtime.close();
+        }
     }
 
     private void tell(Diagnostic diagnostic) {

@@ -99,7 +99,7 @@ final class Expectations {
                 require(outcome.errors().contains(setting.value()), "standard error lacks `" + setting.value() + "`");
             case "parallel" -> setting.words().forEach(line -> checkLoop(Integer.parseInt(line), true));
             case "sequential" -> setting.words().forEach(line -> checkLoop(Integer.parseInt(line), false));
-            case "args", "options", "env", "status", "fallback" -> {}
+            case "args", "options", "env", "status", "fallback", "devices" -> {}
             default -> problems.add("`// test: " + setting.key() + "` means nothing");
         }
     }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,7 +49,18 @@ final class Suite implements AutoCloseable {
         idle.addAll(workers);
     }
 
-    Future<Result> run(TestProgram program, TestDevice device) {
+    /** Starts the tests of these programs on one device, and gives them by name. */
+    Map<String, Future<Result>> runAll(List<TestProgram> programs, TestDevice device) throws IOException {
+        Map<String, Future<Result>> tests = new LinkedHashMap<>();
+        for (TestProgram program : programs) {
+            if (program.isFor(device)) {
+                tests.put(program.sources().getFirst() + " on " + device.option(), run(program, device));
+            }
+        }
+        return tests;
+    }
+
+    private Future<Result> run(TestProgram program, TestDevice device) {
         return threads.submit(() -> {
             try {
                 return test(program, device);

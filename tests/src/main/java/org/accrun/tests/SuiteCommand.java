@@ -85,8 +85,7 @@ public final class SuiteCommand implements Callable<Integer> {
                 for (TestDevice device : devices.isEmpty()
                         ? TestDevice.all()
                         : devices.stream().map(TestDevice::new).toList()) {
-                    programs.forEach(program -> results.put(
-                            program.sources().getFirst() + " on " + device.option(), suite.run(program, device)));
+                    results.putAll(suite.runAll(programs, device));
                 }
             }
             return summarise(results);

@@ -56,6 +56,12 @@ record TestProgram(Path root, String name, List<String> sources) {
                 .toList();
     }
 
+    /** A program that names devices is no test on the others. */
+    boolean isFor(TestDevice device) throws IOException {
+        List<String> named = words("devices", device);
+        return named.isEmpty() || named.stream().anyMatch(device::isNamedBy);
+    }
+
     String expectedOutput(TestDevice device) throws IOException {
         Optional<Path> file = beside("." + device.memory() + ".out").or(() -> beside(".out"));
         return file.isPresent() ? Files.readString(file.get()) : "";

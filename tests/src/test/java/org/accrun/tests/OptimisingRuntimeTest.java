@@ -1,11 +1,11 @@
 package org.accrun.tests;
 
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.oracle.truffle.api.Truffle;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.Test;
 
 /** With the wrong JVM options Truffle only interprets, and everything still works, many times slower. */
 class OptimisingRuntimeTest {
@@ -15,7 +15,8 @@ class OptimisingRuntimeTest {
 
     @Test
     void theStartScriptTurnsGraalOn() throws IOException {
-        ProcessBuilder jvm = new ProcessBuilder("../target/accrun/lib/jvm", getClass().getName()).redirectErrorStream(true);
+        ProcessBuilder jvm =
+                new ProcessBuilder("../target/accrun/lib/jvm", getClass().getName()).redirectErrorStream(true);
         jvm.environment().put("ACCRUN_CLASS_PATH", "target/test-classes");
         assertEquals("GraalVM CE", new String(jvm.start().getInputStream().readAllBytes(), StandardCharsets.UTF_8));
     }

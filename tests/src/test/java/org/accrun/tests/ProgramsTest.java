@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -24,17 +23,16 @@ class ProgramsTest {
     List<DynamicTest> everyProgramOnEveryDevice() throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
         for (TestDevice device : TestDevice.all()) {
-            for (TestProgram program : TestProgram.under(ROOT)) {
-                String name = program.sources().getFirst() + " on " + device.option();
-                Future<Suite.Result> pending = SUITE.run(program, device);
-                tests.add(DynamicTest.dynamicTest(name, () -> {
-                    Suite.Result result = pending.get();
-                    assumeFalse(result.verdict() == Suite.Verdict.SKIPPED, result.details());
-                    assertEquals(Suite.Verdict.PASSED, result.verdict(), name + "\n" + result.details());
-                }));
-            }
+            SUITE.runAll(TestProgram.under(ROOT), device)
+                    .forEach((name, pending) ->
+                            tests.add(DynamicTest.dynamicTest(name, () -> check(name, pending.get()))));
         }
         return tests;
+    }
+
+    private static void check(String name, Suite.Result result) {
+        assumeFalse(result.verdict() == Suite.Verdict.SKIPPED, result.details());
+        assertEquals(Suite.Verdict.PASSED, result.verdict(), name + "\n" + result.details());
     }
 
     @AfterAll
