@@ -2,10 +2,8 @@ package org.accrun.language;
 
 import com.oracle.truffle.api.TruffleLanguage.Env;
 import com.oracle.truffle.api.source.Source;
-import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -30,6 +28,7 @@ final class Run {
     private final Thread onShutdown = new Thread(this::interrupted);
     private @Nullable FaultHandler faults;
     private @Nullable ProgramFile file;
+    private @Nullable ReportFile report;
     private @Nullable Stop ending;
     private boolean devicesClosed;
 
@@ -51,6 +50,7 @@ final class Run {
                 throw Failure.program(
                         Position.UNKNOWN, "a context holds one program; make another for " + source.getName());
             }
+            report = ReportFile.reserve(env.getOptions().get(OpenAccOptions.Report));
             if (ownsProcess) {
                 Runtime.getRuntime().addShutdownHook(onShutdown);
                 faults = FaultHandler.install(this::signalled);
@@ -162,14 +162,13 @@ final class Run {
         host.abandon();
         stop.diagnostics().forEach(this::tell);
         ending = stop;
-        String report = env.getOptions().get(OpenAccOptions.Report);
-        if (!report.isEmpty()) {
-            try {
-                Files.writeString(Path.of(report), runtime.report());
-            } catch (IOException e) {
-                ending = Stop.of(Failure.machine("cannot write the report: " + e.getMessage()));
-                ending.diagnostics().forEach(errors::println);
+        try {
+            if (report != null) {
+                report.write(runtime.report());
             }
+        } catch (Failure unwritten) {
+            ending = Stop.of(unwritten);
+            ending.diagnostics().forEach(errors::println);
         }
         return ending;
     }

@@ -95,6 +95,7 @@ final class RunCommand implements Callable<Integer> {
                 .allowAllAccess(true)
                 .arguments("llvm", programArguments.toArray(String[]::new))
                 .option("llvm.verifyBitcode", "false")
+                .option("log.llvm.level", "SEVERE")
                 .option("openacc.OwnsProcess", "true")
                 .option("openacc.Device", device)
                 .option("openacc.Strict", String.valueOf(strict))
