@@ -94,8 +94,9 @@ final class RunCommand implements Callable<Integer> {
         return Context.newBuilder("openacc", "llvm")
                 .allowAllAccess(true)
                 .arguments("llvm", programArguments.toArray(String[]::new))
+                // Sulong would refuse plain bitcode for x86_64-pc-linux-gnu, which differs from its own in name only.
                 .option("llvm.verifyBitcode", "false")
-                .option("log.llvm.level", "SEVERE")
+                .option("log.llvm.BitcodeVerifier.level", "OFF")
                 .option("openacc.OwnsProcess", "true")
                 .option("openacc.Device", device)
                 .option("openacc.Strict", String.valueOf(strict))
