@@ -16,7 +16,7 @@ import org.accrun.runtime.device.DeviceQueue;
  * <p>The sequential part of a region computes with the addresses that the program has, host and device ones alike.
  * They are translated when a kernel is launched, by which time it is known what the kernel touches.
  */
-public interface Launch {
+public interface Launch extends Loads {
     Device device();
 
     /** The queue that the region's work goes to. The caller waits for it unless the construct is asynchronous. */
@@ -47,6 +47,7 @@ public interface Launch {
      * What a kernel would load at a host or device address: the device's copy where there is one, else host memory, and
      * 0 where the address cannot be read. Only the first read after the device's copy may have changed waits for the queue.
      */
+    @Override
     long read(long address, Type type);
 
     /**

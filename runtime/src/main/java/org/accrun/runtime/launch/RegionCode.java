@@ -1,23 +1,99 @@
 package org.accrun.runtime.launch;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.ir.Program;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Planner;
+import org.accrun.compiler.plan.PreparedRegion;
 
 /** The device code of one region, compiled as its launches need it. Any thread may call it. */
 public final class RegionCode {
-    public RegionCode(Program program, int region) {}
+    /** A plan, and the launches that it is for: their shared variables, and whether they ask for several gangs. */
+    private record Planned(boolean[] shared, boolean severalGangs, Planner.Plan plan) {}
+
+    private final PreparedRegion region;
+    private final List<Planned> plans = new ArrayList<>();
+    private final Frame frame = new Frame();
+    private final StepRunner runner = new StepRunner(frame);
+    private final WorkEstimate estimate = new WorkEstimate(frame);
+
+    public RegionCode(Program program, int region) {
+        this.region = new PreparedRegion(program, program.regions().get(region));
+    }
 
     public RegionFacts facts() {
-        throw new UnsupportedOperationException();
+        return region.facts();
     }
 
     /** Roughly how many operations the launch would execute. It touches no device. */
-    public long work(Launch launch) {
-        throw new UnsupportedOperationException();
+    public synchronized long work(Launch launch) {
+        return estimate.of(begin(launch).steps(), launch);
     }
 
     /** Queues the region's work, waiting for the device only where the host needs a result. */
-    public void run(Launch launch) {
-        throw new UnsupportedOperationException();
+    public synchronized void run(Launch launch) {
+        frame.set(region.deviceType(), launch.device().target().deviceType());
+        runner.run(begin(launch).steps(), launch);
+        List<PreparedRegion.Part> parts = region.parts();
+        for (int i = 0; i < parts.size(); i++) {
+            PreparedRegion.Part part = parts.get(i);
+            if (part.written() && launch.isShared(part.owner())) {
+                launch.writeVariable(
+                        part.owner(), part.offset(), part.variable().type(), frame.get(part.variable()));
+            }
+        }
+    }
+
+    /** Gives the variables their first values. */
+    private Planner.Plan begin(Launch launch) {
+        List<Var> addresses = region.addresses();
+        for (int i = 0; i < addresses.size(); i++) {
+            frame.set(addresses.get(i), addresses.get(i).type().wrap(launch.address(i)));
+        }
+        if (!region.functionAddresses().isEmpty()) {
+            region.functionAddresses().forEach((variable, symbol) -> frame.set(variable, launch.symbolAddress(symbol)));
+        }
+        List<PreparedRegion.Part> parts = region.parts();
+        for (int i = 0; i < parts.size(); i++) {
+            PreparedRegion.Part part = parts.get(i);
+            frame.set(
+                    part.variable(),
+                    launch.readVariable(
+                            part.owner(), part.offset(), part.variable().type()));
+        }
+        Planner.Plan plan = plan(launch);
+        for (int i = 0; i < plan.gangCounts().size(); i++) {
+            frame.set(plan.gangCounts().get(i), Math.max(1, launch.gangs(i + 1)));
+        }
+        return plan;
+    }
+
+    private Planner.Plan plan(Launch launch) {
+        boolean severalGangs = launch.gangs(1) > 1 || launch.gangs(2) > 1 || launch.gangs(3) > 1;
+        for (int i = 0; i < plans.size(); i++) {
+            if (plans.get(i).severalGangs() == severalGangs
+                    && sharesAlike(plans.get(i).shared(), launch)) {
+                return plans.get(i).plan();
+            }
+        }
+        boolean[] shared = new boolean[region.addresses().size()];
+        region.parts().forEach(part -> shared[part.owner()] = launch.isShared(part.owner()));
+        plans.add(new Planned(
+                shared, severalGangs, Planner.plan(region, region.results(owner -> shared[owner]), severalGangs)));
+        return plans.getLast().plan();
+    }
+
+    private boolean sharesAlike(boolean[] shared, Launch launch) {
+        List<PreparedRegion.Part> parts = region.parts();
+        for (int i = 0; i < parts.size(); i++) {
+            if (parts.get(i).written()
+                    && shared[parts.get(i).owner()]
+                            != launch.isShared(parts.get(i).owner())) {
+                return false;
+            }
+        }
+        return true;
     }
 }

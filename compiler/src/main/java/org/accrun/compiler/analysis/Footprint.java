@@ -1,0 +1,262 @@
+package org.accrun.compiler.analysis;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.Access;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Reduction;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Stmts;
+import org.accrun.compiler.ir.Trees;
+import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.ir.Var;
+import org.jspecify.annotations.Nullable;
+
+/** What a body does when it is launched with certain integers: the loops that it enters and the memory that it touches. */
+public final class Footprint {
+    /** How often a loop is taken to run when that depends on data. */
+    public static final double GUESSED_TRIPS = 32;
+
+    private final PointerRoots roots;
+    private final boolean callsTouchMemory;
+    private final IntegerValues values = new IntegerValues();
+    private final List<Touch> touches = new ArrayList<>();
+    private final Map<Var, LoopScope> loops = new HashMap<>();
+    private final Map<Var, Extent> extents = new HashMap<>();
+    private final Map<Var, Extent> written = new HashMap<>();
+    private final Map<Var, Double> allocations = new HashMap<>();
+    private final Map<Var, LoopScope> allocatedIn = new HashMap<>();
+    private double work;
+
+    /** Whether the point being walked is reached in every iteration of rectangular loops. */
+    private boolean certain = true;
+
+    private double repetitions = 1;
+
+    /**
+     * Walks a body.
+     *
+     * @param known the bits of its integer inputs, as far as they are known, and any value for each pointer
+     * @param callsTouchMemory whether the functions that it calls may load, store or print
+     */
+    public Footprint(List<Stmt> body, PointerRoots roots, Map<Var, Long> known, boolean callsTouchMemory) {
+        this.roots = roots;
+        this.callsTouchMemory = callsTouchMemory;
+        known.forEach((input, bits) -> values.set(input, input.type().isPointer() ? 0 : bits));
+        body(body);
+    }
+
+    /** The counted loop with this index, or null if the launch runs none of its iterations. */
+    public @Nullable LoopScope loop(Var index) {
+        return loops.get(index);
+    }
+
+    public List<Touch> touches(LoopScope loop) {
+        return touches.subList(loop.firstTouch, loop.endTouch);
+    }
+
+    public Extent extent(Var root) {
+        Extent extent = extents.getOrDefault(root, Extent.NONE);
+        return roots.escapes(root)
+                ? extent.union(Extent.unbounded(new Access(Position.UNKNOWN, root.name(), 0)))
+                : extent;
+    }
+
+    /** The part of {@link #extent} that may change. */
+    public Extent written(Var root) {
+        return roots.escapes(root) ? extent(root) : written.getOrDefault(root, Extent.NONE);
+    }
+
+    /** The most bytes that the allocation of this pointer asks for; huge if that depends on data. */
+    public double allocationBytes(Var target) {
+        return allocations.getOrDefault(target, 0.0);
+    }
+
+    /** Whether each iteration of the loop has its own copy of the root. */
+    public boolean isPrivate(Var root, LoopScope loop) {
+        return allocatedIn.get(root) instanceof LoopScope where && where.isInside(loop);
+    }
+
+    /** Roughly how many statements run. */
+    public double work() {
+        return work;
+    }
+
+    private void body(List<Stmt> body) {
+        List<Linear> guards = values.guards;
+        for (Stmt stmt : body) {
+            work += repetitions;
+            for (Expr expr : Trees.expressions(stmt)) {
+                Trees.visit(expr, e -> {
+                    if (e instanceof Expr.Load load) {
+                        touch(load.address(), Touch.Kind.READ, load.type(), load.access());
+                    }
+                });
+            }
+            statement(stmt);
+        }
+        values.guards = guards;
+    }
+
+    private void statement(Stmt stmt) {
+        switch (stmt) {
+            case Stmt.Assign s -> values.assign(s.target(), s.value());
+            case Stmt.Store s -> touch(s.address(), Touch.Kind.WRITE, s.value().type(), s.access());
+            case Stmt.Atomic s ->
+                touch(s.address(), Touch.Kind.ATOMIC, s.operand().type(), s.access());
+            case Stmt.CompareExchange s ->
+                touch(s.address(), Touch.Kind.ATOMIC, s.expected().type(), s.access());
+            case Stmt.Allocate s -> allocation(s);
+            case Stmt.If s -> branches(s);
+            case Stmt.Block s -> {
+                boolean reached = certain;
+                body(s.body());
+                certain = reached && !leavesEarly(stmt);
+                forget(s.body());
+            }
+            case Stmt.Loop s -> loop(new LoopScope(values.scope, s), s.body());
+            case Stmt.For s -> counted(s);
+            case Stmt.Call s
+            when callsTouchMemory ->
+                touches.add(new Touch(
+                        Set.of(PointerRoots.LOADED),
+                        Touch.Kind.WRITE,
+                        Type.PTR,
+                        new Access(s.position(), "", 0),
+                        values.scope,
+                        null,
+                        List.of()));
+            default -> {}
+        }
+        if (!(stmt instanceof Stmt.Assign || stmt instanceof Stmt.Allocate)
+                && Trees.target(stmt) instanceof Var target) {
+            values.forget(target);
+        }
+    }
+
+    private static boolean leavesEarly(Stmt stmt) {
+        return Stmts.jumpsOut(List.of(stmt)) || Trees.any(List.of(stmt), inner -> inner instanceof Stmt.Trap);
+    }
+
+    private void allocation(Stmt.Allocate s) {
+        allocations.merge(s.target(), values.range(values.number(s.bytes())).high(), Math::max);
+        if (values.scope != null) {
+            allocatedIn.put(s.target(), values.scope);
+        }
+        values.set(s.target(), 0);
+    }
+
+    private void branches(Stmt.If s) {
+        IntegerValues.Condition condition = values.condition(s.condition());
+        boolean then = values.isPossible(condition.ifTrue());
+        if (!then || !values.isPossible(condition.ifFalse())) {
+            List<Stmt> taken = then ? s.then() : s.otherwise();
+            body(taken);
+            certain &= !Stmts.endsAbruptly(taken);
+            return;
+        }
+        boolean reached = certain;
+        List<Linear> guards = values.guards;
+        certain = false;
+        values.assume(condition.ifTrue());
+        body(s.then());
+        forget(s.then());
+        values.guards = guards;
+        values.assume(condition.ifFalse());
+        body(s.otherwise());
+        forget(s.otherwise());
+        if (!Stmts.endsAbruptly(s.then())) {
+            values.guards = guards;
+        }
+        certain = reached && !leavesEarly(s);
+    }
+
+    private void counted(Stmt.For s) {
+        LoopScope scope = new LoopScope(values.scope, s);
+        scope.from = values.number(s.from());
+        scope.to = values.number(s.to());
+        scope.maxTrips = values.range(
+                        values.number(Exprs.sub(Exprs.resize(s.to(), Type.I64), Exprs.resize(s.from(), Type.I64))))
+                .high();
+        if (scope.maxTrips <= 0) {
+            return;
+        }
+        for (Reduction reduction : s.source().reductions()) {
+            if (reduction instanceof Reduction.InMemory r) {
+                reduced(r, s.source().position());
+            }
+        }
+        loops.put(s.index(), scope);
+        values.enter(scope, s.index());
+        loop(scope, s.body());
+    }
+
+    /** A reduction updates all of its section, whatever the loop touches. */
+    private void reduced(Reduction.InMemory reduction, Position position) {
+        double bytes = values.range(values.number(reduction.count())).high()
+                * reduction.element().bytes();
+        Extent extent = Extent.of(
+                values.range(values.number(reduction.address())),
+                (long) Math.min(bytes, 0x1p50),
+                false,
+                new Access(position, reduction.name(), reduction.element().bytes()));
+        roots.of(reduction.address()).forEach(root -> extend(root, extent, true));
+    }
+
+    private void loop(LoopScope scope, List<Stmt> body) {
+        boolean reached = certain;
+        double outer = repetitions;
+        certain &= scope.isRectangular() && !leavesEarly(scope.loop);
+        repetitions *= scope.hasKnownTrips() ? scope.maxTrips : GUESSED_TRIPS;
+        values.scope = scope;
+        scope.firstTouch = touches.size();
+        forget(body);
+        body(body);
+        scope.endTouch = touches.size();
+        values.scope = scope.parent;
+        forget(body);
+        repetitions = outer;
+        certain = reached && !leavesEarly(scope.loop);
+    }
+
+    private void forget(List<Stmt> body) {
+        Trees.assigned(body).forEach(values::forget);
+    }
+
+    private void touch(Expr address, Touch.Kind kind, Type type, Access access) {
+        Set<Var> candidates = roots.of(address);
+        Linear offset =
+                candidates.size() == 1 && !candidates.contains(PointerRoots.LOADED) ? values.number(address) : null;
+        touches.add(new Touch(candidates, kind, type, access, values.scope, offset, values.guards));
+        Extent extent = Extent.unbounded(access);
+        if (offset != null && offset.terms().keySet().stream().allMatch(Footprint::isBounded)) {
+            boolean exact = offset.terms().keySet().stream().allMatch(Unknown::isIndex);
+            extent = Extent.of(values.range(offset), type.bytes(), certain && exact, access);
+        }
+        for (Var root : candidates) {
+            extend(root, extent, kind != Touch.Kind.READ);
+        }
+    }
+
+    /** Whether more is known of the unknown than that it is an {@code int} or wider. */
+    private static boolean isBounded(Unknown unknown) {
+        return unknown.isIndex() && unknown.scope() instanceof LoopScope loop
+                ? Stream.of(loop.from, loop.to)
+                        .flatMap(bound -> bound.terms().keySet().stream())
+                        .allMatch(Footprint::isBounded)
+                : unknown.range().high() - unknown.range().low() < Integer.MAX_VALUE / 2.0;
+    }
+
+    private void extend(Var root, Extent extent, boolean writes) {
+        extents.merge(root, extent, Extent::union);
+        if (writes) {
+            written.merge(root, extent, Extent::union);
+        }
+    }
+}

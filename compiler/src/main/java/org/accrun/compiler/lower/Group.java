@@ -1,0 +1,125 @@
+package org.accrun.compiler.lower;
+
+import static org.accrun.compiler.ir.Exprs.*;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.accrun.compiler.Target;
+import org.accrun.compiler.ir.BinaryOp;
+import org.accrun.compiler.ir.CompareOp;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.ir.Names;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Stmts;
+import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.ir.Var;
+
+/** What the threads of a group do together. Every thread of the group must reach such code. */
+final class Group {
+    /** How many values one thread combines in a row on a device without shuffles. */
+    private static final int RUN = 16;
+
+    static final Expr THREAD = query(Expr.Question.THREAD_INDEX);
+    static final Expr INDEX = query(Expr.Question.GROUP_INDEX);
+    static final Expr COUNT = query(Expr.Question.GROUP_COUNT);
+
+    private record Slot(Type type, int number) {}
+
+    private final int size;
+    private final int warp;
+    private final Names names;
+    private final Map<Slot, Kernel.Array> arrays = new LinkedHashMap<>();
+
+    Group(int size, Target target, Names names) {
+        this.size = size;
+        this.warp = target.warpSize() > 0 && size % target.warpSize() == 0 ? target.warpSize() : 0;
+        this.names = names;
+    }
+
+    int size() {
+        return size;
+    }
+
+    List<Kernel.Array> arrays() {
+        return List.copyOf(arrays.values());
+    }
+
+    /** This thread's number among all of the launch. */
+    Expr globalThread() {
+        return add(mul(resize(INDEX, Type.I64), size), resize(THREAD, Type.I64));
+    }
+
+    /** Leaves in each run of {@code lanes} threads the combination of their values, always in the same order. */
+    List<Stmt> reduce(Partial partial, int lanes) {
+        List<Stmt> out = new ArrayList<>();
+        for (int distance = 1; distance < Math.min(lanes, warp); distance *= 2) {
+            List<Expr> others = new ArrayList<>();
+            for (Var part : partial.parts()) {
+                Var other = names.temporary(Words.carrier(part.type()));
+                out.add(new Stmt.Shuffle(other, Words.toCarrier(part), distance));
+                others.add(Words.fromCarrier(other, part.type()));
+            }
+            out.addAll(partial.combine(others, names));
+        }
+        int done = Math.max(1, Math.min(lanes, warp));
+        while (done < lanes) {
+            int count = Math.min(RUN, lanes / done);
+            gather(partial, done, count, done * count == lanes, out);
+            done *= count;
+        }
+        return out;
+    }
+
+    /** Combines {@code count} values that lie {@code spacing} threads apart, in the first of those threads or in all. */
+    private void gather(Partial partial, int spacing, int count, boolean inAll, List<Stmt> out) {
+        Expr first = binary(BinaryOp.AND, THREAD, -spacing * count);
+        out.add(Stmts.when(equal(binary(BinaryOp.AND, THREAD, spacing - 1), 0), publish(partial.parts())));
+        out.add(new Stmt.Barrier());
+        List<Stmt> combining = new ArrayList<>();
+        receive(partial.parts(), partial.parts(), first, combining);
+        Var k = names.temporary(Type.I32);
+        List<Var> others = partial.renamed(names::like).parts();
+        List<Stmt> step = new ArrayList<>();
+        receive(partial.parts(), others, add(first, mul(k, spacing)), step);
+        step.addAll(partial.combine(others, names));
+        combining.add(Stmts.loop(k, i32(1), i32(count), i32(1), step));
+        out.add(Stmts.when(inAll ? TRUE : compare(CompareOp.EQ, THREAD, first), combining));
+        out.add(new Stmt.Barrier());
+    }
+
+    /** Gives each run of {@code lanes} threads the value that its first has. */
+    List<Stmt> broadcast(Var variable, int lanes) {
+        List<Stmt> out = new ArrayList<>(publish(List.of(variable)));
+        out.add(new Stmt.Barrier());
+        receive(List.of(variable), List.of(variable), binary(BinaryOp.AND, THREAD, -lanes), out);
+        out.add(new Stmt.Barrier());
+        return out;
+    }
+
+    private List<Stmt> publish(List<Var> parts) {
+        return IntStream.range(0, parts.size())
+                .mapToObj(i -> Stmts.store(cell(parts, i, THREAD), Words.toCarrier(parts.get(i))))
+                .toList();
+    }
+
+    private void receive(List<Var> parts, List<Var> into, Expr thread, List<Stmt> out) {
+        for (int i = 0; i < parts.size(); i++) {
+            Type type = parts.get(i).type();
+            out.add(Stmts.assign(
+                    into.get(i),
+                    Words.fromCarrier(names.define("", load(Words.carrier(type), cell(parts, i, thread)), out), type)));
+        }
+    }
+
+    private Expr cell(List<Var> parts, int part, Expr thread) {
+        Type type = Words.carrier(parts.get(part).type());
+        Kernel.Array array = arrays.computeIfAbsent(
+                new Slot(type, part),
+                _ -> new Kernel.Array(names.variable("exchange", Type.GROUP_PTR), size * type.bytes()));
+        return element(array.pointer(), thread, type.bytes());
+    }
+}

@@ -1,0 +1,190 @@
+package org.accrun.compiler.lower;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.accrun.compiler.Target;
+import org.accrun.compiler.analysis.Liveness;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Function;
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.ir.LoopSource;
+import org.accrun.compiler.ir.Names;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Stmts;
+import org.accrun.compiler.ir.Trees;
+import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.ir.Verifier;
+import org.accrun.compiler.pass.DeviceType;
+import org.accrun.compiler.pass.LinkRegion;
+import org.accrun.compiler.pass.Pipeline;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.schedule.Band;
+import org.accrun.compiler.schedule.Schedule;
+
+/** Builds the kernels of a nest for one specialisation. */
+public final class KernelBuilder {
+    private final Nest nest;
+    private final Specialisation specialisation;
+    private final Target target;
+    private final Names names;
+    private final Set<Var> provided = new LinkedHashSet<>();
+
+    private KernelBuilder(Nest nest, Specialisation specialisation, Target target) {
+        this.nest = nest;
+        this.specialisation = specialisation;
+        this.target = target;
+        this.names = nest.names();
+    }
+
+    public static Lowered build(Nest nest, Specialisation specialisation, Target target) {
+        return new KernelBuilder(nest, specialisation, target).build();
+    }
+
+    private Lowered build() {
+        Schedule schedule = specialisation.schedule();
+        Group group = new Group(schedule.groupSize(), target, names);
+        Results results = new Results(nest, schedule instanceof Schedule.Serial, names);
+        Messages messages = new Messages(names);
+        List<Stmt.For> inSourceOrder = nest.loops().stream()
+                .map(Nest.Member::loop)
+                .filter(s -> s instanceof Stmt.For f && schedule.band().contains(f.index()))
+                .map(Stmt.For.class::cast)
+                .toList();
+
+        List<Stmt> point = Trees.rewrite(
+                Band.point(nest, schedule.band()),
+                stmt -> List.of(Trees.mapSource(stmt, source -> new LoopSource(source.position(), null))));
+        ThreadCopies copies = new ThreadCopies(nest, point, schedule, specialisation.privateRoots(), group, names);
+        point = messages.lower(results.track(copies.point(), inSourceOrder));
+        List<Function> functions = functions(messages);
+        List<Stmt> body = new ArrayList<>(copies.begin());
+        body.addAll(results.begin());
+        body.addAll(mapped(point, results.partials(), group));
+        body.addAll(results.finish(group));
+        body = LinkRegion.withArguments(body, messages.isEmpty() ? List.of() : List.of(messages.buffer()));
+        PlaceLocals locals = PlaceLocals.run(withConstants(body), target, group, names);
+
+        List<Workspace> workspaces = Stream.concat(copies.workspaces().stream(), locals.workspaces().stream())
+                .toList();
+        Var records = names.variable("records", Type.I32);
+        Var threads = names.variable("threads", Type.I64);
+        provided.addAll(nest.inputs());
+        provided.addAll(List.of(results.buffer(), messages.buffer(), records, threads));
+        workspaces.forEach(workspace -> provided.addAll(workspace.parameters()));
+        Lowered.Part main = finish("", locals.body(), group, locals.arrays(), functions);
+        boolean merges =
+                copies.workspaces().stream().anyMatch(workspace -> workspace.purpose() instanceof Workspace.Reduced);
+        return new Lowered(
+                main,
+                () -> auxiliary("_results", own -> results.condense(records, own)),
+                merges ? auxiliary("_merge", own -> copies.merge(threads, own)) : null,
+                records,
+                threads,
+                results,
+                results.collect(records),
+                messages,
+                workspaces);
+    }
+
+    private List<Stmt> mapped(List<Stmt> point, List<Partial> partials, Group group) {
+        return switch (specialisation.schedule()) {
+            case Schedule.Serial _ -> point;
+            case Schedule.Tiles tiles -> MapToTiles.run(point, Band.loops(nest, tiles.band()), tiles, partials, names);
+            case Schedule.Lanes lanes -> MapToLanes.run(nest, point, lanes, partials, group, names);
+            case Schedule.Cores cores -> MapToCores.run(nest, point, cores, names);
+        };
+    }
+
+    private List<Function> functions(Messages messages) {
+        List<Function> lowered = new ArrayList<>();
+        for (Function function : nest.functions()) {
+            if (!target.recursion()) {
+                throw Failure.program(
+                        function.position(),
+                        "`" + function.sourceName()
+                                + "` is recursive, and this device cannot run recursion; write it as a loop, or use --device=cuda or --device=multicore");
+            }
+            if (Trees.any(function.body(), Stmt.Allocate.class::isInstance)) {
+                throw Failure.program(
+                        function.position(),
+                        "`" + function.sourceName()
+                                + "` is recursive and has a local array or a local whose address is taken, which no device supports; write it as a loop, or use --device=host");
+            }
+            List<Stmt> body = Trees.rewrite(
+                    DeviceType.answer(function.body(), Exprs.i32(target.deviceType())),
+                    stmt -> List.of(Trees.mapSource(stmt, _ -> LoopSource.INTERNAL)));
+            lowered.add(LowerExtended.run(messages.lower(function.withBody(body)), names));
+        }
+        return lowered.stream()
+                .map(function ->
+                        messages.isEmpty() ? function : LinkRegion.withParameters(function, List.of(messages.buffer())))
+                .toList();
+    }
+
+    private List<Stmt> withConstants(List<Stmt> body) {
+        List<Stmt> out = new ArrayList<>();
+        nest.inputs().stream()
+                .filter(specialisation.constants()::containsKey)
+                .forEach(input -> out.add(Stmts.assign(
+                        input,
+                        Exprs.constant(
+                                input.type(),
+                                Objects.requireNonNull(
+                                        specialisation.constants().get(input))))));
+        return Pipeline.simplify(Stmts.concat(out, body), Set.of(), names);
+    }
+
+    private Lowered.Part auxiliary(String suffix, java.util.function.Function<Group, List<Stmt>> body) {
+        Group group = new Group(Math.min(256, Integer.highestOneBit(target.maxGroupSize())), target, names);
+        return finish(suffix, withConstants(body.apply(group)), group, List.of(), List.of());
+    }
+
+    private Lowered.Part finish(
+            String suffix, List<Stmt> generic, Group group, List<Kernel.Array> locals, List<Function> functions) {
+        Set<Var> live = Liveness.inputs(generic, Set.of());
+        Set<Var> assigned = Trees.assigned(generic);
+        List<Var> arguments = provided.stream().filter(live::contains).toList();
+        List<Kernel.Parameter> parameters = new ArrayList<>();
+        List<Stmt> body = new ArrayList<>();
+        for (Var argument : arguments) {
+            Var variable = assigned.contains(argument) ? names.like(argument) : argument;
+            Kernel.Parameter traits = specialisation.pointers().stream()
+                    .filter(p -> p.variable().equals(argument))
+                    .findFirst()
+                    .orElse(new Kernel.Parameter(argument));
+            parameters.add(new Kernel.Parameter(
+                    LowerExtended.narrowed(variable), traits.alignment(), traits.readOnly(), traits.unaliased()));
+            body.add(Stmts.assign(argument, variable));
+        }
+        body.addAll(generic);
+        body = Pipeline.simplify(LowerExtended.run(body, names), Set.of(), names);
+        Position position = nest.position();
+        String name = "acc_" + baseName(position.file()) + "_" + position.line() + suffix;
+        Kernel kernel = new Kernel(
+                name,
+                position,
+                parameters,
+                Stream.concat(group.arrays().stream(), locals.stream()).toList(),
+                group.size(),
+                body,
+                functions);
+        Verifier.verify(kernel);
+        return new Lowered.Part(kernel, arguments);
+    }
+
+    private static String baseName(String file) {
+        StringBuilder name = new StringBuilder();
+        file.substring(file.lastIndexOf('/') + 1)
+                .chars()
+                .limit(40)
+                .forEach(c -> name.append(c < 128 && Character.isLetterOrDigit(c) ? (char) c : '_'));
+        return name.toString();
+    }
+}

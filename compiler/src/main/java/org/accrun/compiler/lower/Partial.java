@@ -1,0 +1,52 @@
+package org.accrun.compiler.lower;
+
+import static org.accrun.compiler.ir.Exprs.*;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.accrun.compiler.analysis.Operators;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Names;
+import org.accrun.compiler.ir.Reduction;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Stmts;
+import org.accrun.compiler.ir.Var;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value that each thread builds up by itself, and of which any two can be combined.
+ *
+ * @param operator null for a last value, whose parts are the number of the iteration that assigned it and the value
+ */
+public record Partial(List<Var> parts, Reduction.@Nullable Operator operator) {
+    static Partial of(Reduction.InVariables reduction) {
+        return new Partial(reduction.parts(), reduction.operator());
+    }
+
+    /** Assignments of the value that changes nothing when combined. */
+    List<Stmt> reset() {
+        if (operator == null) {
+            return List.of(
+                    Stmts.assign(parts.getFirst(), i64(-1)),
+                    Stmts.assign(parts.get(1), constant(parts.get(1).type(), 0)));
+        }
+        List<Expr> identity = Operators.identity(operator, parts.getFirst().type());
+        return IntStream.range(0, parts.size())
+                .mapToObj(i -> Stmts.assign(parts.get(i), identity.get(i)))
+                .toList();
+    }
+
+    List<Stmt> combine(List<? extends Expr> others, Names names) {
+        if (operator != null) {
+            return Operators.combine(operator, parts, others, names);
+        }
+        return List.of(Stmts.when(
+                less(parts.getFirst(), others.getFirst()),
+                List.of(Stmts.assign(parts.getFirst(), others.getFirst()), Stmts.assign(parts.get(1), others.get(1)))));
+    }
+
+    Partial renamed(UnaryOperator<Var> rename) {
+        return new Partial(parts.stream().map(rename).toList(), operator);
+    }
+}

@@ -1,0 +1,148 @@
+package org.accrun.compiler.lower;
+
+import static org.accrun.compiler.ir.Exprs.*;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.accrun.compiler.analysis.CarriedScalars;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Names;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Stmts;
+import org.accrun.compiler.ir.Trees;
+import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Nest;
+
+/**
+ * How the outputs of a nest reach the host. Each group leaves a record of words in a buffer; the host folds the records
+ * into its variables in order, so that one schedule always gives the same bits.
+ */
+public final class Results {
+    private final Names names;
+    private final Var buffer;
+    private final List<Partial> partials = new ArrayList<>();
+    private final List<Var> words = new ArrayList<>();
+
+    /** For each last value, the variable that the iterations assign in its place. */
+    private final Map<Partial, Var> working = new LinkedHashMap<>();
+
+    Results(Nest nest, boolean serial, Names names) {
+        this.names = names;
+        this.buffer = names.variable("results", Type.PTR);
+        if (serial) {
+            words.addAll(nest.outputs());
+            return;
+        }
+        CarriedScalars scalars = nest.scalars(Objects.requireNonNull(nest.top()));
+        scalars.reductions().forEach(reduction -> partials.add(Partial.of(reduction)));
+        for (Var value : scalars.lastValues()) {
+            partials.add(new Partial(List.of(names.variable("iteration", Type.I64), value), null));
+            working.put(partials.getLast(), names.like(value));
+        }
+        partials.forEach(partial -> words.addAll(partial.parts()));
+    }
+
+    /** The parameter that points at the records. */
+    public Var buffer() {
+        return buffer;
+    }
+
+    public int recordBytes() {
+        return words.size() * Words.BYTES;
+    }
+
+    List<Partial> partials() {
+        return partials;
+    }
+
+    /** What a thread does first. */
+    List<Stmt> begin() {
+        List<Stmt> out = new ArrayList<>();
+        working.forEach(
+                (partial, own) -> out.add(Stmts.assign(own, partial.parts().get(1))));
+        partials.forEach(partial -> out.addAll(partial.reset()));
+        return out;
+    }
+
+    /** One point of the band, noting which last values it assigns. */
+    List<Stmt> track(List<Stmt> point, List<Stmt.For> band) {
+        Expr number = i64(0);
+        for (Stmt.For loop : band) {
+            Expr from = resize(loop.from(), Type.I64);
+            number =
+                    add(mul(number, sub(resize(loop.to(), Type.I64), from)), sub(resize(loop.index(), Type.I64), from));
+        }
+        List<Stmt> body = point;
+        for (Map.Entry<Partial, Var> entry : working.entrySet()) {
+            Var value = entry.getKey().parts().get(1);
+            Var own = entry.getValue();
+            List<Stmt> tracked = new ArrayList<>();
+            Var assigned = names.define("", FALSE, tracked);
+            tracked.addAll(Trees.rewrite(
+                    Stmts.rename(body, v -> v.equals(value) ? own : v),
+                    stmt -> own.equals(Trees.target(stmt))
+                            ? List.of(stmt, Stmts.assign(assigned, TRUE))
+                            : List.of(stmt)));
+            tracked.add(Stmts.when(assigned, entry.getKey().combine(List.of(number, own), names)));
+            body = tracked;
+        }
+        return body;
+    }
+
+    /** What every thread does last. */
+    List<Stmt> finish(Group group) {
+        List<Stmt> out = new ArrayList<>();
+        partials.forEach(partial -> out.addAll(group.reduce(partial, group.size())));
+        List<Stmt> stores = IntStream.range(0, words.size())
+                .mapToObj(i -> Stmts.store(word(Group.INDEX, i), Words.toCarrier(words.get(i))))
+                .toList();
+        out.add(Stmts.when(group.size() == 1 ? TRUE : equal(Group.THREAD, 0), stores));
+        return out;
+    }
+
+    private Expr word(Expr record, int number) {
+        return new Expr.Offset(element(buffer, record, recordBytes()), i64((long) number * Words.BYTES));
+    }
+
+    /** The body of a kernel of one group that folds {@code count} records into the first. */
+    List<Stmt> condense(Var count, Group group) {
+        List<Stmt> out = new ArrayList<>();
+        partials.forEach(partial -> out.addAll(partial.reset()));
+        Var record = names.variable("record", Type.I32);
+        out.add(Stmts.loop(record, Group.THREAD, count, i32(group.size()), fold(record)));
+        out.addAll(finish(group));
+        return out;
+    }
+
+    /** What the host runs once it has {@code count} records where {@link #buffer} points. */
+    List<Stmt> collect(Var count) {
+        List<Stmt> out = new ArrayList<>();
+        working.keySet().forEach(partial -> out.add(partial.reset().getFirst()));
+        Var record = names.variable("record", Type.I32);
+        out.add(Stmts.repeat(record, count, fold(record)));
+        return out;
+    }
+
+    private List<Stmt> fold(Var record) {
+        List<Stmt> out = new ArrayList<>();
+        Map<Var, Expr> values = new HashMap<>();
+        for (int i = 0; i < words.size(); i++) {
+            Type type = words.get(i).type();
+            values.put(
+                    words.get(i),
+                    Words.fromCarrier(names.define("", load(Words.carrier(type), word(record, i)), out), type));
+        }
+        if (partials.isEmpty()) {
+            words.forEach(output -> out.add(Stmts.assign(output, Objects.requireNonNull(values.get(output)))));
+        }
+        partials.forEach(partial -> out.addAll(
+                partial.combine(partial.parts().stream().map(values::get).toList(), names)));
+        return out;
+    }
+}

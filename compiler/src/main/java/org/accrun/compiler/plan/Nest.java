@@ -1,0 +1,231 @@
+package org.accrun.compiler.plan;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.accrun.compiler.analysis.CarriedScalars;
+import org.accrun.compiler.analysis.Footprint;
+import org.accrun.compiler.analysis.Liveness;
+import org.accrun.compiler.analysis.PointerRoots;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Function;
+import org.accrun.compiler.ir.Names;
+import org.accrun.compiler.ir.Reduction;
+import org.accrun.compiler.ir.Region;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Stmts;
+import org.accrun.compiler.ir.Trees;
+import org.accrun.compiler.ir.Var;
+import org.jspecify.annotations.Nullable;
+
+/** A piece of a region that becomes one kernel, with what is known of it before any launch. */
+public final class Nest {
+    /**
+     * A loop of the nest.
+     *
+     * @param scalars null if it is not counted
+     * @param inMemory the reductions on arrays that apply to it
+     */
+    public record Member(
+            Stmt loop, Marking marking, @Nullable CarriedScalars scalars, List<Reduction.InMemory> inMemory) {}
+
+    private final Region region;
+    private final Names names;
+    private final List<Stmt> body;
+    private final List<Function> functions;
+    private final List<Expr.Load> assumed;
+    private final List<Var> inputs;
+    private final List<Var> outputs;
+    private final PointerRoots roots;
+    private final Liveness liveness;
+    private final List<Member> loops = new ArrayList<>();
+    private final Map<Var, Member> counted = new HashMap<>();
+    private final Set<Var> storedThrough = new HashSet<>();
+    private final Set<Var> loadedThrough = new HashSet<>();
+    private final List<Var> steering;
+
+    Nest(PreparedRegion prepared, Outline outline, List<Reduction> clauses) {
+        this.region = prepared.region();
+        this.names = prepared.names();
+        this.body = outline.body();
+        this.assumed = outline.assumed();
+        this.functions = Trees.any(body, Stmt.Call.class::isInstance) ? prepared.functions() : List.of();
+        this.outputs = Trees.assigned(body).stream()
+                .filter(outline.results()::contains)
+                .toList();
+        this.liveness = Liveness.of(body, Set.copyOf(outputs));
+        Set<Var> live = Liveness.inputs(body, Set.copyOf(outputs));
+        findLoops(body, clauses);
+        // An enclosing clause's section is found through variables that the body itself need not read.
+        loops.forEach(member -> member.inMemory().forEach(r -> live.addAll(Trees.read(List.of(new Stmt.Reduces(r))))));
+        this.inputs = live.stream().sorted(Comparator.comparingInt(Var::id)).toList();
+        this.roots = new PointerRoots(body, inputs);
+        Trees.visit(body, this::findAccesses);
+        Set<Var> slice = SteeringValues.of(body);
+        this.steering = inputs.stream()
+                .filter(input -> input.type().isInteger() && slice.contains(input))
+                .toList();
+    }
+
+    private void findLoops(List<Stmt> statements, List<Reduction> enclosing) {
+        for (Stmt stmt : statements) {
+            List<Reduction> clauses = Stream.concat(Trees.reductions(stmt).stream(), enclosing.stream())
+                    .toList();
+            if (Stmts.isLoop(stmt)) {
+                Marking marking = Marking.of(Stmts.source(stmt), region.construct());
+                List<Reduction.InMemory> inMemory = clauses.stream()
+                        .filter(Reduction.InMemory.class::isInstance)
+                        .map(Reduction.InMemory.class::cast)
+                        .filter(r -> Trees.reductions(stmt).contains(r) || Trees.any(List.of(stmt), Stmts::writes))
+                        .distinct()
+                        .toList();
+                CarriedScalars scalars =
+                        stmt instanceof Stmt.For loop ? CarriedScalars.of(loop, liveness.after(loop), enclosing) : null;
+                loops.add(new Member(stmt, marking, scalars, inMemory));
+                if (stmt instanceof Stmt.For loop) {
+                    counted.put(loop.index(), loops.getLast());
+                }
+            }
+            Trees.bodies(stmt).forEach(inner -> findLoops(inner, clauses));
+        }
+    }
+
+    private void findAccesses(Stmt stmt) {
+        if (Stmts.writes(stmt) && !(stmt instanceof Stmt.Call)) {
+            Set<Var> through = roots.of(Trees.expressions(stmt).getFirst());
+            storedThrough.addAll(through);
+            loadedThrough.addAll(stmt instanceof Stmt.Store ? Set.of() : through);
+        }
+        for (Reduction reduction : Trees.reductions(stmt)) {
+            if (reduction instanceof Reduction.InMemory r) {
+                storedThrough.addAll(roots.of(r.address()));
+            }
+        }
+        Trees.expressions(stmt)
+                .forEach(expr -> Trees.visit(expr, e -> {
+                    if (e instanceof Expr.Load load) {
+                        loadedThrough.addAll(roots.of(load.address()));
+                    }
+                }));
+    }
+
+    /** Where the user would look for it. */
+    public Position position() {
+        return top() instanceof Stmt.For loop && loop.source().position().line() > 0
+                ? loop.source().position().inUserCode()
+                : region.position();
+    }
+
+    public List<Stmt> body() {
+        return body;
+    }
+
+    /** The counted loop that is the whole body, if there is one. */
+    public Stmt.@Nullable For top() {
+        return body.size() == 1 && body.getFirst() instanceof Stmt.For loop ? loop : null;
+    }
+
+    /** The functions that it may call. */
+    public List<Function> functions() {
+        return functions;
+    }
+
+    /** The loads that the host made for it, and which it must not change. */
+    public List<Expr.Load> assumed() {
+        return assumed;
+    }
+
+    public List<Var> inputs() {
+        return inputs;
+    }
+
+    /** The variables that it assigns and the rest of the region reads. */
+    public List<Var> outputs() {
+        return outputs;
+    }
+
+    /** The integer inputs that its addresses, bounds and branches depend on. */
+    public List<Var> steering() {
+        return steering;
+    }
+
+    public List<Var> pointers() {
+        return inputs.stream().filter(input -> input.type().isPointer()).toList();
+    }
+
+    public PointerRoots roots() {
+        return roots;
+    }
+
+    /** Its loops, each before those in it. */
+    public List<Member> loops() {
+        return loops;
+    }
+
+    /** The counted loop with this index. */
+    public Stmt.For loop(Var index) {
+        return (Stmt.For) Objects.requireNonNull(counted.get(index)).loop();
+    }
+
+    /** The source of variables for its kernels, which share the host's frame with the region's. */
+    public Names names() {
+        return names;
+    }
+
+    public Member member(Stmt.For loop) {
+        return Objects.requireNonNull(counted.get(loop.index()));
+    }
+
+    public CarriedScalars scalars(Stmt.For loop) {
+        return Objects.requireNonNull(member(loop).scalars());
+    }
+
+    public boolean writes(Var root) {
+        return storedThrough.contains(root) || roots.escapes(root);
+    }
+
+    public boolean reads(Var root) {
+        return loadedThrough.contains(root) || roots.escapes(root);
+    }
+
+    /** Whether it follows pointers that it loads, or that its functions do. */
+    public boolean followsPointers() {
+        return reads(PointerRoots.LOADED) || writes(PointerRoots.LOADED) || callsTouchMemory();
+    }
+
+    /** Whether it, or a function that it calls, has such a statement. */
+    public boolean has(Predicate<Stmt> test) {
+        return Trees.any(body, test) || functions.stream().anyMatch(function -> Trees.any(function.body(), test));
+    }
+
+    private boolean callsTouchMemory() {
+        return functions.stream()
+                .anyMatch(function -> Trees.any(
+                        function.body(),
+                        stmt -> (Stmts.hasEffect(stmt) && !(stmt instanceof Stmt.Call || stmt instanceof Stmt.Trap))
+                                || Trees.expressions(stmt).stream().anyMatch(Exprs::loads)));
+    }
+
+    /**
+     * What a launch does.
+     *
+     * @param values the bits of each steering input
+     */
+    public Footprint footprint(long[] values) {
+        Map<Var, Long> known = new HashMap<>();
+        pointers().forEach(pointer -> known.put(pointer, 0L));
+        for (int i = 0; i < values.length; i++) {
+            known.put(steering.get(i), values[i]);
+        }
+        return new Footprint(body, roots, known, callsTouchMemory());
+    }
+}

@@ -1,0 +1,67 @@
+package org.accrun.compiler.plan;
+
+import org.accrun.compiler.analysis.Dependences;
+import org.accrun.compiler.analysis.Touch;
+import org.accrun.compiler.ir.Access;
+import org.accrun.compiler.ir.Var;
+
+/**
+ * Why a loop runs in order.
+ *
+ * @param variable the user's name for what carries the dependence, or empty
+ * @param reason a clause that completes "this loop runs in order: "
+ */
+public record Obstacle(String variable, String reason) {
+    static final Obstacle ASKED = new Obstacle("", "it is sequential by its directive");
+
+    static final Obstacle PRINTS = new Obstacle(
+            "", "it prints; add `#pragma acc loop independent` if the order of the output does not matter");
+
+    private static final String IF_INDEPENDENT = "; add `#pragma acc loop independent` if that never happens";
+
+    static Obstacle uncounted() {
+        return new Obstacle(
+                "",
+                "its number of iterations is not known when it starts, because it can be left early or changes its own counter or bound");
+    }
+
+    static Obstacle carried(Var variable) {
+        String name = variable.name().isEmpty() ? "a value" : "`" + variable.name() + "`";
+        return new Obstacle(
+                variable.name(), name + " is carried from one iteration to the next, and is not a reduction");
+    }
+
+    static Obstacle of(Dependences.Conflict conflict) {
+        Access written = conflict.first().access();
+        Access other = conflict.second().access();
+        String verb = conflict.second().kind() == Touch.Kind.READ ? "reads" : "writes";
+        String meeting =
+                "one iteration %s an element of " + name(written) + at(written) + " that another " + verb + at(other);
+        return new Obstacle(
+                written.name(),
+                switch (conflict.cause()) {
+                    case SUBSCRIPTS -> meeting.replaceFirst("%s", "writes");
+                    case UNKNOWN_SUBSCRIPT ->
+                        "a subscript is not linear in the loop's index, so " + meeting.replaceFirst("%s", "may write")
+                                + IF_INDEPENDENT;
+                    case OVERLAP ->
+                        name(written) + " and " + name(other) + " overlap in memory, so "
+                                + meeting.replaceFirst("%s", "writes");
+                    case UNKNOWN_POINTER ->
+                        "the loop follows pointers that are not known at the launch, so "
+                                + meeting.replaceFirst("%s", "may write") + IF_INDEPENDENT;
+                    case TOO_MANY_ACCESSES ->
+                        "it has too many accesses to " + name(written) + " to rule out that two iterations meet"
+                                + IF_INDEPENDENT;
+                });
+    }
+
+    private static String name(Access access) {
+        return access.name().isEmpty() ? "an array" : "`" + access.name() + "`";
+    }
+
+    private static String at(Access access) {
+        int line = access.position().inUserCode().line();
+        return line > 0 ? " (line " + line + ")" : "";
+    }
+}

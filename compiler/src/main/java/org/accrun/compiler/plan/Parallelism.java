@@ -1,0 +1,134 @@
+package org.accrun.compiler.plan;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.accrun.compiler.analysis.Dependences;
+import org.accrun.compiler.analysis.Footprint;
+import org.accrun.compiler.analysis.LoopScope;
+import org.accrun.compiler.analysis.Overlap;
+import org.accrun.compiler.analysis.PointerRoots;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Trees;
+import org.accrun.compiler.ir.Var;
+
+/** Which loops of a nest may run in parallel in one launch. */
+public final class Parallelism {
+    private final Nest nest;
+    private final Footprint footprint;
+    private final List<Overlap> overlaps;
+    private final Map<Var, Optional<Obstacle>> obstacles = new HashMap<>();
+
+    public Parallelism(Nest nest, Footprint footprint, List<Overlap> overlaps) {
+        this.nest = nest;
+        this.footprint = footprint;
+        this.overlaps = overlaps;
+    }
+
+    public Nest nest() {
+        return nest;
+    }
+
+    public Footprint footprint() {
+        return footprint;
+    }
+
+    public boolean isReached(Stmt.For loop) {
+        return footprint.loop(loop.index()) != null;
+    }
+
+    /** A loop that is reached. */
+    public LoopScope scope(Stmt.For loop) {
+        return Objects.requireNonNull(footprint.loop(loop.index()));
+    }
+
+    public boolean isParallel(Stmt.For loop) {
+        return isReached(loop) && obstacle(nest.member(loop)).isEmpty();
+    }
+
+    /** What keeps the iterations of one entry of the loop in order. */
+    public Optional<Obstacle> obstacle(Nest.Member member) {
+        if (member.marking() == Marking.SEQ) {
+            return Optional.of(Obstacle.ASKED);
+        }
+        if (!(member.loop() instanceof Stmt.For loop)) {
+            return Optional.of(Obstacle.uncounted());
+        }
+        return obstacles.computeIfAbsent(loop.index(), _ -> {
+            boolean vouched = member.marking() == Marking.INDEPENDENT;
+            List<Var> carried = vouched
+                    ? nest.scalars(loop).recurrences()
+                    : nest.scalars(loop).carried();
+            if (!carried.isEmpty()) {
+                return Optional.of(Obstacle.carried(carried.stream()
+                        .filter(v -> !v.name().isEmpty())
+                        .findFirst()
+                        .orElse(carried.getFirst())));
+            }
+            if (vouched || !isReached(loop)) {
+                return Optional.empty();
+            }
+            if (Trees.any(loop.body(), Stmt.Print.class::isInstance)) {
+                return Optional.of(Obstacle.PRINTS);
+            }
+            // Only the threads of the outermost loop get their own copies of an array that is reduced.
+            Set<Var> reduced = new HashSet<>();
+            if (isTop(loop)) {
+                member.inMemory()
+                        .forEach(reduction -> reduced.addAll(nest.roots().of(reduction.address())));
+            }
+            return Optional.ofNullable(
+                            new Dependences(footprint, scope(loop), around(loop), reduced::contains).find(overlaps))
+                    .map(Obstacle::of);
+        });
+    }
+
+    private boolean isTop(Stmt.For loop) {
+        return nest.top() instanceof Stmt.For top && top.index().equals(loop.index());
+    }
+
+    private Set<LoopScope> around(Stmt.For loop) {
+        Set<LoopScope> around = new HashSet<>();
+        for (LoopScope scope = scope(loop).parent(); scope != null; scope = scope.parent()) {
+            around.add(scope);
+        }
+        return around;
+    }
+
+    /** Whether different iterations of the loop never meet, whichever iterations of the loops around it they lie in, but for those of {@code together}. */
+    public boolean isParallelAcross(Stmt.For loop, List<Stmt.For> together) {
+        Set<LoopScope> scopes = together.stream().map(this::scope).collect(Collectors.toSet());
+        return new Dependences(footprint, scope(loop), scopes, _ -> false).find(overlaps) == null;
+    }
+
+    /** Whether iterations of the loop may meet in this root. */
+    public boolean meetsIn(Stmt.For loop, Var root) {
+        return new Dependences(footprint, scope(loop), around(loop), other -> !other.equals(root)).find(List.of())
+                != null;
+    }
+
+    /** Whether what is loaded through the root stays the same throughout the launch. */
+    public boolean isConstant(Var root) {
+        return !root.equals(PointerRoots.LOADED)
+                && !nest.writes(root)
+                && isUnaliased(root)
+                && !nest.writes(PointerRoots.LOADED);
+    }
+
+    /** Whether no other pointer reaches what is written through the root, nor writes what is read through it. */
+    public boolean isUnaliased(Var root) {
+        boolean reachable = nest.followsPointers()
+                && (nest.writes(root)
+                        || nest.writes(PointerRoots.LOADED)
+                        || !nest.functions().isEmpty());
+        return !reachable
+                && overlaps.stream()
+                        .noneMatch(overlap ->
+                                overlap.first().equals(root) || overlap.second().equals(root));
+    }
+}

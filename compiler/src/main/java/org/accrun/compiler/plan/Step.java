@@ -1,0 +1,31 @@
+package org.accrun.compiler.plan;
+
+import java.util.List;
+import java.util.function.Supplier;
+import org.accrun.compiler.ir.Stmt;
+import org.jspecify.annotations.Nullable;
+
+/** Something that the host does to run a region. Variables live in the host's frame between steps. */
+public sealed interface Step {
+    /** An assignment, an allocation, a jump or a trap, which the host carries out itself. */
+    record Simple(Stmt stmt) implements Step {}
+
+    /** A branch, a block or a loop whose control the host keeps, with steps for each of its bodies. */
+    record Compound(Stmt stmt, List<List<Step>> bodies) implements Step {}
+
+    /**
+     * Code for the device.
+     *
+     * @param prologue assignments that give the nest its inputs
+     * @param epilogue what follows from its outputs
+     * @param cautious replaces this step if the nest turns out to change what the prologue loaded
+     * @param driven replaces it if its outer loop turns out to be sequential and to hold parallel ones; null if none can be
+     */
+    record Offload(
+            List<Stmt> prologue,
+            Nest nest,
+            List<Step> epilogue,
+            Supplier<Step> cautious,
+            @Nullable Supplier<Step> driven)
+            implements Step {}
+}

@@ -1,0 +1,101 @@
+package org.accrun.compiler.schedule;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.accrun.compiler.analysis.CarriedScalars;
+import org.accrun.compiler.analysis.Liveness;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Trees;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.plan.Parallelism;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The loops at the top of a nest whose iterations may all run at once, in any order. They are perfectly nested but for
+ * assignments that can be repeated, and a sequential loop among them moves inside.
+ */
+public final class Band {
+    private Band() {}
+
+    /** The band, outermost first; empty if there is none. */
+    public static List<Stmt.For> find(Parallelism parallelism) {
+        Nest nest = parallelism.nest();
+        List<Stmt.For> band = new ArrayList<>();
+        Stmt.For top = nest.top();
+        boolean skipped = false;
+        for (Stmt.For loop = top;
+                top != null && loop != null && isRectangular(loop, parallelism);
+                loop = next(loop, parallelism)) {
+            if (parallelism.isParallel(loop)
+                    && nest.member(top).inMemory().containsAll(nest.member(loop).inMemory())
+                    && (!skipped || parallelism.isParallelAcross(loop, band))) {
+                band.add(loop);
+            } else if (canMoveInside(loop, nest)
+                    && nest.scalars(top).lastValues().isEmpty()) {
+                skipped = true;
+            } else {
+                break;
+            }
+        }
+        return band;
+    }
+
+    private static boolean isRectangular(Stmt.For loop, Parallelism parallelism) {
+        Set<Var> assigned = Trees.assigned(parallelism.nest().body());
+        return parallelism.isReached(loop)
+                && parallelism.scope(loop).isRectangular()
+                && !Exprs.reads(loop.from(), assigned)
+                && !Exprs.reads(loop.to(), assigned);
+    }
+
+    private static boolean canMoveInside(Stmt.For loop, Nest nest) {
+        CarriedScalars scalars = nest.scalars(loop);
+        Stmt.For top = Objects.requireNonNull(nest.top());
+        return scalars.carried().isEmpty()
+                && scalars.lastValues().isEmpty()
+                && nest.member(loop).inMemory().isEmpty()
+                && scalars.reductions().stream()
+                        .allMatch(r -> nest.scalars(top).reduces(r.parts().getFirst()))
+                && !Trees.any(loop.body(), Stmt.Print.class::isInstance);
+    }
+
+    /** The loop that ends the body, if each of its iterations can repeat what stands before it. */
+    private static Stmt.@Nullable For next(Stmt.For loop, Parallelism parallelism) {
+        if (loop.body().isEmpty() || !(loop.body().getLast() instanceof Stmt.For inner)) {
+            return null;
+        }
+        Set<Var> changed = Trees.assigned(inner.body());
+        Set<Var> carried = Liveness.inputs(loop.body(), Set.of());
+        for (Stmt stmt : loop.body().subList(0, loop.body().size() - 1)) {
+            if (!(stmt instanceof Stmt.Assign s)
+                    || changed.contains(s.target())
+                    || carried.contains(s.target())
+                    || Exprs.reads(s.value(), changed)
+                    || Trees.any(
+                            s.value(),
+                            e -> e instanceof Expr.Load load
+                                    && !parallelism.nest().roots().of(load.address()).stream()
+                                            .allMatch(parallelism::isConstant))) {
+                return null;
+            }
+        }
+        return inner;
+    }
+
+    /** The loops of the nest with these indices, in the same order. */
+    public static List<Stmt.For> loops(Nest nest, List<Var> indices) {
+        return indices.stream().map(nest::loop).toList();
+    }
+
+    /** What one point of the band runs: the nest without those loops. */
+    public static List<Stmt> point(Nest nest, List<Var> indices) {
+        return Trees.rewrite(
+                nest.body(),
+                stmt -> stmt instanceof Stmt.For loop && indices.contains(loop.index()) ? loop.body() : List.of(stmt));
+    }
+}

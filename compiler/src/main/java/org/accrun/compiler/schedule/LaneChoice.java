@@ -1,0 +1,119 @@
+package org.accrun.compiler.schedule;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.accrun.compiler.Target;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Stmts;
+import org.accrun.compiler.ir.Trees;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.plan.Parallelism;
+
+/** Decides whether several threads should share each iteration of the band, and which of its loops. */
+final class LaneChoice {
+    private static final int MIN_TRIPS = 8;
+    private static final int WARP = 32;
+
+    /** With fewer threads than this on each unit, memory's latency is not hidden. */
+    private static final int BUSY_THREADS = 256;
+
+    private final Parallelism parallelism;
+    private final Nest nest;
+    private final Target target;
+    private final List<Stmt.For> order;
+    private final Set<Var> assigned;
+    private final List<Stmt.For> laneLoops = new ArrayList<>();
+    private boolean needsWholeGroup;
+
+    LaneChoice(Parallelism parallelism, Target target, List<Stmt.For> order) {
+        this.parallelism = parallelism;
+        this.nest = parallelism.nest();
+        this.target = target;
+        this.order = order;
+        this.assigned = Trees.assigned(nest.body());
+    }
+
+    Optional<Schedule> choose(boolean wide) {
+        List<Var> band = order.stream().map(Stmt.For::index).toList();
+        // A thread that traps skips the rest of its iteration, and would miss the barriers there.
+        if (!nest.has(Stmt.Trap.class::isInstance)) {
+            collect(Band.point(nest, band), false);
+        }
+        if (laneLoops.isEmpty()) {
+            return Optional.empty();
+        }
+        double trips = laneLoops.stream()
+                .mapToDouble(loop -> Traffic.trips(parallelism.scope(loop)))
+                .max()
+                .orElseThrow();
+        double items = Scheduler.iterations(parallelism, order);
+        double flat = laneLoops.stream()
+                .mapToDouble(loop -> sectors(loop, order.getFirst()))
+                .sum();
+        double shared =
+                laneLoops.stream().mapToDouble(loop -> sectors(loop, loop)).sum();
+        boolean starved = items < (double) BUSY_THREADS * target.units()
+                && trips >= WARP
+                && (shared <= flat || items < (double) WARP * target.units());
+        if ((!starved && shared * 2 > flat) || (needsWholeGroup && trips < WARP)) {
+            return Optional.empty();
+        }
+        int largest = Math.min(Scheduler.GROUP_SIZE, Integer.highestOneBit(target.maxGroupSize()));
+        int forTraffic = Scheduler.powerOfTwoAtLeast(trips / 8, WARP);
+        int forThreads =
+                Scheduler.powerOfTwoAtLeast(Math.min(trips, 4.0 * BUSY_THREADS * target.units() / items), largest);
+        int lanes = Math.min(largest, Math.max(Math.max(forTraffic, forThreads), needsWholeGroup ? 2 * WARP : 4));
+        boolean barriers = laneLoops.stream().anyMatch(loop -> Trees.any(loop.body(), Stmts::writes))
+                || nest.has(Stmt.Allocate.class::isInstance)
+                || nest.followsPointers()
+                || nest.pointers().stream().anyMatch(root -> nest.reads(root) && !parallelism.isConstant(root));
+        return Optional.of(new Schedule.Lanes(
+                band,
+                laneLoops.stream().map(Stmt.For::index).collect(Collectors.toSet()),
+                lanes,
+                needsWholeGroup ? lanes : largest,
+                barriers,
+                wide));
+    }
+
+    private double sectors(Stmt.For within, Stmt.For along) {
+        return Traffic.sectors(parallelism.footprint(), parallelism.scope(within), parallelism.scope(along));
+    }
+
+    /**
+     * Collects the loops to share out. They lie only inside branches and counted loops, which all lanes go through alike.
+     *
+     * @param uneven a loop around these statements runs more often for some iterations of the band than for others
+     */
+    private void collect(List<Stmt> body, boolean uneven) {
+        for (Stmt stmt : body) {
+            if (stmt instanceof Stmt.For loop && isShareable(loop) && !holdsBetter(loop)) {
+                laneLoops.add(loop);
+                needsWholeGroup |= uneven;
+            } else if (stmt instanceof Stmt.For loop) {
+                collect(loop.body(), uneven || Exprs.reads(loop.from(), assigned) || Exprs.reads(loop.to(), assigned));
+            } else if (stmt instanceof Stmt.If branch) {
+                Trees.bodies(branch).forEach(inner -> collect(inner, uneven));
+            }
+        }
+    }
+
+    private boolean isShareable(Stmt.For loop) {
+        return parallelism.isParallel(loop)
+                && Scheduler.passesOnlyReductions(nest.member(loop))
+                && parallelism.scope(loop).maxTrips() >= MIN_TRIPS;
+    }
+
+    private boolean holdsBetter(Stmt.For loop) {
+        return loop.body().stream()
+                .anyMatch(stmt -> stmt instanceof Stmt.For inner
+                        && isShareable(inner)
+                        && Traffic.trips(parallelism.scope(inner)) >= WARP
+                        && sectors(inner, inner) * 2 < sectors(inner, loop));
+    }
+}

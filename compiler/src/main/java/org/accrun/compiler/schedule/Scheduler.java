@@ -1,0 +1,169 @@
+package org.accrun.compiler.schedule;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.accrun.compiler.Target;
+import org.accrun.compiler.analysis.CarriedScalars;
+import org.accrun.compiler.analysis.LoopScope;
+import org.accrun.compiler.ir.LoopDirective;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Marking;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.plan.Parallelism;
+
+/** Chooses the schedule of a launch from its sizes, its strides and the device. */
+public final class Scheduler {
+    static final int GROUP_SIZE = 256;
+
+    /** A loop with no more iterations than this is not worth a launch each time that it is entered. */
+    private static final int FEW_TRIPS = 16;
+
+    private static final int MANY_LAUNCHES = 1000;
+
+    private final Parallelism parallelism;
+    private final Target target;
+    private final List<Stmt.For> band;
+
+    public Scheduler(Parallelism parallelism, Target target) {
+        this.parallelism = parallelism;
+        this.target = target;
+        this.band = Band.find(parallelism);
+    }
+
+    public Parallelism parallelism() {
+        return parallelism;
+    }
+
+    /** Whether iterations of the band, which the user gave to different gangs, work in the same elements of the root. */
+    public boolean sharesBetweenGangs(Var root) {
+        return band.stream().anyMatch(loop -> {
+            Set<LoopDirective.Level> levels =
+                    loop.source().directive() instanceof LoopDirective d ? d.levels() : Set.of();
+            return (levels.isEmpty() || levels.contains(LoopDirective.Level.GANG)) && parallelism.meetsIn(loop, root);
+        });
+    }
+
+    /** Whether the host should run the outer loop itself, and launch the loops inside it in each iteration. */
+    public boolean prefersHostLoop() {
+        if (!band.isEmpty()) {
+            return false;
+        }
+        Nest nest = parallelism.nest();
+        Stmt.For top = nest.top();
+        if (top != null && !parallelism.isReached(top)) {
+            return false;
+        }
+        // What the outer loop carries, such as two pointers that it swaps, is known in each iteration but not before.
+        boolean carries = top == null || !nest.scalars(top).carried().isEmpty();
+        boolean frequent = top == null || parallelism.scope(top).maxTrips() > MANY_LAUNCHES;
+        return nest.loops().stream()
+                .skip(1)
+                .anyMatch(member -> member.loop() instanceof Stmt.For inner
+                        && member.marking() != Marking.SEQ
+                        && parallelism.isReached(inner)
+                        && (parallelism.isParallel(inner)
+                                || (carries && nest.scalars(inner).carried().isEmpty()))
+                        && (parallelism.scope(inner).maxTrips() > FEW_TRIPS
+                                || (!frequent && member.marking() != Marking.UNMARKED)));
+    }
+
+    /**
+     * Chooses.
+     *
+     * @param ownThread each iteration of the band must be run by one thread alone
+     */
+    public Schedule choose(boolean ownThread) {
+        if (band.isEmpty()) {
+            return new Schedule.Serial();
+        }
+        List<Stmt.For> order = byTraffic();
+        if (!target.hasGroups()) {
+            return forCores(order.reversed());
+        }
+        Optional<Schedule> lanes =
+                ownThread ? Optional.empty() : new LaneChoice(parallelism, target, order).choose(isWide());
+        return lanes.orElseGet(() -> new TileChoice(parallelism, target, order).choose(isWide()));
+    }
+
+    /** The band with the loop first whose neighbouring iterations touch the nearest memory; the innermost wins a tie. */
+    private List<Stmt.For> byTraffic() {
+        LoopScope whole = parallelism.scope(band.getFirst());
+        return band.reversed().stream()
+                .sorted(Comparator.comparingDouble(
+                        loop -> Traffic.sectors(parallelism.footprint(), whole, parallelism.scope(loop))))
+                .toList();
+    }
+
+    private boolean isWide() {
+        double limit = 1 << 30;
+        return iterations(parallelism, band) > limit
+                || band.stream().map(parallelism::scope).anyMatch(scope -> scope.from() < -limit || scope.to() > limit);
+    }
+
+    static double iterations(Parallelism parallelism, List<Stmt.For> loops) {
+        return loops.stream()
+                .mapToDouble(loop -> parallelism.scope(loop).maxTrips())
+                .reduce(1, (a, b) -> a * b);
+    }
+
+    private Schedule forCores(List<Stmt.For> order) {
+        Stmt.For split = order.stream()
+                .filter(loop -> parallelism.scope(loop).maxTrips() >= 4.0 * target.units())
+                .findFirst()
+                .orElseGet(() -> Collections.max(
+                        order,
+                        Comparator.comparingDouble(
+                                loop -> parallelism.scope(loop).maxTrips())));
+        Set<Var> vectorLoops = new HashSet<>();
+        for (Nest.Member member : parallelism.nest().loops()) {
+            if (member.loop() instanceof Stmt.For loop
+                    && parallelism.isParallel(loop)
+                    && passesOnlyReductions(member)) {
+                vectorLoops.add(loop.index());
+            }
+        }
+        return new Schedule.Cores(order.stream().map(Stmt.For::index).toList(), split.index(), vectorLoops);
+    }
+
+    static boolean passesOnlyReductions(Nest.Member member) {
+        return member.scalars() instanceof CarriedScalars scalars
+                && scalars.carried().isEmpty()
+                && scalars.lastValues().isEmpty()
+                && member.inMemory().isEmpty();
+    }
+
+    /** How many groups give each of them one share of the work. A kernel is right with any number. */
+    public long groups(Schedule schedule) {
+        return switch (schedule) {
+            case Schedule.Serial _ -> 1;
+            case Schedule.Tiles tiles ->
+                tiles.axes().stream().mapToLong(this::boxes).reduce(1, Math::multiplyExact);
+            case Schedule.Lanes lanes ->
+                (long) Math.ceil(iterations(parallelism, band) * lanes.lanes() / lanes.groupSize());
+            case Schedule.Cores cores ->
+                (long) Math.min(
+                        target.units(),
+                        parallelism
+                                .scope(parallelism.nest().loop(cores.split()))
+                                .maxTrips());
+        };
+    }
+
+    private long boxes(Schedule.Axis axis) {
+        LoopScope scope = parallelism.scope(parallelism.nest().loop(axis.index()));
+        return Math.ceilDiv(scope.to() - (scope.from() & -axis.alignment()), axis.span());
+    }
+
+    static int powerOfTwoAtLeast(double value, int limit) {
+        int power = 1;
+        while (power < value && power < limit) {
+            power *= 2;
+        }
+        return power;
+    }
+}

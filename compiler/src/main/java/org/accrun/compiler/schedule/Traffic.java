@@ -1,0 +1,42 @@
+package org.accrun.compiler.schedule;
+
+import java.util.OptionalLong;
+import org.accrun.compiler.analysis.Footprint;
+import org.accrun.compiler.analysis.LoopScope;
+import org.accrun.compiler.analysis.Touch;
+import org.jspecify.annotations.Nullable;
+
+/** Estimates how much memory a loop's accesses move if its neighbouring iterations run side by side. */
+final class Traffic {
+    /** Memory is fetched in pieces of this size, however little of one is wanted. */
+    private static final double SECTOR_BYTES = 32;
+
+    private Traffic() {}
+
+    /** Sectors fetched by the accesses inside {@code within}, over the whole launch, with neighbours along {@code along}. */
+    static double sectors(Footprint footprint, LoopScope within, LoopScope along) {
+        double total = 0;
+        for (Touch touch : footprint.touches(within)) {
+            if (touch.roots().stream().noneMatch(root -> footprint.isPrivate(root, along))) {
+                OptionalLong stride = touch.stride(along);
+                double share = stride.isEmpty()
+                        ? 0.75
+                        : Math.clamp(Math.abs((double) stride.getAsLong()) / SECTOR_BYTES, 1 / SECTOR_BYTES, 1);
+                total += repetitions(touch.scope()) * share * (touch.kind() == Touch.Kind.READ ? 1 : 1.5);
+            }
+        }
+        return total;
+    }
+
+    static double trips(LoopScope loop) {
+        return loop.hasKnownTrips() ? loop.maxTrips() : Footprint.GUESSED_TRIPS;
+    }
+
+    private static double repetitions(@Nullable LoopScope scope) {
+        return scope == null ? 1 : trips(scope) * repetitions(scope.parent());
+    }
+
+    static boolean isContiguous(Touch touch, LoopScope along) {
+        return touch.stride(along).equals(OptionalLong.of(touch.type().bytes()));
+    }
+}

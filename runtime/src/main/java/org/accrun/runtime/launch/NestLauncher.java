@@ -1,0 +1,185 @@
+package org.accrun.runtime.launch;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.accrun.compiler.analysis.Footprint;
+import org.accrun.compiler.analysis.Overlap;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.lower.KernelBuilder;
+import org.accrun.compiler.lower.Specialisation;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.plan.Parallelism;
+import org.accrun.compiler.schedule.Schedule;
+import org.accrun.compiler.schedule.Scheduler;
+import org.accrun.compiler.schedule.Verdicts;
+import org.accrun.runtime.device.Device;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Launches one nest on one device. The nest is analysed for each set of sizes that it is launched with, and compiled for
+ * each specialisation that those lead to.
+ */
+final class NestLauncher {
+    /** How a launch ended. */
+    enum Outcome {
+        DONE,
+        /** Nothing ran: the host should run the outer loop. */
+        HOST_LOOP,
+        /** Nothing ran: the nest may change what the host loaded for it. */
+        ASSUMPTION_BROKEN
+    }
+
+    private static final int REMEMBERED = 32;
+
+    /** The analysis for one set of steering values. */
+    private record Sizes(
+            long[] steering,
+            Footprint footprint,
+            NestPointers.Extents extents,
+            Scheduler disjoint,
+            @Nullable Verdicts hostLoop,
+            List<Choice> choices) {}
+
+    /**
+     * What to do for one arrangement of the pointers.
+     *
+     * @param variant null to leave the outer loop to the host
+     */
+    private record Choice(
+            List<Overlap> overlaps,
+            long misaligned,
+            Verdicts verdicts,
+            @Nullable Variant variant,
+            long groups) {}
+
+    private final Nest nest;
+    private final boolean drivable;
+    private final Device device;
+    private final Frame frame;
+    private final NestPointers pointers;
+    private final List<Sizes> seen = new ArrayList<>();
+    private final Map<Specialisation, Variant> variants = new HashMap<>();
+
+    /** The steering inputs that have had one value in every launch so far. */
+    private final Map<Var, Long> stable = new HashMap<>();
+
+    private @Nullable Verdicts told;
+
+    NestLauncher(Nest nest, boolean drivable, Device device, Frame frame) {
+        this.nest = nest;
+        this.drivable = drivable;
+        this.device = device;
+        this.frame = frame;
+        this.pointers = new NestPointers(nest, frame);
+    }
+
+    Outcome launch(Launch launch) {
+        Sizes sizes = sizes();
+        if (sizes.hostLoop() != null) {
+            tell(sizes.hostLoop(), launch);
+            return Outcome.HOST_LOOP;
+        }
+        if (pointers.breaksAssumption(sizes.extents(), false, launch)) {
+            return Outcome.ASSUMPTION_BROKEN;
+        }
+        if (nest.top() instanceof Stmt.For top && sizes.footprint().loop(top.index()) == null) {
+            return Outcome.DONE;
+        }
+        pointers.resolve(sizes.extents(), launch);
+        if (pointers.breaksAssumption(sizes.extents(), true, launch)) {
+            return Outcome.ASSUMPTION_BROKEN;
+        }
+        Choice choice = choice(sizes, launch);
+        tell(choice.verdicts(), launch);
+        if (choice.variant() == null) {
+            return Outcome.HOST_LOOP;
+        }
+        choice.variant().launch(choice.groups(), sizes.footprint(), launch);
+        return Outcome.DONE;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Only a repetition of the very same verdicts is to be skipped, and cheaply.
+    private void tell(Verdicts verdicts, Launch launch) {
+        if (verdicts != told) {
+            told = verdicts;
+            verdicts.loops().forEach(launch::verdict);
+            verdicts.messages().forEach(launch::tell);
+        }
+    }
+
+    private Sizes sizes() {
+        for (int i = seen.size() - 1; i >= 0; i--) {
+            if (matches(seen.get(i).steering())) {
+                return seen.get(i);
+            }
+        }
+        long[] steering = nest.steering().stream().mapToLong(frame::get).toArray();
+        if (seen.isEmpty()) {
+            nest.steering().forEach(input -> stable.put(input, frame.get(input)));
+        }
+        stable.entrySet().removeIf(entry -> entry.getValue() != frame.get(entry.getKey()));
+        Footprint footprint = nest.footprint(steering);
+        Parallelism parallelism = new Parallelism(nest, footprint, List.of());
+        Scheduler scheduler = new Scheduler(parallelism, device.target());
+        Verdicts hostLoop = drivable && scheduler.prefersHostLoop() ? Verdicts.ofHostLoop(parallelism) : null;
+        return remember(
+                seen,
+                new Sizes(steering, footprint, pointers.extents(footprint), scheduler, hostLoop, new ArrayList<>()));
+    }
+
+    private boolean matches(long[] steering) {
+        for (int i = 0; i < steering.length; i++) {
+            if (steering[i] != frame.get(nest.steering().get(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static <T> T remember(List<T> recent, T item) {
+        if (recent.size() == REMEMBERED) {
+            recent.removeFirst();
+        }
+        recent.add(item);
+        return item;
+    }
+
+    private Choice choice(Sizes sizes, Launch launch) {
+        List<Overlap> overlaps = pointers.overlaps(sizes.extents());
+        long misaligned = pointers.misaligned();
+        for (int i = 0; i < sizes.choices().size(); i++) {
+            Choice choice = sizes.choices().get(i);
+            if (choice.misaligned() == misaligned && choice.overlaps().equals(overlaps)) {
+                return choice;
+            }
+        }
+        return remember(sizes.choices(), choose(sizes, overlaps, misaligned, launch));
+    }
+
+    private Choice choose(Sizes sizes, List<Overlap> overlaps, long misaligned, Launch launch) {
+        Scheduler scheduler = overlaps.isEmpty()
+                ? sizes.disjoint()
+                : new Scheduler(new Parallelism(nest, sizes.footprint(), overlaps), device.target());
+        Parallelism parallelism = scheduler.parallelism();
+        if (drivable && scheduler.prefersHostLoop()) {
+            return new Choice(overlaps, misaligned, Verdicts.ofHostLoop(parallelism), null, 0);
+        }
+        // Iterations that work in the same elements of a gang's private array are meant for different gangs.
+        List<Var> privateRoots = pointers.roots().stream()
+                .filter(root -> nest.writes(root)
+                        && pointers.privateSection(root, launch) != null
+                        && scheduler.sharesBetweenGangs(root))
+                .toList();
+        Schedule schedule = scheduler.choose(!privateRoots.isEmpty());
+        Specialisation specialisation = new Specialisation(
+                schedule, Map.copyOf(stable), pointers.traits(parallelism, misaligned), privateRoots);
+        Variant variant = variants.computeIfAbsent(
+                specialisation,
+                _ -> new Variant(KernelBuilder.build(nest, specialisation, device.target()), pointers, frame));
+        return new Choice(
+                overlaps, misaligned, Verdicts.of(parallelism, schedule), variant, scheduler.groups(schedule));
+    }
+}

@@ -1,0 +1,180 @@
+package org.accrun.runtime.launch;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.accrun.compiler.analysis.Extent;
+import org.accrun.compiler.analysis.Footprint;
+import org.accrun.compiler.analysis.Overlap;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.plan.Parallelism;
+import org.jspecify.annotations.Nullable;
+
+/** The pointers of one nest at one launch: where they lead on the device, and which of them overlap. */
+final class NestPointers {
+    private static final int ALIGNMENT = 16;
+
+    private final Nest nest;
+    private final Frame frame;
+    private final List<Var> roots;
+    private final List<PointerUse> uses = new ArrayList<>();
+
+    NestPointers(Nest nest, Frame frame) {
+        this.nest = nest;
+        this.frame = frame;
+        this.roots = nest.pointers();
+        for (Var root : roots) {
+            PointerUse use = new PointerUse();
+            use.read = nest.reads(root);
+            use.written = nest.writes(root);
+            use.leadsToPointers = nest.followsPointers()
+                    && (nest.roots().holdsPointers(root) || nest.roots().escapes(root));
+            uses.add(use);
+        }
+    }
+
+    /** What is touched through each pointer, and what of that is written. */
+    record Extents(List<Extent> touched, List<Extent> written) {}
+
+    Extents extents(Footprint footprint) {
+        return new Extents(
+                roots.stream().map(footprint::extent).toList(),
+                roots.stream().map(footprint::written).toList());
+    }
+
+    List<Var> roots() {
+        return roots;
+    }
+
+    PointerUse use(int root) {
+        return uses.get(root);
+    }
+
+    void resolve(Extents extents, Launch launch) {
+        for (int i = 0; i < uses.size(); i++) {
+            PointerUse use = uses.get(i);
+            Extent extent = extents.touched().get(i);
+            use.pointer = frame.get(roots.get(i));
+            use.bounded = extent.bounded();
+            use.low = extent.low();
+            use.high = extent.high();
+            use.certainLow = extent.certainLow();
+            use.certainHigh = extent.certainHigh();
+            use.lowest = extent.lowest();
+            use.highest = extent.highest();
+        }
+        launch.resolve(uses);
+        for (int i = 0; i < uses.size(); i++) {
+            if (extents.touched().get(i).isEmpty()) {
+                translateBeside(uses.get(i), extents);
+            }
+        }
+    }
+
+    /** A pointer that is only compared, such as the end of an array, moves with the pointer whose block it lies in or ends. */
+    private void translateBeside(PointerUse idle, Extents extents) {
+        for (int i = 0; i < uses.size() && idle.pointer != 0; i++) {
+            PointerUse other = uses.get(i);
+            long moved = idle.pointer - other.pointer + other.deviceAddress;
+            if (!extents.touched().get(i).isEmpty() && moved >= other.blockStart && moved <= other.blockEnd) {
+                idle.deviceAddress = moved;
+                return;
+            }
+        }
+    }
+
+    /**
+     * Whether the nest may change something that the host loaded for it.
+     *
+     * @param resolved whether to look at the writes that only their block bounds, which needs {@link #resolve}
+     */
+    boolean breaksAssumption(Extents extents, boolean resolved, Launch launch) {
+        List<Expr.Load> assumed = nest.assumed();
+        for (int k = 0; k < assumed.size(); k++) {
+            long address = Evaluator.value(assumed.get(k).address(), frame, launch);
+            for (int i = 0; i < uses.size(); i++) {
+                Extent written = extents.written().get(i);
+                PointerUse use = uses.get(i);
+                long offset = address - frame.get(roots.get(i));
+                boolean hit = written.bounded()
+                        ? offset < written.high()
+                                && offset + assumed.get(k).type().bytes() > written.low()
+                                && !written.isEmpty()
+                        : resolved
+                                && use.deviceAddress + offset >= use.blockStart
+                                && use.deviceAddress + offset < use.blockEnd;
+                if (hit) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** The pairs of pointers of which one may write what the other touches. */
+    List<Overlap> overlaps(Extents extents) {
+        List<Overlap> found = List.of();
+        for (int i = 0; i < uses.size(); i++) {
+            for (int j = 0; j < uses.size() && uses.get(i).written; j++) {
+                if (i != j
+                        && meet(
+                                uses.get(i),
+                                extents.written().get(i),
+                                uses.get(j),
+                                extents.touched().get(j))) {
+                    found = new ArrayList<>(found);
+                    found.add(new Overlap(
+                            roots.get(i), roots.get(j), uses.get(j).deviceAddress - uses.get(i).deviceAddress));
+                }
+            }
+        }
+        return found;
+    }
+
+    private static boolean meet(PointerUse a, Extent ofA, PointerUse b, Extent ofB) {
+        return !ofA.isEmpty() && !ofB.isEmpty() && start(a, ofA) < end(b, ofB) && start(b, ofB) < end(a, ofA);
+    }
+
+    private static long start(PointerUse use, Extent extent) {
+        return extent.bounded() ? Math.max(use.blockStart, use.deviceAddress + extent.low()) : use.blockStart;
+    }
+
+    private static long end(PointerUse use, Extent extent) {
+        return extent.bounded() ? Math.min(use.blockEnd, use.deviceAddress + extent.high()) : use.blockEnd;
+    }
+
+    /** A bit for each of the first pointers that is not aligned for the widest access. */
+    long misaligned() {
+        long mask = 0;
+        for (int i = 0; i < Math.min(uses.size(), Long.SIZE); i++) {
+            mask |= uses.get(i).deviceAddress % ALIGNMENT == 0 ? 0 : 1L << i;
+        }
+        return mask;
+    }
+
+    /** What a kernel may assume of each pointer. */
+    List<Kernel.Parameter> traits(Parallelism parallelism, long misaligned) {
+        return IntStream.range(0, roots.size())
+                .mapToObj(i -> new Kernel.Parameter(
+                        roots.get(i),
+                        i < Long.SIZE && (misaligned >> i & 1) == 0 ? ALIGNMENT : 1,
+                        !uses.get(i).written,
+                        parallelism.isUnaliased(roots.get(i))))
+                .toList();
+    }
+
+    /** The gang-private section that a pointer leads into. */
+    Launch.@Nullable PrivateSection privateSection(Var root, Launch launch) {
+        long pointer = frame.get(root);
+        for (Launch.PrivateSection section : launch.privateSections()) {
+            long offset = pointer - section.pointer() - section.start();
+            if (pointer == section.pointer() || (offset >= 0 && offset < section.bytes())) {
+                return section;
+            }
+        }
+        return null;
+    }
+}

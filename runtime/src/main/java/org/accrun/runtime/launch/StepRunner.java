@@ -1,0 +1,125 @@
+package org.accrun.runtime.launch;
+
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Step;
+import org.accrun.runtime.device.Device;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out the steps of a region's plan. */
+final class StepRunner {
+    /** What is kept of one offload from launch to launch. */
+    private static final class Site {
+        final Map<Device, NestLauncher> launchers = new IdentityHashMap<>();
+        final Map<NestLauncher.Outcome, Step> replacements = new EnumMap<>(NestLauncher.Outcome.class);
+    }
+
+    private final Frame frame;
+    private final Map<Step.Offload, Site> sites = new IdentityHashMap<>();
+
+    /** The size of what each allocation has been given in this launch, to use again in a loop. */
+    private final Map<Var, long[]> allocated = new HashMap<>();
+
+    StepRunner(Frame frame) {
+        this.frame = frame;
+    }
+
+    void run(List<Step> steps, Launch launch) {
+        allocated.clear();
+        steps(steps, launch);
+    }
+
+    /** Returns the jump that ended the steps, or null if they ran to their end. */
+    private @Nullable Stmt steps(List<Step> steps, Launch launch) {
+        Stmt jump = null;
+        for (int i = 0; i < steps.size() && jump == null; i++) {
+            jump = step(steps.get(i), launch);
+        }
+        return jump;
+    }
+
+    private @Nullable Stmt step(Step step, Launch launch) {
+        return switch (step) {
+            case Step.Simple s -> simple(s.stmt(), launch);
+            case Step.Compound s -> compound(s.stmt(), s.bodies(), launch);
+            case Step.Offload s -> offload(s, launch);
+        };
+    }
+
+    private @Nullable Stmt simple(Stmt stmt, Launch launch) {
+        switch (stmt) {
+            case Stmt.Assign s -> frame.set(s.target(), Evaluator.value(s.value(), frame, launch));
+            case Stmt.Allocate s ->
+                allocate(s.target(), Math.max(1, Evaluator.value(s.bytes(), frame, launch)), launch);
+            case Stmt.Trap s -> throw Failure.program(s.position().inUserCode(), s.message());
+            default -> {
+                return stmt;
+            }
+        }
+        return null;
+    }
+
+    private void allocate(Var target, long bytes, Launch launch) {
+        long[] block = allocated.get(target);
+        if (block == null || block[1] < bytes) {
+            block = new long[] {launch.scratch(bytes), bytes};
+            allocated.put(target, block);
+        }
+        frame.set(target, block[0]);
+    }
+
+    private @Nullable Stmt compound(Stmt stmt, List<List<Step>> bodies, Launch launch) {
+        List<Step> body = bodies.getFirst();
+        Stmt jump = null;
+        switch (stmt) {
+            case Stmt.If s ->
+                jump = steps(Evaluator.value(s.condition(), frame, launch) != 0 ? body : bodies.getLast(), launch);
+            case Stmt.For s -> {
+                for (long index = Evaluator.value(s.from(), frame, launch), to = Evaluator.value(s.to(), frame, launch);
+                        index < to;
+                        index++) {
+                    frame.set(s.index(), index);
+                    steps(body, launch);
+                }
+            }
+            case Stmt.Block s -> jump = past(s.label(), steps(body, launch));
+            case Stmt.Loop s -> {
+                while (jump == null || (jump instanceof Stmt.Continue again && again.label() == s.label())) {
+                    jump = steps(body, launch);
+                }
+                jump = past(s.label(), jump);
+            }
+            default -> throw new IllegalStateException("not compound: " + stmt);
+        }
+        return jump;
+    }
+
+    private static @Nullable Stmt past(int label, @Nullable Stmt jump) {
+        return jump instanceof Stmt.Break exit && exit.label() == label ? null : jump;
+    }
+
+    private @Nullable Stmt offload(Step.Offload step, Launch launch) {
+        Site site = sites.computeIfAbsent(step, _ -> new Site());
+        NestLauncher launcher = site.launchers.get(launch.device());
+        if (launcher == null) {
+            launcher = new NestLauncher(step.nest(), step.driven() != null, launch.device(), frame);
+            site.launchers.put(launch.device(), launcher);
+        }
+        Evaluator.run(step.prologue(), frame, launch);
+        NestLauncher.Outcome outcome = launcher.launch(launch);
+        if (outcome == NestLauncher.Outcome.DONE) {
+            return steps(step.epilogue(), launch);
+        }
+        Supplier<Step> replacement =
+                outcome == NestLauncher.Outcome.HOST_LOOP ? Objects.requireNonNull(step.driven()) : step.cautious();
+        return step(site.replacements.computeIfAbsent(outcome, _ -> replacement.get()), launch);
+    }
+}

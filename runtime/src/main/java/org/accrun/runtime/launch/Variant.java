@@ -1,0 +1,131 @@
+package org.accrun.runtime.launch;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Objects;
+import org.accrun.compiler.analysis.Footprint;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.ir.Reduction;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.lower.Lowered;
+import org.accrun.compiler.lower.Workspace;
+import org.jspecify.annotations.Nullable;
+
+/** The kernels of a nest for one specialisation, with the buffers that a launch of them needs and the results that it leaves. */
+final class Variant {
+    /** The host folds this many records by itself; more are condensed on the device first. */
+    private static final int HOST_RECORDS = 64;
+
+    /** With results or workspaces, each group costs something, so there are only enough to keep every unit busy to the end. */
+    private static final int GROUPS_PER_UNIT = 24;
+
+    private static final long WORKSPACE_BYTES = 256L << 20;
+    private static final long MAX_THREAD_BYTES = 1L << 32;
+
+    private final Lowered lowered;
+    private final NestPointers pointers;
+    private final Frame frame;
+    private final MemorySegment records;
+    private final Loads fetched;
+    private final MessageReader messages;
+    private @Nullable BoundKernel main;
+    private @Nullable BoundKernel condense;
+    private @Nullable BoundKernel merge;
+
+    Variant(Lowered lowered, NestPointers pointers, Frame frame) {
+        this.lowered = lowered;
+        this.pointers = pointers;
+        this.frame = frame;
+        this.records =
+                Arena.ofAuto().allocate((long) HOST_RECORDS * lowered.results().recordBytes(), Long.BYTES);
+        this.fetched = (offset, type) -> type.wrap(records.get(ValueLayout.JAVA_LONG, offset));
+        this.messages =
+                new MessageReader(lowered.messages(), lowered.main().kernel().position());
+    }
+
+    void launch(long wanted, Footprint footprint, Launch launch) {
+        if (main == null) {
+            main = new BoundKernel(lowered.main(), pointers, frame, launch);
+        }
+        int recordBytes = lowered.results().recordBytes();
+        boolean costly = recordBytes > 0 || !lowered.workspaces().isEmpty();
+        int groups = (int) Math.min(
+                wanted,
+                costly ? (long) GROUPS_PER_UNIT * launch.device().target().units() : 1 << 30);
+        if (!lowered.workspaces().isEmpty()) {
+            groups = provideWorkspaces(groups, footprint, launch);
+        }
+        long results = recordBytes == 0 ? 0 : launch.scratch((long) groups * recordBytes);
+        frame.set(lowered.results().buffer(), results);
+        long buffer = messages.prepare(launch);
+        frame.set(lowered.messages().buffer(), buffer);
+        main.launch(groups, launch);
+        if (lowered.merge() instanceof Lowered.Part part) {
+            merge = merge != null ? merge : new BoundKernel(part, pointers, frame, launch);
+            merge.launch(
+                    launch.device().target().units() * (launch.device().target().hasGroups() ? 8 : 1), launch);
+        }
+        messages.deliver(buffer, launch);
+        if (recordBytes > 0) {
+            collect(results, groups, launch);
+        }
+    }
+
+    private void collect(long results, int groups, Launch launch) {
+        int count = groups;
+        if (count > HOST_RECORDS) {
+            condense = condense != null
+                    ? condense
+                    : new BoundKernel(lowered.condense().get(), pointers, frame, launch);
+            frame.set(lowered.records(), count);
+            condense.launch(1, launch);
+            count = 1;
+        }
+        launch.fetch(records, results, (long) count * lowered.results().recordBytes());
+        frame.set(lowered.records(), count);
+        frame.set(lowered.results().buffer(), 0);
+        Evaluator.run(lowered.collect(), frame, fetched);
+    }
+
+    /** Returns how many of the groups there is room for. */
+    private int provideWorkspaces(int groups, Footprint footprint, Launch launch) {
+        long perThread = 0;
+        for (Workspace workspace : lowered.workspaces()) {
+            long stride = (Math.max(1, bytes(workspace.purpose(), footprint, launch)) + 15) & -16;
+            frame.set(workspace.stride(), stride);
+            perThread += stride;
+        }
+        int groupSize = lowered.main().kernel().groupSize();
+        int granted = Math.clamp(WORKSPACE_BYTES / (perThread * groupSize), 1, groups);
+        long threads = (long) granted * groupSize;
+        frame.set(lowered.threads(), threads);
+        for (Workspace workspace : lowered.workspaces()) {
+            frame.set(workspace.base(), launch.scratch(threads * frame.get(workspace.stride())));
+        }
+        return granted;
+    }
+
+    private long bytes(Workspace.Purpose purpose, Footprint footprint, Launch launch) {
+        return switch (purpose) {
+            case Workspace.Local(Var target) -> {
+                if (footprint.allocationBytes(target) > MAX_THREAD_BYTES) {
+                    throw Failure.program(
+                            lowered.main().kernel().position(),
+                            "the size of the local array `" + target.name()
+                                    + "` is not known when this loop starts, or is above 4 GiB; give it a size that does not depend on data");
+                }
+                yield (long) footprint.allocationBytes(target);
+            }
+            case Workspace.Reduced(Reduction.InMemory reduction) ->
+                Evaluator.value(reduction.count(), frame, launch)
+                        * reduction.element().bytes();
+            case Workspace.Section(Var root, Var start, Var bytes) -> {
+                Launch.PrivateSection section = Objects.requireNonNull(pointers.privateSection(root, launch));
+                frame.set(start, section.pointer() + section.start() - frame.get(root));
+                frame.set(bytes, section.bytes());
+                yield section.bytes();
+            }
+        };
+    }
+}
