@@ -39,7 +39,7 @@ final class Piece {
 
     /** Whether the clause's copies apply to it. */
     boolean isCopied() {
-        return (role == Pieces.Role.DATA || role == Pieces.Role.RUN) && bytes > 0;
+        return role.holdsData() && bytes > 0;
     }
 
     Section section() {

@@ -14,7 +14,12 @@ public final class Pieces {
         POINTERS,
         /** The span of a section with gaps. It takes the device memory; the runs that follow it are what is copied. */
         SPAN,
-        RUN
+        RUN;
+
+        /** Whether the copies that a clause asks for apply to the piece. */
+        public boolean holdsData() {
+            return this == DATA || this == RUN;
+        }
     }
 
     /** Receives the pieces. */

@@ -6,6 +6,7 @@ import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.data.ActivityQueue;
+import org.accrun.runtime.data.CapturedData;
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.DeviceMemory;
@@ -30,12 +31,13 @@ public final class HostThread {
     private final List<Directive> entered = new ArrayList<>();
     private final Directive executable = new Directive();
     private final DataActions actions = new DataActions();
+    private final CapturedData captured = new CapturedData();
 
     public HostThread(Run run) {
         this.run = run;
         this.controls = new Controls(run.devices(), run.messages());
         this.waits = new Waits(controls);
-        this.launches = new Launches(run, controls, waits, new RegionLaunch(run.program(), entered));
+        this.launches = new Launches(run, controls, waits, captured, new RegionLaunch(run.program(), entered));
     }
 
     /** Enters a construct and returns its depth. The clauses of a compute construct wait until its tier is known. */
@@ -174,7 +176,9 @@ public final class HostThread {
         construct.directive.narrowTo(device.names());
         construct.async = controls.queue(construct.directive);
         waits.clauses(construct.directive, device, construct.async);
-        if (!device.isShared()) {
+        if (device.isShared()) {
+            captured.enter(construct.directive);
+        } else {
             synchronized (device) {
                 DeviceMemory memory = device.open();
                 ActivityQueue queue = memory.queues().get(construct.async);
@@ -185,13 +189,14 @@ public final class HostThread {
         }
     }
 
-    private static void leave(Construct construct) {
+    private void leave(Construct construct) {
         if (construct.onHost != null) {
             construct.onHost.time().addTime(System.nanoTime() - construct.onHostSince);
             construct.onHost = null;
             construct.standsInForDevice = false;
             construct.hostTier.restore();
         }
+        captured.leave(construct.directive);
         DataEnvironment device = construct.entered;
         if (device != null) {
             construct.entered = null;
@@ -215,6 +220,7 @@ public final class HostThread {
         DataEnvironment device = controls.current();
         waits.clauses(directive, device, async);
         if (device.isShared()) {
+            captured.update(directive);
             return;
         }
         synchronized (device) {

@@ -2,6 +2,7 @@ package org.accrun.runtime.execution;
 
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.ActivityQueues;
+import org.accrun.runtime.data.CapturedData;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.device.DeviceKind;
@@ -18,11 +19,13 @@ final class Launches {
     private final Run run;
     private final Controls controls;
     private final Waits waits;
+    private final CapturedData captured;
     private final RegionLaunch launch;
 
     private int openMpThreads;
 
-    Launches(Run run, Controls controls, Waits waits, RegionLaunch launch) {
+    Launches(Run run, Controls controls, Waits waits, CapturedData captured, RegionLaunch launch) {
+        this.captured = captured;
         this.run = run;
         this.controls = controls;
         this.waits = waits;
@@ -50,12 +53,18 @@ final class Launches {
         }
         if (isCold(directive, region, captures, openMp)) {
             construct.standsInForDevice = !openMp;
+            if (!openMp) {
+                captured.enter(directive);
+            }
             return runOnHost(construct, region, captures);
         }
         DataEnvironment device = openMp ? run.devices().forOpenMp() : controls.current();
         directive.narrowTo(device.names());
         construct.async = controls.queue(directive);
         waits.clauses(directive, device, construct.async);
+        if (device.isShared() && !openMp) {
+            captured.enter(directive);
+        }
         if (device.info().kind() == DeviceKind.HOST) {
             return runOnHost(construct, region, captures);
         }

@@ -18,7 +18,7 @@ public final class HostTier implements Pieces.Sink {
     /** Saves what {@code private} and {@code firstprivate} clauses name. */
     public void saveNamed(Directive construct) {
         for (Row row : construct.site().variables()) {
-            if (row.clause().isPrivate() && construct.address(row) != 0) {
+            if (row.clause().isPrivate()) {
                 Pieces.of(construct, row, this);
             }
         }

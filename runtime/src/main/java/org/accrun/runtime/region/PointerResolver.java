@@ -60,7 +60,7 @@ final class PointerResolver {
         }
         for (int i = 0; i < uses.size(); i++) {
             if (Reach.isEmpty(uses.get(i)) && !answerPrivate(uses.get(i), context)) {
-                answerUntouched(uses.get(i), uses, context);
+                answerUntouched(uses.get(i), context);
             }
         }
         if (follows) {
@@ -281,22 +281,9 @@ final class PointerResolver {
         }
     }
 
-    /** A pointer that is only compared or stored must agree with the pointers through which its array is accessed. */
-    private void answerUntouched(PointerUse use, List<PointerUse> uses, RegionContext context) {
+    /** A pointer that is only compared or stored needs no data, but is translated if it has some. */
+    private void answerUntouched(PointerUse use, RegionContext context) {
         Reach.answerUnchanged(use, null);
-        for (int past = 0; past <= 1; past++) {
-            for (int i = 0; i < uses.size(); i++) {
-                PointerUse other = uses.get(i);
-                long translated = use.pointer + other.deviceAddress - other.pointer;
-                if (!Reach.isEmpty(other)
-                        && other.blockStart != 0
-                        && other.blockStart <= translated
-                        && translated < other.blockEnd + past) {
-                    use.deviceAddress = translated;
-                    return;
-                }
-            }
-        }
         MappingIndex present = context.memory().present().host();
         Mapping mapping = present.through(use.pointer);
         mapping = mapping == null ? implicit.table().host().containing(use.pointer) : mapping;

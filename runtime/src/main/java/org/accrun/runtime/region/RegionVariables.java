@@ -127,7 +127,7 @@ public final class RegionVariables {
         if (kind == HostVariable.Kind.VALUE) {
             return false;
         }
-        Row own = naming(construct(), address);
+        Row own = naming(construct(), use, address);
         if (own != null) {
             return !own.clause().isPrivate();
         }
@@ -141,7 +141,7 @@ public final class RegionVariables {
             return true;
         }
         for (int depth = 0; depth < constructs.size() - 1; depth++) {
-            if (isVisible(constructs.get(depth)) && naming(constructs.get(depth), address) != null) {
+            if (isVisible(constructs.get(depth)) && naming(constructs.get(depth), use, address) != null) {
                 return true;
             }
         }
@@ -167,11 +167,15 @@ public final class RegionVariables {
     }
 
     /** The row that names the variable itself, as opposed to what it points to. */
-    private static @Nullable Row naming(Directive directive, long address) {
+    private static @Nullable Row naming(Directive directive, RegionFacts.Use use, long address) {
         List<Row> rows = directive.site().variables();
         for (int i = 0; i < rows.size(); i++) {
             Row row = rows.get(i);
-            if (directive.address(row) == address && row.dimensions() == 0 && row.clause() != Clause.DEVICEPTR) {
+            // A false `if` leaves the addresses of its construct's data clauses unevaluated.
+            boolean same = directive.address(row) == 0
+                    ? row.text().equals(use.variable().name())
+                    : directive.address(row) == address;
+            if (same && row.dimensions() == 0 && row.clause() != Clause.DEVICEPTR) {
                 return row;
             }
         }
