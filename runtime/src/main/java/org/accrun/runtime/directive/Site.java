@@ -2,6 +2,7 @@ package org.accrun.runtime.directive;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,13 +30,11 @@ public final class Site {
         SET
     }
 
-    private static final int CLAUSES = Clause.values().length;
-
     private final Kind kind;
     private final Position position;
     private final List<Row> rows;
     private final List<Row> variables = new ArrayList<>();
-    private final @Nullable Row[] lastOfClause = new Row[CLAUSES];
+    private final Map<Clause, Row> lastOfClause = new EnumMap<>(Clause.class);
     private final int valueCount;
     private final Map<List<String>, Site> views = new ConcurrentHashMap<>();
 
@@ -44,7 +43,7 @@ public final class Site {
         this.position = position;
         this.rows = rows;
         for (Row row : rows) {
-            lastOfClause[row.clause().ordinal()] = row;
+            lastOfClause.put(row.clause(), row);
             if (row.clause().namesVariable()) {
                 variables.add(row);
             }
@@ -71,7 +70,7 @@ public final class Site {
     }
 
     public @Nullable Row row(Clause clause) {
-        return lastOfClause[clause.ordinal()];
+        return lastOfClause.get(clause);
     }
 
     public boolean has(Clause clause) {

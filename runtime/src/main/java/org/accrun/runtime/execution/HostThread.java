@@ -17,6 +17,7 @@ import org.accrun.runtime.directive.Pieces;
 import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.region.RegionLaunch;
+import org.accrun.runtime.region.SectionCheck;
 import org.accrun.runtime.selection.Controls;
 import org.accrun.runtime.selection.DeviceType;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ public final class HostThread {
     private final Controls controls;
     private final Waits waits;
     private final Launches launches;
+    private final SectionCheck sections;
     private final List<Construct> constructs = new ArrayList<>();
     private final List<Directive> entered = new ArrayList<>();
     private final Directive executable = new Directive();
@@ -37,6 +39,7 @@ public final class HostThread {
         this.run = run;
         this.controls = new Controls(run.devices(), run.messages());
         this.waits = new Waits(controls);
+        this.sections = new SectionCheck(run.program());
         this.launches = new Launches(run, controls, waits, captured, new RegionLaunch(run.program(), entered));
     }
 
@@ -179,6 +182,7 @@ public final class HostThread {
         if (device.isShared()) {
             captured.enter(construct.directive);
         } else {
+            sections.check(construct.directive);
             synchronized (device) {
                 DeviceMemory memory = device.open();
                 ActivityQueue queue = memory.queues().get(construct.async);
@@ -222,6 +226,9 @@ public final class HostThread {
         if (device.isShared()) {
             captured.update(directive);
             return;
+        }
+        if (directive.site().kind() != Site.Kind.EXIT_DATA) {
+            sections.check(directive);
         }
         synchronized (device) {
             DeviceMemory memory = device.open();

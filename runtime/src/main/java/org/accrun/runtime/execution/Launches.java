@@ -11,6 +11,7 @@ import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.region.RegionLaunch;
+import org.accrun.runtime.region.SectionCheck;
 import org.accrun.runtime.report.RegionRecord;
 import org.accrun.runtime.selection.Controls;
 
@@ -21,6 +22,7 @@ final class Launches {
     private final Waits waits;
     private final CapturedData captured;
     private final RegionLaunch launch;
+    private final SectionCheck sections;
 
     private int openMpThreads;
 
@@ -30,6 +32,7 @@ final class Launches {
         this.controls = controls;
         this.waits = waits;
         this.launch = launch;
+        this.sections = new SectionCheck(run.program());
     }
 
     int openMpThreads() {
@@ -82,6 +85,7 @@ final class Launches {
         }
         ActivityQueue queue = memory.queues().get(construct.async);
         if (!device.isShared() && !construct.directive.site().variables().isEmpty()) {
+            sections.check(construct.directive);
             construct.clauses.enter(construct.directive, memory, queue);
             construct.entered = device;
         }

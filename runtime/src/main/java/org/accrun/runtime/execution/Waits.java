@@ -77,7 +77,7 @@ final class Waits {
 
     /** {@code acc_wait_any}: the index of a queue that is done, or -1 if all are {@code acc_async_sync}. */
     int forAny(DataEnvironment device, int count, long queues) {
-        for (boolean any = true; any; Thread.yield()) {
+        for (boolean any = true; any; Thread.onSpinWait()) {
             any = false;
             for (int i = 0; i < count; i++) {
                 int async = controls.queue(HostMemory.load(queues + 4L * i, Type.I32));

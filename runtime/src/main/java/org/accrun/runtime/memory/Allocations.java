@@ -61,7 +61,7 @@ public final class Allocations {
     }
 
     private int home(int level, long cell) {
-        return (int) (((cell << 6) + level) * 0x9E3779B97F4A7C15L >>> 33) & (starts.length - 1);
+        return (int) ((((cell << 6) + level) * 0x9E3779B97F4A7C15L) >>> 33) & (starts.length - 1);
     }
 
     /** The slot that holds the cell's block, or the free one where it belongs. */

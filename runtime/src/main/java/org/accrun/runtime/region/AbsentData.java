@@ -76,7 +76,7 @@ final class AbsentData {
                 && !variables.hasClause(Clause.REDUCTION, use.pointer)) {
             throw DataErrors.notPresent(section);
         }
-        if (unnamedTarget && context.region().isNews(section.name())) {
+        if (unnamedTarget && context.program().messages().isFirstAbout(section.position(), section.name())) {
             String clause = (use.written ? "copy(" : "copyin(") + section + ")";
             context.program()
                     .messages()

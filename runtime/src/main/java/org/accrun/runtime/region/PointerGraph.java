@@ -194,7 +194,7 @@ final class PointerGraph {
         Extent storage = storage(pointer, context);
         if (storage != null && seenExtents.add(storage.start())) {
             String targets = "what " + name + " points to";
-            if (context.region().isNews(targets)) {
+            if (context.program().messages().isFirstAbout(context.region().position(), targets)) {
                 context.program()
                         .messages()
                         .beyondSpecification(

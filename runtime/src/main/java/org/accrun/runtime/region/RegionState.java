@@ -2,7 +2,6 @@ package org.accrun.runtime.region;
 
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.accrun.compiler.diagnostic.Position;
@@ -18,7 +17,7 @@ public final class RegionState {
     private final Report report;
     private final RegionRecord record;
     private final Map<String, Traffic> traffic = new ConcurrentHashMap<>();
-    private final Set<String> warned = ConcurrentHashMap.newKeySet();
+
     private final AtomicLong coldLaunches = new AtomicLong();
     private final AtomicLong coldWork = new AtomicLong();
     private volatile boolean hot;
@@ -56,10 +55,5 @@ public final class RegionState {
     /** Where the copies of a variable that has no clause are counted. */
     Traffic traffic(String variable) {
         return traffic.computeIfAbsent(variable, name -> report.traffic(position, name));
-    }
-
-    /** Returns true only the first time for each variable. */
-    boolean isNews(String variable) {
-        return warned.add(variable);
     }
 }

@@ -1,8 +1,10 @@
 package org.accrun.runtime.report;
 
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
@@ -13,6 +15,7 @@ public final class Messages {
     private final Consumer<Diagnostic> user;
     private final boolean strict;
     private final Map<String, Diagnostic> told = new LinkedHashMap<>();
+    private final Set<String> subjects = new HashSet<>();
 
     public Messages(Consumer<Diagnostic> user, boolean strict) {
         this.user = user;
@@ -31,6 +34,11 @@ public final class Messages {
             throw Failure.program(Diagnostic.error(position, message).about(variable));
         }
         tell(Diagnostic.warning(position, message).about(variable));
+    }
+
+    /** Returns true only the first time for a variable at a place. It keeps a message whose sizes change from repeating. */
+    public synchronized boolean isFirstAbout(Position position, String variable) {
+        return subjects.add(position + " " + variable);
     }
 
     public boolean isStrict() {

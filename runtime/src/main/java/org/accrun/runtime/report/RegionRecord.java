@@ -3,6 +3,7 @@ package org.accrun.runtime.report;
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,7 +16,7 @@ public final class RegionRecord {
     private final Position position;
     private final String construct;
     private final Tally time = new Tally();
-    private final long[] launches = new long[DeviceKind.values().length];
+    private final Map<DeviceKind, Tally> launches = new EnumMap<>(DeviceKind.class);
     private final Map<Position, LoopVerdict> loops = new TreeMap<>(new SourceOrder());
     private final Map<String, Tally> routes = new LinkedHashMap<>();
 
@@ -29,7 +30,7 @@ public final class RegionRecord {
     }
 
     public synchronized void launched(DeviceKind kind) {
-        launches[kind.ordinal()]++;
+        launches.computeIfAbsent(kind, _ -> new Tally()).count(0);
     }
 
     /** A loop counts as parallel once some launch has spread it over threads. */
@@ -51,10 +52,8 @@ public final class RegionRecord {
     synchronized void write(JsonWriter json) throws IOException {
         json.beginObject().name("file").value(position.file()).name("line").value(position.line());
         json.name("construct").value(construct).name("launches").beginObject();
-        for (DeviceKind kind : DeviceKind.values()) {
-            if (launches[kind.ordinal()] > 0) {
-                json.name(kind.word()).value(launches[kind.ordinal()]);
-            }
+        for (Map.Entry<DeviceKind, Tally> kind : launches.entrySet()) {
+            json.name(kind.getKey().word()).value(kind.getValue().times());
         }
         json.endObject().name("seconds").value(time.seconds()).name("loops").beginArray();
         for (LoopVerdict loop : loops.values()) {

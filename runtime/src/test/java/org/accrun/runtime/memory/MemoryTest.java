@@ -21,7 +21,7 @@ class MemoryTest {
         NavigableMap<Long, Long> ends = new TreeMap<>();
         Random random = new Random(1);
         for (int step = 0; step < 200_000; step++) {
-            long address = 4096 + random.nextInt(1 << 22);
+            long address = 4096L + random.nextInt(1 << 22);
             Map.Entry<Long, Long> below = ends.floorEntry(address);
             boolean inside = below != null && address < below.getValue();
             assertEquals(inside ? new Extent(below.getKey(), below.getValue()) : null, allocations.containing(address));
