@@ -10,6 +10,7 @@ import org.accrun.compiler.Target;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.emit.c.Dialect;
 import org.accrun.compiler.emit.c.KernelText;
+import org.accrun.compiler.emit.c.PoclLoops;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceInfo;
@@ -102,7 +103,8 @@ final class OpenClDevice implements DriverDevice {
 
     @Override
     public CompiledKernel compile(Kernel kernel) {
-        KernelText text = KernelText.of(BasedPointers.split(kernel), Dialect.OPENCL);
+        Kernel adapted = BasedPointers.split(info.gpu() ? kernel : PoclLoops.keepApart(kernel));
+        KernelText text = KernelText.of(adapted, Dialect.OPENCL);
         if (text.usesDoubles() && !hardware.hasDoubles()) {
             throw Failure.machine("this region computes with double, which " + info.name()
                     + " lacks (cl_khr_fp64); use float, or another device");

@@ -6,6 +6,7 @@ import java.util.Random;
 import org.accrun.compiler.interpret.Interpreter;
 import org.accrun.compiler.interpret.SimulatedMemory;
 import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Verifier;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
@@ -13,14 +14,14 @@ import org.accrun.runtime.device.DeviceQueue;
 
 /** Runs a kernel on a device and in the interpreter, and compares their memories. */
 public final class Differential {
-    /** The first parameter points at this many zeros, and the second at as many random bytes. */
+    /** Pointer parameters in even places point at this many zeros, and the others at as many random bytes. */
     public static final int BYTES = 1 << 16;
 
     public static final int GROUPS = 3;
 
     private Differential() {}
 
-    /** Returns the route that the kernel took. Further parameters get bits that differ in every byte. */
+    /** Returns the route that the kernel took. Other parameters get bits that differ in every byte. */
     public static String check(Device device, Kernel kernel) {
         Verifier.verify(kernel);
         byte[] noise = new byte[BYTES];
@@ -40,10 +41,9 @@ public final class Differential {
 
     private static long[] arguments(Kernel kernel, long out, long in) {
         long[] arguments = new long[kernel.parameters().size()];
-        arguments[0] = out;
-        arguments[1] = in;
-        for (int i = 2; i < arguments.length; i++) {
-            arguments[i] = kernel.parameters().get(i).variable().type().wrap(0xc1a2b3c4c5e6f7a9L + 2L * i);
+        for (int i = 0; i < arguments.length; i++) {
+            Type type = kernel.parameters().get(i).variable().type();
+            arguments[i] = type != Type.PTR ? type.wrap(0xc1a2b3c4c5e6f7a9L + 2L * i) : i % 2 == 0 ? out : in;
         }
         return arguments;
     }

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.interpret.Arithmetic;
 import org.accrun.compiler.ir.Access;
@@ -68,13 +69,22 @@ public final class OperatorTable {
             List.of(Type.BOOL, Type.I8, Type.I16, Type.I32, Type.I64, Type.F32, Type.F64);
     private static final int SIDE = 16;
     private static final int THREADS = SIDE * SIDE;
-    private static final Var OUT = new Var("out", 0, Type.PTR);
-    private static final Var IN = new Var("in", 1, Type.PTR);
+
+    /** A pointer to the results and one to the operands for each type, so that none is accessed as two. */
+    private static final List<Var> OUT = pointers("out", 0);
+
+    private static final List<Var> IN = pointers("in", 50);
 
     /** What OpenCL allows its least exact functions. */
     private static final int LIBM_ULPS = 16;
 
     private OperatorTable() {}
+
+    private static List<Var> pointers(String name, int firstId) {
+        return TYPES.stream()
+                .map(type -> new Var(name, firstId + type.ordinal(), Type.PTR))
+                .toList();
+    }
 
     static long[] values(Type type) {
         return type.isFloat()
@@ -90,7 +100,9 @@ public final class OperatorTable {
         CompiledKernel compiled = device.compile(kernel(operations));
         try (Buffer out = new Buffer(device, queue, new byte[operations.size() * THREADS * 8]);
                 Buffer in = new Buffer(device, queue, operands())) {
-            queue.launch(compiled, 1, new long[] {out.address(), in.address()});
+            long[] arguments = new long[OUT.size() + IN.size()];
+            Arrays.setAll(arguments, i -> i < OUT.size() ? out.address() : in.address());
+            queue.launch(compiled, 1, arguments);
             ByteBuffer results = out.read();
             List<String> wrong = new ArrayList<>();
             for (int row = 0; row < operations.size(); row++) {
@@ -119,23 +131,26 @@ public final class OperatorTable {
             Expr value = operation.type() == Type.BOOL
                     ? new Expr.Convert(ConvertOp.ZERO_EXTEND, Type.I32, operation)
                     : operation;
-            results.add(new Stmt.Store(cell(OUT, results.size()), value, Access.INTERNAL));
+            results.add(
+                    new Stmt.Store(cell(OUT.get(TYPES.indexOf(value.type())), results.size()), value, Access.INTERNAL));
         }
         List<Stmt> body = new ArrayList<>();
         for (Var operand : Trees.read(results)) {
-            if (!operand.equals(OUT)) {
+            if (!OUT.contains(operand)) {
                 body.add(new Stmt.Assign(operand, load(operand)));
             }
         }
         body.addAll(results);
-        List<Kernel.Parameter> parameters =
-                List.of(new Kernel.Parameter(OUT, 8, false, true), new Kernel.Parameter(IN, 8, true, true));
+        List<Kernel.Parameter> parameters = Stream.concat(OUT.stream(), IN.stream())
+                .map(pointer -> new Kernel.Parameter(pointer, 8, IN.contains(pointer), true))
+                .toList();
         return new Kernel("operators", Position.UNKNOWN, parameters, List.of(), THREADS, body, List.of());
     }
 
     private static Expr load(Var operand) {
         Type type = operand.type();
-        Expr address = cell(IN, 2 * TYPES.indexOf(type) + (operand.equals(Operations.a(type)) ? 0 : 1));
+        Expr address = cell(
+                IN.get(TYPES.indexOf(type)), 2 * TYPES.indexOf(type) + (operand.equals(Operations.a(type)) ? 0 : 1));
         return type == Type.BOOL
                 ? new Expr.Compare(
                         CompareOp.NE, new Expr.Load(Type.I32, address, Access.INTERNAL), new Expr.Const(Type.I32, 0))

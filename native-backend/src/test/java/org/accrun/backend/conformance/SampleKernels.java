@@ -104,6 +104,25 @@ public final class SampleKernels {
             }
             """;
 
+    /** Inner loops that are alike for all threads, in outer loops that are not. */
+    private static final String TRIPS = """
+            kernel trips(out:ptr, in:ptr, n:i32) group 64 {
+              array tile:group_ptr 256
+              t = thread_index()
+              sum = 0
+              for i = t to 100 step 64 {
+                for k = 0 to (n & 7) +! 2 step 1 { sum = sum ^ i32[in + sext<i64>(i *! 8 +! k) * 4] }
+              }
+              for j = t & 3 to 9 step 4 {
+                m = 0
+                loop L1 { if m > (n & 3) { break L1 }; sum = (sum >> 1) ^ i32[in + sext<i64>(j +! m) * 4]; m = m +! 1 }
+              }
+              i32[tile + sext<i64>(t) * 4] = sum
+              barrier
+              i32[out + sext<i64>(group_index() *! 64 +! t) * 4] = i32[tile + sext<i64>(t ^ 1) * 4]
+            }
+            """;
+
     private static final String SHUFFLES = """
             kernel shuffles(out:ptr, in:ptr) group 64 {
               t = sext<i64>(group_index() * 64 + thread_index())
@@ -136,7 +155,7 @@ public final class SampleKernels {
     private SampleKernels() {}
 
     public static List<Kernel> all() {
-        return Stream.of(CONTROL, MEMORY, GROUPS, SHUFFLES, RECURSION, atomics(), deep())
+        return Stream.of(CONTROL, MEMORY, GROUPS, TRIPS, SHUFFLES, RECURSION, atomics(), deep())
                 .map(IrParser::parseKernel)
                 .toList();
     }
