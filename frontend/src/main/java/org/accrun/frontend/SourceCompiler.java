@@ -32,7 +32,9 @@ final class SourceCompiler {
             // Keeps libc's headers from replacing calls such as putchar by their insides.
             "-O0",
             "-D_OPENACC=202506",
-            "-D_OPENMP=201511");
+            "-D_OPENMP=201511",
+            // Makes isdigit and its like calls, which a device has, and not lookups in a table of the host's libc.
+            "-D__NO_CTYPE");
 
     static final List<String> GENERATE = List.of(
             "-c",

@@ -1,5 +1,8 @@
 package org.accrun.frontend.host;
 
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.lift.SourceNames;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +31,16 @@ public final class LargeGlobals {
         this.moved = moved;
     }
 
+    /** Gives a global's line for the optimiser, which is kept from folding a constructor's stores into a large one. */
+    static String keepZeroed(LlvmGlobal global, String line) {
+        int keyword = line.indexOf(" global ", global.name().length());
+        return isLarge(global) ? line.substring(0, keyword) + " externally_initialized" + line.substring(keyword) : line;
+    }
+
+    private static boolean isLarge(LlvmGlobal global) {
+        return global.isWritableHere() && global.initializer().equals("zeroinitializer") && global.type().bytes() >= LEAST_BYTES;
+    }
+
     public static LlvmModule move(LlvmModule module) {
         Map<String, Long> sizes = movable(module);
         if (sizes.isEmpty()) {
@@ -49,9 +62,7 @@ public final class LargeGlobals {
     private static Map<String, Long> movable(LlvmModule module) {
         Map<String, Long> sizes = new LinkedHashMap<>();
         for (LlvmGlobal global : module.globals()) {
-            if (global.isWritableHere()
-                    && global.initializer().equals("zeroinitializer")
-                    && global.type().bytes() >= LEAST_BYTES) {
+            if (isLarge(global)) {
                 sizes.put(global.name(), global.type().bytes());
             }
         }
@@ -61,6 +72,14 @@ public final class LargeGlobals {
                                 .flatMap(function -> function.body().stream())
                                 .filter(LargeGlobals::hasConstantAggregate))
                 .forEach(text -> Names.mentions(text, '@').forEach(mention -> sizes.remove(mention.name())));
+        for (LlvmGlobal global : module.globals()) {
+            if (global.type().bytes() > Integer.MAX_VALUE && !sizes.containsKey(global.name())) {
+                throw Failure.program(
+                        Position.UNKNOWN,
+                        "'" + SourceNames.of(Names.plain(global.name())) + "' is larger than 2 GB, so it can neither have an initialiser"
+                                + " nor appear in one; make those assignments in main");
+            }
+        }
         return sizes;
     }
 

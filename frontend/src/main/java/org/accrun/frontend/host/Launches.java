@@ -32,14 +32,14 @@ public final class Launches {
     public static String lower(LlvmModule module, List<RegionSite> sites, Program program) {
         Launches launches = new Launches(module, sites);
         if (sites.isEmpty()) {
-            return module.print(launches::lower, (_, line) -> line);
+            return module.print(launches::lower, LargeGlobals::keepZeroed);
         }
         launches.added.append("declare i32 @__accrun_launch(i64, ptr)\n");
         for (int index = 0; index < sites.size(); index++) {
             launches.addLaunch(index);
         }
         launches.addRegistration(program);
-        return module.print(launches::lower, Constructors::withoutTable) + launches.added;
+        return module.print(launches::lower, (global, line) -> Constructors.withoutTable(global, LargeGlobals.keepZeroed(global, line))) + launches.added;
     }
 
     private List<String> lower(LlvmFunction function) {

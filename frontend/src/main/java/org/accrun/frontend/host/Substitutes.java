@@ -1,5 +1,6 @@
 package org.accrun.frontend.host;
 
+import org.accrun.frontend.llvm.LlvmType;
 import java.util.HashMap;
 import java.util.List;
 import org.accrun.frontend.llvm.LlvmFunction;
@@ -20,6 +21,8 @@ public final class Substitutes {
     private static final Pattern ATOMIC = Pattern.compile(
             "  (\\S+) = atomicrmw (?:volatile )?(\\w+) (ptr .*), (\\w+) (\\S+)(?: syncscope\\S+)? \\w+, align \\d+(, !dbg !\\d+)?.*");
 
+    private static final String FREXP = "@llvm.frexp.f";
+
     private final LlvmModule library;
     private final Map<String, String> renamed = new HashMap<>();
     private final Set<String> declarations = new TreeSet<>();
@@ -33,7 +36,8 @@ public final class Substitutes {
         for (LlvmFunction function : module.functions()) {
             String name = function.name();
             String substitute = "@__accrun_" + (name.startsWith("@llvm.") ? "" : "tracked_") + name.substring(1).replace('.', '_');
-            if (!function.isDefined() && library.defines(substitute) && (trackAllocations || name.startsWith("@llvm."))) {
+            boolean wanted = !function.isDefined() && (trackAllocations || name.startsWith("@llvm."));
+            if (name.startsWith(FREXP) || (wanted && library.defines(substitute))) {
                 substitutes.renamed.put(name, substitute);
             }
         }
@@ -41,12 +45,32 @@ public final class Substitutes {
         return text + String.join("\n", substitutes.declarations) + "\n";
     }
 
+    /** C cannot return this pair as the intrinsic does, so the library gives the exponent through a pointer. */
+    private static List<String> frexp(LlvmFunction intrinsic, String name) {
+        LlvmType pair = intrinsic.signature().result();
+        LlvmType real = pair.member(0);
+        String inLibrary = name.replace("_llvm", "").replace("_i32", "");
+        return List.of(
+                "declare " + real + " " + inLibrary + "(" + real + ", ptr)",
+                "define internal " + pair + " " + name + "(" + real + " %x) {",
+                "  %address = alloca i32",
+                "  %fraction = call " + real + " " + inLibrary + "(" + real + " %x, ptr %address)",
+                "  %exponent = load i32, ptr %address",
+                "  %half = insertvalue " + pair + " undef, " + real + " %fraction, 0",
+                "  %both = insertvalue " + pair + " %half, i32 %exponent, 1",
+                "  ret " + pair + " %both",
+                "}");
+    }
+
     private List<String> rewrite(LlvmFunction function) {
+        if (function.name().startsWith(FREXP)) {
+            return frexp(function, Objects.requireNonNull(renamed.get(function.name())));
+        }
         if (renamed.containsKey(function.name())) {
             // Only an intrinsic may have this attribute.
             return List.of(Names.replace(function.lines().getFirst(), renamed).replace(" immarg", ""));
         }
-        return Returns.afterDefinitions(function.lines()).stream()
+        return SulongFaults.avoid(function.lines()).stream()
                 .map(line -> Names.replace(line.contains(" = atomicrmw ") ? rewriteAtomic(line) : line, renamed))
                 .toList();
     }

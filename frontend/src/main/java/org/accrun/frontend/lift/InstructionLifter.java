@@ -1,5 +1,8 @@
 package org.accrun.frontend.lift;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
 import org.accrun.frontend.llvm.BasicBlock;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
@@ -20,7 +23,8 @@ final class InstructionLifter {
     private final Places places;
     private final Memory memory;
     private final Printing printing;
-    private final Set<Value> used = new HashSet<>();
+    private final Map<Value, List<Instruction>> users = new HashMap<>();
+    private final Set<Value> temporaries = new HashSet<>();
 
     InstructionLifter(Scope scope, Code code, Operands operands, Places places, List<BasicBlock> blocks) {
         this.scope = scope;
@@ -32,7 +36,7 @@ final class InstructionLifter {
         blocks.stream()
                 .flatMap(block -> block.instructions().stream())
                 .filter(instruction -> !instruction.opcode().startsWith("#"))
-                .forEach(instruction -> used.addAll(instruction.operands()));
+                .forEach(instruction -> instruction.operands().forEach(operand -> users.computeIfAbsent(operand, _ -> new ArrayList<>()).add(instruction)));
     }
 
     void lift(Instruction instruction) {
@@ -102,11 +106,14 @@ final class InstructionLifter {
         } else if (stem.startsWith("memcpy") || stem.equals("memmove")) {
             new BulkMemory(code, memory).copy(location(call, 1), location(call, 2), length(call), stem.equals("memmove"));
         } else if (Printing.prints(call.callee()) && !scope.module().defines("@" + call.callee())) {
-            if (used.contains(call.value())) {
+            if (users.containsKey(call.value())) {
                 throw new Unliftable("the result of '" + call.callee() + "'");
             }
             printing.lift(call);
-        } else {
+        } else if (new HeapTemporaries(users).allocates(call)) {
+            temporaries.add(call.value());
+            code.add(new Stmt.Allocate(operands.result(call), Build.resize(operands.scalar(call.operand(1)), Type.I64, false)));
+        } else if (!(HeapTemporaries.releases(call) && temporaries.contains(call.operand(1)))) {
             new Calls(scope, code, operands, memory).lift(call);
         }
     }

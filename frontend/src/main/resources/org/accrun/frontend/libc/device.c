@@ -161,8 +161,6 @@ uint64_t __accrun_llvm_bswap_i64(uint64_t x) {
 }
 
 #define INTEGER_INTRINSICS(n, S, U)                                                                      \
-    U __accrun_llvm_fshl_i##n(U high, U low, U by) { return by % n ? high << by % n | low >> (n - by % n) : high; } \
-    U __accrun_llvm_fshr_i##n(U high, U low, U by) { return by % n ? low >> by % n | high << (n - by % n) : low; } \
     U __accrun_llvm_uadd_sat_i##n(U a, U b) { return (U) (a + b) < a ? UINT##n##_MAX : a + b; }          \
     U __accrun_llvm_usub_sat_i##n(U a, U b) { return a < b ? 0 : a - b; }                                \
     S __accrun_llvm_sadd_sat_i##n(S a, S b) {                                                            \

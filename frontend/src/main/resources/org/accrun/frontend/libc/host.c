@@ -1,6 +1,7 @@
 /* What host code needs and Sulong lacks. A program gets only the functions that it uses. */
 #include "portable.c"
 
+#include <float.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <string.h>
@@ -73,13 +74,19 @@ void __accrun_allocate_global(void **address, size_t bytes) {
 
 /* Intrinsics that Sulong lacks, or computes otherwise than libm does. */
 
+/* Sulong answers to the names log2 and ldexp itself, inexactly. These are other names of libm's own functions. */
+float LOG2_f32(float x) __asm__("log2f32");
+double LOG2_f64(double x) __asm__("log2f64");
+long double LOG2_f80(long double x) __asm__("log2l");
+
 #define FROM_LIBM(T, suffix, type)                                                                  \
     T __accrun_llvm_trunc_##type(T x) { return x < 0 ? __builtin_ceil##suffix(x) : __builtin_floor##suffix(x); } \
     T __accrun_llvm_round_##type(T x) {                                                             \
         T size = __builtin_fabs##suffix(x), whole = __builtin_floor##suffix(size);                  \
         return __builtin_copysign##suffix(size - whole >= (T) 0.5 ? whole + 1 : whole, x);          \
     }                                                                                               \
-    T __accrun_llvm_log2_##type(T x) { return log2##suffix(x); }                                    \
+    T __accrun_llvm_log2_##type(T x) { return LOG2_##type(x); }                                     \
+    T ldexp##suffix(T x, int n) { return scalbn##suffix(x, n); }                                    \
     T __accrun_llvm_pow_##type(T x, T y) { return x == 1 ? 1 : __builtin_pow##suffix(x, y); }       \
     T __accrun_llvm_nearbyint_##type(T x) { return __builtin_rint##suffix(x); }                     \
     T __accrun_llvm_roundeven_##type(T x) { return __builtin_rint##suffix(x); }                     \
@@ -97,6 +104,20 @@ void __accrun_allocate_global(void **address, size_t bytes) {
 FROM_LIBM(float, f, f32)
 FROM_LIBM(double, , f64)
 FROM_LIBM(long double, l, f80)
+
+/* The mask has two bits for NaN, and then one for each class from minus infinity up to infinity. */
+#define CLASSIFY(T, suffix, type, least_normal)                                                     \
+    T __accrun_frexp_##type(T x, int *exponent) { return frexp##suffix(x, exponent); }              \
+    _Bool __accrun_llvm_is_fpclass_##type(T x, int mask) {                                          \
+        if (x != x) return mask & 3;                                                                \
+        T size = __builtin_fabs##suffix(x);                                                         \
+        int rank = size == INFINITY ? 3 : size >= least_normal ? 2 : size > 0;                      \
+        return mask >> (__builtin_copysign##suffix(1, x) < 0 ? 5 - rank : 6 + rank) & 1;            \
+    }
+
+CLASSIFY(float, f, f32, FLT_MIN)
+CLASSIFY(double, , f64, DBL_MIN)
+CLASSIFY(long double, l, f80, LDBL_MIN)
 
 /* Atomic operations. A function named __accrun_atomic_OP_TYPE stands in for `atomicrmw OP` on that type. */
 

@@ -11,11 +11,11 @@ lldiv_t lldiv(long long a, long long b) { return (lldiv_t){a / b, a % b}; }
 imaxdiv_t imaxdiv(intmax_t a, intmax_t b) { return (imaxdiv_t){a / b, a % b}; }
 
 /* An infinity as 1 and anything else as 0, with its sign. */
-static double unit(double x) { return __builtin_copysign(__builtin_isinf(x) ? 1 : 0, x); }
+static double unit(double x) { return __builtin_copysign(__builtin_fabs(x) == INFINITY ? 1 : 0, x); }
 
 static double zero_if_nan(double x) { return x != x ? __builtin_copysign(0, x) : x; }
 
-static int is_infinite(double re, double im) { return __builtin_isinf(re) || __builtin_isinf(im); }
+static int is_infinite(double re, double im) { return __builtin_fabs(re) == INFINITY || __builtin_fabs(im) == INFINITY; }
 
 /* A product with an infinite factor is infinite, also where the plain formula gives two NaNs. */
 static double complex product(double a, double b, double c, double d) {
@@ -137,19 +137,21 @@ COMPLEX_FUNCTIONS(long double, l, x)
 
 /* A function named __accrun_llvm_A_B stands in for the intrinsic llvm.A.B. */
 
-#define REVERSE_BITS(bits)                                                                      \
-    uint##bits##_t __accrun_llvm_bitreverse_i##bits(uint##bits##_t x) {                         \
+#define BIT_INTRINSICS(n, U)                                                                    \
+    U __accrun_llvm_fshl_i##n(U high, U low, U by) { return by % n ? high << by % n | low >> (n - by % n) : high; } \
+    U __accrun_llvm_fshr_i##n(U high, U low, U by) { return by % n ? low >> by % n | high << (n - by % n) : low; } \
+    U __accrun_llvm_bitreverse_i##n(U x) {                                                      \
         uint64_t v = x;                                                                         \
         v = (v >> 1 & 0x5555555555555555) | (v & 0x5555555555555555) << 1;                      \
         v = (v >> 2 & 0x3333333333333333) | (v & 0x3333333333333333) << 2;                      \
         v = (v >> 4 & 0x0f0f0f0f0f0f0f0f) | (v & 0x0f0f0f0f0f0f0f0f) << 4;                      \
-        return __builtin_bswap64(v) >> (64 - bits);                                             \
+        return __builtin_bswap64(v) >> (64 - n);                                                \
     }
 
-REVERSE_BITS(8)
-REVERSE_BITS(16)
-REVERSE_BITS(32)
-REVERSE_BITS(64)
+BIT_INTRINSICS(8, uint8_t)
+BIT_INTRINSICS(16, uint16_t)
+BIT_INTRINSICS(32, uint32_t)
+BIT_INTRINSICS(64, uint64_t)
 
 #define ROUNDING_INTRINSICS(T, suffix, type)                                                    \
     long __accrun_llvm_lround_i64_##type(T x) { return lround##suffix(x); }                     \

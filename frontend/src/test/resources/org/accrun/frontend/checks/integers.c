@@ -37,6 +37,7 @@ CHECKS(
     unsigned long large;
     assert(__builtin_mul_overflow(V(65536u), 65536u, &small) && __builtin_sub_overflow(V(1u), 2u, &small) && !__builtin_mul_overflow(V(65535u), 65537u, &small));
     assert(__builtin_mul_overflow(V(1ul << 32), 1ul << 32, &large) && __builtin_add_overflow(V(ULONG_MAX), 1ul, &large) && large == 0);
+    assert((__int128) V(-3L) * V(5L) == -15 && (long) ((__int128) V(-3L) * V(5L) >> 64) == -1 && (__int128) V(3) - V(5) < 0);
     u128 product = (u128) V(0xdeadbeefcafebabeul) * V(0xfedcba9876543210ul);
     assert((uint64_t) (product >> 64) == 0xddb06310dc4c1a9f && (uint64_t) product == 0xa29bb71b4abcc7e0);
     assert((uint64_t) ((product + product - 1) >> V(65)) == 0x5db06310dc4c1a9f && (product << V(3)) >> 3 < product && (__int128) V(-8L) >> V(70) == -1)

@@ -1,4 +1,5 @@
 #include "check.h"
+#include <stdlib.h>
 #include <string.h>
 
 struct Pair { double x, y; };
@@ -39,6 +40,10 @@ CHECKS(
     word[0] = 'a', word[1] = 'b', word[2] = 0;
     strcat(strcpy(other, word), word);
     assert(strlen(other) == 4 && strcmp(word, other) < 0 && memcmp(word, other + 2, V(3)) == 0 && strchr(other, 'b') == other + 1);
+    long *scratch = malloc(n * sizeof *scratch);
+    for (int i = 0; i < n; i++) scratch[i] = i * i;
+    assert(scratch[V(49)] == 2401);
+    free(scratch);
     Lanes lanes = (Lanes){V(1.0f), 2, 3, 4} * 2;
     assert(__builtin_shufflevector(lanes, lanes, 3, 2, 1, 0)[0] == 8);
     union { float real; unsigned bits; } pun = {V(1.0f)};

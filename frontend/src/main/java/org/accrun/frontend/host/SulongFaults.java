@@ -1,0 +1,67 @@
+package org.accrun.frontend.host;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import org.accrun.frontend.llvm.Names;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Rewrites the instructions that Sulong 25 silently gets wrong. No pass may run afterwards, for it would undo this. */
+final class SulongFaults {
+    private static final Pattern EXTENSION = Pattern.compile("  (\\S+) = sext i(\\d+) (\\S+) to i(\\d+)(?:,.*)?");
+
+    private final List<String> lines = new ArrayList<>();
+    private final Set<String> defined = new HashSet<>();
+
+    private SulongFaults() {}
+
+    static List<String> avoid(List<String> function) {
+        SulongFaults faults = new SulongFaults();
+        Names.mentions(function.getFirst(), '%').forEach(mention -> faults.defined.add(mention.name()));
+        function.forEach(faults::add);
+        return faults.lines;
+    }
+
+    private void add(String line) {
+        if (line.startsWith("  %")) {
+            defined.add(Names.mentions(line, '%').getFirst().name());
+        }
+        if (line.startsWith("  ret ")) {
+            addReturn(line);
+        } else if (line.contains(" = sext ")) {
+            addExtension(line);
+        } else {
+            lines.add(line);
+        }
+    }
+
+    /** Its reader takes {@code ret %v} for {@code ret void} when {@code %v} is the first value defined after it. */
+    private void addReturn(String line) {
+        String operand = line.substring("  ret ".length()).split(", !", -1)[0];
+        int value = operand.lastIndexOf(" %") + 1;
+        if (value == 0 || operand.endsWith("}") || defined.contains(operand.substring(value))) {
+            lines.add(line);
+            return;
+        }
+        String copy = "%.returned" + lines.size();
+        lines.add("  " + copy + " = freeze " + operand);
+        lines.add("  ret " + operand.substring(0, value) + copy);
+    }
+
+    /** It loses the sign when it extends to more than 64 bits. */
+    private void addExtension(String line) {
+        Matcher sext = EXTENSION.matcher(line);
+        if (!sext.matches() || Integer.parseInt(sext.group(4)) <= 64) {
+            lines.add(line);
+            return;
+        }
+        String type = " i" + sext.group(4) + " ";
+        String name = "%.extended" + lines.size();
+        int spare = Integer.parseInt(sext.group(4)) - Integer.parseInt(sext.group(2));
+        lines.add("  " + name + " = zext i" + sext.group(2) + " " + sext.group(3) + " to" + type);
+        lines.add("  " + name + ".high = shl" + type + name + ", " + spare);
+        lines.add("  " + sext.group(1) + " = ashr" + type + name + ".high, " + spare);
+    }
+}
