@@ -1,11 +1,11 @@
 package org.accrun.frontend;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
 /** Writes a file so that no reader, and no interruption, ever sees part of it. */

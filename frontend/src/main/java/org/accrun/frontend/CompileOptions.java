@@ -1,7 +1,8 @@
 package org.accrun.frontend;
 
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
+
 /**
  * What a C compiler's command line says besides its files.
  *

@@ -1,10 +1,10 @@
 package org.accrun.frontend;
 
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -35,7 +35,8 @@ final class Fingerprint {
     /** Adds an installed file, which is known by its size and time because reading it would be slow. */
     Fingerprint addInstalled(Path file) throws IOException {
         BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-        return add(file + " " + attributes.size() + " " + attributes.lastModifiedTime().toMillis());
+        return add(file + " " + attributes.size() + " "
+                + attributes.lastModifiedTime().toMillis());
     }
 
     String name() {

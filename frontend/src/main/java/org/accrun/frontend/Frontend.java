@@ -1,16 +1,16 @@
 package org.accrun.frontend;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.compiler.diagnostic.Failure;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import java.net.URISyntaxException;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
 
 /**
  * Compiles sources and plain bitcode into one program. {@link SourceCompiler} makes bitcode of each source, with its
@@ -68,7 +68,8 @@ public final class Frontend {
         Toolchain toolchain = Toolchain.find(System.getenv());
         try {
             String installation = installation(toolchain);
-            ProgramCache cache = new ProgramCache(cacheDirectory, command.add(installation).name());
+            ProgramCache cache =
+                    new ProgramCache(cacheDirectory, command.add(installation).name());
             Optional<Path> cached = cache.find(warnings);
             return cached.isPresent() ? cached.get() : build(inputs, toolchain, installation, cache);
         } catch (IOException e) {
@@ -99,7 +100,8 @@ public final class Frontend {
     private static ProgramFile linkable(Path bitcode) {
         ProgramFile file = ProgramFile.read(bitcode);
         if (!file.isPlain()) {
-            throw ProgramFile.failure(bitcode, "is a whole program, and cannot be linked again; give its sources instead");
+            throw ProgramFile.failure(
+                    bitcode, "is a whole program, and cannot be linked again; give its sources instead");
         }
         return file;
     }
@@ -117,8 +119,11 @@ public final class Frontend {
     /** Names this build of accrun together with this clang. */
     private static String installation(Toolchain toolchain) throws IOException {
         Fingerprint fingerprint = new Fingerprint().addInstalled(toolchain.clang());
-        try (Stream<Path> files = Files.walk(Path.of(
-                Frontend.class.getProtectionDomain().getCodeSource().getLocation().toURI()))) {
+        try (Stream<Path> files = Files.walk(Path.of(Frontend.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI()))) {
             for (Path file : files.sorted().toList()) {
                 fingerprint.addInstalled(file);
             }

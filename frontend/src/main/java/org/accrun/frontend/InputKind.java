@@ -1,7 +1,8 @@
 package org.accrun.frontend;
 
-import java.util.Locale;
 import java.nio.file.Path;
+import java.util.Locale;
+
 /** What a file holds, going by its name as C compilers do. */
 enum InputKind {
     C,
@@ -17,7 +18,8 @@ enum InputKind {
             case "bc" -> BITCODE;
             default ->
                 throw ProgramFile.failure(
-                        file, "is not a file that accrun takes: give C (.c), C++ (.cpp, .cxx, .cc, .C) or bitcode (.bc)");
+                        file,
+                        "is not a file that accrun takes: give C (.c), C++ (.cpp, .cxx, .cc, .C) or bitcode (.bc)");
         };
     }
 }

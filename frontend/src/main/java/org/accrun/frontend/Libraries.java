@@ -1,13 +1,14 @@
 package org.accrun.frontend;
 
-import org.accrun.compiler.diagnostic.Failure;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.accrun.compiler.diagnostic.Position;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+
 /** Finds the shared libraries that {@code -l} names. */
 final class Libraries {
     /** What every program has, or accrun stands in for. */
@@ -26,20 +27,24 @@ final class Libraries {
 
     private static String find(String name, List<Path> directories, Workspace workspace) {
         String file = "lib" + name + ".so";
-        Stream<Path> listed = Stream.of(System.getenv().getOrDefault("LIBRARY_PATH", "").split(":"))
+        Stream<Path> listed = Stream.of(
+                        System.getenv().getOrDefault("LIBRARY_PATH", "").split(":"))
                 .filter(directory -> !directory.isEmpty())
                 .map(Path::of);
         Path found = Stream.concat(directories.stream(), listed)
                 .map(directory -> directory.resolve(file))
                 .filter(Files::isRegularFile)
                 .findFirst()
-                .orElseGet(() -> Path.of(workspace.run("clang", List.of("-print-file-name=" + file)).strip()));
+                .orElseGet(() -> Path.of(workspace
+                        .run("clang", List.of("-print-file-name=" + file))
+                        .strip()));
         try {
             return found.toRealPath().toString();
         } catch (IOException _) {
             throw Failure.program(
                     Position.UNKNOWN,
-                    "cannot find " + file + " for -l" + name + "; give its directory with -L (accrun loads only shared libraries)");
+                    "cannot find " + file + " for -l" + name
+                            + "; give its directory with -L (accrun loads only shared libraries)");
         }
     }
 }

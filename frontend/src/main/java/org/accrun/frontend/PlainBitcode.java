@@ -2,11 +2,12 @@ package org.accrun.frontend;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
+
 /** What can be told of bitcode that accrun did not make, from the outline of its top-level blocks. */
 final class PlainBitcode {
     private static final int MAGIC = 0xDEC04342;

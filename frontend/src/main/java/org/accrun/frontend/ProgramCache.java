@@ -1,21 +1,21 @@
 package org.accrun.frontend;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.function.Consumer;
-import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.compiler.diagnostic.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import org.accrun.compiler.diagnostic.Position;
-import java.nio.charset.StandardCharsets;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
 
 /**
  * The cached programs that one command has made. A list of the files that the command last read leads to the entry for
@@ -42,7 +42,8 @@ final class ProgramCache {
             decode(Files.readAllBytes(directory.resolve(entry + ".warnings"))).forEach(warnings);
             return Optional.of(program);
         } catch (IOException | Failure _) {
-            // Any part of the cache may be deleted or damaged, and a header may be gone: compiling again mends all that.
+            // Any part of the cache may be deleted or damaged, and a header may be gone: compiling again mends all
+            // that.
             return Optional.empty();
         }
     }

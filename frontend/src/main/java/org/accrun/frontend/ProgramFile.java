@@ -1,18 +1,18 @@
 package org.accrun.frontend;
 
-import org.accrun.compiler.ir.text.IrParser;
-import java.util.concurrent.ConcurrentHashMap;
-import org.accrun.compiler.diagnostic.Failure;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.concurrent.ConcurrentHashMap;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Program;
-import java.nio.file.NoSuchFileException;
+import org.accrun.compiler.ir.text.IrParser;
+import org.jspecify.annotations.Nullable;
 
 /** A {@code program.bc}, or bitcode from plain clang. Reading one needs neither clang nor LLVM. */
 public final class ProgramFile {

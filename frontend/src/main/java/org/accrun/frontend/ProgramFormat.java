@@ -1,17 +1,17 @@
 package org.accrun.frontend;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.accrun.compiler.diagnostic.Failure;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.io.ByteArrayOutputStream;
 import java.util.zip.CRC32;
+import org.accrun.compiler.diagnostic.Failure;
 
 /**
  * The bytes of {@code program.bc}, which docs/formats.md lays out. LLVM's bitcode wrapper gives the offset of the
@@ -50,7 +50,11 @@ final class ProgramFormat {
 
         int offset = CONTENTS_AT + entries.size();
         ByteBuffer out = ByteBuffer.allocate(offset + bitcode.length).order(ByteOrder.LITTLE_ENDIAN);
-        out.putInt(WRAPPER_MAGIC).putInt(0).putInt(offset).putInt(bitcode.length).putInt(0);
+        out.putInt(WRAPPER_MAGIC)
+                .putInt(0)
+                .putInt(offset)
+                .putInt(bitcode.length)
+                .putInt(0);
         out.put(SIGNATURE).putInt(NUMBER).putInt(0).put(entries.toByteArray()).put(bitcode);
         return out.putInt(CHECKSUM_AT, checksum(out.array())).array();
     }
@@ -64,7 +68,8 @@ final class ProgramFormat {
     }
 
     static boolean isProgram(byte[] bytes) {
-        return bytes.length >= NUMBER_AT && Arrays.equals(bytes, SIGNATURE_AT, NUMBER_AT, SIGNATURE, 0, SIGNATURE.length);
+        return bytes.length >= NUMBER_AT
+                && Arrays.equals(bytes, SIGNATURE_AT, NUMBER_AT, SIGNATURE, 0, SIGNATURE.length);
     }
 
     static Contents read(Path path, byte[] bytes) {

@@ -1,24 +1,25 @@
 package org.accrun.frontend;
 
-import org.accrun.frontend.lift.DeviceModule;
-import org.accrun.compiler.ir.text.IrPrinter;
-import org.accrun.frontend.lift.ProgramLifter;
-import org.accrun.frontend.lift.RegionSite;
-import java.nio.file.Files;
 import java.io.IOException;
-import org.accrun.frontend.host.LargeGlobals;
-import org.accrun.frontend.host.Launches;
-import java.util.List;
-import org.accrun.frontend.llvm.LlvmModule;
-import java.util.Map;
-import org.accrun.frontend.host.MissingSymbols;
-import java.nio.file.Path;
-import org.accrun.compiler.ir.Program;
-import java.util.Set;
 import java.nio.charset.StandardCharsets;
-import org.accrun.frontend.host.Substitutes;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.accrun.compiler.ir.Program;
+import org.accrun.compiler.ir.text.IrPrinter;
+import org.accrun.frontend.host.LargeGlobals;
+import org.accrun.frontend.host.Launches;
+import org.accrun.frontend.host.MissingSymbols;
+import org.accrun.frontend.host.Substitutes;
+import org.accrun.frontend.lift.DeviceModule;
+import org.accrun.frontend.lift.ProgramLifter;
+import org.accrun.frontend.lift.RegionSite;
+import org.accrun.frontend.llvm.LlvmModule;
+
 /** The final link: joins the bitcode of all files, lifts the regions, and lowers and optimises the host code. */
 final class ProgramLinker {
     /** Sulong runs scalar loops best, and needs only lines for its messages. */
@@ -44,7 +45,8 @@ final class ProgramLinker {
         Program program = sites.isEmpty() ? Program.EMPTY : lift(linked, sites);
         byte[] host = lowerHost(linked, sites, program, libraries);
         return ProgramFormat.write(
-                new ProgramFormat.Contents(Toolchain.TRIPLE, cxx, libraries, IrPrinter.print(program), sources(program)),
+                new ProgramFormat.Contents(
+                        Toolchain.TRIPLE, cxx, libraries, IrPrinter.print(program), sources(program)),
                 host);
     }
 

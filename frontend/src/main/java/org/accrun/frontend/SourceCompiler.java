@@ -1,14 +1,15 @@
 package org.accrun.frontend;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.nio.file.Path;
-import org.accrun.frontend.rewrite.Rewriter;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
+import org.accrun.frontend.rewrite.Rewriter;
+
 /** Makes bitcode of one source file at a time. Its regions are outlined and marked, and nothing is optimised yet. */
 final class SourceCompiler {
     private static final List<String> COMMON = List.of(
@@ -88,7 +89,9 @@ final class SourceCompiler {
     }
 
     private void addDependencies(String makeRule) {
-        String files = makeRule.substring(makeRule.indexOf(':') + 1).replace("\\\n", " ").strip();
+        String files = makeRule.substring(makeRule.indexOf(':') + 1)
+                .replace("\\\n", " ")
+                .strip();
         for (String file : files.split("(?<!\\\\)\\s+", -1)) {
             filesRead.add(file.replace("\\ ", " ").replace("\\#", "#").replace("$$", "$"));
         }

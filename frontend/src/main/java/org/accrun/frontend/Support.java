@@ -1,13 +1,13 @@
 package org.accrun.frontend;
 
-import org.accrun.frontend.lift.DeviceModule;
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.nio.file.Path;
-import java.io.InputStream;
+import org.accrun.frontend.lift.DeviceModule;
 
 /** accrun's own headers and C libraries, which are unpacked and compiled into the cache on first use. */
 final class Support {

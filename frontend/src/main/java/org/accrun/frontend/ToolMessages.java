@@ -1,24 +1,24 @@
 package org.accrun.frontend;
 
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
-import org.accrun.frontend.lift.SourceNames;
-import java.util.ArrayList;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import org.accrun.compiler.diagnostic.Position;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.accrun.frontend.lift.SourceNames;
+import org.jspecify.annotations.Nullable;
 
 /** Turns what clang and LLVM's tools print into diagnostics. */
 final class ToolMessages {
     private static final Pattern MESSAGE =
             Pattern.compile("(?:(.+?):(\\d+):(?:(\\d+):)? |[\\w.+-]+: )?(?:fatal )?(error|warning|note): (.*)");
-    private static final Pattern DEFINED_TWICE = Pattern.compile("Linking globals named '(.*)': symbol multiply defined");
+    private static final Pattern DEFINED_TWICE =
+            Pattern.compile("Linking globals named '(.*)': symbol multiply defined");
 
     private ToolMessages() {}
 
@@ -30,7 +30,8 @@ final class ToolMessages {
                 Position position = message.group(1) == null
                         ? Position.UNKNOWN
                         : new Position(message.group(1), number(message.group(2)), number(message.group(3)));
-                Diagnostic.Severity severity = Diagnostic.Severity.valueOf(message.group(4).toUpperCase(Locale.ROOT));
+                Diagnostic.Severity severity =
+                        Diagnostic.Severity.valueOf(message.group(4).toUpperCase(Locale.ROOT));
                 diagnostics.add(new Diagnostic(severity, position, "", inUsersTerms(message.group(5))));
             }
         }

@@ -1,14 +1,14 @@
 package org.accrun.frontend;
 
-import org.accrun.compiler.diagnostic.Failure;
-import java.nio.file.Files;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import java.io.File;
+import org.accrun.compiler.diagnostic.Failure;
 
 /** An installation of clang and LLVM, of the one version whose IR accrun reads and Sulong runs. */
 record Toolchain(Path clang) {
@@ -50,7 +50,8 @@ record Toolchain(Path clang) {
     Path tool(String name) {
         Path tool = name.equals("clang") ? clang : clang.resolveSibling(name);
         if (!Files.isExecutable(tool)) {
-            throw Failure.machine("compiling needs LLVM " + VERSION + "'s " + name + " beside " + clang + "; " + REMEDY);
+            throw Failure.machine(
+                    "compiling needs LLVM " + VERSION + "'s " + name + " beside " + clang + "; " + REMEDY);
         }
         return tool;
     }

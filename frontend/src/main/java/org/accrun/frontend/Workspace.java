@@ -1,16 +1,16 @@
 package org.accrun.frontend;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import java.io.InputStream;
 
 /** The temporary files and the processes of one compilation. */
 final class Workspace implements AutoCloseable {
@@ -47,7 +47,10 @@ final class Workspace implements AutoCloseable {
         Path output = newFile(extension);
         List<String> arguments = new ArrayList<>(flags);
         for (Path input : inputs) {
-            arguments.add(input.toString().startsWith("-") || input.toString().startsWith("@") ? "./" + input : input.toString());
+            arguments.add(
+                    input.toString().startsWith("-") || input.toString().startsWith("@")
+                            ? "./" + input
+                            : input.toString());
         }
         arguments.addAll(List.of("-o", output.toString()));
         ToolMessages.parse(run(tool, arguments)).forEach(warnings);
@@ -59,7 +62,8 @@ final class Workspace implements AutoCloseable {
         List<String> command = new ArrayList<>(arguments);
         command.addFirst(toolchain.tool(tool).toString());
         try {
-            Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+            Process process =
+                    new ProcessBuilder(command).redirectErrorStream(true).start();
             process.getOutputStream().close();
             try (InputStream printed = process.getInputStream()) {
                 String output = new String(printed.readAllBytes(), StandardCharsets.UTF_8);

@@ -1,14 +1,14 @@
 package org.accrun.frontend;
 
+import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Stmt;
-import java.util.stream.Stream;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Verifier;
-import java.net.URISyntaxException;
 
 /** Compiles programs for tests, with a cache of their own under target/. */
 final class Compiled {
@@ -37,7 +37,12 @@ final class Compiled {
 
     static <T extends Stmt> List<T> statements(List<Stmt> body, Class<T> kind) {
         List<T> found = new ArrayList<>();
-        Trees.visit(body, statement -> Stream.of(statement).filter(kind::isInstance).map(kind::cast).forEach(found::add));
+        Trees.visit(
+                body,
+                statement -> Stream.of(statement)
+                        .filter(kind::isInstance)
+                        .map(kind::cast)
+                        .forEach(found::add));
         return found;
     }
 }

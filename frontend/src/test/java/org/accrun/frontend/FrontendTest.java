@@ -1,24 +1,25 @@
 package org.accrun.frontend;
 
-import java.util.ArrayList;
-import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.compiler.diagnostic.Failure;
-import java.nio.file.Files;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import java.nio.charset.StandardCharsets;
 import org.accrun.compiler.ir.Stmt;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import java.nio.file.attribute.FileTime;
 import org.junit.jupiter.api.io.TempDir;
 
 class FrontendTest {
@@ -30,7 +31,9 @@ class FrontendTest {
     }
 
     private String failure(Path... inputs) {
-        return assertThrows(Failure.class, () -> Compiled.file(inputs)).getMessage().replace(directory + "/", "");
+        return assertThrows(Failure.class, () -> Compiled.file(inputs))
+                .getMessage()
+                .replace(directory + "/", "");
     }
 
     @Test
@@ -60,7 +63,11 @@ class FrontendTest {
                 "\u00ef\u00bb\u00bf// caf\u00e9\r\nvoid f(int &x) {\r\n#pragma acc \\\r\n serial\r\n    x = 1;\r\n}\r\n");
         ProgramFile file = ProgramFile.read(Compiled.file(source));
 
-        Position position = Compiled.statements(file.program().regions().getFirst().body(), Stmt.Store.class).getFirst().access().position();
+        Position position = Compiled.statements(
+                        file.program().regions().getFirst().body(), Stmt.Store.class)
+                .getFirst()
+                .access()
+                .position();
         assertEquals(new Position(source.toString(), 5, 7), position);
         assertEquals(Optional.of("    x = 1;"), file.sourceLine(source.toString(), 5));
         assertTrue(file.needsCxxLibrary());
@@ -68,7 +75,9 @@ class FrontendTest {
 
     @Test
     void faultsNameTheirLine() throws IOException {
-        assertEquals("a.c:2:12: error: use of undeclared identifier 'y'", failure(write("a.c", "int f(void) {\n    return y;\n}\n")));
+        assertEquals(
+                "a.c:2:12: error: use of undeclared identifier 'y'",
+                failure(write("a.c", "int f(void) {\n    return y;\n}\n")));
         assertEquals(
                 "b.c:2:25: error: undefined reference to 'absent'; add the file that defines it, or its library with -l",
                 failure(write("b.c", "int absent(void);\nint main(void) { return absent(); }\n")));
@@ -87,12 +96,17 @@ class FrontendTest {
         assertEquals(Failure.Kind.MACHINE, noClang.kind());
         assertTrue(noClang.getMessage().contains("ACCRUN_CLANG"));
 
-        Frontend frontend = new Frontend(new CompileOptions(List.of(), List.of("m", "absent"), List.of(directory)), _ -> {}, Compiled.CACHE);
+        Frontend frontend = new Frontend(
+                new CompileOptions(List.of(), List.of("m", "absent"), List.of(directory)), _ -> {}, Compiled.CACHE);
         List<Path> source = List.of(write("main.c", "int main(void) {}"));
-        assertTrue(assertThrows(Failure.class, () -> frontend.compileCached(source)).getMessage().contains("libabsent.so"));
+        assertTrue(assertThrows(Failure.class, () -> frontend.compileCached(source))
+                .getMessage()
+                .contains("libabsent.so"));
 
         Path library = write("libabsent.so", "");
-        assertEquals(List.of(library.toRealPath().toString()), ProgramFile.read(frontend.compileCached(source)).libraries());
+        assertEquals(
+                List.of(library.toRealPath().toString()),
+                ProgramFile.read(frontend.compileCached(source)).libraries());
     }
 
     @Test
@@ -112,7 +126,12 @@ class FrontendTest {
             text = Workspace.read(workspace.make("ll", "llvm-dis", List.of(), program));
         }
 
-        for (String wanted : List.of("@huge = internal global ptr null", "i64 3355443200", "@__accrun_launch(", "@__accrun_register(", "@__accrun_allocated(")) {
+        for (String wanted : List.of(
+                "@huge = internal global ptr null",
+                "i64 3355443200",
+                "@__accrun_launch(",
+                "@__accrun_register(",
+                "@__accrun_allocated(")) {
             assertTrue(text.contains(wanted), wanted);
         }
         for (String unwanted : List.of("@__kmpc", "@__accrun_region", "@llvm.trunc")) {

@@ -1,15 +1,17 @@
 package org.accrun.frontend;
 
-import org.accrun.compiler.ir.Access;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import java.util.HashMap;
-import org.accrun.compiler.interpret.Interpreter;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.accrun.compiler.ir.Program;
+import org.accrun.compiler.interpret.Interpreter;
 import org.accrun.compiler.interpret.SimulatedMemory;
 import org.accrun.compiler.interpret.Surroundings;
+import org.accrun.compiler.ir.Access;
+import org.accrun.compiler.ir.Program;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+
 /** Interprets the region of each program in checks/. An assertion that does not hold there is a trap with its line. */
 class LiftedMeaningTest {
     @ParameterizedTest
@@ -31,7 +33,11 @@ class LiftedMeaningTest {
 
         ZeroedSymbols(Program program, SimulatedMemory memory) {
             for (Program.HostSymbol symbol : program.symbols()) {
-                long address = memory.allocate(new byte[symbol.variable() == null ? 1 : (int) symbol.variable().bytes()]);
+                long address = memory.allocate(
+                        new byte
+                                [symbol.variable() == null
+                                        ? 1
+                                        : (int) symbol.variable().bytes()]);
                 addresses.put(symbol.name(), address);
                 names.put(address, symbol.name());
             }

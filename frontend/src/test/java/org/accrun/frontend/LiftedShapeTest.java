@@ -1,34 +1,35 @@
 package org.accrun.frontend;
 
-import org.accrun.compiler.ir.Access;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import org.accrun.compiler.ir.Expr;
-import java.nio.file.Files;
-import org.accrun.compiler.ir.Function;
-import org.accrun.compiler.ir.HostVariable;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.accrun.compiler.interpret.Interpreter;
-import java.util.List;
+import org.accrun.compiler.interpret.SimulatedMemory;
+import org.accrun.compiler.ir.Access;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Function;
+import org.accrun.compiler.ir.HostVariable;
 import org.accrun.compiler.ir.LoopDirective;
 import org.accrun.compiler.ir.LoopSource;
-import java.nio.file.Path;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Reduction;
 import org.accrun.compiler.ir.Region;
-import java.util.Set;
-import org.accrun.compiler.interpret.SimulatedMemory;
 import org.accrun.compiler.ir.Stmt;
-import org.junit.jupiter.api.Test;
-import java.util.TreeSet;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
-import static org.junit.jupiter.api.Assertions.assertNull;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What analyses and messages rely on: directives, positions, names, and where statements stand. */
@@ -53,7 +54,11 @@ class LiftedShapeTest {
     }
 
     private static int depth(List<Stmt> body) {
-        return body.stream().flatMap(statement -> Trees.bodies(statement).stream()).mapToInt(inner -> 1 + depth(inner)).max().orElse(0);
+        return body.stream()
+                .flatMap(statement -> Trees.bodies(statement).stream())
+                .mapToInt(inner -> 1 + depth(inner))
+                .max()
+                .orElse(0);
     }
 
     @Test
@@ -72,10 +77,17 @@ class LiftedShapeTest {
                 }
                 """).regions().getFirst();
 
-        List<LoopSource> loops = Compiled.statements(region.body(), Stmt.Loop.class).stream().map(Stmt.Loop::source).toList();
+        List<LoopSource> loops = Compiled.statements(region.body(), Stmt.Loop.class).stream()
+                .map(Stmt.Loop::source)
+                .toList();
         assertEquals(Region.Construct.KERNELS, region.construct());
         assertEquals(5, loops.getFirst().position().inlinedAt().line());
-        assertEquals(List.of(1, 5, 6, 9), loops.stream().map(loop -> loop.position().line()).filter(line -> line != 8).toList());
+        assertEquals(
+                List.of(1, 5, 6, 9),
+                loops.stream()
+                        .map(loop -> loop.position().line())
+                        .filter(line -> line != 8)
+                        .toList());
         assertNull(loops.getFirst().directive());
         assertNull(loops.getLast().directive());
         LoopDirective directive = loops.get(1).directive();
@@ -85,7 +97,9 @@ class LiftedShapeTest {
         assertEquals(
                 List.of(Reduction.Operator.UMAX, Reduction.Operator.COMPLEX_MUL),
                 directive.reductions().stream().map(Reduction::operator).toList());
-        assertEquals(new Expr.Const(Type.I64, 2), ((Reduction.InMemory) directive.reductions().getLast()).count());
+        assertEquals(
+                new Expr.Const(Type.I64, 2),
+                ((Reduction.InMemory) directive.reductions().getLast()).count());
     }
 
     @Test
@@ -106,12 +120,22 @@ class LiftedShapeTest {
 
         Region region = program.regions().getFirst();
         assertEquals(
-                Set.of("n SCALAR 4", "vla VALUE 8", "rows AGGREGATE 0", "m POINTER 8", "all POINTER 8", "v AGGREGATE 24", "this VALUE 8"),
+                Set.of(
+                        "n SCALAR 4",
+                        "vla VALUE 8",
+                        "rows AGGREGATE 0",
+                        "m POINTER 8",
+                        "all POINTER 8",
+                        "v AGGREGATE 24",
+                        "this VALUE 8"),
                 region.captures().stream()
                         .map(Region.Capture::variable)
                         .map(variable -> variable.name() + " " + variable.kind() + " " + variable.bytes())
                         .collect(Collectors.toSet()));
-        assertEquals(List.of(new Program.HostSymbol("grid", new HostVariable("grid", HostVariable.Kind.AGGREGATE, "Grid", 32))), program.symbols());
+        assertEquals(
+                List.of(new Program.HostSymbol(
+                        "grid", new HostVariable("grid", HostVariable.Kind.AGGREGATE, "Grid", 32))),
+                program.symbols());
         List<String> accesses = accesses(region.body());
         assertTrue(
                 accesses.containsAll(List.of("rows/8", "grid.cell/8", "m->edge/4", "all.n/32", "v/2", "inner->cell/8")),
@@ -132,12 +156,23 @@ class LiftedShapeTest {
                 """).regions().getFirst().body();
 
         Stmt.Loop outer = (Stmt.Loop) body.getLast();
-        assertEquals(List.of("window"), outer.body().stream().filter(Stmt.Allocate.class::isInstance).map(s -> Trees.target(s).name()).toList());
-        assertEquals(List.of("i"), Trees.assigned(body.subList(0, body.size() - 1)).stream().map(Var::name).toList());
+        assertEquals(
+                List.of("window"),
+                outer.body().stream()
+                        .filter(Stmt.Allocate.class::isInstance)
+                        .map(s -> Trees.target(s).name())
+                        .toList());
+        assertEquals(
+                List.of("i"),
+                Trees.assigned(body.subList(0, body.size() - 1)).stream()
+                        .map(Var::name)
+                        .toList());
         Stmt.Loop inner = Compiled.statements(outer.body(), Stmt.Loop.class).getFirst();
-        List<Stmt> after = outer.body().subList(outer.body().indexOf(inner) + 1, outer.body().size());
+        List<Stmt> after = outer.body()
+                .subList(outer.body().indexOf(inner) + 1, outer.body().size());
         assertEquals(1, Compiled.statements(after, Stmt.Store.class).size());
-        assertFalse(Trees.assigned(after).stream().anyMatch(variable -> variable.name().equals("last")));
+        assertFalse(Trees.assigned(after).stream()
+                .anyMatch(variable -> variable.name().equals("last")));
     }
 
     @Test
@@ -145,8 +180,11 @@ class LiftedShapeTest {
         String steps = IntStream.range(0, 400)
                 .mapToObj(i -> "if (a[%d] > i) a[i] = %d; if (a[i] == %d) continue;\n".formatted(i, i, -i))
                 .collect(Collectors.joining());
-        List<Stmt> body = lift("flat.c", "void f(int *a) {\n#pragma acc kernels\nfor (int i = 0; i < 9; i++) {" + steps + "}}")
-                .regions().getFirst().body();
+        List<Stmt> body = lift(
+                        "flat.c", "void f(int *a) {\n#pragma acc kernels\nfor (int i = 0; i < 9; i++) {" + steps + "}}")
+                .regions()
+                .getFirst()
+                .body();
 
         assertEquals(400, Compiled.statements(body, Stmt.Store.class).size());
         assertTrue(depth(body) < 60, "depth " + depth(body));
@@ -173,7 +211,9 @@ class LiftedShapeTest {
                 }
                 """).regions().getFirst().body();
 
-        assertEquals("   a%%|%d%%|b\n", Compiled.statements(body, Stmt.Print.class).getFirst().format());
+        assertEquals(
+                "   a%%|%d%%|b\n",
+                Compiled.statements(body, Stmt.Print.class).getFirst().format());
         assertEquals(
                 Set.of(
                         "9 assertion failed: n > 0",
@@ -189,7 +229,8 @@ class LiftedShapeTest {
 
     @Test
     void callsReachOtherFilesStandInsAndLibm() throws IOException {
-        Path other = Files.writeString(directory.resolve("other.c"), "int on_host(void) { return 1; } int on_device(void) { return 42; }");
+        Path other = Files.writeString(
+                directory.resolve("other.c"), "int on_host(void) { return 1; } int on_device(void) { return 42; }");
         Path main = Files.writeString(directory.resolve("main.c"), """
                 #include <math.h>
                 #pragma acc routine seq bind("on_device")
@@ -202,9 +243,16 @@ class LiftedShapeTest {
                 """);
         Program program = Compiled.program(main, other);
 
-        assertEquals(new Expr.Const(Type.I32, 42), Compiled.statements(program.regions().getFirst().body(), Stmt.Store.class).getFirst().value());
-        assertEquals(List.of("sqrt"), program.functions().stream().map(Function::name).toList());
-        long root = new Interpreter(new SimulatedMemory()).call(program.functions().getFirst(), Double.doubleToLongBits(9));
+        assertEquals(
+                new Expr.Const(Type.I32, 42),
+                Compiled.statements(program.regions().getFirst().body(), Stmt.Store.class)
+                        .getFirst()
+                        .value());
+        assertEquals(
+                List.of("sqrt"),
+                program.functions().stream().map(Function::name).toList());
+        long root =
+                new Interpreter(new SimulatedMemory()).call(program.functions().getFirst(), Double.doubleToLongBits(9));
         assertEquals(3, Double.longBitsToDouble(root));
     }
 }

@@ -1,23 +1,24 @@
 package org.accrun.frontend;
 
-import java.util.Arrays;
-import org.accrun.compiler.diagnostic.Failure;
-import java.nio.file.Files;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.io.IOException;
-import org.accrun.compiler.interpret.Interpreter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.interpret.Interpreter;
+import org.accrun.compiler.interpret.SimulatedMemory;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
-import org.accrun.compiler.interpret.SimulatedMemory;
-import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import org.junit.jupiter.api.io.TempDir;
 
 class ProgramFileTest {
@@ -29,7 +30,9 @@ class ProgramFileTest {
 
     private String failure(byte[] bytes) throws IOException {
         Path file = Files.write(directory.resolve("p.bc"), bytes);
-        return assertThrows(Failure.class, () -> ProgramFile.read(file)).getMessage().replace(file + ": error: ", "");
+        return assertThrows(Failure.class, () -> ProgramFile.read(file))
+                .getMessage()
+                .replace(file + ": error: ", "");
     }
 
     @Test
@@ -44,7 +47,9 @@ class ProgramFileTest {
         assertArrayEquals(new byte[] {3, 6, 9, 12}, memory.contents(values));
         assertEquals("x86_64-unknown-linux-gnu", file.triple());
         assertFalse(file.needsCxxLibrary());
-        assertEquals(Optional.of("#pragma acc parallel loop"), file.sourceLine("scale.c", region.position().line()));
+        assertEquals(
+                Optional.of("#pragma acc parallel loop"),
+                file.sourceLine("scale.c", region.position().line()));
     }
 
     @Test

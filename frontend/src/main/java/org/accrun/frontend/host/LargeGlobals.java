@@ -1,19 +1,20 @@
 package org.accrun.frontend.host;
 
-import org.accrun.compiler.diagnostic.Failure;
-import org.accrun.compiler.diagnostic.Position;
-import org.accrun.frontend.lift.SourceNames;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.accrun.frontend.llvm.LlvmFunction;
-import org.accrun.frontend.llvm.LlvmGlobal;
-import org.accrun.frontend.llvm.LlvmModule;
 import java.util.Map;
-import org.accrun.frontend.llvm.Names;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.lift.SourceNames;
+import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.LlvmGlobal;
+import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.Names;
+
 /**
  * Gives each large zeroed global an allocation of its own, because Sulong passes a global's bytes through the Java heap
  * and refuses those above 2 GB. A function loads the address once, on entry. This runs after the optimiser, which
@@ -34,11 +35,15 @@ public final class LargeGlobals {
     /** Gives a global's line for the optimiser, which is kept from folding a constructor's stores into a large one. */
     static String keepZeroed(LlvmGlobal global, String line) {
         int keyword = line.indexOf(" global ", global.name().length());
-        return isLarge(global) ? line.substring(0, keyword) + " externally_initialized" + line.substring(keyword) : line;
+        return isLarge(global)
+                ? line.substring(0, keyword) + " externally_initialized" + line.substring(keyword)
+                : line;
     }
 
     private static boolean isLarge(LlvmGlobal global) {
-        return global.isWritableHere() && global.initializer().equals("zeroinitializer") && global.type().bytes() >= LEAST_BYTES;
+        return global.isWritableHere()
+                && global.initializer().equals("zeroinitializer")
+                && global.type().bytes() >= LEAST_BYTES;
     }
 
     public static LlvmModule move(LlvmModule module) {
@@ -54,7 +59,8 @@ public final class LargeGlobals {
         text.append(Constructors.table(module, 0, "@__accrun_allocate_globals"))
                 .append("declare void " + ALLOCATE + "(ptr, i64)\n")
                 .append("define internal void @__accrun_allocate_globals() {\n");
-        sizes.forEach((name, bytes) -> text.append("  call void " + ALLOCATE + "(ptr " + name + ", i64 " + bytes + ")\n"));
+        sizes.forEach(
+                (name, bytes) -> text.append("  call void " + ALLOCATE + "(ptr " + name + ", i64 " + bytes + ")\n"));
         return new LlvmModule(text.append("  ret void\n}\n").toString());
     }
 
@@ -76,7 +82,8 @@ public final class LargeGlobals {
             if (global.type().bytes() > Integer.MAX_VALUE && !sizes.containsKey(global.name())) {
                 throw Failure.program(
                         Position.UNKNOWN,
-                        "'" + SourceNames.of(Names.plain(global.name())) + "' is larger than 2 GB, so it can neither have an initialiser"
+                        "'" + SourceNames.of(Names.plain(global.name()))
+                                + "' is larger than 2 GB, so it can neither have an initialiser"
                                 + " nor appear in one; make those assignments in main");
             }
         }

@@ -1,18 +1,19 @@
 package org.accrun.frontend.host;
 
-import org.accrun.frontend.lift.Markers;
-import org.accrun.frontend.lift.RegionSite;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.accrun.compiler.ir.Program;
+import org.accrun.frontend.lift.Markers;
+import org.accrun.frontend.lift.RegionSite;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
-import java.util.Map;
 import org.accrun.frontend.llvm.Names;
-import java.util.Objects;
-import org.accrun.compiler.ir.Program;
-import java.util.StringJoiner;
+
 /**
  * Makes each region a call of {@code __accrun_launch}, followed by a call of the outlined function if the runtime
  * answers that the host is to run it. A constructor tells the runtime where the program's symbols are.
@@ -39,14 +40,19 @@ public final class Launches {
             launches.addLaunch(index);
         }
         launches.addRegistration(program);
-        return module.print(launches::lower, (global, line) -> Constructors.withoutTable(global, LargeGlobals.keepZeroed(global, line))) + launches.added;
+        return module.print(
+                        launches::lower,
+                        (global, line) -> Constructors.withoutTable(global, LargeGlobals.keepZeroed(global, line)))
+                + launches.added;
     }
 
     private List<String> lower(LlvmFunction function) {
         if (Markers.isMarker(Names.plain(function.name()))) {
             // The optimiser removes the calls, also those that are invokes.
             StringJoiner parameters = new StringJoiner(", ");
-            function.signature().parameters().forEach(p -> parameters.add(p.value().type().toString()));
+            function.signature()
+                    .parameters()
+                    .forEach(p -> parameters.add(p.value().type().toString()));
             if (function.signature().variadic()) {
                 parameters.add("...");
             }
@@ -80,7 +86,8 @@ public final class Launches {
             String value = captures.get(i).type() + " %value" + i;
             values.append(", ").append(value);
             counts.append(", i64 %count").append(i);
-            sizes.append("  %bytes" + i + " = mul i64 %count" + i + ", " + captures.get(i).elementBytes() + "\n");
+            sizes.append("  %bytes" + i + " = mul i64 %count" + i + ", "
+                    + captures.get(i).elementBytes() + "\n");
             words.addAll(List.of(value, "i64 %bytes" + i));
         }
         added.append("define internal void @__accrun_site." + index + "(ptr, i32, ptr" + values + counts + ") {\n")
@@ -100,7 +107,8 @@ public final class Launches {
         for (LlvmGlobal global : module.globals()) {
             spellings.put(Names.plain(global.name()), global.name());
             if (global.isWritableHere() && global.type().isAggregate()) {
-                storage.addAll(List.of("ptr " + global.name(), "i64 " + global.type().bytes()));
+                storage.addAll(
+                        List.of("ptr " + global.name(), "i64 " + global.type().bytes()));
             }
         }
         List<String> symbols = program.symbols().stream()

@@ -1,21 +1,21 @@
 package org.accrun.frontend.host;
 
-import org.accrun.frontend.lift.Positions;
-import org.accrun.frontend.lift.SourceNames;
+import java.lang.foreign.Linker;
 import java.util.ArrayList;
-import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.lift.Positions;
+import org.accrun.frontend.lift.SourceNames;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
-import java.util.Map;
 import org.accrun.frontend.llvm.Names;
-import org.accrun.compiler.diagnostic.Position;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.lang.foreign.Linker;
 
 /** Refuses, before it runs, a program that uses a function or variable that nothing defines or that Sulong cannot run. */
 public final class MissingSymbols {
@@ -24,8 +24,23 @@ public final class MissingSymbols {
 
     /** What the runtime, Sulong or libc++ supplies, as far as a name can tell. */
     private static final List<String> SUPPLIED_PREFIXES = List.of(
-            "llvm.", "acc_", "omp_", "polyglot_", "__", "_Unwind_", "atexit", "at_quick_exit", "pthread_atfork", "_ZS", "_ZNS",
-            "_ZNKS", "_ZNOS", "_ZNRS", "_ZT", "_Zn", "_Zd");
+            "llvm.",
+            "acc_",
+            "omp_",
+            "polyglot_",
+            "__",
+            "_Unwind_",
+            "atexit",
+            "at_quick_exit",
+            "pthread_atfork",
+            "_ZS",
+            "_ZNS",
+            "_ZNKS",
+            "_ZNOS",
+            "_ZNRS",
+            "_ZT",
+            "_Zn",
+            "_Zd");
 
     private MissingSymbols() {}
 
@@ -34,12 +49,18 @@ public final class MissingSymbols {
         Map<String, String> problems = new LinkedHashMap<>();
         Stream.concat(
                         module.functions().stream().filter(f -> !f.isDefined()).map(LlvmFunction::name),
-                        module.globals().stream().filter(g -> g.modifiers().contains("external")).map(LlvmGlobal::name))
+                        module.globals().stream()
+                                .filter(g -> g.modifiers().contains("external"))
+                                .map(LlvmGlobal::name))
                 .forEach(name -> {
                     String plain = Names.plain(name);
                     if (NON_LOCAL_JUMPS.contains(plain)) {
-                        problems.put(name, "'" + plain + "' is not supported; return a status, or throw a C++ exception");
-                    } else if (!hasLibraries && !hostLibrary.defines(name) && !isWeak(module, name) && !isSupplied(plain)) {
+                        problems.put(
+                                name, "'" + plain + "' is not supported; return a status, or throw a C++ exception");
+                    } else if (!hasLibraries
+                            && !hostLibrary.defines(name)
+                            && !isWeak(module, name)
+                            && !isSupplied(plain)) {
                         problems.put(
                                 name,
                                 "undefined reference to '" + SourceNames.of(plain)
@@ -68,7 +89,8 @@ public final class MissingSymbols {
         for (LlvmFunction function : module.functions()) {
             for (String line : function.body()) {
                 if (LlvmFunction.isInstruction(line)
-                        && Names.mentions(line, '@').stream().anyMatch(m -> m.name().equals(name))) {
+                        && Names.mentions(line, '@').stream()
+                                .anyMatch(m -> m.name().equals(name))) {
                     Position position = Positions.of(module.instruction(line).location());
                     return position.line() > 0 ? position.inUserCode() : Positions.of(function.subprogram());
                 }

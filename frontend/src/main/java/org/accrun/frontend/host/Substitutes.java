@@ -1,17 +1,17 @@
 package org.accrun.frontend.host;
 
-import org.accrun.frontend.llvm.LlvmType;
 import java.util.HashMap;
 import java.util.List;
-import org.accrun.frontend.llvm.LlvmFunction;
-import org.accrun.frontend.llvm.LlvmModule;
 import java.util.Map;
-import org.accrun.frontend.llvm.Names;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.LlvmType;
+import org.accrun.frontend.llvm.Names;
 
 /**
  * Points host code at accrun's host library: for the intrinsics and atomic operations that Sulong lacks, and for the
@@ -35,7 +35,8 @@ public final class Substitutes {
         Substitutes substitutes = new Substitutes(library);
         for (LlvmFunction function : module.functions()) {
             String name = function.name();
-            String substitute = "@__accrun_" + (name.startsWith("@llvm.") ? "" : "tracked_") + name.substring(1).replace('.', '_');
+            String substitute = "@__accrun_" + (name.startsWith("@llvm.") ? "" : "tracked_")
+                    + name.substring(1).replace('.', '_');
             boolean wanted = !function.isDefined() && (trackAllocations || name.startsWith("@llvm."));
             if (name.startsWith(FREXP) || (wanted && library.defines(substitute))) {
                 substitutes.renamed.put(name, substitute);

@@ -3,10 +3,10 @@ package org.accrun.frontend.host;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import org.accrun.frontend.llvm.Names;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.accrun.frontend.llvm.Names;
 
 /** Rewrites the instructions that Sulong 25 silently gets wrong. No pass may run afterwards, for it would undo this. */
 final class SulongFaults {

@@ -2,13 +2,14 @@ package org.accrun.frontend.lift;
 
 import java.util.HashMap;
 import java.util.HashSet;
-import org.accrun.frontend.llvm.Instruction;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.Value;
+
 /**
  * Decides where each local variable of fixed size is allocated: where {@link Lifetimes} marked it, or earlier if a jump
  * can pass that point. Without a mark it is allocated on entry.
@@ -26,7 +27,9 @@ final class Allocations {
         for (int node = graph.size() - 1; node >= 0; node--) {
             for (Instruction instruction : graph.block(node).instructions()) {
                 for (int i = 0; i < instruction.operands().size(); i++) {
-                    int at = instruction.is("phi") ? graph.node(instruction.labels().get(i)) : node;
+                    int at = instruction.is("phi")
+                            ? graph.node(instruction.labels().get(i))
+                            : node;
                     if (allocas.containsKey(instruction.operand(i)) && at != FlowGraph.NONE && counts(instruction)) {
                         before.merge(instruction.operand(i), at, graph::commonDominator);
                     }

@@ -1,14 +1,14 @@
 package org.accrun.frontend.lift;
 
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.accrun.compiler.ir.AtomicOp;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.Expr;
-import java.util.List;
 import org.accrun.compiler.ir.MathFunction;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Type;
-import java.util.function.UnaryOperator;
 import org.accrun.compiler.ir.Var;
 import org.accrun.frontend.lift.Memory.Location;
 

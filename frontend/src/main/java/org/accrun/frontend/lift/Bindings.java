@@ -1,16 +1,17 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.compiler.diagnostic.Failure;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
-import java.util.Map;
 import org.accrun.frontend.llvm.Names;
-import org.accrun.compiler.diagnostic.Position;
-import java.nio.charset.StandardCharsets;
 import org.accrun.frontend.llvm.Value;
+
 /**
  * The {@code bind} clauses of a program. The rewriter leaves a constant for each, which holds a function and then its
  * stand-in on the device, or the stand-in's name.
@@ -27,8 +28,12 @@ final class Bindings {
                         .orElse(pair.get(1).name());
                 if (module.function(standIn).isEmpty()) {
                     throw Failure.program(
-                            new Position(global.variable().node("file").text("filename"), (int) global.variable().number("line"), 0),
-                            "'bind' names '" + standIn.substring(1) + "', which is not defined; add the file that defines it");
+                            new Position(
+                                    global.variable().node("file").text("filename"),
+                                    (int) global.variable().number("line"),
+                                    0),
+                            "'bind' names '" + standIn.substring(1)
+                                    + "', which is not defined; add the file that defines it");
                 }
                 standIns.put(pair.get(0).name(), standIn);
             }

@@ -1,12 +1,13 @@
 package org.accrun.frontend.lift;
 
+import java.util.List;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.ConvertOp;
 import org.accrun.compiler.ir.Expr;
-import java.util.List;
 import org.accrun.compiler.ir.MathFunction;
 import org.accrun.compiler.ir.Type;
+
 /** Short ways to make expressions. */
 final class Build {
     private Build() {}
@@ -73,7 +74,8 @@ final class Build {
         }
         return value.type().isInteger()
                 ? value
-                : new Expr.Convert(ConvertOp.REINTERPRET, Type.integer(value.type().bytes()), value);
+                : new Expr.Convert(
+                        ConvertOp.REINTERPRET, Type.integer(value.type().bytes()), value);
     }
 
     /** The part whose bits are the low ones of an integer. */

@@ -1,13 +1,13 @@
 package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.Expr;
-import java.util.List;
 import org.accrun.compiler.ir.Stmt;
-import java.util.stream.Stream;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.frontend.lift.Memory.Location;
@@ -30,7 +30,12 @@ final class BulkMemory {
                 memory.store(to.plus(word.offset()), word, repeated(value, word));
             }
         } else {
-            sweep(to, to, bytes, false, (offset, word) -> memory.store(at(to, offset, word), word, repeated(value, word)));
+            sweep(
+                    to,
+                    to,
+                    bytes,
+                    false,
+                    (offset, word) -> memory.store(at(to, offset, word), word, repeated(value, word)));
         }
     }
 
@@ -99,7 +104,8 @@ final class BulkMemory {
         Var offset = code.let(downwards ? Build.op(BinaryOp.SUB, end, word.bytes()) : start);
         code.loop(label -> {
             code.breakUnless(
-                    downwards ? Build.compare(CompareOp.SGE, offset, start) : Build.compare(CompareOp.SLT, offset, end), label);
+                    downwards ? Build.compare(CompareOp.SGE, offset, start) : Build.compare(CompareOp.SLT, offset, end),
+                    label);
             step.accept(offset, word);
             Expr stride = Build.i64(downwards ? -word.bytes() : word.bytes());
             code.add(new Stmt.Assign(offset, new Expr.Binary(BinaryOp.ADD, offset, stride, true)));

@@ -1,27 +1,38 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.compiler.ir.ConvertOp;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.frontend.llvm.Instruction;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
-import org.accrun.frontend.llvm.LlvmType;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import org.accrun.compiler.ir.Stmt;
 import java.util.stream.Stream;
+import org.accrun.compiler.ir.ConvertOp;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Type;
-import org.accrun.frontend.llvm.Value;
 import org.accrun.compiler.ir.Var;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmType;
+import org.accrun.frontend.llvm.Value;
+
 /**
  * Calls of functions. Aggregates are passed as their parts, and a result of several parts is stored through an extra
  * first parameter.
  */
 final class Calls {
     private static final Set<String> WITHOUT_EFFECT = Set.of(
-            "lifetime.start", "lifetime.end", "assume", "experimental.noalias.scope.decl", "stacksave", "stackrestore",
-            "invariant.start", "invariant.end", "prefetch", "donothing", "var.annotation", "va_end");
+            "lifetime.start",
+            "lifetime.end",
+            "assume",
+            "experimental.noalias.scope.decl",
+            "stacksave",
+            "stackrestore",
+            "invariant.start",
+            "invariant.end",
+            "prefetch",
+            "donothing",
+            "var.annotation",
+            "va_end");
     private static final Map<String, Expr.Question> QUESTIONS = Map.of(
             "__accrun_device_type", Expr.Question.DEVICE_TYPE,
             "__accrun_group_index", Expr.Question.GROUP_INDEX,
@@ -49,7 +60,8 @@ final class Calls {
         if (stop.isPresent()) {
             code.add(new Stmt.Trap(stop.get() + assertion(call), code.position()));
         } else if (name.isEmpty()) {
-            operands.define(call, call(operands.scalar(call.operand(0)), call.type(), operands.parts(call.arguments())));
+            operands.define(
+                    call, call(operands.scalar(call.operand(0)), call.type(), operands.parts(call.arguments())));
         } else if (!WITHOUT_EFFECT.contains(Intrinsics.stem(name))) {
             operands.define(call, direct(call));
         }
@@ -57,7 +69,10 @@ final class Calls {
 
     private String assertion(Instruction call) {
         return call.callee().equals("__assert_fail")
-                ? scope.module().string(call.operand(1)).map(text -> ": " + new String(text, StandardCharsets.UTF_8)).orElse("")
+                ? scope.module()
+                        .string(call.operand(1))
+                        .map(text -> ": " + new String(text, StandardCharsets.UTF_8))
+                        .orElse("")
                 : "";
     }
 
@@ -70,11 +85,13 @@ final class Calls {
         if (Intrinsics.stem(name).equals("frexp")) {
             return frexp(operands.scalar(call.operand(1)));
         }
-        Optional<List<Expr>> computed = scope.module().defines(spelled) ? Optional.empty() : Intrinsics.evaluate(call, operands);
+        Optional<List<Expr>> computed =
+                scope.module().defines(spelled) ? Optional.empty() : Intrinsics.evaluate(call, operands);
         if (computed.isPresent()) {
             return computed.get();
         }
-        Expr.Symbol callee = scope.callee(spelled, call.type(), call.arguments().stream().map(Value::type).toList());
+        Expr.Symbol callee = scope.callee(
+                spelled, call.type(), call.arguments().stream().map(Value::type).toList());
         return call(callee, call.type(), operands.parts(call.arguments()));
     }
 
@@ -91,11 +108,13 @@ final class Calls {
     private List<Expr> call(Expr callee, LlvmType result, List<Expr> arguments) {
         if (returnsInMemory(result)) {
             Var storage = code.allocate(result.bytes());
-            List<Expr> all = Stream.concat(Stream.of(storage), arguments.stream()).toList();
+            List<Expr> all =
+                    Stream.concat(Stream.of(storage), arguments.stream()).toList();
             code.add(new Stmt.Call(null, callee, all, code.position()));
             return memory.load(Memory.internal(storage), result);
         }
-        List<Var> value = Part.types(result).stream().map(type -> code.variable("", type)).toList();
+        List<Var> value =
+                Part.types(result).stream().map(type -> code.variable("", type)).toList();
         code.add(new Stmt.Call(value.isEmpty() ? null : value.getFirst(), callee, arguments, code.position()));
         return List.copyOf(value);
     }

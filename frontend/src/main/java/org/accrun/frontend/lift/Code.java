@@ -1,13 +1,14 @@
 package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
-import org.accrun.compiler.ir.Expr;
 import java.util.List;
-import org.accrun.compiler.ir.LoopSource;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.LoopSource;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+
 /** The statements of the block that is being lifted, and the variables and labels of its function. */
 final class Code {
     private List<Stmt> statements = new ArrayList<>();

@@ -1,12 +1,13 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.frontend.llvm.BasicBlock;
 import java.util.HashMap;
-import org.accrun.frontend.llvm.Instruction;
 import java.util.List;
 import java.util.Map;
+import org.accrun.frontend.llvm.BasicBlock;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.Metadata;
 import org.accrun.frontend.llvm.Value;
+
 /** The user's variables behind a function's SSA values, from its debug records. The first record of a value counts. */
 final class Declarations {
     private final Map<String, Metadata> held = new HashMap<>();

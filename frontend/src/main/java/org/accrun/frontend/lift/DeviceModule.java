@@ -4,17 +4,18 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
-import org.accrun.frontend.llvm.Instruction;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Names;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.accrun.frontend.llvm.Value;
+
 /** The part of a linked module that its regions can reach, as a module of its own for LLVM to clean up. */
 public final class DeviceModule {
     private static final String CLEAN = "sroa,early-cse,simplifycfg";
@@ -23,8 +24,8 @@ public final class DeviceModule {
      * Leaves SSA form with the source's loops and subscripts as they were written, and with only two-way branches in a
      * reducible graph. instcombine is left out because it rewrites the arithmetic that dependence analysis reads.
      */
-    public static final String PASSES = "function(lower-invoke,lower-expect," + CLEAN + "),cgscc(inline,function(" + CLEAN
-            + ")),function(lower-constant-intrinsics," + CLEAN + ",lower-switch,fix-irreducible,loop-simplify)";
+    public static final String PASSES = "function(lower-invoke,lower-expect," + CLEAN + "),cgscc(inline,function("
+            + CLEAN + ")),function(lower-constant-intrinsics," + CLEAN + ",lower-switch,fix-irreducible,loop-simplify)";
 
     private final LlvmModule module;
     private final Bindings bindings;
@@ -43,7 +44,7 @@ public final class DeviceModule {
         }
         while (!unread.isEmpty()) {
             LlvmFunction function = unread.remove();
- function.body().forEach(line -> read(bindings.apply(function, line)));
+            function.body().forEach(line -> read(bindings.apply(function, line)));
         }
     }
 
@@ -66,7 +67,9 @@ public final class DeviceModule {
             return function.lines();
         }
         return reached.contains(function.name())
-                ? Lifetimes.mark(module, function).stream().map(line -> bindings.apply(function, line)).toList()
+                ? Lifetimes.mark(module, function).stream()
+                        .map(line -> bindings.apply(function, line))
+                        .toList()
                 : List.of("declare void " + function.name() + "()");
     }
 
@@ -92,19 +95,22 @@ public final class DeviceModule {
     private void reach(String name) {
         if (Stops.message(Names.plain(name)).isEmpty() && reached.add(name)) {
             module.function(name).ifPresent(unread::add);
-            module.global(name).ifPresent(global -> Names.mentions(global.initializer(), '@').stream()
-                    .filter(mention -> module.global(mention.name()).isPresent())
-                    .forEach(mention -> reach(mention.name())));
+            module.global(name)
+                    .ifPresent(global -> Names.mentions(global.initializer(), '@').stream()
+                            .filter(mention -> module.global(mention.name()).isPresent())
+                            .forEach(mention -> reach(mention.name())));
         }
     }
 
     private void reachThroughPointer(Instruction call) {
-        List<LlvmType> signature = Stream.concat(Stream.of(call.type()), call.arguments().stream().map(Value::type))
+        List<LlvmType> signature = Stream.concat(
+                        Stream.of(call.type()), call.arguments().stream().map(Value::type))
                 .toList();
         if (indirectSignatures.add(signature)) {
             addressTaken()
                     .filter(function -> function.signature().types().equals(signature))
-                    .filter(function -> Stops.message(Names.plain(function.name())).isEmpty())
+                    .filter(function ->
+                            Stops.message(Names.plain(function.name())).isEmpty())
                     .forEach(function -> {
                         pointerTargets.add(function.name());
                         reach(function.name());

@@ -1,12 +1,13 @@
 package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
+import java.util.List;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.Expr;
-import java.util.List;
 import org.accrun.compiler.ir.MathFunction;
 import org.accrun.compiler.ir.Type;
+
 /** {@code llvm.is.fpclass}, of which clang makes {@code isnan}, {@code isfinite} and their like. */
 final class FloatClasses {
     private static final int NAN = 0x3;
@@ -53,8 +54,10 @@ final class FloatClasses {
         Expr infinity = Build.real(x.type(), Double.POSITIVE_INFINITY);
         return switch (magnitude) {
             case ZERO -> Build.compare(CompareOp.EQ, x, 0);
-            case SUBNORMAL -> both(Build.compare(CompareOp.FGT, size, 0), Build.compare(CompareOp.FLT, size, leastNormal));
-            case NORMAL -> both(Build.compare(CompareOp.FGE, size, leastNormal), Build.compare(CompareOp.FLT, size, infinity));
+            case SUBNORMAL ->
+                both(Build.compare(CompareOp.FGT, size, 0), Build.compare(CompareOp.FLT, size, leastNormal));
+            case NORMAL ->
+                both(Build.compare(CompareOp.FGE, size, leastNormal), Build.compare(CompareOp.FLT, size, infinity));
             case INFINITE -> Build.compare(CompareOp.EQ, size, infinity);
         };
     }

@@ -3,12 +3,13 @@ package org.accrun.frontend.lift;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.accrun.frontend.llvm.BasicBlock;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import org.accrun.frontend.llvm.BasicBlock;
+
 /**
  * The reachable blocks of a reducible function, numbered in reverse postorder, with their dominators and loops. So an
  * edge goes back to a loop's header exactly when its target's number is not the greater. A loop is known by its header.
@@ -109,7 +110,9 @@ final class FlowGraph {
     /** In a reducible graph, edges that go back change no dominator, so one pass in order finds them all. */
     private void findDominators() {
         for (int node = 0; node < size(); node++) {
-            dominator[node] = forwardPredecessors(node).reversed().stream().reduce(this::commonDominator).orElse(NONE);
+            dominator[node] = forwardPredecessors(node).reversed().stream()
+                    .reduce(this::commonDominator)
+                    .orElse(NONE);
         }
     }
 

@@ -1,24 +1,25 @@
 package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
-import org.accrun.frontend.llvm.BasicBlock;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.HashMap;
-import org.accrun.frontend.llvm.Instruction;
-import org.accrun.compiler.ir.text.IrParser;
 import java.util.List;
-import org.accrun.frontend.llvm.LlvmFunction;
-import org.accrun.compiler.ir.LoopSource;
 import java.util.Map;
 import java.util.Objects;
-import org.accrun.frontend.llvm.Parameter;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.LoopSource;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
-import org.accrun.frontend.llvm.Value;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.ir.text.IrParser;
+import org.accrun.frontend.llvm.BasicBlock;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.Parameter;
+import org.accrun.frontend.llvm.Value;
+
 /** Lifts one function: first each block on its own, then the control flow between them. */
 final class FunctionLifter implements Structurer.Pieces {
     /** Leaves room below the stored format's limit for the depth of expressions. */
@@ -67,7 +68,9 @@ final class FunctionLifter implements Structurer.Pieces {
 
     List<Var> parameters() {
         List<Var> parameters = new ArrayList<>(resultAddress);
-        signature.parameters().forEach(parameter -> parameters.addAll(operands.variables((Value.Local) parameter.value())));
+        signature
+                .parameters()
+                .forEach(parameter -> parameters.addAll(operands.variables((Value.Local) parameter.value())));
         return parameters;
     }
 
@@ -79,7 +82,9 @@ final class FunctionLifter implements Structurer.Pieces {
         }
         body.addAll(new Structurer(graph, this, code).body());
         if (isDeeperThan(body, DEEPEST)) {
-            throw Failure.program(position, "the control flow here is nested more than " + DEEPEST + " deep; split it into functions");
+            throw Failure.program(
+                    position,
+                    "the control flow here is nested more than " + DEEPEST + " deep; split it into functions");
         }
         return NeedlessJumps.remove(body);
     }

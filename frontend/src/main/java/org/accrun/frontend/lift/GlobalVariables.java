@@ -4,6 +4,7 @@ import org.accrun.compiler.ir.HostVariable;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Names;
+
 /** Describes the globals that regions use. */
 final class GlobalVariables {
     private GlobalVariables() {}

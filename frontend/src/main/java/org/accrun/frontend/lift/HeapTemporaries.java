@@ -2,12 +2,13 @@ package org.accrun.frontend.lift;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import org.accrun.frontend.llvm.Instruction;
 import java.util.List;
-import org.accrun.frontend.llvm.LlvmType;
 import java.util.Map;
 import java.util.Set;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Value;
+
 /**
  * Finds the heap allocations that can be local storage instead: those whose address is never stored, returned, passed
  * on or carried round a loop, so that nothing can reach them once they are made again or their function returns.

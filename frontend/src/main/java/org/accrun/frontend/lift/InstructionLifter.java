@@ -2,18 +2,18 @@ package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import org.accrun.frontend.llvm.BasicBlock;
+import java.util.Set;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
-import java.util.HashSet;
-import org.accrun.frontend.llvm.Instruction;
-import java.util.List;
-import java.util.Set;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Type;
-import org.accrun.frontend.llvm.Value;
 import org.accrun.frontend.lift.Memory.Location;
+import org.accrun.frontend.llvm.BasicBlock;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.Value;
 
 /** Lifts the instructions of one function that neither branch nor return. */
 final class InstructionLifter {
@@ -36,7 +36,10 @@ final class InstructionLifter {
         blocks.stream()
                 .flatMap(block -> block.instructions().stream())
                 .filter(instruction -> !instruction.opcode().startsWith("#"))
-                .forEach(instruction -> instruction.operands().forEach(operand -> users.computeIfAbsent(operand, _ -> new ArrayList<>()).add(instruction)));
+                .forEach(instruction -> instruction
+                        .operands()
+                        .forEach(operand -> users.computeIfAbsent(operand, _ -> new ArrayList<>())
+                                .add(instruction)));
     }
 
     void lift(Instruction instruction) {
@@ -46,7 +49,10 @@ final class InstructionLifter {
             case "alloca" -> allocate(instruction);
             case "load" -> load(instruction);
             case "store" -> store(instruction);
-            case "atomicrmw" -> operands.define(instruction, List.of(atomic(instruction.modifiers().getLast(), instruction, 0, instruction.operand(1))));
+            case "atomicrmw" ->
+                operands.define(
+                        instruction,
+                        List.of(atomic(instruction.modifiers().getLast(), instruction, 0, instruction.operand(1))));
             case "cmpxchg" ->
                 operands.define(
                         instruction,
@@ -56,7 +62,8 @@ final class InstructionLifter {
                                         operands.scalar(instruction.operand(1)),
                                         operands.scalar(instruction.operand(2))));
             case "call" -> call(instruction);
-            case Instruction.UNREADABLE -> throw new Unliftable(describe(instruction.modifiers().getFirst()));
+            case Instruction.UNREADABLE ->
+                throw new Unliftable(describe(instruction.modifiers().getFirst()));
             default -> operands.define(instruction, new Operators(operands).evaluate(instruction));
         }
     }
@@ -104,7 +111,8 @@ final class InstructionLifter {
         if (stem.startsWith("memset")) {
             new BulkMemory(code, memory).fill(location(call, 1), operands.scalar(call.operand(2)), length(call));
         } else if (stem.startsWith("memcpy") || stem.equals("memmove")) {
-            new BulkMemory(code, memory).copy(location(call, 1), location(call, 2), length(call), stem.equals("memmove"));
+            new BulkMemory(code, memory)
+                    .copy(location(call, 1), location(call, 2), length(call), stem.equals("memmove"));
         } else if (Printing.prints(call.callee()) && !scope.module().defines("@" + call.callee())) {
             if (users.containsKey(call.value())) {
                 throw new Unliftable("the result of '" + call.callee() + "'");
@@ -112,7 +120,8 @@ final class InstructionLifter {
             printing.lift(call);
         } else if (new HeapTemporaries(users).allocates(call)) {
             temporaries.add(call.value());
-            code.add(new Stmt.Allocate(operands.result(call), Build.resize(operands.scalar(call.operand(1)), Type.I64, false)));
+            code.add(new Stmt.Allocate(
+                    operands.result(call), Build.resize(operands.scalar(call.operand(1)), Type.I64, false)));
         } else if (!(HeapTemporaries.releases(call) && temporaries.contains(call.operand(1)))) {
             new Calls(scope, code, operands, memory).lift(call);
         }

@@ -1,26 +1,41 @@
 package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
-import org.accrun.compiler.ir.BinaryOp;
 import java.util.EnumSet;
-import org.accrun.compiler.ir.Expr;
 import java.util.HashMap;
-import org.accrun.frontend.llvm.Instruction;
 import java.util.List;
-import org.accrun.frontend.llvm.LlvmType;
 import java.util.Locale;
 import java.util.Map;
-import org.accrun.compiler.ir.MathFunction;
 import java.util.Optional;
 import java.util.StringJoiner;
+import org.accrun.compiler.ir.BinaryOp;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.MathFunction;
 import org.accrun.compiler.ir.Type;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Value;
+
 /** The functions of libm and the intrinsics of LLVM that are expressions in the IR. */
 final class Intrinsics {
     private static final Map<String, MathFunction> LIBM = libm();
     private static final Map<String, BinaryOp> BINARY = Map.of(
-            "fmin", BinaryOp.FMIN, "minnum", BinaryOp.FMIN, "fmax", BinaryOp.FMAX, "maxnum", BinaryOp.FMAX,
-            "smin", BinaryOp.SMIN, "smax", BinaryOp.SMAX, "umin", BinaryOp.UMIN, "umax", BinaryOp.UMAX);
+            "fmin",
+            BinaryOp.FMIN,
+            "minnum",
+            BinaryOp.FMIN,
+            "fmax",
+            BinaryOp.FMAX,
+            "maxnum",
+            BinaryOp.FMAX,
+            "smin",
+            BinaryOp.SMIN,
+            "smax",
+            BinaryOp.SMAX,
+            "umin",
+            BinaryOp.UMIN,
+            "umax",
+            BinaryOp.UMAX);
 
     private Intrinsics() {}
 
@@ -59,16 +74,20 @@ final class Intrinsics {
         }
         if (stem.endsWith(".with.overflow")) {
             Value left = call.operand(1);
-            return Optional.of(Overflow.checked(stem, Part.first(left.type()), operands.scalar(left), operands.scalar(call.operand(2))));
+            return Optional.of(Overflow.checked(
+                    stem, Part.first(left.type()), operands.scalar(left), operands.scalar(call.operand(2))));
         }
         if (call.operand(1).type().equals(new LlvmType.Int(128))) {
             return Optional.empty();
         }
-        List<List<Expr>> arguments = call.arguments().stream().map(operands::parts).toList();
+        List<List<Expr>> arguments =
+                call.arguments().stream().map(operands::parts).toList();
         List<Expr> lanes = new ArrayList<>();
         for (int lane = 0; lane < arguments.getFirst().size(); lane++) {
             int at = lane;
-            List<Expr> scalars = arguments.stream().map(parts -> parts.get(at % parts.size())).toList();
+            List<Expr> scalars = arguments.stream()
+                    .map(parts -> parts.get(at % parts.size()))
+                    .toList();
             intrinsic(stem, Part.first(call.operand(1).type()), scalars).ifPresent(lanes::add);
         }
         return lanes.isEmpty() ? Optional.empty() : Optional.of(lanes);
@@ -80,7 +99,8 @@ final class Intrinsics {
         String suffix = type.equals(LlvmType.FLOAT) ? "f" : type.equals(LlvmType.LONG_DOUBLE) ? "l" : "";
         boolean fits = (!suffix.isEmpty() || type.equals(LlvmType.DOUBLE))
                 && call.callee().endsWith(suffix)
-                && call.arguments().stream().allMatch(argument -> argument.type().equals(type));
+                && call.arguments().stream()
+                        .allMatch(argument -> argument.type().equals(type));
         if (!fits) {
             return Optional.empty();
         }
@@ -104,9 +124,15 @@ final class Intrinsics {
             return Optional.of(Operators.integer(binary, part, x, arguments.get(1), false));
         }
         return switch (stem) {
-            case "fmuladd" -> Optional.of(Build.op(BinaryOp.ADD, Build.op(BinaryOp.MUL, x, arguments.get(1)), arguments.get(2)));
-            case "abs" -> Optional.of(Operators.integer(
-                    BinaryOp.SMAX, part, x, Operators.integer(BinaryOp.SUB, part, Build.number(x, 0), x, false), false));
+            case "fmuladd" ->
+                Optional.of(Build.op(BinaryOp.ADD, Build.op(BinaryOp.MUL, x, arguments.get(1)), arguments.get(2)));
+            case "abs" ->
+                Optional.of(Operators.integer(
+                        BinaryOp.SMAX,
+                        part,
+                        x,
+                        Operators.integer(BinaryOp.SUB, part, Build.number(x, 0), x, false),
+                        false));
             case "ctpop" -> Optional.of(count(MathFunction.POPULATION_COUNT, x, part));
             case "ctlz" -> Optional.of(count(MathFunction.LEADING_ZEROS, x, part));
             case "cttz" -> {

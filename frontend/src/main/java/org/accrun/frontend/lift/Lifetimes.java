@@ -2,13 +2,14 @@ package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import org.accrun.frontend.llvm.Instruction;
 import java.util.List;
+import java.util.Map;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
-import java.util.Map;
 import org.accrun.frontend.llvm.Names;
+
 /**
  * Marks where each local variable of an unoptimised function comes to life: at its declaration, or for a temporary at
  * its first use. That is where it is allocated, if it stays in memory, and so what makes it private to an iteration.
@@ -41,7 +42,8 @@ final class Lifetimes {
                 if (type != null) {
                     lines.add("  call void @" + START + "(i64 -1, ptr " + mention.name() + ")");
                     if (declaration && type.bytes() <= MOST_BYTES_TO_CLEAR) {
-                        // Or else a variable that is not always assigned would seem to flow from one iteration to the next.
+                        // Or else a variable that is not always assigned would seem to flow from one iteration to the
+                        // next.
                         lines.add("  store " + type + " undef, ptr " + mention.name());
                     }
                 }

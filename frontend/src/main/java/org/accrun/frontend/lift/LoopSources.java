@@ -3,22 +3,23 @@ package org.accrun.frontend.lift;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
-import org.accrun.frontend.llvm.Instruction;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.accrun.frontend.llvm.LlvmModule;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.LoopDirective;
 import org.accrun.compiler.ir.LoopSource;
-import java.util.Map;
+import org.accrun.compiler.ir.Reduction;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Metadata;
 import org.jspecify.annotations.Nullable;
-import org.accrun.compiler.diagnostic.Position;
-import java.util.function.Predicate;
-import org.accrun.compiler.ir.Reduction;
-import java.util.Set;
-import org.accrun.compiler.ir.Stmt;
-import java.util.stream.Stream;
+
 /** Gives each loop of a function its position and, from the markers before it, its directive. */
 final class LoopSources {
     private static final String ID = "!\"llvm.loop.pipeline.initiationinterval\"";
@@ -104,7 +105,9 @@ final class LoopSources {
                 .filter(candidate -> candidate.line() > 0)
                 .findFirst()
                 .orElse(Position.UNKNOWN);
-        return new LoopSource(position, properties.isEmpty() ? claim(graph.dominator(header), _ -> true) : claimById(header, properties));
+        return new LoopSource(
+                position,
+                properties.isEmpty() ? claim(graph.dominator(header), _ -> true) : claimById(header, properties));
     }
 
     /** Inlining repeats ids, so the marker is the nearest one before the loop that no other loop has taken. */

@@ -1,12 +1,13 @@
 package org.accrun.frontend.lift;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Set;
-import org.accrun.frontend.llvm.Instruction;
-import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Region;
-import java.nio.charset.StandardCharsets;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Value;
+
 /** The calls by which the rewriter ties directives to values in the IR. They do nothing, and host code loses them. */
 public final class Markers {
     /** (construct, file, line, column), first in a compute construct. */

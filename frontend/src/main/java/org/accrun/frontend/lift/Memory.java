@@ -1,13 +1,14 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.compiler.ir.Access;
 import java.util.ArrayList;
+import java.util.List;
+import org.accrun.compiler.ir.Access;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
-import java.util.List;
-import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Type;
+import org.accrun.frontend.llvm.LlvmType;
+
 /** Loads and stores of any type and alignment, in terms of the IR's aligned scalar ones. */
 final class Memory {
     private final Code code;
@@ -35,7 +36,9 @@ final class Memory {
     }
 
     List<Expr> load(Location from, LlvmType type) {
-        return Part.all(type).stream().map(part -> load(from.plus(part.offset()), part)).toList();
+        return Part.all(type).stream()
+                .map(part -> load(from.plus(part.offset()), part))
+                .toList();
     }
 
     void store(Location to, LlvmType type, List<Expr> values) {
@@ -55,7 +58,8 @@ final class Memory {
             Expr bits = Build.resize(load(from.plus(piece.offset()), piece), holder, false);
             pieces.add(piece.offset() == 0 ? bits : Build.op(BinaryOp.SHL, bits, 8 * piece.offset()));
         }
-        return Build.fromBits(pieces.stream().reduce((a, b) -> Build.op(BinaryOp.OR, a, b)).orElseThrow(), part);
+        return Build.fromBits(
+                pieces.stream().reduce((a, b) -> Build.op(BinaryOp.OR, a, b)).orElseThrow(), part);
     }
 
     void store(Location to, Part part, Expr value) {
@@ -75,7 +79,9 @@ final class Memory {
     }
 
     private static boolean isWhole(Location location, Part part) {
-        return !part.isOdd() && part.type() != Type.BOOL && location.alignment() >= part.type().bytes();
+        return !part.isOdd()
+                && part.type() != Type.BOOL
+                && location.alignment() >= part.type().bytes();
     }
 
     private static List<Part> pieces(Location location, Part part) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
+
 /** Removes the jumps that lead where control would go anyway, and the blocks that then have no use. */
 final class NeedlessJumps {
     /** Beyond this depth the jumps stay, so that a long chain of early exits stays flat. */
@@ -24,7 +25,10 @@ final class NeedlessJumps {
         List<Stmt> out = new ArrayList<>();
         for (int i = 0; i < body.size(); i++) {
             List<Stmt> rest = body.subList(i + 1, body.size());
-            if (body.get(i) instanceof Stmt.If branch && !rest.isEmpty() && depth < DEEPEST_ELSE && skipsRest(branch, implied)) {
+            if (body.get(i) instanceof Stmt.If branch
+                    && !rest.isEmpty()
+                    && depth < DEEPEST_ELSE
+                    && skipsRest(branch, implied)) {
                 Stmt both = branch.then().isEmpty()
                         ? new Stmt.If(branch.condition(), rest, branch.otherwise())
                         : new Stmt.If(branch.condition(), branch.then(), rest);

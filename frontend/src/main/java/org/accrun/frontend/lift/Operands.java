@@ -1,14 +1,15 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.compiler.ir.Expr;
 import java.util.HashMap;
-import org.accrun.frontend.llvm.Instruction;
 import java.util.List;
-import org.accrun.frontend.llvm.LlvmType;
 import java.util.Map;
+import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Stmt;
-import org.accrun.frontend.llvm.Value;
 import org.accrun.compiler.ir.Var;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmType;
+import org.accrun.frontend.llvm.Value;
+
 /** Gives each SSA value of a function its variables, one for each {@link Part}, and each constant its expressions. */
 final class Operands {
     private final Code code;
@@ -23,9 +24,11 @@ final class Operands {
     }
 
     List<Var> variables(Value.Local value) {
-        return variables.computeIfAbsent(value.name(), name -> Part.all(value.type()).stream()
-                .map(part -> code.variable(declarations.name(name), part.type()))
-                .toList());
+        return variables.computeIfAbsent(
+                value.name(),
+                name -> Part.all(value.type()).stream()
+                        .map(part -> code.variable(declarations.name(name), part.type()))
+                        .toList());
     }
 
     /** The variable of an instruction whose result is a scalar. */
@@ -67,7 +70,9 @@ final class Operands {
             }
             case Value.Real real -> List.of(Build.real(Part.first(real.type()).type(), real.value()));
             case Value.Zero _, Value.Undefined _ ->
-                Part.types(value.type()).stream().<Expr>map(type -> new Expr.Const(type, 0)).toList();
+                Part.types(value.type()).stream()
+                        .<Expr>map(type -> new Expr.Const(type, 0))
+                        .toList();
             case Value.Aggregate aggregate -> parts(aggregate.members());
             case Value.Computed computed -> new Operators(this).evaluate(computed.instruction());
         };

@@ -1,21 +1,23 @@
 package org.accrun.frontend.lift;
 
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.ConvertOp;
-import java.util.EnumSet;
 import org.accrun.compiler.ir.Expr;
-import org.accrun.frontend.llvm.Instruction;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.accrun.frontend.llvm.LlvmType;
-import java.util.Locale;
 import org.accrun.compiler.ir.MathFunction;
-import java.util.Set;
 import org.accrun.compiler.ir.Type;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmType;
+
 /** The instructions that only compute a value. */
 final class Operators {
-    private static final Set<BinaryOp> SIGNED = EnumSet.of(BinaryOp.SDIV, BinaryOp.SREM, BinaryOp.ASHR, BinaryOp.SMIN, BinaryOp.SMAX);
+    private static final Set<BinaryOp> SIGNED =
+            EnumSet.of(BinaryOp.SDIV, BinaryOp.SREM, BinaryOp.ASHR, BinaryOp.SMIN, BinaryOp.SMAX);
     private static final Set<BinaryOp> BITWISE = EnumSet.of(BinaryOp.AND, BinaryOp.OR, BinaryOp.XOR);
     private static final LlvmType WIDE = new LlvmType.Int(128);
 
@@ -42,12 +44,15 @@ final class Operators {
     private Expr address(Instruction instruction) {
         Expr address = operands.scalar(instruction.operand(0));
         for (Subscripts.Term term : Subscripts.of(instruction).terms()) {
-            Expr index = Build.signed(operands.scalar(term.index()), Part.first(term.index().type()));
+            Expr index = Build.signed(
+                    operands.scalar(term.index()), Part.first(term.index().type()));
             Expr wide = Build.resize(index, Type.I64, true);
             boolean inBounds = instruction.modifiers().contains("inbounds");
             address = new Expr.Offset(
                     address,
-                    term.stride() == 1 ? wide : new Expr.Binary(BinaryOp.MUL, wide, Build.i64(term.stride()), inBounds));
+                    term.stride() == 1
+                            ? wide
+                            : new Expr.Binary(BinaryOp.MUL, wide, Build.i64(term.stride()), inBounds));
         }
         return Build.offset(address, Subscripts.of(instruction).constant());
     }
@@ -57,7 +62,8 @@ final class Operators {
         List<Expr> ifTrue = operands.parts(instruction.operand(1));
         List<Expr> ifFalse = operands.parts(instruction.operand(2));
         return IntStream.range(0, ifTrue.size())
-                .<Expr>mapToObj(i -> new Expr.Select(conditions.get(i % conditions.size()), ifTrue.get(i), ifFalse.get(i)))
+                .<Expr>mapToObj(
+                        i -> new Expr.Select(conditions.get(i % conditions.size()), ifTrue.get(i), ifFalse.get(i)))
                 .toList();
     }
 
@@ -81,8 +87,7 @@ final class Operators {
             case "fneg" -> Build.apply(MathFunction.FNEG, left);
             case "icmp" -> compareIntegers(instruction.modifiers().getLast(), from, left, right);
             case "fcmp" -> compareReals(instruction.modifiers().getLast(), left, right);
-            case "trunc", "zext", "ptrtoint", "inttoptr" ->
-                Build.fromBits(Build.bitsOf(left), to);
+            case "trunc", "zext", "ptrtoint", "inttoptr" -> Build.fromBits(Build.bitsOf(left), to);
             case "sext" -> Build.wrap(Build.resize(Build.signed(left, from), to.type(), true), to);
             case "fptrunc", "fpext" -> new Expr.Convert(ConvertOp.FLOAT_RESIZE, to.type(), left);
             case "fptosi" -> Build.wrap(new Expr.Convert(ConvertOp.FLOAT_TO_SIGNED, to.type(), left), to);

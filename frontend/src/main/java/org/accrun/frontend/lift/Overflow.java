@@ -1,11 +1,12 @@
 package org.accrun.frontend.lift;
 
+import java.util.List;
+import java.util.Locale;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.Expr;
-import java.util.List;
-import java.util.Locale;
 import org.accrun.compiler.ir.Type;
+
 /** The intrinsics that give a sum, difference or product together with whether it overflowed. */
 final class Overflow {
     private Overflow() {}
@@ -21,7 +22,9 @@ final class Overflow {
         Expr cut = Build.compare(CompareOp.NE, wide, widen(result, part, signed));
         Expr overflowed = part.bits() <= 32
                 ? cut
-                : part.bits() == 64 ? inWords(op, signed, a, b, wide) : Build.op(BinaryOp.OR, cut, inWords(op, signed, wideA, wideB, wide));
+                : part.bits() == 64
+                        ? inWords(op, signed, a, b, wide)
+                        : Build.op(BinaryOp.OR, cut, inWords(op, signed, wideA, wideB, wide));
         return List.of(result, overflowed);
     }
 
@@ -35,7 +38,8 @@ final class Overflow {
             if (!signed) {
                 return Build.compare(CompareOp.NE, high, 0);
             }
-            Expr excess = Build.op(BinaryOp.ADD, Build.op(BinaryOp.AND, sign(a), b), Build.op(BinaryOp.AND, sign(b), a));
+            Expr excess =
+                    Build.op(BinaryOp.ADD, Build.op(BinaryOp.AND, sign(a), b), Build.op(BinaryOp.AND, sign(b), a));
             return Build.compare(CompareOp.NE, Build.op(BinaryOp.SUB, high, excess), sign(result));
         }
         if (!signed) {

@@ -2,8 +2,9 @@ package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.compiler.ir.Type;
+import org.accrun.frontend.llvm.LlvmType;
+
 /**
  * One scalar of a value. An aggregate or a vector has one for each element, and a 128-bit integer has two.
  *
@@ -46,18 +47,22 @@ record Part(Type type, long offset, int bits) {
             throw new Unliftable("a value with more than " + MOST_PARTS + " members");
         }
         switch (type) {
-            case LlvmType.Int(int bits) when bits == 128 -> {
+            case LlvmType.Int(int bits)
+            when bits == 128 -> {
                 parts.add(new Part(Type.I64, offset, 64));
                 parts.add(new Part(Type.I64, offset + 8, 64));
             }
             case LlvmType.Int(int bits) -> parts.add(new Part(integer(bits), offset, bits));
             case LlvmType.Primitive(String keyword, long _) -> {
                 if (!keyword.equals("void")) {
-                    parts.add(new Part(primitive(keyword), offset, primitive(keyword).bits()));
+                    parts.add(new Part(
+                            primitive(keyword), offset, primitive(keyword).bits()));
                 }
             }
             case LlvmType.Sequence _, LlvmType.Struct _ -> {
-                long count = type instanceof LlvmType.Struct struct ? struct.fields().size() : ((LlvmType.Sequence) type).count();
+                long count = type instanceof LlvmType.Struct struct
+                        ? struct.fields().size()
+                        : ((LlvmType.Sequence) type).count();
                 for (long i = 0; i < count; i++) {
                     add(type.member(i), offset + type.offsetOf(i), parts);
                 }

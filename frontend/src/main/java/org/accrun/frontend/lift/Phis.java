@@ -1,17 +1,18 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.compiler.ir.Expr;
 import java.util.HashMap;
-import org.accrun.frontend.llvm.Instruction;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Stmt;
-import org.accrun.frontend.llvm.Value;
 import org.accrun.compiler.ir.Var;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.Value;
+
 /** Turns phis into assignments on the edges that lead to them. */
 final class Phis {
     private record Edge(String from, int to) {}
@@ -30,7 +31,8 @@ final class Phis {
         for (int node = 0; node < graph.size(); node++) {
             for (Instruction phi : graph.block(node).instructions()) {
                 for (int i = 0; phi.is("phi") && i < phi.operands().size(); i++) {
-                    if (!(phi.operand(i) instanceof Value.Undefined) && !phi.operand(i).equals(phi.value())) {
+                    if (!(phi.operand(i) instanceof Value.Undefined)
+                            && !phi.operand(i).equals(phi.value())) {
                         copies.computeIfAbsent(new Edge(phi.labels().get(i), node), _ -> new LinkedHashSet<>())
                                 .add(new Copy(phi.value(), phi.operand(i)));
                     }
@@ -48,11 +50,15 @@ final class Phis {
                     Iterator<Expr> sources = operands.parts(copy.source()).iterator();
                     for (Var target : operands.variables(copy.target())) {
                         Expr source = sources.next();
-                        pending.put(target, source instanceof Var read && pending.containsKey(read) ? code.let(read) : source);
+                        pending.put(
+                                target,
+                                source instanceof Var read && pending.containsKey(read) ? code.let(read) : source);
                     }
                 }
             } catch (Unliftable e) {
-                code.add(new Stmt.Trap(e.getMessage(), Positions.of(graph.block(from).terminator().location())));
+                code.add(new Stmt.Trap(
+                        e.getMessage(),
+                        Positions.of(graph.block(from).terminator().location())));
             }
             pending.forEach((target, source) -> code.add(new Stmt.Assign(target, source)));
         });

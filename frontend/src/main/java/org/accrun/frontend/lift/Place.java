@@ -1,9 +1,10 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.compiler.ir.Access;
-import org.accrun.frontend.llvm.Metadata;
 import java.util.Optional;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.Access;
+import org.accrun.frontend.llvm.Metadata;
+
 /**
  * What a pointer points at, in the user's terms.
  *
@@ -24,7 +25,8 @@ record Place(String name, SourceType type, long offset, boolean arrow, long elem
     /** What the pointer or reference that lies here points at. */
     Place pointee() {
         return type.isPointer()
-                ? new Place(name, type.base(), 0, !type.isReference(), type.base().bytes())
+                ? new Place(
+                        name, type.base(), 0, !type.isReference(), type.base().bytes())
                 : new Place(name, SourceType.UNKNOWN, 0, false, 0);
     }
 
@@ -41,9 +43,12 @@ record Place(String name, SourceType type, long offset, boolean arrow, long elem
     /** The innermost element or member that is still larger than an access of this size, or else the scalar here. */
     Place narrowed(long bytes) {
         if (type.isArray()) {
-            return new Place(name, type.base(), 0, false, type.base().bytes()).plus(offset, true).narrowed(bytes);
+            return new Place(name, type.base(), 0, false, type.base().bytes())
+                    .plus(offset, true)
+                    .narrowed(bytes);
         }
-        Optional<SourceType.Member> found = type.isStruct() && bytes < type.bytes() ? type.memberAt(offset) : Optional.empty();
+        Optional<SourceType.Member> found =
+                type.isStruct() && bytes < type.bytes() ? type.memberAt(offset) : Optional.empty();
         return found.map(member -> member(member).narrowed(bytes)).orElse(this);
     }
 
@@ -60,6 +65,10 @@ record Place(String name, SourceType type, long offset, boolean arrow, long elem
         boolean hidden = member.name().isEmpty() || member.name().startsWith("__") || name.isEmpty();
         String owner = name.equals("this") ? "" : name + (arrow ? "->" : ".");
         return new Place(
-                hidden ? name : owner + member.name(), member.type(), offset - member.offset(), hidden && arrow, elementBytes);
+                hidden ? name : owner + member.name(),
+                member.type(),
+                offset - member.offset(),
+                hidden && arrow,
+                elementBytes);
     }
 }

@@ -1,11 +1,12 @@
 package org.accrun.frontend.lift;
 
 import java.util.HashMap;
+import java.util.Map;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
-import java.util.Map;
 import org.accrun.frontend.llvm.Value;
+
 /**
  * Follows a function's pointers back to the variables that they come from. Where a pointer was loaded says more than
  * the local that holds it: that is the name which data clauses use.
@@ -55,7 +56,12 @@ final class Places {
                         && subscripts.terms().getFirst().stride() == base.type().bytes();
                 // A class whose constructors are in another file has no members in this one's debug information.
                 yield base.elementBytes() == 0
-                        ? new Place(base.name(), base.type(), 0, false, instruction.subject().bytes())
+                        ? new Place(
+                                base.name(),
+                                base.type(),
+                                0,
+                                false,
+                                instruction.subject().bytes())
                         : base.plus(subscripts.constant(), subscripted);
             }
             case "load" -> of(instruction.operand(0)).scalar().pointee();

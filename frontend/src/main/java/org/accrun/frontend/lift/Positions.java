@@ -1,7 +1,8 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.frontend.llvm.Metadata;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.llvm.Metadata;
+
 /** Places in the source, from debug information. */
 public final class Positions {
     private Positions() {}

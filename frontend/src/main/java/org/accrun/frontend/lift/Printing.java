@@ -1,20 +1,20 @@
 package org.accrun.frontend.lift;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
-import org.accrun.frontend.llvm.Instruction;
 import java.util.List;
-import org.accrun.frontend.llvm.LlvmModule;
 import java.util.Optional;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import org.accrun.compiler.ir.Stmt;
-import java.util.stream.Stream;
-import org.accrun.frontend.llvm.Value;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.Value;
 
 /** The functions of stdio.h that write to standard output. */
 final class Printing {
@@ -50,13 +50,15 @@ final class Printing {
         String function = call.callee();
         List<Value> arguments = new ArrayList<>(call.arguments());
         if (TO_STREAM.contains(function)
-                && !standardOutput.contains(function.equals("fprintf") ? arguments.removeFirst() : arguments.removeLast())) {
+                && !standardOutput.contains(
+                        function.equals("fprintf") ? arguments.removeFirst() : arguments.removeLast())) {
             throw new Unliftable("'" + function + "' to another stream than stdout");
         }
         switch (function) {
             case "printf", "fprintf" -> {
                 String format = literal(arguments.removeFirst())
-                        .orElseThrow(() -> new Unliftable("'" + function + "' with a format that is not a string literal"));
+                        .orElseThrow(
+                                () -> new Unliftable("'" + function + "' with a format that is not a string literal"));
                 print(format, arguments);
             }
             case "puts" -> print("%s\n", arguments);
@@ -82,7 +84,8 @@ final class Printing {
             if (text.isEmpty()) {
                 kept.addAll(taken);
             }
-            return Matcher.quoteReplacement(text.map(t -> padded(t, conversion.group(1), conversion.group(2)).replace("%", "%%"))
+            return Matcher.quoteReplacement(text.map(t ->
+                            padded(t, conversion.group(1), conversion.group(2)).replace("%", "%%"))
                     .orElse(conversion.group()));
         });
         code.add(new Stmt.Print(folded, operands.parts(kept), code.position()));

@@ -3,24 +3,25 @@ package org.accrun.frontend.lift;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Function;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Function;
+import org.accrun.compiler.ir.Program;
+import org.accrun.compiler.ir.Region;
+import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.ir.Var;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
-import java.util.Map;
 import org.accrun.frontend.llvm.Names;
-import org.accrun.compiler.diagnostic.Position;
-import org.accrun.compiler.ir.Program;
-import org.accrun.compiler.ir.Region;
-import java.util.Set;
-import java.util.function.Supplier;
-import org.accrun.compiler.ir.Type;
-import org.accrun.compiler.ir.Var;
+
 /** Lifts the regions of a program, then each function that lifted code calls, from the program or the device library. */
 public final class ProgramLifter {
     /** Keeps the library's functions apart from the program's. */
@@ -60,7 +61,8 @@ public final class ProgramLifter {
         List<Var> parameters = lifter.parameters();
         List<Region.Capture> captures = IntStream.range(0, site.captures().size())
                 .mapToObj(i -> new Region.Capture(
-                        parameters.get(RegionSite.OPENMP_PARAMETERS + i), site.captures().get(i).variable()))
+                        parameters.get(RegionSite.OPENMP_PARAMETERS + i),
+                        site.captures().get(i).variable()))
                 .toList();
         return new Region(site.construct(), site.position(), captures, lifter.body());
     }
@@ -115,15 +117,20 @@ public final class ProgramLifter {
             }
             String plain = Names.plain(name);
             symbols.computeIfAbsent(
-                    plain, _ -> new Program.HostSymbol(plain, module.global(name).map(GlobalVariables::describe).orElse(null)));
+                    plain,
+                    _ -> new Program.HostSymbol(
+                            plain,
+                            module.global(name).map(GlobalVariables::describe).orElse(null)));
             return new Expr.Symbol(plain);
         }
 
         @Override
         public Expr.Symbol callee(String name, LlvmType result, List<LlvmType> arguments) {
             ModuleScope owner = module.defines(name) ? this : library;
-            String defined = name.startsWith("@llvm.") ? "@__accrun_" + name.substring(1).replace('.', '_') : name;
-            LlvmFunction function = owner.module.function(defined)
+            String defined =
+                    name.startsWith("@llvm.") ? "@__accrun_" + name.substring(1).replace('.', '_') : name;
+            LlvmFunction function = owner.module
+                    .function(defined)
                     .filter(LlvmFunction::isDefined)
                     .orElseThrow(() -> missing(Names.plain(name)));
             String called = "'" + SourceNames.of(Names.plain(name)) + "'";

@@ -1,14 +1,15 @@
 package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
-import org.accrun.compiler.ir.BinaryOp;
 import java.util.Collections;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.frontend.llvm.Instruction;
 import java.util.List;
-import org.accrun.frontend.llvm.LlvmType;
+import org.accrun.compiler.ir.BinaryOp;
+import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Type;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Value;
+
 /** The instructions that take aggregates and vectors apart and put them together. */
 final class Rearrangements {
     private final Operands operands;

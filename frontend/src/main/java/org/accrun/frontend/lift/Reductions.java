@@ -2,11 +2,11 @@ package org.accrun.frontend.lift;
 
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Reduction;
+import org.accrun.compiler.ir.Reduction.Operator;
+import org.accrun.compiler.ir.Type;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmModule;
-import org.accrun.compiler.ir.Reduction;
-import org.accrun.compiler.ir.Type;
-import org.accrun.compiler.ir.Reduction.Operator;
 
 /** Reads the marker of a reduction clause. */
 final class Reductions {
@@ -31,7 +31,9 @@ final class Reductions {
                 operator(Markers.text(module, marker, 2), kind),
                 element(kind, size),
                 operands.scalar(marker.arguments().get(4)),
-                bytes instanceof Expr.Const known ? Build.i64(known.bits() / size) : Build.op(BinaryOp.SDIV, bytes, size));
+                bytes instanceof Expr.Const known
+                        ? Build.i64(known.bits() / size)
+                        : Build.op(BinaryOp.SDIV, bytes, size));
     }
 
     private static Type element(Kind kind, int bytes) {

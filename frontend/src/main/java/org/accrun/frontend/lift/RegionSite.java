@@ -1,30 +1,36 @@
 package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.HashMap;
-import org.accrun.compiler.ir.HostVariable;
-import org.accrun.frontend.llvm.Instruction;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.HostVariable;
+import org.accrun.compiler.ir.Region;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
-import java.util.Map;
 import org.accrun.frontend.llvm.Metadata;
 import org.accrun.frontend.llvm.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import org.accrun.frontend.llvm.Parameter;
-import org.accrun.compiler.diagnostic.Position;
-import org.accrun.compiler.ir.Region;
 import org.accrun.frontend.llvm.Value;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A compute construct as the linked module holds it, before any pass has run.
  *
  * @param outlined the function that clang made of it, whose first two parameters are OpenMP's own
  * @param body the function with the same parameters that {@code outlined} calls, which holds the code
  */
-public record RegionSite(LlvmFunction outlined, LlvmFunction body, Region.Construct construct, Position position, List<Capture> captures) {
+public record RegionSite(
+        LlvmFunction outlined,
+        LlvmFunction body,
+        Region.Construct construct,
+        Position position,
+        List<Capture> captures) {
     public static final String FORK = "@__kmpc_fork_call";
 
     static final int OPENMP_PARAMETERS = 2;
@@ -41,7 +47,8 @@ public record RegionSite(LlvmFunction outlined, LlvmFunction body, Region.Constr
     public static List<RegionSite> findAll(LlvmModule module) {
         List<RegionSite> sites = new ArrayList<>();
         for (LlvmFunction function : module.functions()) {
-            List<String> forks = function.body().stream().filter(RegionSite::isFork).toList();
+            List<String> forks =
+                    function.body().stream().filter(RegionSite::isFork).toList();
             if (!forks.isEmpty()) {
                 Map<Value, Instruction> arrays = variableLengthArrays(module, function);
                 forks.forEach(fork -> sites.add(at(module, module.instruction(fork), arrays)));
@@ -83,7 +90,7 @@ public record RegionSite(LlvmFunction outlined, LlvmFunction body, Region.Constr
                 .map(module::instruction);
         return new RegionSite(
                 outlined,
- body,
+                body,
                 marker.map(Markers::construct).orElse(Region.Construct.OMP_PARALLEL),
                 marker.map(call -> Markers.position(module, call)).orElse(Positions.of(fork.location())),
                 captures);
@@ -105,7 +112,8 @@ public record RegionSite(LlvmFunction outlined, LlvmFunction body, Region.Constr
         }
         if (!type.isReference()) {
             long pointedAt = type.isPointer() ? type.base().bytes() : 0;
-            return new Capture(passed, "1", pointedAt, new HostVariable(name, HostVariable.Kind.VALUE, type.toString(), 8));
+            return new Capture(
+                    passed, "1", pointedAt, new HostVariable(name, HostVariable.Kind.VALUE, type.toString(), 8));
         }
         long bytes = parameter.dereferenceable();
         return new Capture(passed, "1", bytes, type.base().variable(name, bytes));

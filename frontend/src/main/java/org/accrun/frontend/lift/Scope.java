@@ -1,9 +1,10 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.compiler.ir.Expr;
 import java.util.List;
+import org.accrun.compiler.ir.Expr;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
+
 /** What the global names in one module's functions stand for. */
 interface Scope {
     LlvmModule module();

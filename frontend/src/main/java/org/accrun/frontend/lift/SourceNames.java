@@ -2,6 +2,7 @@ package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /** What the user calls a symbol. */
 public final class SourceNames {
     private SourceNames() {}

@@ -1,15 +1,20 @@
 package org.accrun.frontend.lift;
 
-import java.util.stream.Collectors;
-import org.accrun.compiler.ir.HostVariable;
-import org.accrun.frontend.llvm.Metadata;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.accrun.compiler.ir.HostVariable;
 import org.accrun.compiler.ir.Type;
+import org.accrun.frontend.llvm.Metadata;
+
 /** A type of the source language, as debug information describes it. */
 final class SourceType {
     private static final Set<String> TRANSPARENT = Set.of(
-            "DW_TAG_typedef", "DW_TAG_const_type", "DW_TAG_volatile_type", "DW_TAG_restrict_type", "DW_TAG_atomic_type");
+            "DW_TAG_typedef",
+            "DW_TAG_const_type",
+            "DW_TAG_volatile_type",
+            "DW_TAG_restrict_type",
+            "DW_TAG_atomic_type");
 
     static final SourceType UNKNOWN = new SourceType(Metadata.NONE);
 
@@ -86,11 +91,20 @@ final class SourceType {
             boolean field = element.text("tag").equals("DW_TAG_member")
                     && !element.text("flags").contains("DIFlagStaticMember");
             if (field || element.text("tag").equals("DW_TAG_inheritance")) {
-                Member member = new Member(element.text("name"), new SourceType(element.node("baseType")), element.number("offset") / 8);
-                long bytes = field ? Math.ceilDiv(element.number("size"), 8) : member.type().bytes();
-                boolean inside = offset < member.offset() + bytes || (bytes == 0 && member.type().isArray());
+                Member member = new Member(
+                        element.text("name"), new SourceType(element.node("baseType")), element.number("offset") / 8);
+                long bytes = field
+                        ? Math.ceilDiv(element.number("size"), 8)
+                        : member.type().bytes();
+                boolean inside = offset < member.offset() + bytes
+                        || (bytes == 0 && member.type().isArray());
                 // An empty base class has a size, and lies where the next member does.
-                if (offset >= member.offset() && inside && (field || member.type().memberAt(offset - member.offset()).isPresent())) {
+                if (offset >= member.offset()
+                        && inside
+                        && (field
+                                || member.type()
+                                        .memberAt(offset - member.offset())
+                                        .isPresent())) {
                     return Optional.of(member);
                 }
             }

@@ -1,12 +1,18 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.frontend.llvm.Instruction;
 import java.util.Optional;
 import java.util.Set;
+import org.accrun.frontend.llvm.Instruction;
+
 /** The library functions at whose call a region stops the program. What would follow such a call is never lifted. */
 final class Stops {
-    private static final Set<String> THROWS = Set.of("__cxa_allocate_exception", "__cxa_throw", "__cxa_rethrow", "__cxa_bad_cast",
-            "__cxa_bad_typeid", "__cxa_throw_bad_array_new_length");
+    private static final Set<String> THROWS = Set.of(
+            "__cxa_allocate_exception",
+            "__cxa_throw",
+            "__cxa_rethrow",
+            "__cxa_bad_cast",
+            "__cxa_bad_typeid",
+            "__cxa_throw_bad_array_new_length");
     private static final Set<String> EXITS = Set.of("abort", "exit", "_exit", "_Exit", "quick_exit", "std::terminate");
     private static final String LIBRARY_THROW = "std::__throw_";
 

@@ -1,13 +1,14 @@
 package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
-import org.accrun.compiler.ir.Expr;
 import java.util.HashMap;
 import java.util.List;
-import org.accrun.compiler.ir.LoopSource;
 import java.util.Map;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.LoopSource;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
+
 /**
  * Turns a reducible graph into nested statements, after Ramsey's "Beyond Relooper". A block is placed under its
  * dominator: in a branch if one edge leads to it, else after a {@link Stmt.Block} that its predecessors break out of. A
@@ -71,7 +72,9 @@ final class Structurer {
             exits.add(node);
         } else if (graph.forwardPredecessors(node).size() > 1) {
             breakLabels[node] = code.label();
-            afterBranch.computeIfAbsent(graph.dominator(node), _ -> new ArrayList<>()).add(node);
+            afterBranch
+                    .computeIfAbsent(graph.dominator(node), _ -> new ArrayList<>())
+                    .add(node);
         }
     }
 
@@ -81,7 +84,8 @@ final class Structurer {
         return graph.successors(node).isEmpty()
                 && statements.getLast() instanceof Stmt.Trap
                 && (graph.forwardPredecessors(node).size() == 1
-                        || statements.stream().allMatch(statement -> Trees.bodies(statement).isEmpty()));
+                        || statements.stream()
+                                .allMatch(statement -> Trees.bodies(statement).isEmpty()));
     }
 
     /** Appends a block and all that is placed under it. */

@@ -1,10 +1,11 @@
 package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
-import org.accrun.frontend.llvm.Instruction;
 import java.util.List;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Value;
+
 /** What a {@code getelementptr} adds to its pointer: a constant number of bytes, and multiples of its other indices. */
 record Subscripts(long constant, List<Term> terms) {
     record Term(Value index, long stride) {}

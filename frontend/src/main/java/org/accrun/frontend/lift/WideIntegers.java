@@ -1,12 +1,13 @@
 package org.accrun.frontend.lift;
 
+import java.util.List;
+import java.util.Locale;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.Expr;
-import org.accrun.frontend.llvm.Instruction;
-import java.util.List;
-import java.util.Locale;
 import org.accrun.compiler.ir.Type;
+import org.accrun.frontend.llvm.Instruction;
+
 /** Arithmetic on 128-bit integers, each a low and a high word. It covers what hashes and random generators use. */
 final class WideIntegers {
     private WideIntegers() {}
@@ -18,7 +19,11 @@ final class WideIntegers {
             case "trunc" -> List.of(Build.fromBits(a.getFirst(), Part.first(instruction.type())));
             case "zext" -> List.of(Build.resize(a.getFirst(), Type.I64, false), Build.i64(0));
             case "sext" -> {
-                Expr low = Build.resize(Build.signed(a.getFirst(), Part.first(instruction.operand(0).type())), Type.I64, true);
+                Expr low = Build.resize(
+                        Build.signed(
+                                a.getFirst(), Part.first(instruction.operand(0).type())),
+                        Type.I64,
+                        true);
                 yield List.of(low, Build.op(BinaryOp.ASHR, low, 63));
             }
             case "and", "or", "xor" -> {

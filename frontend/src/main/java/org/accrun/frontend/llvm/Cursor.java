@@ -2,6 +2,7 @@ package org.accrun.frontend.llvm;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /** A place in one line of IR. Every method skips the blanks before what it reads. */
 final class Cursor {
     private final String text;

@@ -1,6 +1,7 @@
 package org.accrun.frontend.llvm;
 
 import java.util.List;
+
 /**
  * An instruction, a debug record (whose opcode begins with #) or a constant expression.
  *

@@ -2,6 +2,7 @@ package org.accrun.frontend.llvm;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /** Reads one instruction. */
 final class InstructionReader {
     private static final LlvmType BIT = new LlvmType.Int(1);
@@ -80,12 +81,42 @@ final class InstructionReader {
     /** Reads the operands, and gives the type of the result. */
     private LlvmType operands(String opcode) {
         return switch (opcode) {
-            case "add", "sub", "mul", "sdiv", "udiv", "srem", "urem", "and", "or", "xor", "shl", "lshr", "ashr", "fadd",
-                    "fsub", "fmul", "fdiv", "frem" -> pair();
+            case "add",
+                    "sub",
+                    "mul",
+                    "sdiv",
+                    "udiv",
+                    "srem",
+                    "urem",
+                    "and",
+                    "or",
+                    "xor",
+                    "shl",
+                    "lshr",
+                    "ashr",
+                    "fadd",
+                    "fsub",
+                    "fmul",
+                    "fdiv",
+                    "frem" -> pair();
             case "icmp", "fcmp" ->
                 pair() instanceof LlvmType.Sequence lanes ? new LlvmType.Sequence(lanes.count(), BIT, true) : BIT;
-            case "trunc", "zext", "sext", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp", "ptrtoint",
-                    "inttoptr", "bitcast", "fneg", "freeze", "insertelement", "insertvalue" -> typedOperands();
+            case "trunc",
+                    "zext",
+                    "sext",
+                    "fptrunc",
+                    "fpext",
+                    "fptoui",
+                    "fptosi",
+                    "uitofp",
+                    "sitofp",
+                    "ptrtoint",
+                    "inttoptr",
+                    "bitcast",
+                    "fneg",
+                    "freeze",
+                    "insertelement",
+                    "insertvalue" -> typedOperands();
             case "select", "atomicrmw", "cmpxchg", "extractelement", "extractvalue", "shufflevector", "store" -> {
                 typedOperands();
                 yield resultOf(opcode);

@@ -2,8 +2,9 @@ package org.accrun.frontend.llvm;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** A function that a module defines or declares. */
 public final class LlvmFunction {
     private final String name;
@@ -16,7 +17,9 @@ public final class LlvmFunction {
     public record Signature(LlvmType result, List<Parameter> parameters, boolean variadic) {
         /** The result's type, and then those of the parameters. */
         public List<LlvmType> types() {
-            return Stream.concat(Stream.of(result), parameters.stream().map(p -> p.value().type()))
+            return Stream.concat(
+                            Stream.of(result),
+                            parameters.stream().map(p -> p.value().type()))
                     .toList();
         }
     }

@@ -3,6 +3,7 @@ package org.accrun.frontend.llvm;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+
 /**
  * A global variable or an alias.
  *
@@ -19,7 +20,8 @@ public record LlvmGlobal(String name, List<String> modifiers, LlvmType type, Str
         in.expect("=");
         List<String> modifiers = reader.modifiers();
         LlvmType type = reader.type();
-        return new LlvmGlobal(name, modifiers, type, in.item(), module.attachment(line, "dbg").node("var"));
+        return new LlvmGlobal(
+                name, modifiers, type, in.item(), module.attachment(line, "dbg").node("var"));
     }
 
     public boolean isConstant() {

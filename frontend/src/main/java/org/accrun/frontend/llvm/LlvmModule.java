@@ -1,15 +1,15 @@
 package org.accrun.frontend.llvm;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.function.BiFunction;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A module's text, indexed by name. */
 public final class LlvmModule {
@@ -26,7 +26,9 @@ public final class LlvmModule {
         int at = 0;
         while (at < lines.size()) {
             String line = lines.get(at);
-            int end = line.startsWith("define ") ? at + lines.subList(at, lines.size()).indexOf("}") + 1 : at + 1;
+            int end = line.startsWith("define ")
+                    ? at + lines.subList(at, lines.size()).indexOf("}") + 1
+                    : at + 1;
             if (isFunction(line)) {
                 functions.put(nameIn(line), new LlvmFunction(nameIn(line), lines.subList(at, end), this));
             } else if (line.startsWith("@")) {
@@ -59,7 +61,9 @@ public final class LlvmModule {
     }
 
     public List<LlvmGlobal> globals() {
-        return globalLines.keySet().stream().map(name -> global(name).orElseThrow()).toList();
+        return globalLines.keySet().stream()
+                .map(name -> global(name).orElseThrow())
+                .toList();
     }
 
     public Optional<LlvmGlobal> global(String name) {
@@ -98,18 +102,19 @@ public final class LlvmModule {
      *
      * @param global gives a global's new line from its old one
      */
-    public String print(
-            Function<LlvmFunction, List<String>> function, BiFunction<LlvmGlobal, String, String> global) {
+    public String print(Function<LlvmFunction, List<String>> function, BiFunction<LlvmGlobal, String, String> global) {
         StringBuilder out = new StringBuilder();
         int at = 0;
         while (at < lines.size()) {
             String line = lines.get(at);
             if (isFunction(line)) {
                 LlvmFunction old = function(nameIn(line)).orElseThrow();
-                function.apply(old).forEach(replacement -> out.append(replacement).append('\n'));
+                function.apply(old)
+                        .forEach(replacement -> out.append(replacement).append('\n'));
                 at += old.lines().size();
             } else {
-                out.append(line.startsWith("@") ? global.apply(global(nameIn(line)).orElseThrow(), line) : line);
+                out.append(
+                        line.startsWith("@") ? global.apply(global(nameIn(line)).orElseThrow(), line) : line);
                 out.append('\n');
                 at++;
             }
@@ -131,7 +136,8 @@ public final class LlvmModule {
     /** The node that a reference such as {@code !12} names, or that is spelled in place. */
     Metadata metadata(String reference) {
         if (definitions.containsKey(reference)) {
-            return metadata.computeIfAbsent(reference, _ -> Metadata.parse(definition(reference).item(), this));
+            return metadata.computeIfAbsent(
+                    reference, _ -> Metadata.parse(definition(reference).item(), this));
         }
         return reference.startsWith("!DI") || reference.startsWith("!{")
                 ? Metadata.parse(reference, this)

@@ -2,6 +2,7 @@ package org.accrun.frontend.llvm;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /** A type, laid out as on x86-64. Those that an operand can have print as LLVM spells them. */
 public sealed interface LlvmType {
     LlvmType VOID = new Primitive("void", 0);
@@ -92,7 +93,9 @@ public sealed interface LlvmType {
     }
 
     default long offsetOf(long index) {
-        return this instanceof Struct struct ? struct.offsets().get((int) index) : index * member(index).bytes();
+        return this instanceof Struct struct
+                ? struct.offsets().get((int) index)
+                : index * member(index).bytes();
     }
 
     default boolean isAggregate() {

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /** A metadata node. What is absent reads as {@link #NONE}, the empty string or 0, so that paths need no checks. */
 public final class Metadata {
     public static final Metadata NONE = new Metadata("", Map.of(), List.of(), null);

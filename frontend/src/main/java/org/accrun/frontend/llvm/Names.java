@@ -1,10 +1,10 @@
 package org.accrun.frontend.llvm;
 
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.nio.charset.StandardCharsets;
-import java.io.ByteArrayOutputStream;
 
 /** The spelling of names and strings. A name is kept as it is spelled: with its sigil, and its quotes if it has any. */
 public final class Names {

@@ -1,19 +1,53 @@
 package org.accrun.frontend.llvm;
 
-import java.util.ArrayList;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+
 /** Reads types, attributes and values. */
 final class OperandReader {
     private static final Map<String, Integer> PRIMITIVE_BYTES = Map.of(
-            "void", 0, "metadata", 0, "label", 0, "half", 2, "bfloat", 2, "float", 4, "double", 8, "ptr", 8, "x86_fp80", 16,
-            "fp128", 16);
+            "void",
+            0,
+            "metadata",
+            0,
+            "label",
+            0,
+            "half",
+            2,
+            "bfloat",
+            2,
+            "float",
+            4,
+            "double",
+            8,
+            "ptr",
+            8,
+            "x86_fp80",
+            16,
+            "fp128",
+            16);
     private static final Set<String> CONSTANT_WORDS = Set.of(
-            "true", "false", "null", "zeroinitializer", "undef", "poison", "asm", "getelementptr", "ptrtoint", "inttoptr",
-            "bitcast", "trunc", "add", "sub", "mul", "xor", "blockaddress");
+            "true",
+            "false",
+            "null",
+            "zeroinitializer",
+            "undef",
+            "poison",
+            "asm",
+            "getelementptr",
+            "ptrtoint",
+            "inttoptr",
+            "bitcast",
+            "trunc",
+            "add",
+            "sub",
+            "mul",
+            "xor",
+            "blockaddress");
 
     private final Cursor in;
     private final LlvmModule module;
@@ -94,7 +128,10 @@ final class OperandReader {
             switch (attribute) {
                 case "align" -> alignment = in.number();
                 case "dereferenceable" -> dereferenceable = Long.parseLong(operand);
-                case "byval" -> copiedBytes = new OperandReader(new Cursor(operand), module).type().bytes();
+                case "byval" ->
+                    copiedBytes = new OperandReader(new Cursor(operand), module)
+                            .type()
+                            .bytes();
                 default -> {}
             }
         }

@@ -1,6 +1,7 @@
 package org.accrun.frontend.llvm;
 
 import java.util.List;
+
 /** An operand. */
 public sealed interface Value {
     LlvmType type();
