@@ -23,6 +23,10 @@ public record Clause(
         return word.position();
     }
 
+    public Clause withVariables(List<Variable> replacement) {
+        return new Clause(kind, word, modifiers, replacement, arguments, deviceTypes);
+    }
+
     /** The first argument, of a clause that must have one. */
     public Expression value() {
         return arguments.getFirst().value();

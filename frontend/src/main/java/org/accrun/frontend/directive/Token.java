@@ -36,6 +36,14 @@ public record Token(Kind kind, String text, int offset, String file, int line, i
         return is(")") || is("]") || is("}");
     }
 
+    /** Whether this is an assignment, an increment or a decrement. */
+    public boolean changesOperand() {
+        return switch (text) {
+            case "++", "--", "=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^=" -> true;
+            default -> false;
+        };
+    }
+
     /** Whether this is a pragma whose first words are {@code words}. */
     public boolean isPragma(String words) {
         String start = "#pragma " + words;

@@ -15,8 +15,6 @@ import org.accrun.frontend.directive.TokenRuns;
  * @param parts the initialisation, the condition and the step; one part for a range-based loop
  */
 record ForLoop(int start, int keyword, int header, int end, List<List<Token>> parts) {
-    private static final Set<String> STEPS = Set.of("++", "--", "=", "+=", "-=", "*=", "/=", "<<=", ">>=");
-
     /** The loop that is the statement at {@code start}, or all that its braces hold. */
     static Optional<ForLoop> at(Unit unit, int start) {
         return find(unit, start, true);
@@ -60,7 +58,7 @@ record ForLoop(int start, int keyword, int header, int end, List<List<Token>> pa
             if (step.size() >= 2) {
                 boolean prefix = step.size() == 2 && !step.getFirst().isWord();
                 Token name = step.get(prefix ? 1 : 0);
-                if (name.isWord() && STEPS.contains(step.get(prefix ? 0 : 1).text())
+                if (name.isWord() && step.get(prefix ? 0 : 1).changesOperand()
                         && TokenRuns.count(parts.get(1), name.text()) > 0 && !counters.contains(name.text())) {
                     counters.add(name.text());
                 }

@@ -58,7 +58,6 @@ final class LoopConstruct {
     void rewrite() {
         ForLoop loop = nest.getFirst();
         dropOtherPragmas(loop);
-        new PrivateVariables(unit, directive, nest).declare();
         int id = unit.nextLoopId();
         Code code = new Code(unit);
         Reductions.mark(code, id, directive);
@@ -66,7 +65,7 @@ final class LoopConstruct {
         String words = MARKED.stream().filter(directive::has).map(ClauseKind::spelling).collect(Collectors.joining(" "));
         code.add("__accrun_loop(" + id + ", \"" + words + "\");");
         code.add("_Pragma(\"clang loop pipeline_initiation_interval(" + id + ")\")");
-        unit.edits().enclose(loop.start() - 1, loop.end(), code);
+        new PrivateVariables(unit, directive, nest).declare(code);
     }
 
     /** Hints for other compilers would come between the markers and the loop. */

@@ -28,7 +28,8 @@ final class PrivateVariables {
         directive.variables(ClauseKind.REDUCTION).forEach(variable -> reduced.add(variable.written().text()));
     }
 
-    void declare() {
+    /** @param markers what must come directly before the outermost loop */
+    void declare(Code markers) {
         ForLoop outer = nest.getFirst();
         ForLoop inner = nest.getLast();
         Code outside = new Code(unit);
@@ -44,11 +45,11 @@ final class PrivateVariables {
             }
         }
         unit.edits().enclose(outer.start() - 1, outer.end(), outside);
-        for (ForLoop loop : nest) {
-            declareCounters(unit, loop, reduced);
-            unit.edits().enclose(loop.header(), loop.end(), loop.equals(inner) ? innerBody : outerBody);
-            outerBody = new Code(unit);
-        }
+        declareCounters(unit, outer, reduced);
+        unit.edits().enclose(outer.start() - 1, outer.end(), markers);
+        unit.edits().enclose(outer.header(), outer.end(), outerBody);
+        nest.stream().skip(1).forEach(loop -> declareCounters(unit, loop, reduced));
+        unit.edits().enclose(inner.header(), inner.end(), innerBody);
         if (!lastValues.isEmpty()) {
             unit.edits().surround(inner.header(), inner.end(), "{ do", "while (0); " + lastValues + "}");
         }
@@ -74,7 +75,7 @@ final class PrivateVariables {
     private boolean isUsedBetweenLoops(String name) {
         ForLoop outer = nest.getFirst();
         ForLoop inner = nest.getLast();
-        return TokenRuns.count(unit.tokens().range(outer.header(), inner.header()), name) > 0
+        return TokenRuns.count(unit.tokens().range(outer.header() + 1, inner.header()), name) > 0
                 || TokenRuns.count(unit.tokens().range(inner.end(), outer.end()), name) > 0;
     }
 

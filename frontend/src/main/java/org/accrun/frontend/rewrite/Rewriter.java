@@ -19,12 +19,14 @@ public final class Rewriter {
 
     private final Unit unit;
     private final OpenMp openMp;
+    private final ArrayParameters arrayParameters;
     private final Deque<Integer> openConstructEnds = new ArrayDeque<>();
     private int computeEnd = -1;
 
     private Rewriter(Unit unit, Consumer<Diagnostic> warnings) {
         this.unit = unit;
         this.openMp = new OpenMp(unit, warnings);
+        this.arrayParameters = new ArrayParameters(unit.tokens());
     }
 
     /**
@@ -73,7 +75,7 @@ public final class Rewriter {
             unit.edits().replace(at, "");
             Directive directive = DirectiveParser.parse(token, unit.sources());
             checkPlace(at, directive);
-            directive(at, directive);
+            directive(at, arrayParameters.complete(at, directive));
         } else if (token.isPragma("omp")) {
             unit.edits().replace(at, "");
             openMp.rewrite(at, at <= computeEnd);

@@ -107,6 +107,20 @@ final class Tokens {
         return parent[at] == NONE ? Scope.FILE : scopes.computeIfAbsent(parent[at], this::scopeOpenedBy);
     }
 
+    /** The innermost bracket that is open at {@code at}. */
+    int parent(int at) {
+        return parent[at];
+    }
+
+    /** The brace that opens the function around {@code at}. */
+    int functionBody(int at) {
+        int brace = at;
+        while (scope(brace) == Scope.FUNCTION) {
+            brace = parent[brace];
+        }
+        return brace;
+    }
+
     /** The token that ends the innermost namespace around {@code at}, or the unit. */
     int endOfNamespace(int at) {
         int inner = at;
