@@ -2,6 +2,7 @@ package org.accrun.frontend.directive;
 
 import java.util.List;
 import org.accrun.compiler.diagnostic.Position;
+
 /**
  * One clause. The parenthesis that follows {@code wait}, {@code cache} or {@code routine} is a clause too.
  *
@@ -33,6 +34,9 @@ public record Clause(
     }
 
     public List<Expression> labelled(String label) {
-        return arguments.stream().filter(a -> a.label().equals(label)).map(Argument::value).toList();
+        return arguments.stream()
+                .filter(a -> a.label().equals(label))
+                .map(Argument::value)
+                .toList();
     }
 }

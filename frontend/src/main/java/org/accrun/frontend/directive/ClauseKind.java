@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+
 /** The clauses of OpenACC 3.4, each with the form of its arguments. */
 public enum ClauseKind {
     ASYNC(Form.OPTIONAL_EXPRESSION),
@@ -85,14 +86,17 @@ public enum ClauseKind {
 
     /** The clause of this name, which may be a spelling of an older OpenACC. */
     static Optional<ClauseKind> named(String name) {
-        String current = switch (name) {
-            case "pcopy", "pcopyin", "pcopyout", "pcreate" -> name.substring(1);
-            case "present_or_copy", "present_or_copyin", "present_or_copyout", "present_or_create" ->
-                name.substring("present_or_".length());
-            case "dtype" -> "device_type";
-            default -> name;
-        };
-        return Arrays.stream(values()).filter(kind -> kind.spelling().equals(current)).findFirst();
+        String current =
+                switch (name) {
+                    case "pcopy", "pcopyin", "pcopyout", "pcreate" -> name.substring(1);
+                    case "present_or_copy", "present_or_copyin", "present_or_copyout", "present_or_create" ->
+                        name.substring("present_or_".length());
+                    case "dtype" -> "device_type";
+                    default -> name;
+                };
+        return Arrays.stream(values())
+                .filter(kind -> kind.spelling().equals(current))
+                .findFirst();
     }
 
     public String spelling() {

@@ -1,9 +1,10 @@
 package org.accrun.frontend.directive;
 
 import java.util.ArrayList;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.List;
 import java.util.Locale;
+import org.accrun.compiler.diagnostic.Failure;
+
 /** Parses the parenthesis of one clause. */
 final class ClauseParser {
     static final List<String> REDUCTION_OPERATORS = List.of("+", "-", "*", "max", "min", "&", "|", "^", "&&", "||");
@@ -28,7 +29,12 @@ final class ClauseParser {
         } else if (kind.form().needsArguments()) {
             throw parser.error(written.word(), "needs arguments in parentheses");
         }
-        return new Clause(kind, written.word(), parser.modifiers, parser.variables, parser.arguments,
+        return new Clause(
+                kind,
+                written.word(),
+                parser.modifiers,
+                parser.variables,
+                parser.arguments,
                 kind == ClauseKind.DEVICE_TYPE ? parser.deviceTypes() : deviceTypes);
     }
 
@@ -59,7 +65,8 @@ final class ClauseParser {
 
     private String label(Token label) {
         if (!kind.labels().contains(label.text())) {
-            throw error(label, "has no modifier '" + label.text() + "'" + Spelling.suggestion(label.text(), kind.labels()));
+            throw error(
+                    label, "has no modifier '" + label.text() + "'" + Spelling.suggestion(label.text(), kind.labels()));
         }
         return label.text();
     }
@@ -137,9 +144,14 @@ final class ClauseParser {
             if (token.is("[") && at > 0 && (!ranges.isEmpty() || TokenRuns.indexOf(subscript, ":") >= 0)) {
                 ranges.add(range(subscript));
             } else if (!ranges.isEmpty() && (token.is(".") || token.is("->"))) {
-                throw error(token, "cannot name a member of every element of a section; name the section, or the member of one element");
+                throw error(
+                        token,
+                        "cannot name a member of every element of a section; name the section, or the member of one element");
             } else if (!ranges.isEmpty() || !continuesVariable(tokens, at)) {
-                throw error(token, "takes variables and sections such as a[0:n], separated by commas, but found '" + token.text() + "'");
+                throw error(
+                        token,
+                        "takes variables and sections such as a[0:n], separated by commas, but found '" + token.text()
+                                + "'");
             } else {
                 baseEnd = last + 1;
             }

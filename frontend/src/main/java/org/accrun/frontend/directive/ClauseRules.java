@@ -1,19 +1,22 @@
 package org.accrun.frontend.directive;
 
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.accrun.compiler.diagnostic.Failure;
+
 /** The specification's restrictions on how the clauses of one directive go together. */
 final class ClauseRules {
     private static final Set<ClauseKind> MODES = Set.of(ClauseKind.SEQ, ClauseKind.INDEPENDENT, ClauseKind.AUTO);
-    private static final Set<ClauseKind> LEVELS = Set.of(ClauseKind.SEQ, ClauseKind.GANG, ClauseKind.WORKER, ClauseKind.VECTOR);
-    private static final Set<ClauseKind> ATOMIC_FORMS = Set.of(ClauseKind.READ, ClauseKind.WRITE, ClauseKind.UPDATE, ClauseKind.CAPTURE);
+    private static final Set<ClauseKind> LEVELS =
+            Set.of(ClauseKind.SEQ, ClauseKind.GANG, ClauseKind.WORKER, ClauseKind.VECTOR);
+    private static final Set<ClauseKind> ATOMIC_FORMS =
+            Set.of(ClauseKind.READ, ClauseKind.WRITE, ClauseKind.UPDATE, ClauseKind.CAPTURE);
     private static final int GANG_DIMENSIONS = 3;
 
     private ClauseRules() {}
@@ -24,7 +27,8 @@ final class ClauseRules {
             if (!clause.deviceTypes().isEmpty() && !clause.kind().mayFollowDeviceType()) {
                 throw error(clause, "cannot follow 'device_type'; move it before");
             }
-            Map<ClauseKind, Clause> group = groups.computeIfAbsent(clause.deviceTypes(), _ -> new EnumMap<>(ClauseKind.class));
+            Map<ClauseKind, Clause> group =
+                    groups.computeIfAbsent(clause.deviceTypes(), _ -> new EnumMap<>(ClauseKind.class));
             checkAgainst(group.values(), clause);
             group.put(clause.kind(), clause);
             checkArguments(clause);
@@ -71,7 +75,8 @@ final class ClauseRules {
                 }
             }
             case COLLAPSE -> {
-                if (clause.value().literal().orElse(1) < 1 || clause.value().text().startsWith("-")) {
+                if (clause.value().literal().orElse(1) < 1
+                        || clause.value().text().startsWith("-")) {
                     throw error(clause, "needs a positive number of loops");
                 }
             }

@@ -2,8 +2,9 @@ package org.accrun.frontend.directive;
 
 import java.util.List;
 import java.util.Optional;
-import org.accrun.compiler.diagnostic.Position;
 import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Position;
+
 /**
  * One OpenACC directive.
  *
@@ -23,12 +24,15 @@ public record Directive(DirectiveKind kind, Position position, List<Clause> clau
     }
 
     public List<Variable> variables(ClauseKind wanted) {
-        return all(wanted).stream().flatMap(clause -> clause.variables().stream()).toList();
+        return all(wanted).stream()
+                .flatMap(clause -> clause.variables().stream())
+                .toList();
     }
 
     /** The directive as a device of this type sees it: its own clauses, or else those of {@code *}, replace the defaults. */
     public Directive forDevice(String type) {
-        boolean named = all(ClauseKind.DEVICE_TYPE).stream().anyMatch(clause -> clause.deviceTypes().contains(type));
+        boolean named = all(ClauseKind.DEVICE_TYPE).stream()
+                .anyMatch(clause -> clause.deviceTypes().contains(type));
         List<Clause> specific = clauses.stream()
                 .filter(clause -> clause.deviceTypes().contains(named ? type : "*"))
                 .toList();
@@ -36,6 +40,7 @@ public record Directive(DirectiveKind kind, Position position, List<Clause> clau
                 .filter(clause -> clause.deviceTypes().isEmpty())
                 .filter(clause -> specific.stream()
                         .noneMatch(s -> s.kind() == clause.kind() || ClauseRules.conflict(s.kind(), clause.kind())));
-        return new Directive(kind, position, Stream.concat(defaults, specific.stream()).toList());
+        return new Directive(
+                kind, position, Stream.concat(defaults, specific.stream()).toList());
     }
 }

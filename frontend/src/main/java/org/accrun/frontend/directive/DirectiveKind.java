@@ -1,9 +1,10 @@
 package org.accrun.frontend.directive;
 
+import static org.accrun.frontend.directive.ClauseKind.*;
+
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
-import static org.accrun.frontend.directive.ClauseKind.*;
 
 /** The directives of OpenACC 3.4, and the clauses that each takes. */
 public enum DirectiveKind {
@@ -50,8 +51,24 @@ public enum DirectiveKind {
             case PARALLEL_LOOP -> with(PARALLEL, LOOP.clauses());
             case KERNELS_LOOP -> with(KERNELS, LOOP.clauses());
             case SERIAL_LOOP -> with(SERIAL, LOOP.clauses());
-            case LOOP -> EnumSet.of(COLLAPSE, GANG, WORKER, VECTOR, SEQ, INDEPENDENT, AUTO, TILE, DEVICE_TYPE, PRIVATE, REDUCTION);
-            case DATA -> with(WAIT, EnumSet.of(ClauseKind.WAIT, DEVICE_TYPE, COPY, COPYIN, COPYOUT, CREATE, NO_CREATE, PRESENT, DEVICEPTR, ATTACH, DEFAULT));
+            case LOOP ->
+                EnumSet.of(
+                        COLLAPSE, GANG, WORKER, VECTOR, SEQ, INDEPENDENT, AUTO, TILE, DEVICE_TYPE, PRIVATE, REDUCTION);
+            case DATA ->
+                with(
+                        WAIT,
+                        EnumSet.of(
+                                ClauseKind.WAIT,
+                                DEVICE_TYPE,
+                                COPY,
+                                COPYIN,
+                                COPYOUT,
+                                CREATE,
+                                NO_CREATE,
+                                PRESENT,
+                                DEVICEPTR,
+                                ATTACH,
+                                DEFAULT));
             case ENTER_DATA -> with(WAIT, EnumSet.of(ClauseKind.WAIT, COPYIN, CREATE, ATTACH));
             case EXIT_DATA -> with(WAIT, EnumSet.of(ClauseKind.WAIT, COPYOUT, DELETE, DETACH, FINALIZE));
             case HOST_DATA -> EnumSet.of(USE_DEVICE, IF, IF_PRESENT);

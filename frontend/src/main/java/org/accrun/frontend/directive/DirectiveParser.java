@@ -2,11 +2,12 @@ package org.accrun.frontend.directive;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.accrun.compiler.diagnostic.Failure;
+
 /** Parses a {@code #pragma acc} line. */
 public final class DirectiveParser {
     private DirectiveParser() {}
@@ -37,27 +38,34 @@ public final class DirectiveParser {
     private static DirectiveKind kind(List<WrittenClause> words) {
         String first = words.getFirst().name();
         String both = words.size() > 1 ? first + " " + words.get(1).name() : first;
-        List<String> names = Arrays.stream(DirectiveKind.values()).map(DirectiveKind::spelling).toList();
+        List<String> names = Arrays.stream(DirectiveKind.values())
+                .map(DirectiveKind::spelling)
+                .toList();
         int index = names.contains(both) ? names.indexOf(both) : names.indexOf(first);
         if (index >= 0) {
             return DirectiveKind.values()[index];
         }
-        String suggestion = switch (first) {
-            case "enter", "exit" -> "; did you mean '" + first + " data'?";
-            case "for" -> "; did you mean 'loop'?";
-            default -> Spelling.suggestion(first, names);
-        };
+        String suggestion =
+                switch (first) {
+                    case "enter", "exit" -> "; did you mean '" + first + " data'?";
+                    case "for" -> "; did you mean 'loop'?";
+                    default -> Spelling.suggestion(first, names);
+                };
         throw Failure.program(
                 words.getFirst().word().position(),
-                "unknown OpenACC directive '" + first + "'" + (suggestion.isEmpty() ? Spelling.suggestion(both, names) : suggestion));
+                "unknown OpenACC directive '" + first + "'"
+                        + (suggestion.isEmpty() ? Spelling.suggestion(both, names) : suggestion));
     }
 
     private static Optional<Clause> ownArgument(DirectiveKind kind, WrittenClause name) {
-        if (kind == DirectiveKind.WAIT || kind == DirectiveKind.CACHE || (kind == DirectiveKind.ROUTINE && name.inside() != null)) {
+        if (kind == DirectiveKind.WAIT
+                || kind == DirectiveKind.CACHE
+                || (kind == DirectiveKind.ROUTINE && name.inside() != null)) {
             return Optional.of(ClauseParser.parse(ClauseKind.valueOf(kind.name()), name, List.of()));
         }
         if (name.inside() != null) {
-            throw Failure.program(name.word().position(), "'" + kind.spelling() + "' takes clauses, not arguments in parentheses");
+            throw Failure.program(
+                    name.word().position(), "'" + kind.spelling() + "' takes clauses, not arguments in parentheses");
         }
         return Optional.empty();
     }
@@ -66,7 +74,8 @@ public final class DirectiveParser {
         Optional<ClauseKind> named = ClauseKind.named(word.text());
         Set<ClauseKind> allowed = directive.clauses();
         if (named.isEmpty()) {
-            List<String> candidates = new ArrayList<>(allowed.stream().map(ClauseKind::spelling).toList());
+            List<String> candidates =
+                    new ArrayList<>(allowed.stream().map(ClauseKind::spelling).toList());
             if (allowed.contains(ClauseKind.SELF) && !directive.hasLoop()) {
                 candidates.add("loop");
             }
@@ -77,7 +86,9 @@ public final class DirectiveParser {
         }
         ClauseKind kind = named.get();
         if (!allowed.contains(kind)) {
-            throw Failure.program(word.position(), "'" + word.text() + "' is not allowed on '" + directive.spelling() + "'" + homes(kind));
+            throw Failure.program(
+                    word.position(),
+                    "'" + word.text() + "' is not allowed on '" + directive.spelling() + "'" + homes(kind));
         }
         return directive == DirectiveKind.UPDATE && kind == ClauseKind.SELF ? ClauseKind.HOST : kind;
     }

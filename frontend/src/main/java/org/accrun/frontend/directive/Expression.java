@@ -3,6 +3,7 @@ package org.accrun.frontend.directive;
 import java.util.List;
 import java.util.OptionalInt;
 import org.accrun.compiler.diagnostic.Position;
+
 /** A run of tokens inside a directive, never empty, whose brackets are balanced. */
 public record Expression(List<Token> tokens) {
     public Position position() {
@@ -27,7 +28,8 @@ public record Expression(List<Token> tokens) {
     /** The value, if this is a small decimal number, in parentheses or not. */
     public OptionalInt literal() {
         String digits = text().replace("(", "").replace(")", "");
-        boolean small = !digits.isEmpty() && digits.length() < 10 && digits.chars().allMatch(c -> c >= '0' && c <= '9');
+        boolean small =
+                !digits.isEmpty() && digits.length() < 10 && digits.chars().allMatch(c -> c >= '0' && c <= '9');
         return small ? OptionalInt.of(Integer.parseInt(digits)) : OptionalInt.empty();
     }
 }

@@ -1,16 +1,16 @@
 package org.accrun.frontend.directive;
 
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import java.io.ByteArrayOutputStream;
 
 /** Splits the output of {@code clang -E}, read as ISO-8859-1, into tokens, and follows its line markers. */
 public final class Lexer {
     private static final List<String> LONG_PUNCTUATION = List.of(
-            "<<=", ">>=", "::", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "*=", "/=",
-            "%=", "&=", "|=", "^=");
+            "<<=", ">>=", "::", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "*=",
+            "/=", "%=", "&=", "|=", "^=");
     private static final Set<String> RAW_PREFIXES = Set.of("R", "LR", "uR", "UR", "u8R");
 
     private final String text;

@@ -1,13 +1,14 @@
 package org.accrun.frontend.directive;
 
-import java.util.stream.Stream;
 import java.util.ArrayList;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.accrun.compiler.diagnostic.Position;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+
 /**
  * One {@code #pragma omp} line, parsed as far as accrun acts on it.
  *
@@ -17,10 +18,32 @@ import java.util.Set;
  */
 public record OpenMpDirective(String name, Position position, List<Clause> clauses, String otherClause) {
     private static final Set<String> LATER_WORDS = Set.of(
-            "parallel", "for", "simd", "loop", "sections", "teams", "distribute", "taskloop", "master", "masked", "data",
-            "enter", "exit", "target", "declare");
+            "parallel",
+            "for",
+            "simd",
+            "loop",
+            "sections",
+            "teams",
+            "distribute",
+            "taskloop",
+            "master",
+            "masked",
+            "data",
+            "enter",
+            "exit",
+            "target",
+            "declare");
     private static final Set<String> WITHOUT_EFFECT_ON_RESULTS = Set.of(
-            "shared", "schedule", "num_threads", "proc_bind", "nowait", "safelen", "simdlen", "aligned", "order", "nontemporal");
+            "shared",
+            "schedule",
+            "num_threads",
+            "proc_bind",
+            "nowait",
+            "safelen",
+            "simdlen",
+            "aligned",
+            "order",
+            "nontemporal");
 
     public static OpenMpDirective parse(Token pragma, SourceFiles sources) {
         List<Token> tokens = sources.tokens(pragma);
@@ -51,12 +74,17 @@ public record OpenMpDirective(String name, Position position, List<Clause> claus
 
     /** The variables in the clauses of one kind. */
     public List<String> names(ClauseKind kind) {
-        return asParallelLoop().variables(kind).stream().map(variable -> variable.base().text()).toList();
+        return asParallelLoop().variables(kind).stream()
+                .map(variable -> variable.base().text())
+                .toList();
     }
 
     /** This directive with the clauses of {@code inner} too. */
     public OpenMpDirective with(OpenMpDirective inner) {
-        return new OpenMpDirective(name, position, Stream.concat(clauses.stream(), inner.clauses.stream()).toList(),
+        return new OpenMpDirective(
+                name,
+                position,
+                Stream.concat(clauses.stream(), inner.clauses.stream()).toList(),
                 otherClause.isEmpty() ? inner.otherClause : otherClause);
     }
 
@@ -64,17 +92,25 @@ public record OpenMpDirective(String name, Position position, List<Clause> claus
     public Directive asParallelLoop() {
         Token word = new Token(Token.Kind.WORD, "independent", 0, position.file(), position.line(), position.column());
         Clause independent = new Clause(ClauseKind.INDEPENDENT, word, List.of(), List.of(), List.of(), List.of());
-        return new Directive(DirectiveKind.PARALLEL_LOOP, position, Stream.concat(clauses.stream(), Stream.of(independent)).toList());
+        return new Directive(
+                DirectiveKind.PARALLEL_LOOP,
+                position,
+                Stream.concat(clauses.stream(), Stream.of(independent)).toList());
     }
 
     private static Optional<Clause> counterpart(WrittenClause word) {
         List<Token> inside = Objects.requireNonNullElse(word.inside(), List.of());
         int colon = TokenRuns.indexOf(inside, ":");
-        boolean understood = switch (word.name()) {
-            case "private", "firstprivate", "lastprivate", "collapse", "if" -> colon < 0;
-            case "reduction" -> colon < 0 || (colon == 1 && ClauseParser.REDUCTION_OPERATORS.contains(inside.getFirst().text()));
-            default -> false;
-        };
+        boolean understood =
+                switch (word.name()) {
+                    case "private", "firstprivate", "lastprivate", "collapse", "if" -> colon < 0;
+                    case "reduction" ->
+                        colon < 0
+                                || (colon == 1
+                                        && ClauseParser.REDUCTION_OPERATORS.contains(
+                                                inside.getFirst().text()));
+                    default -> false;
+                };
         return understood
                 ? ClauseKind.named(word.name()).map(kind -> ClauseParser.parse(kind, word, List.of()))
                 : Optional.empty();
@@ -83,6 +119,7 @@ public record OpenMpDirective(String name, Position position, List<Clause> claus
     private static boolean isHarmless(WrittenClause word) {
         List<Token> inside = Objects.requireNonNullElse(word.inside(), List.of());
         return WITHOUT_EFFECT_ON_RESULTS.contains(word.name())
-                || (word.name().equals("default") && TokenRuns.count(inside, "shared") + TokenRuns.count(inside, "none") == 1);
+                || (word.name().equals("default")
+                        && TokenRuns.count(inside, "shared") + TokenRuns.count(inside, "none") == 1);
     }
 }

@@ -1,16 +1,16 @@
 package org.accrun.frontend.directive;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.nio.file.Files;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.InvalidPathException;
 
 /**
  * Gives the tokens of a pragma their places in the user's file. The preprocessor joins continued lines and squeezes
@@ -42,7 +42,8 @@ public final class SourceFiles {
                 line = use.line();
                 shift = use.column() - token.column();
             }
-            placed.add(new Token(token.kind(), token.text(), token.offset(), token.file(), line, token.column() + shift));
+            placed.add(
+                    new Token(token.kind(), token.text(), token.offset(), token.file(), line, token.column() + shift));
         }
         return placed;
     }
@@ -64,7 +65,10 @@ public final class SourceFiles {
         try {
             Path path = Path.of(file);
             return Files.isRegularFile(path)
-                    ? Files.readString(path, StandardCharsets.ISO_8859_1).replace(BYTE_ORDER_MARK, "").lines().toList()
+                    ? Files.readString(path, StandardCharsets.ISO_8859_1)
+                            .replace(BYTE_ORDER_MARK, "")
+                            .lines()
+                            .toList()
                     : List.of();
         } catch (IOException | InvalidPathException unreadable) {
             return List.of();

@@ -2,6 +2,7 @@ package org.accrun.frontend.directive;
 
 import java.util.Collection;
 import java.util.Locale;
+
 /** Finds the name that a mistyped word was meant to be. */
 public final class Spelling {
     private Spelling() {}

@@ -1,6 +1,7 @@
 package org.accrun.frontend.directive;
 
 import org.accrun.compiler.diagnostic.Position;
+
 /**
  * One token of preprocessed text.
  *

@@ -1,11 +1,12 @@
 package org.accrun.frontend.directive;
 
-import java.util.stream.IntStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.accrun.compiler.diagnostic.Failure;
+
 /** Cuts runs of tokens, whose brackets are balanced, at the separators that lie outside any bracket. */
 public final class TokenRuns {
     private TokenRuns() {}
@@ -51,7 +52,9 @@ public final class TokenRuns {
     }
 
     public static boolean same(List<Token> a, List<Token> b) {
-        return a.size() == b.size() && IntStream.range(0, a.size()).allMatch(i -> a.get(i).is(b.get(i).text()));
+        return a.size() == b.size()
+                && IntStream.range(0, a.size())
+                        .allMatch(i -> a.get(i).is(b.get(i).text()));
     }
 
     /** The index of the bracket that closes the one at {@code open}. */
@@ -71,6 +74,7 @@ public final class TokenRuns {
                 }
             }
         }
-        throw Failure.program(unclosed.element().position(), "this '" + unclosed.element().text() + "' is never closed");
+        throw Failure.program(
+                unclosed.element().position(), "this '" + unclosed.element().text() + "' is never closed");
     }
 }

@@ -1,8 +1,9 @@
 package org.accrun.frontend.directive;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.accrun.compiler.diagnostic.Position;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One item of a variable list: {@code n}, {@code grid->cell[i].mass} or {@code a[0:n][0:m]}.
  *
@@ -11,7 +12,8 @@ import org.accrun.compiler.diagnostic.Position;
  */
 public record Variable(Expression written, Expression base, List<Range> ranges) {
     /** {@code [lower:length]}. A subscript that follows a range is a range of one element. */
-    public record Range(@Nullable Expression lower, @Nullable Expression length) {}
+    public record Range(
+            @Nullable Expression lower, @Nullable Expression length) {}
 
     public Position position() {
         return written.position();

@@ -1,9 +1,10 @@
 package org.accrun.frontend.directive;
 
 import java.util.ArrayList;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.List;
+import org.accrun.compiler.diagnostic.Failure;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A word of a pragma and the parenthesis after it, before either has a meaning.
  *
@@ -22,8 +23,11 @@ record WrittenClause(Token word, @Nullable List<Token> inside) {
             if (!word.isWord()) {
                 throw Failure.program(
                         word.position(),
-                        "expected the name of a " + (clauses.isEmpty() ? "directive" : "clause") + ", but found '" + word.text() + "'"
-                                + (word.kind() == Token.Kind.LITERAL ? "; if a macro has the name of a clause, rename the macro" : ""));
+                        "expected the name of a " + (clauses.isEmpty() ? "directive" : "clause") + ", but found '"
+                                + word.text() + "'"
+                                + (word.kind() == Token.Kind.LITERAL
+                                        ? "; if a macro has the name of a clause, rename the macro"
+                                        : ""));
             }
             List<Token> inside = null;
             if (pragma.get(at).is("(")) {

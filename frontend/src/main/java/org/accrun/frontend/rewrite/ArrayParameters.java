@@ -1,28 +1,39 @@
 package org.accrun.frontend.rewrite;
 
 import java.util.ArrayList;
-import org.accrun.frontend.directive.Clause;
-import org.accrun.frontend.directive.ClauseKind;
-import org.accrun.frontend.directive.Directive;
 import java.util.EnumSet;
-import org.accrun.frontend.directive.Expression;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.accrun.frontend.directive.Clause;
+import org.accrun.frontend.directive.ClauseKind;
+import org.accrun.frontend.directive.Directive;
+import org.accrun.frontend.directive.Expression;
 import org.accrun.frontend.directive.Token;
 import org.accrun.frontend.directive.Variable;
+
 /**
  * Gives a parameter declared as {@code double a[n][m]} the extent that the user wrote. To clang it is a pointer, but
  * people who write {@code copy(a)} or {@code copy(a[:][:])} mean the array.
  */
 final class ArrayParameters {
     private static final Set<ClauseKind> MAPPING = EnumSet.of(
-            ClauseKind.COPY, ClauseKind.COPYIN, ClauseKind.COPYOUT, ClauseKind.CREATE, ClauseKind.DELETE, ClauseKind.HOST,
-            ClauseKind.DEVICE, ClauseKind.PRIVATE, ClauseKind.FIRSTPRIVATE, ClauseKind.REDUCTION);
-    private static final Set<String> QUALIFIERS = Set.of("static", "const", "volatile", "restrict", "__restrict", "__restrict__");
-    private static final Set<String> BEFORE_EXPRESSIONS = Set.of("return", "else", "do", "sizeof", "case", "throw", "delete");
+            ClauseKind.COPY,
+            ClauseKind.COPYIN,
+            ClauseKind.COPYOUT,
+            ClauseKind.CREATE,
+            ClauseKind.DELETE,
+            ClauseKind.HOST,
+            ClauseKind.DEVICE,
+            ClauseKind.PRIVATE,
+            ClauseKind.FIRSTPRIVATE,
+            ClauseKind.REDUCTION);
+    private static final Set<String> QUALIFIERS =
+            Set.of("static", "const", "volatile", "restrict", "__restrict", "__restrict__");
+    private static final Set<String> BEFORE_EXPRESSIONS =
+            Set.of("return", "else", "do", "sizeof", "case", "throw", "delete");
 
     private final Tokens tokens;
     private final Map<Integer, Map<String, Expression>> extentsByFunction = new HashMap<>();
@@ -39,7 +50,9 @@ final class ArrayParameters {
         Map<String, Expression> extents = extentsByFunction.computeIfAbsent(tokens.functionBody(pragma), this::extents);
         List<Clause> clauses = directive.clauses().stream()
                 .map(clause -> MAPPING.contains(clause.kind())
-                        ? clause.withVariables(clause.variables().stream().map(variable -> complete(variable, extents)).toList())
+                        ? clause.withVariables(clause.variables().stream()
+                                .map(variable -> complete(variable, extents))
+                                .toList())
                         : clause)
                 .toList();
         return new Directive(directive.kind(), directive.position(), clauses);
@@ -75,8 +88,9 @@ final class ArrayParameters {
         }
         // The extent no longer holds where the body may have changed or hidden the parameter, or a name in the extent.
         Set<String> changed = extents.isEmpty() ? Set.of() : changedNames(body);
-        extents.entrySet().removeIf(entry -> changed.contains(entry.getKey())
-                || entry.getValue().tokens().stream().anyMatch(token -> changed.contains(token.text())));
+        extents.entrySet()
+                .removeIf(entry -> changed.contains(entry.getKey())
+                        || entry.getValue().tokens().stream().anyMatch(token -> changed.contains(token.text())));
         return extents;
     }
 

@@ -1,17 +1,28 @@
 package org.accrun.frontend.rewrite;
 
-import org.accrun.frontend.directive.ClauseKind;
-import org.accrun.frontend.directive.Directive;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.accrun.frontend.directive.ClauseKind;
+import org.accrun.frontend.directive.Directive;
 import org.accrun.frontend.directive.Token;
 import org.accrun.frontend.directive.TokenRuns;
+
 /** The {@code atomic} construct. OpenMP's has the same forms, and clang turns it into atomic instructions. */
 final class Atomics {
-    private static final List<ClauseKind> FORMS = List.of(ClauseKind.READ, ClauseKind.WRITE, ClauseKind.UPDATE, ClauseKind.CAPTURE);
+    private static final List<ClauseKind> FORMS =
+            List.of(ClauseKind.READ, ClauseKind.WRITE, ClauseKind.UPDATE, ClauseKind.CAPTURE);
     private static final Map<String, Set<String>> REGROUPABLE = Map.of(
-            "+", Set.of("+", "-", "*", "/", "%"), "*", Set.of("*"), "&", Set.of("&"), "|", Set.of("|"), "^", Set.of("^"));
+            "+",
+            Set.of("+", "-", "*", "/", "%"),
+            "*",
+            Set.of("*"),
+            "&",
+            Set.of("&"),
+            "|",
+            Set.of("|"),
+            "^",
+            Set.of("^"));
     private static final List<String> BINARY_OPERATORS = List.of(
             "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "&&", "||", ",", "=");
 
@@ -19,8 +30,10 @@ final class Atomics {
 
     static void rewrite(Unit unit, int pragma, int end, Directive directive) {
         // Being atomic is also right where the condition says that it is not needed.
-        directive.find(ClauseKind.IF).ifPresent(clause ->
-                unit.edits().enclose(pragma, end, new Code(unit).add("(void) " + Code.of(clause.value()) + ";")));
+        directive
+                .find(ClauseKind.IF)
+                .ifPresent(clause -> unit.edits()
+                        .enclose(pragma, end, new Code(unit).add("(void) " + Code.of(clause.value()) + ";")));
         List<Integer> statements = unit.statements().children(pragma + 1);
         ClauseKind form = FORMS.stream().filter(directive::has).findFirst().orElse(ClauseKind.UPDATE);
         // OpenMP takes no braces around a single statement.
@@ -45,7 +58,9 @@ final class Atomics {
         }
         Set<String> allowed = REGROUPABLE.getOrDefault(value.get(target.size()).text(), Set.of());
         List<Token> rest = TokenRuns.from(value, target.size() + 1);
-        List<String> operators = BINARY_OPERATORS.stream().filter(operator -> TokenRuns.indexOf(rest, operator) >= 0).toList();
+        List<String> operators = BINARY_OPERATORS.stream()
+                .filter(operator -> TokenRuns.indexOf(rest, operator) >= 0)
+                .toList();
         if (!operators.isEmpty() && allowed.containsAll(operators) && TokenRuns.count(rest, "?") == 0) {
             unit.edits().surround(last - rest.size(), last, "(", ")");
         }

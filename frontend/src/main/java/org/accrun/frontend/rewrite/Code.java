@@ -1,8 +1,8 @@
 package org.accrun.frontend.rewrite;
 
-import org.accrun.frontend.directive.Expression;
-import org.accrun.compiler.diagnostic.Position;
 import java.nio.charset.StandardCharsets;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.directive.Expression;
 
 /** A growing list of generated declarations and statements. */
 final class Code {
@@ -72,7 +72,8 @@ final class Code {
         // clang points at the condition, and quotes it unless it is a literal or a variable.
         String holds = unit.freshName();
         add("__extension__ enum { " + holds + " = (" + condition + ") ? 1 : 0 };");
-        add("__extension__ _Static_assert(" + moveTo(position.line(), position.column()) + holds + ", " + literal(message) + ");");
+        add("__extension__ _Static_assert(" + moveTo(position.line(), position.column()) + holds + ", "
+                + literal(message) + ");");
     }
 
     boolean isEmpty() {

@@ -1,16 +1,19 @@
 package org.accrun.frontend.rewrite;
 
-import org.accrun.frontend.directive.Directive;
 import java.util.Locale;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Region;
+import org.accrun.frontend.directive.Directive;
+
 /** A compute construct: its data region, and inside that a block which clang outlines. */
 final class ComputeConstruct {
     private ComputeConstruct() {}
 
     static void rewrite(Unit unit, int pragma, int end, Directive directive, Region.Construct construct) {
         Position position = directive.position();
-        unit.edits().enclose(pragma, end, DataDirectives.begin(unit, construct.name().toLowerCase(Locale.ROOT), directive));
+        unit.edits()
+                .enclose(
+                        pragma, end, DataDirectives.begin(unit, construct.name().toLowerCase(Locale.ROOT), directive));
         Code region = new Code(unit);
         region.add("__accrun_region(" + construct.ordinal() + ", " + Code.literal(Code.bytesOf(position.file())) + ", "
                 + position.line() + ", " + position.column() + ");");

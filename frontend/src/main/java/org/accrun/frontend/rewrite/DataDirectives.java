@@ -1,16 +1,18 @@
 package org.accrun.frontend.rewrite;
 
-import org.accrun.frontend.directive.Clause;
-import org.accrun.frontend.directive.ClauseKind;
-import org.accrun.frontend.directive.Directive;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.frontend.directive.Clause;
+import org.accrun.frontend.directive.ClauseKind;
+import org.accrun.frontend.directive.Directive;
 import org.accrun.frontend.directive.Variable;
+
 /** The {@code data} construct, and the directives that have no block. */
 final class DataDirectives {
-    private static final List<ClauseKind> ONLY_IN_FUNCTIONS = List.of(ClauseKind.COPY, ClauseKind.COPYOUT, ClauseKind.PRESENT);
+    private static final List<ClauseKind> ONLY_IN_FUNCTIONS =
+            List.of(ClauseKind.COPY, ClauseKind.COPYOUT, ClauseKind.PRESENT);
 
     private DataDirectives() {}
 
@@ -45,7 +47,8 @@ final class DataDirectives {
             if (ONLY_IN_FUNCTIONS.contains(clause.kind())) {
                 throw Failure.program(
                         clause.position(),
-                        "'" + clause.word().text() + "' is not allowed on a 'declare' at file scope; use 'copyin' or 'create'");
+                        "'" + clause.word().text()
+                                + "' is not allowed on a 'declare' at file scope; use 'copyin' or 'create'");
             }
         }
         atStartUp(unit, pragma, directive);
@@ -55,7 +58,8 @@ final class DataDirectives {
     static void cache(Unit unit, int pragma, Directive directive) {
         Code code = new Code(unit);
         for (Variable variable : directive.variables(ClauseKind.CACHE)) {
-            code.add("(void) sizeof(&" + Code.of(variable.base()) + "[0]".repeat(variable.ranges().size()) + ");");
+            code.add("(void) sizeof(&" + Code.of(variable.base())
+                    + "[0]".repeat(variable.ranges().size()) + ");");
             variable.ranges().stream()
                     .flatMap(range -> Stream.of(range.lower(), range.length()))
                     .filter(Objects::nonNull)
@@ -78,10 +82,13 @@ final class DataDirectives {
     private static void atStartUp(Unit unit, int pragma, Directive directive) {
         String function = unit.freshName();
         String definition = "static void " + function + "(void) " + call(unit, directive);
-        unit.edits().insertAfter(pragma,
-                unit.dialect() == Dialect.C
-                        ? "__attribute__((constructor)) " + definition
-                        : definition + " __attribute__((unused)) static const int " + unit.freshName() + " = (" + function + "(), 0);");
+        unit.edits()
+                .insertAfter(
+                        pragma,
+                        unit.dialect() == Dialect.C
+                                ? "__attribute__((constructor)) " + definition
+                                : definition + " __attribute__((unused)) static const int " + unit.freshName() + " = ("
+                                        + function + "(), 0);");
     }
 
     private static boolean isSoleStatement(Unit unit, int pragma) {
@@ -93,7 +100,8 @@ final class DataDirectives {
         if (isSoleStatement(unit, pragma)) {
             throw Failure.program(
                     directive.position(),
-                    "'" + directive.kind().spelling() + "' cannot be the body of an if, else or loop by itself; put braces around the body");
+                    "'" + directive.kind().spelling()
+                            + "' cannot be the body of an if, else or loop by itself; put braces around the body");
         }
     }
 }

@@ -1,10 +1,10 @@
 package org.accrun.frontend.rewrite;
 
 import java.io.IOException;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 
 /** How generated code asks clang about types. Each answer is a constant expression that does not evaluate its operand. */
 enum Dialect {
@@ -88,14 +88,40 @@ enum Dialect {
             return "(int) __accrun_element<__remove_cv(" + typeOf(value) + ")>::code";
         }
         StringBuilder code = new StringBuilder("__extension__ _Generic(" + value + ", _Bool: " + (BOOLEAN + 1));
-        code.append(", char: ((char) -1 < 0 ? ").append(SIGNED + 1).append(" : ").append(UNSIGNED + 1).append(')');
+        code.append(", char: ((char) -1 < 0 ? ")
+                .append(SIGNED + 1)
+                .append(" : ")
+                .append(UNSIGNED + 1)
+                .append(')');
         for (String integer : List.of("char", "short", "int", "long", "long long")) {
-            code.append(", signed ").append(integer).append(": ").append(SIGNED).append(" + sizeof(").append(integer);
-            code.append("), unsigned ").append(integer).append(": ").append(UNSIGNED).append(" + sizeof(").append(integer).append(')');
+            code.append(", signed ")
+                    .append(integer)
+                    .append(": ")
+                    .append(SIGNED)
+                    .append(" + sizeof(")
+                    .append(integer);
+            code.append("), unsigned ")
+                    .append(integer)
+                    .append(": ")
+                    .append(UNSIGNED)
+                    .append(" + sizeof(")
+                    .append(integer)
+                    .append(')');
         }
         for (String real : List.of("float", "double", "long double")) {
-            code.append(", ").append(real).append(": ").append(FLOATING).append(" + sizeof(").append(real);
-            code.append("), ").append(real).append(" _Complex: ").append(COMPLEX).append(" + sizeof(").append(real).append(')');
+            code.append(", ")
+                    .append(real)
+                    .append(": ")
+                    .append(FLOATING)
+                    .append(" + sizeof(")
+                    .append(real);
+            code.append("), ")
+                    .append(real)
+                    .append(" _Complex: ")
+                    .append(COMPLEX)
+                    .append(" + sizeof(")
+                    .append(real)
+                    .append(')');
         }
         return "(int) (" + code + ", default: 0))";
     }

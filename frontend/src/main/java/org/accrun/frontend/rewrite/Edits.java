@@ -2,10 +2,11 @@ package org.accrun.frontend.rewrite;
 
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.accrun.frontend.directive.Token;
 import java.util.TreeMap;
+import org.accrun.frontend.directive.Token;
+import org.jspecify.annotations.Nullable;
+
 /** Changes to the text, each at a token. Constructs are rewritten outermost first. */
 final class Edits {
     /** What ends the constructs that end at the token comes before what starts those that follow it. */

@@ -1,12 +1,12 @@
 package org.accrun.frontend.rewrite;
 
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.IntStream;
 import org.accrun.frontend.directive.Token;
 import org.accrun.frontend.directive.TokenRuns;
+
 /**
  * A {@code for} statement, by the indices of its tokens.
  *
@@ -31,12 +31,16 @@ record ForLoop(int start, int keyword, int header, int end, List<List<Token>> pa
         if (alone && children.size() != 1) {
             return Optional.empty();
         }
-        return children.stream().filter(child -> tokens.get(tokens.skipPragmas(child)).is("for")).findFirst().map(child -> {
-            int keyword = tokens.skipPragmas(child);
-            int end = unit.statements().end(keyword);
-            int header = tokens.closing(keyword + 1);
-            return new ForLoop(child, keyword, header, end, TokenRuns.split(tokens.range(keyword + 2, header - 1), ";"));
-        });
+        return children.stream()
+                .filter(child -> tokens.get(tokens.skipPragmas(child)).is("for"))
+                .findFirst()
+                .map(child -> {
+                    int keyword = tokens.skipPragmas(child);
+                    int end = unit.statements().end(keyword);
+                    int header = tokens.closing(keyword + 1);
+                    return new ForLoop(
+                            child, keyword, header, end, TokenRuns.split(tokens.range(keyword + 2, header - 1), ";"));
+                });
     }
 
     /** The first loop among the statements of the body; if {@code alone}, only a loop that is the whole body. */
@@ -58,8 +62,10 @@ record ForLoop(int start, int keyword, int header, int end, List<List<Token>> pa
             if (step.size() >= 2) {
                 boolean prefix = step.size() == 2 && !step.getFirst().isWord();
                 Token name = step.get(prefix ? 1 : 0);
-                if (name.isWord() && step.get(prefix ? 0 : 1).changesOperand()
-                        && TokenRuns.count(parts.get(1), name.text()) > 0 && !counters.contains(name.text())) {
+                if (name.isWord()
+                        && step.get(prefix ? 0 : 1).changesOperand()
+                        && TokenRuns.count(parts.get(1), name.text()) > 0
+                        && !counters.contains(name.text())) {
                     counters.add(name.text());
                 }
             }
@@ -73,7 +79,8 @@ record ForLoop(int start, int keyword, int header, int end, List<List<Token>> pa
         boolean declaration = initialisation.size() > 2
                 && (initialisation.get(0).isWord() || initialisation.get(0).is("::"))
                 && (initialisation.get(1).isWord()
-                        || List.of("*", "&", "::", "<").contains(initialisation.get(1).text())
+                        || List.of("*", "&", "::", "<")
+                                .contains(initialisation.get(1).text())
                         || initialisation.get(0).text().contains("typeof")
                         || initialisation.get(0).is("decltype"));
         return declaration
@@ -89,13 +96,17 @@ record ForLoop(int start, int keyword, int header, int end, List<List<Token>> pa
     boolean overwrites(String counter) {
         return TokenRuns.count(parts.getFirst(), counter) == 1
                 && expressions(parts.getFirst()).stream()
-                        .anyMatch(part -> part.size() > 2 && part.get(0).is(counter) && part.get(1).is("="));
+                        .anyMatch(part -> part.size() > 2
+                                && part.get(0).is(counter)
+                                && part.get(1).is("="));
     }
 
     /** The operands of the comma operator, without the parentheses that macros add. */
     private static List<List<Token>> expressions(List<Token> part) {
         return TokenRuns.split(part, ",").stream()
-                .map(tokens -> tokens.stream().filter(token -> !token.is("(") && !token.is(")")).toList())
+                .map(tokens -> tokens.stream()
+                        .filter(token -> !token.is("(") && !token.is(")"))
+                        .toList())
                 .toList();
     }
 }

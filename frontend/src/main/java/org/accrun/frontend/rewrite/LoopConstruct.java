@@ -1,26 +1,32 @@
 package org.accrun.frontend.rewrite;
 
 import java.util.ArrayList;
-import org.accrun.frontend.directive.Clause;
-import org.accrun.frontend.directive.ClauseKind;
-import java.util.stream.Collectors;
-import org.accrun.frontend.directive.Directive;
-import org.accrun.frontend.directive.DirectiveParser;
-import org.accrun.frontend.directive.Expression;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.frontend.directive.Clause;
+import org.accrun.frontend.directive.ClauseKind;
+import org.accrun.frontend.directive.Directive;
+import org.accrun.frontend.directive.DirectiveParser;
+import org.accrun.frontend.directive.Expression;
 import org.accrun.frontend.directive.Token;
+
 /** A {@code loop} directive, or the loop of a combined construct: its private variables and its markers. */
 final class LoopConstruct {
     /** A loop is compiled once for every device. Of the clauses that follow {@code device_type}, it takes this type's. */
     static final String TUNED_FOR = "nvidia";
 
     private static final List<ClauseKind> MARKED = List.of(
-            ClauseKind.INDEPENDENT, ClauseKind.AUTO, ClauseKind.SEQ, ClauseKind.GANG, ClauseKind.WORKER, ClauseKind.VECTOR);
+            ClauseKind.INDEPENDENT,
+            ClauseKind.AUTO,
+            ClauseKind.SEQ,
+            ClauseKind.GANG,
+            ClauseKind.WORKER,
+            ClauseKind.VECTOR);
 
     private final Unit unit;
     private final int pragma;
@@ -32,10 +38,15 @@ final class LoopConstruct {
         this.pragma = pragma;
         this.directive = written.forDevice(TUNED_FOR);
         nest.add(ForLoop.at(unit, pragma + 1)
-                .orElseThrow(() -> Failure.program(
-                        directive.position(), "this directive must be followed by a 'for' loop")));
-        directive.find(ClauseKind.COLLAPSE).ifPresent(clause -> descend(clause, clause.value().literal()));
-        directive.find(ClauseKind.TILE).ifPresent(clause -> descend(clause, OptionalInt.of(clause.arguments().size())));
+                .orElseThrow(() ->
+                        Failure.program(directive.position(), "this directive must be followed by a 'for' loop")));
+        directive
+                .find(ClauseKind.COLLAPSE)
+                .ifPresent(clause -> descend(clause, clause.value().literal()));
+        directive
+                .find(ClauseKind.TILE)
+                .ifPresent(clause ->
+                        descend(clause, OptionalInt.of(clause.arguments().size())));
     }
 
     /** When only clang knows the count, the directive is taken to cover all loops that are tightly nested. */
@@ -62,7 +73,8 @@ final class LoopConstruct {
         Code code = new Code(unit);
         Reductions.mark(code, id, directive);
         shape(code, id);
-        String words = MARKED.stream().filter(directive::has).map(ClauseKind::spelling).collect(Collectors.joining(" "));
+        String words =
+                MARKED.stream().filter(directive::has).map(ClauseKind::spelling).collect(Collectors.joining(" "));
         code.add("__accrun_loop(" + id + ", \"" + words + "\");");
         code.add("_Pragma(\"clang loop pipeline_initiation_interval(" + id + ")\")");
         new PrivateVariables(unit, directive, nest).declare(code);
@@ -75,7 +87,8 @@ final class LoopConstruct {
             if (tokens.get(at).isPragma("acc")) {
                 throw Failure.program(
                         DirectiveParser.parse(tokens.get(at), unit.sources()).position(),
-                        "this loop already has a directive, on line " + directive.position().line() + "; merge the two");
+                        "this loop already has a directive, on line "
+                                + directive.position().line() + "; merge the two");
             }
             if (tokens.get(at).kind() == Token.Kind.PRAGMA) {
                 unit.edits().replace(at, "");
@@ -89,23 +102,30 @@ final class LoopConstruct {
     }
 
     private void shape(Code code, int id) {
-        Optional<Expression> dimension = directive.find(ClauseKind.GANG).flatMap(gang -> gang.labelled("dim").stream().findFirst());
+        Optional<Expression> dimension = directive
+                .find(ClauseKind.GANG)
+                .flatMap(gang -> gang.labelled("dim").stream().findFirst());
         Optional<Expression> collapse = directive.find(ClauseKind.COLLAPSE).map(Clause::value);
-        List<Expression> tile = directive.find(ClauseKind.TILE).map(clause -> clause.labelled("")).orElse(List.of());
+        List<Expression> tile = directive
+                .find(ClauseKind.TILE)
+                .map(clause -> clause.labelled(""))
+                .orElse(List.of());
         if (dimension.isEmpty() && collapse.isEmpty() && tile.isEmpty()) {
             return;
         }
         collapse.filter(count -> count.literal().isEmpty())
-                .ifPresent(count -> code.require(Code.of(count) + " >= 1", count.position(), "'collapse' needs a positive number of loops"));
+                .ifPresent(count -> code.require(
+                        Code.of(count) + " >= 1", count.position(), "'collapse' needs a positive number of loops"));
         StringJoiner arguments = new StringJoiner(", ", "__accrun_loop_shape(", ");");
         arguments.add(Integer.toString(id));
         arguments.add(dimension.map(LoopConstruct::integer).orElse("1"));
         arguments.add(collapse.map(LoopConstruct::integer).orElse(Integer.toString(nest.size())));
         arguments.add(Integer.toString(tile.size()));
         // A size that is not a constant is left to the schedule, like *.
-        tile.forEach(size -> arguments.add(size.text().equals("*")
-                ? "0"
-                : Dialect.choose("__builtin_constant_p" + Code.of(size), integer(size), "0")));
+        tile.forEach(size -> arguments.add(
+                size.text().equals("*")
+                        ? "0"
+                        : Dialect.choose("__builtin_constant_p" + Code.of(size), integer(size), "0")));
         code.add(arguments.toString());
     }
 

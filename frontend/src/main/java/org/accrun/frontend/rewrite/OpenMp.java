@@ -1,24 +1,25 @@
 package org.accrun.frontend.rewrite;
 
 import java.util.Arrays;
-import org.accrun.frontend.directive.Clause;
-import org.accrun.frontend.directive.ClauseKind;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.HashSet;
 import java.util.List;
-import org.accrun.frontend.directive.OpenMpDirective;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.accrun.compiler.ir.Region;
 import java.util.Set;
-import org.accrun.frontend.directive.Spelling;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.ir.Region;
+import org.accrun.frontend.directive.Clause;
+import org.accrun.frontend.directive.ClauseKind;
+import org.accrun.frontend.directive.OpenMpDirective;
+import org.accrun.frontend.directive.Spelling;
 import org.accrun.frontend.directive.Token;
 import org.accrun.frontend.directive.Variable;
+
 /** The user's OpenMP. A parallel loop becomes a region; every other directive is removed, so that one thread runs its code. */
 final class OpenMp {
     private static final Set<String> PARALLEL_LOOPS = Set.of("parallel for", "parallel for simd", "parallel loop");
@@ -26,13 +27,51 @@ final class OpenMp {
     private static final Set<String> NO_LOSS = Set.of("simd", "declare simd", "unroll", "tile", "nothing");
     private static final Set<String> EXCLUSIVE = Set.of("critical", "ordered", "master", "masked");
     private static final List<String> WITH_BLOCK = List.of(
-            "parallel", "for", "simd", "loop", "sections", "section", "single", "task", "taskloop", "taskgroup", "teams",
-            "distribute", "critical", "master", "masked", "scope", "target", "ordered");
+            "parallel",
+            "for",
+            "simd",
+            "loop",
+            "sections",
+            "section",
+            "single",
+            "task",
+            "taskloop",
+            "taskgroup",
+            "teams",
+            "distribute",
+            "critical",
+            "master",
+            "masked",
+            "scope",
+            "target",
+            "ordered");
     private static final List<String> WITHOUT_BLOCK = List.of(
-            "barrier", "flush", "taskwait", "taskyield", "threadprivate", "declare", "begin", "end", "cancel", "cancellation",
-            "requires", "scan", "allocate", "depobj", "unroll", "tile", "nothing", "assume", "assumes", "metadirective",
-            "dispatch", "interop", "error", "atomic");
-    private static final Set<String> ATOMIC_WORDS = Set.of("omp", "atomic", "read", "write", "update", "capture", "compare");
+            "barrier",
+            "flush",
+            "taskwait",
+            "taskyield",
+            "threadprivate",
+            "declare",
+            "begin",
+            "end",
+            "cancel",
+            "cancellation",
+            "requires",
+            "scan",
+            "allocate",
+            "depobj",
+            "unroll",
+            "tile",
+            "nothing",
+            "assume",
+            "assumes",
+            "metadirective",
+            "dispatch",
+            "interop",
+            "error",
+            "atomic");
+    private static final Set<String> ATOMIC_WORDS =
+            Set.of("omp", "atomic", "read", "write", "update", "capture", "compare");
 
     private final Unit unit;
     private final Consumer<Diagnostic> warnings;
@@ -51,7 +90,9 @@ final class OpenMp {
         Token token = unit.tokens().get(pragma);
         if (token.isPragma("omp atomic")) {
             // Without its memory order, for which clang would call OpenMP's library.
-            String words = Arrays.stream(token.text().split("[ ,]")).filter(ATOMIC_WORDS::contains).collect(Collectors.joining(" "));
+            String words = Arrays.stream(token.text().split("[ ,]"))
+                    .filter(ATOMIC_WORDS::contains)
+                    .collect(Collectors.joining(" "));
             unit.edits().insertAfter(pragma, "_Pragma(\"" + words + "\")");
             return;
         }
@@ -63,7 +104,8 @@ final class OpenMp {
             remove(pragma, directive, true);
         } else if (PARALLEL_LOOPS.contains(directive.name())) {
             parallelLoop(pragma, pragma, directive);
-        } else if (directive.name().equals("parallel") && soleLoopDirective(pragma).isPresent()) {
+        } else if (directive.name().equals("parallel")
+                && soleLoopDirective(pragma).isPresent()) {
             int inner = soleLoopDirective(pragma).getAsInt();
             parallelLoop(pragma, inner, directive.with(parse(inner)));
         } else {
@@ -78,7 +120,10 @@ final class OpenMp {
             throw Failure.program(
                     directive.position(),
                     "unknown OpenMP directive '" + first + "'"
-                            + Spelling.suggestion(first, Stream.concat(WITH_BLOCK.stream(), WITHOUT_BLOCK.stream()).toList()));
+                            + Spelling.suggestion(
+                                    first,
+                                    Stream.concat(WITH_BLOCK.stream(), WITHOUT_BLOCK.stream())
+                                            .toList()));
         }
         return directive;
     }
@@ -88,7 +133,8 @@ final class OpenMp {
         List<Integer> statements = unit.statements().children(pragma + 1);
         return statements.size() == 1
                         && unit.tokens().get(statements.getFirst()).isPragma("omp")
-                        && WORKSHARING_LOOPS.contains(parse(statements.getFirst()).name())
+                        && WORKSHARING_LOOPS.contains(
+                                parse(statements.getFirst()).name())
                 ? OptionalInt.of(statements.getFirst())
                 : OptionalInt.empty();
     }
@@ -123,11 +169,15 @@ final class OpenMp {
             if (token.isPragma("acc")) {
                 return Optional.of("of the OpenACC directive on line " + token.line());
             }
-            if (token.isPragma("omp") && !token.isPragma("omp atomic") && !token.isPragma("omp simd")
+            if (token.isPragma("omp")
+                    && !token.isPragma("omp atomic")
+                    && !token.isPragma("omp simd")
                     && !PARALLEL_LOOPS.contains(parse(at).name())) {
                 return Optional.of("of the 'omp " + parse(at).name() + "' on line " + token.line());
             }
-            if (token.isWord() && token.text().startsWith("omp_") && unit.tokens().get(at + 1).is("(")) {
+            if (token.isWord()
+                    && token.text().startsWith("omp_")
+                    && unit.tokens().get(at + 1).is("(")) {
                 return Optional.of("it calls " + token.text());
             }
         }
@@ -166,9 +216,11 @@ final class OpenMp {
         Set<String> declared = new HashSet<>(directive.names(ClauseKind.LASTPRIVATE));
         for (Clause clause : directive.clauses()) {
             for (Variable variable : clause.variables()) {
-                if (clause.kind() == ClauseKind.PRIVATE && declared.add(variable.base().text())) {
+                if (clause.kind() == ClauseKind.PRIVATE
+                        && declared.add(variable.base().text())) {
                     PrivateVariables.redeclare(code, variable);
-                } else if (clause.kind() == ClauseKind.FIRSTPRIVATE && declared.add(variable.base().text())) {
+                } else if (clause.kind() == ClauseKind.FIRSTPRIVATE
+                        && declared.add(variable.base().text())) {
                     PrivateVariables.copy(code, variable);
                 }
             }

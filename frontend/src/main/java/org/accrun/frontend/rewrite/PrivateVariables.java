@@ -1,18 +1,19 @@
 package org.accrun.frontend.rewrite;
 
-import org.accrun.frontend.directive.ClauseKind;
 import java.util.Collection;
-import org.accrun.frontend.directive.Directive;
-import org.accrun.frontend.directive.Expression;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.frontend.directive.ClauseKind;
+import org.accrun.frontend.directive.Directive;
+import org.accrun.frontend.directive.Expression;
 import org.accrun.frontend.directive.Token;
 import org.accrun.frontend.directive.TokenRuns;
 import org.accrun.frontend.directive.Variable;
+
 /** Makes variables private to a loop by declaring them again inside it. */
 final class PrivateVariables {
     private final Unit unit;
@@ -25,7 +26,9 @@ final class PrivateVariables {
         this.unit = unit;
         this.directive = directive;
         this.nest = nest;
-        directive.variables(ClauseKind.REDUCTION).forEach(variable -> reduced.add(variable.written().text()));
+        directive
+                .variables(ClauseKind.REDUCTION)
+                .forEach(variable -> reduced.add(variable.written().text()));
     }
 
     /** @param markers what must come directly before the outermost loop */
@@ -85,19 +88,23 @@ final class PrivateVariables {
         for (Variable variable : directive.variables(ClauseKind.LASTPRIVATE)) {
             String name = variable.base().text();
             String original = outside.let("&" + Code.of(variable.base()));
-            stores.append(unit.dialect() == Dialect.C
-                    ? "__builtin_memcpy(" + original + ", &" + name + ", sizeof " + name + "); "
-                    : "*" + box(original) + " = *" + box("&" + name) + "; ");
+            stores.append(
+                    unit.dialect() == Dialect.C
+                            ? "__builtin_memcpy(" + original + ", &" + name + ", sizeof " + name + "); "
+                            : "*" + box(original) + " = *" + box("&" + name) + "; ");
         }
         String code = stores.toString();
         for (int level = 0; level < nest.size() && !code.isEmpty(); level++) {
             ForLoop loop = nest.get(level);
             if (loop.counters().isEmpty()) {
-                throw Failure.program(directive.position(), "'lastprivate' needs a loop with a counter, such as for (i = 0; i < n; i++)");
+                throw Failure.program(
+                        directive.position(),
+                        "'lastprivate' needs a loop with a counter, such as for (i = 0; i < n; i++)");
             }
             Code next = new Code(unit);
             loop.counters().forEach(counter -> copyCounter(next, counter));
-            code = "{ " + next + text(loop.parts().get(2)) + "; if (!(" + text(loop.parts().get(1)) + ")) { " + code + "} } ";
+            code = "{ " + next + text(loop.parts().get(2)) + "; if (!("
+                    + text(loop.parts().get(1)) + ")) { " + code + "} } ";
         }
         return code;
     }
@@ -130,21 +137,29 @@ final class PrivateVariables {
     static void redeclare(Code code, Variable variable) {
         String name = name(variable) + " __attribute__((unused))";
         String original = Code.of(variable.base());
-        Expression length = variable.ranges().isEmpty() ? null : variable.ranges().getFirst().length();
+        Expression length = variable.ranges().isEmpty()
+                ? null
+                : variable.ranges().getFirst().length();
         if (length == null) {
             if (!variable.ranges().isEmpty()) {
-                code.require(code.dialect().isArray(original), variable.position(), "a private section of a pointer needs a length");
+                code.require(
+                        code.dialect().isArray(original),
+                        variable.position(),
+                        "a private section of a pointer needs a length");
             }
             code.add(Dialect.typeOf(original) + " " + name + ";");
             return;
         }
         for (int dimension = 1; dimension < variable.ranges().size(); dimension++) {
-            code.require(code.dialect().isArray(original + "[0]".repeat(dimension)), variable.position(),
+            code.require(
+                    code.dialect().isArray(original + "[0]".repeat(dimension)),
+                    variable.position(),
                     "a private section cannot go through pointers to rows; use one contiguous array");
         }
         Expression lower = variable.ranges().getFirst().lower();
         String element = Dialect.typeOf(original + "[0]");
-        String storage = code.declare(element, "[" + (lower == null ? "" : Code.of(lower) + " + ") + Code.of(length) + "]", "");
+        String storage =
+                code.declare(element, "[" + (lower == null ? "" : Code.of(lower) + " + ") + Code.of(length) + "]", "");
         code.add(element + " *" + name + " = " + storage + ";");
     }
 
@@ -154,7 +169,8 @@ final class PrivateVariables {
         String original = code.let("&" + Code.of(variable.base()));
         String type = Dialect.typeOf("*" + original);
         if (code.dialect() == Dialect.C) {
-            code.add(type + " " + name + "; __builtin_memcpy((void *) &" + name + ", " + original + ", sizeof " + name + ");");
+            code.add(type + " " + name + "; __builtin_memcpy((void *) &" + name + ", " + original + ", sizeof " + name
+                    + ");");
         } else {
             String copy = code.let("*" + box(original));
             code.add(type + " &" + name + " __attribute__((unused)) = " + copy + ".value;");
@@ -170,7 +186,8 @@ final class PrivateVariables {
         if (!variable.base().isName()) {
             throw Failure.program(
                     variable.position(),
-                    "'" + variable.written().text() + "' cannot be private to a loop, because it is not a whole variable;"
+                    "'" + variable.written().text()
+                            + "' cannot be private to a loop, because it is not a whole variable;"
                             + " name the variable, or use a local one");
         }
         return variable.base().text();

@@ -1,13 +1,14 @@
 package org.accrun.frontend.rewrite;
 
+import java.util.HashSet;
+import java.util.Set;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.frontend.directive.Clause;
 import org.accrun.frontend.directive.ClauseKind;
 import org.accrun.frontend.directive.Directive;
 import org.accrun.frontend.directive.Expression;
-import org.accrun.compiler.diagnostic.Failure;
-import java.util.HashSet;
-import java.util.Set;
 import org.accrun.frontend.directive.Variable;
+
 /** Marks the variables of {@code reduction} clauses, with the type and extent that only clang knows. */
 final class Reductions {
     private static final int MAX_ARRAY_DIMENSIONS = 4;
@@ -20,7 +21,8 @@ final class Reductions {
         for (Clause clause : directive.all(ClauseKind.REDUCTION)) {
             for (Variable variable : clause.variables()) {
                 if (!seen.add(variable.written().text())) {
-                    throw Failure.program(variable.position(), "'" + variable.written().text() + "' is in two reductions");
+                    throw Failure.program(
+                            variable.position(), "'" + variable.written().text() + "' is in two reductions");
                 }
                 mark(code, id, clause.modifiers().getFirst(), variable);
             }
@@ -34,20 +36,24 @@ final class Reductions {
         for (int dimension = 0; dimension < section.ranges().size(); dimension++) {
             Expression length = section.ranges().get(dimension).length();
             if (dimension > 0 || length == null) {
-                code.require(code.dialect().isArray(first), variable.position(),
+                code.require(
+                        code.dialect().isArray(first),
+                        variable.position(),
                         "a section in a reduction must be contiguous and of known length");
             }
             String lower = code.let(section.lower(dimension));
             String size = Dialect.sizeOf(section.element(dimension));
-            String count = length == null ? Dialect.sizeOf(first) + " / " + size + " - " + lower : "(long) " + Code.of(length);
+            String count =
+                    length == null ? Dialect.sizeOf(first) + " / " + size + " - " + lower : "(long) " + Code.of(length);
             lastOffset.append('(').append(count).append(" - 1) * ").append(size).append(" + ");
             first += "[" + lower + "]";
         }
         String address = code.let("&" + first);
         String type = code.dialect().numberCode("*" + scalarPointer(code, address));
         checkType(code, operator, variable, type);
-        code.add("__accrun_reduction(" + id + ", " + Code.literal(variable.base().text()) + ", \"" + operator + "\", " + type
-                + ", (void *) " + address + ", " + lastOffset + Dialect.sizeOf("*" + address) + ");");
+        code.add(
+                "__accrun_reduction(" + id + ", " + Code.literal(variable.base().text()) + ", \"" + operator + "\", "
+                        + type + ", (void *) " + address + ", " + lastOffset + Dialect.sizeOf("*" + address) + ");");
     }
 
     /** Each step takes one dimension off an array, and leaves a number as it is. */
@@ -61,14 +67,19 @@ final class Reductions {
 
     private static void checkType(Code code, String operator, Variable variable, String type) {
         String name = "the reduction '" + operator + ":" + variable.written().text() + "' needs ";
-        code.require(type + " != 0", variable.position(),
+        code.require(
+                type + " != 0",
+                variable.position(),
                 name + "a number, an array of numbers, or a section such as a[0:n]");
         String kind = "(" + type + " & ~255)";
         switch (operator) {
-            case "&", "|", "^" -> code.require(
-                    "(" + kind + " != " + Dialect.FLOATING + ") & (" + kind + " != " + Dialect.COMPLEX + ")",
-                    variable.position(), name + "integers");
-            case "max", "min", "&&", "||" -> code.require(kind + " != " + Dialect.COMPLEX, variable.position(), name + "real numbers");
+            case "&", "|", "^" ->
+                code.require(
+                        "(" + kind + " != " + Dialect.FLOATING + ") & (" + kind + " != " + Dialect.COMPLEX + ")",
+                        variable.position(),
+                        name + "integers");
+            case "max", "min", "&&", "||" ->
+                code.require(kind + " != " + Dialect.COMPLEX, variable.position(), name + "real numbers");
             default -> {}
         }
     }

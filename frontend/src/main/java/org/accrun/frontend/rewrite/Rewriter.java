@@ -1,17 +1,18 @@
 package org.accrun.frontend.rewrite;
 
 import java.util.ArrayDeque;
-import java.util.function.Consumer;
 import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
 import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.ir.Region;
 import org.accrun.frontend.directive.Directive;
 import org.accrun.frontend.directive.DirectiveKind;
 import org.accrun.frontend.directive.DirectiveParser;
-import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.frontend.directive.Lexer;
-import java.util.List;
-import org.accrun.compiler.ir.Region;
 import org.accrun.frontend.directive.Token;
+
 /** Turns the directives of one preprocessed translation unit into code that clang compiles with {@code -fopenmp}. */
 public final class Rewriter {
     /** Each directive opens a brace or two, and clang takes 256 of them. */
@@ -45,7 +46,8 @@ public final class Rewriter {
         String marker = preprocessed.startsWith("# ")
                 ? preprocessed.substring(0, preprocessed.indexOf('\n') + 1)
                 : "# 1 \"<input>\"\n";
-        return marker + "# 1 \"<accrun>\" 3\n" + unit.dialect().prelude() + marker + unit.edits().apply(preprocessed);
+        return marker + "# 1 \"<accrun>\" 3\n" + unit.dialect().prelude() + marker
+                + unit.edits().apply(preprocessed);
     }
 
     private void run() {
@@ -94,7 +96,8 @@ public final class Rewriter {
             case DATA -> DataDirectives.construct(unit, at, enter(at, directive), directive);
             case HOST_DATA -> HostData.rewrite(unit, at, enter(at, directive), directive);
             case ATOMIC -> Atomics.rewrite(unit, at, enter(at, directive), directive);
-            case ENTER_DATA, EXIT_DATA, UPDATE, WAIT, INIT, SHUTDOWN, SET -> DataDirectives.executable(unit, at, directive);
+            case ENTER_DATA, EXIT_DATA, UPDATE, WAIT, INIT, SHUTDOWN, SET ->
+                DataDirectives.executable(unit, at, directive);
             case DECLARE -> DataDirectives.declare(unit, at, directive);
             case CACHE -> DataDirectives.cache(unit, at, directive);
             case ROUTINE -> Routines.rewrite(unit, at, directive);
@@ -122,21 +125,24 @@ public final class Rewriter {
     private void checkPlace(int at, Directive directive) {
         DirectiveKind kind = directive.kind();
         String name = "'" + kind.spelling() + "'";
-        boolean allowedInRegion = switch (kind) {
-            case LOOP, ATOMIC, CACHE, ROUTINE -> true;
-            default -> false;
-        };
+        boolean allowedInRegion =
+                switch (kind) {
+                    case LOOP, ATOMIC, CACHE, ROUTINE -> true;
+                    default -> false;
+                };
         if (at <= computeEnd && !allowedInRegion) {
             throw Failure.program(
                     directive.position(),
                     name + " cannot be inside a compute construct; "
                             + (kind.hasLoop() ? "write 'loop' alone here" : "move it out of the construct"));
         }
-        boolean allowedHere = switch (unit.tokens().scope(at)) {
-            case FUNCTION -> true;
-            case CLASS -> kind == DirectiveKind.ROUTINE;
-            case FILE -> kind == DirectiveKind.ROUTINE || kind == DirectiveKind.DECLARE || kind == DirectiveKind.UPDATE;
-        };
+        boolean allowedHere =
+                switch (unit.tokens().scope(at)) {
+                    case FUNCTION -> true;
+                    case CLASS -> kind == DirectiveKind.ROUTINE;
+                    case FILE ->
+                        kind == DirectiveKind.ROUTINE || kind == DirectiveKind.DECLARE || kind == DirectiveKind.UPDATE;
+                };
         if (!allowedHere) {
             throw Failure.program(
                     directive.position(),

@@ -1,12 +1,13 @@
 package org.accrun.frontend.rewrite;
 
-import org.accrun.frontend.directive.Expression;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.accrun.frontend.directive.Expression;
 import org.accrun.frontend.directive.Token;
 import org.accrun.frontend.directive.TokenRuns;
 import org.accrun.frontend.directive.Variable;
+
 /** One variable or section of a clause, in generated code. Its base is evaluated once, into a pointer. */
 final class Section {
     private final Code code;
@@ -26,7 +27,9 @@ final class Section {
         this.pointer = code.let(guard.isEmpty() ? address : guard + " ? " + address + " : 0");
         if (code.dialect() == Dialect.CPP) {
             for (int dimension = 0; dimension + 1 < ranges().size(); dimension++) {
-                code.require("!" + code.dialect().isContainer(element(dimension)), variable.position(),
+                code.require(
+                        "!" + code.dialect().isContainer(element(dimension)),
+                        variable.position(),
                         "only the first dimension of a section can be a container; name each row by itself");
             }
         }
@@ -41,7 +44,8 @@ final class Section {
             return !base.getFirst().is("*");
         }
         List<Token> inside = base.subList(1, base.size() - 1);
-        boolean cast = IntStream.range(1, inside.size()).anyMatch(i -> inside.get(i - 1).is(")") && inside.get(i).isWord());
+        boolean cast = IntStream.range(1, inside.size())
+                .anyMatch(i -> inside.get(i - 1).is(")") && inside.get(i).isWord());
         return inside.isEmpty()
                 || cast
                 || Stream.of("+", "-", "&").anyMatch(operator -> TokenRuns.indexOf(inside, operator) >= 0)
@@ -89,6 +93,7 @@ final class Section {
                     dialect.isPointer(value()));
         }
         boolean open = ranges().getFirst().length() == null;
-        return List.of(address, open ? Dialect.sizeOf(value()) : dialect.sizeIfFixed(value()), dialect.isPointer(value()));
+        return List.of(
+                address, open ? Dialect.sizeOf(value()) : dialect.sizeIfFixed(value()), dialect.isPointer(value()));
     }
 }

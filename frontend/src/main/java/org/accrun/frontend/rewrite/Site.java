@@ -1,14 +1,15 @@
 package org.accrun.frontend.rewrite;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.directive.Clause;
 import org.accrun.frontend.directive.ClauseKind;
 import org.accrun.frontend.directive.Directive;
 import org.accrun.frontend.directive.Expression;
-import java.util.List;
-import org.accrun.compiler.diagnostic.Position;
-import java.util.stream.Stream;
 import org.accrun.frontend.directive.Variable;
+
 /** Builds the two arguments of a call of the runtime: the site and its values, as {@code accrun_abi.h} defines them. */
 final class Site {
     private static final String REST = "(-0x7fffffffffffffffL - 1)";
@@ -27,7 +28,12 @@ final class Site {
         this.code = code;
         this.position = position;
         this.condition = condition;
-        text.append(directive).append(' ').append(position.line()).append(' ').append(position.column()).append(' ');
+        text.append(directive)
+                .append(' ')
+                .append(position.line())
+                .append(' ')
+                .append(position.column())
+                .append(' ');
         text.append(Code.bytesOf(position.file()).replace('\n', ' ')).append('\n');
     }
 
@@ -45,7 +51,10 @@ final class Site {
 
     /** Evaluates the directive's {@code if} clause, and returns the variable that holds it, or nothing. */
     static String condition(Code code, Directive directive) {
-        return directive.find(ClauseKind.IF).map(clause -> code.let(truth(clause.value()))).orElse("");
+        return directive
+                .find(ClauseKind.IF)
+                .map(clause -> code.let(truth(clause.value())))
+                .orElse("");
     }
 
     private static String truth(Expression value) {
@@ -54,14 +63,21 @@ final class Site {
 
     String arguments() {
         return Code.literal(text.toString()) + ", "
-                + (values.isEmpty() ? "(long *) 0" : code.declare("const long", "[]", "{" + String.join(", ", values) + "}"));
+                + (values.isEmpty()
+                        ? "(long *) 0"
+                        : code.declare("const long", "[]", "{" + String.join(", ", values) + "}"));
     }
 
     void add(Clause clause) {
         String name = clause.kind().spelling();
         switch (clause.kind()) {
             case IF -> row(name, clause.position(), List.of(condition), "");
-            case SELF -> row(name, clause.position(), clause.labelled("").stream().map(Site::truth).toList(), "");
+            case SELF ->
+                row(
+                        name,
+                        clause.position(),
+                        clause.labelled("").stream().map(Site::truth).toList(),
+                        "");
             case DEFAULT -> row(name + "_" + clause.value().text(), clause.position(), List.of(), "");
             case DEVICE_TYPE -> row(name, clause.position(), List.of(), String.join(",", clause.deviceTypes()));
             case WAIT -> {
@@ -77,12 +93,25 @@ final class Site {
             // A region that stays on the host needs these too.
             case PRIVATE, FIRSTPRIVATE, REDUCTION -> variables(name, clause, "");
             case LASTPRIVATE -> {}
-            default -> variables(String.join(",", Stream.concat(Stream.of(name), clause.modifiers().stream()).toList()), clause, condition);
+            default ->
+                variables(
+                        String.join(
+                                ",",
+                                Stream.concat(Stream.of(name), clause.modifiers().stream())
+                                        .toList()),
+                        clause,
+                        condition);
         }
     }
 
     private void integers(String name, Clause clause, String label) {
-        row(name, clause.position(), clause.labelled(label).stream().map(value -> "(long) " + Code.of(value)).toList(), "");
+        row(
+                name,
+                clause.position(),
+                clause.labelled(label).stream()
+                        .map(value -> "(long) " + Code.of(value))
+                        .toList(),
+                "");
     }
 
     private void variables(String name, Clause clause, String guard) {
@@ -102,14 +131,21 @@ final class Site {
             described.add(Dialect.sizeOf(element));
             described.add(code.dialect().isPointer(element));
         }
-        row(name, variable.position(),
-                described.stream().map(value -> guard.isEmpty() ? value : guard + " ? " + value + " : 0").toList(),
+        row(
+                name,
+                variable.position(),
+                described.stream()
+                        .map(value -> guard.isEmpty() ? value : guard + " ? " + value + " : 0")
+                        .toList(),
                 variable.base().text());
     }
 
     private void row(String name, Position where, List<String> rowValues, String rowText) {
         text.append(name).append(' ').append(where.line() == position.line() ? where.column() : 0);
-        text.append(' ').append(rowValues.size()).append(rowText.isEmpty() ? "" : " " + rowText).append('\n');
+        text.append(' ')
+                .append(rowValues.size())
+                .append(rowText.isEmpty() ? "" : " " + rowText)
+                .append('\n');
         values.addAll(rowValues);
     }
 }

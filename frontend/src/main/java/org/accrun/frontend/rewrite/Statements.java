@@ -1,10 +1,11 @@
 package org.accrun.frontend.rewrite;
 
 import java.util.ArrayList;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.List;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.directive.Token;
+
 /** Finds where statements end, from their tokens alone. A pragma belongs to the statement that follows it. */
 final class Statements {
     private static final int MAX_NESTING = 500;
@@ -45,7 +46,8 @@ final class Statements {
 
     private int end(int start, int depth) {
         if (depth > MAX_NESTING) {
-            throw Failure.program(tokens.get(start).position(), "statements are nested more than " + MAX_NESTING + " deep");
+            throw Failure.program(
+                    tokens.get(start).position(), "statements are nested more than " + MAX_NESTING + " deep");
         }
         int at = start;
         while (true) {
@@ -84,7 +86,9 @@ final class Statements {
     private int afterParenthesis(int keyword) {
         int open = tokens.get(keyword + 1).is("constexpr") ? keyword + 2 : keyword + 1;
         if (!tokens.get(open).is("(")) {
-            throw Failure.program(tokens.get(open).position(), "expected '(' after '" + tokens.get(keyword).text() + "'");
+            throw Failure.program(
+                    tokens.get(open).position(),
+                    "expected '(' after '" + tokens.get(keyword).text() + "'");
         }
         return tokens.closing(open) + 1;
     }
@@ -103,7 +107,10 @@ final class Statements {
             if (tokens.get(at).closes() || tokens.get(at).kind() == Token.Kind.END) {
                 Token last = tokens.before(at);
                 throw Failure.program(
-                        new Position(last.file(), last.line(), last.column() + last.text().length()),
+                        new Position(
+                                last.file(),
+                                last.line(),
+                                last.column() + last.text().length()),
                         "expected '" + terminator + "'");
             }
             at = tokens.closing(at) + 1;

@@ -1,13 +1,14 @@
 package org.accrun.frontend.rewrite;
 
-import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.frontend.directive.Token;
+
 /** The tokens of a translation unit, with its brackets paired. */
 final class Tokens {
     /** Where a directive stands. A namespace counts as file scope. */
@@ -53,7 +54,10 @@ final class Tokens {
         }
         if ("([{".indexOf(get(open).text()) != ")]}".indexOf(close.text())) {
             throw Failure.program(
-                    Diagnostic.error(close.position(), "this '" + close.text() + "' does not match the open '" + get(open).text() + "'"),
+                    Diagnostic.error(
+                            close.position(),
+                            "this '" + close.text() + "' does not match the open '"
+                                    + get(open).text() + "'"),
                     Diagnostic.note(get(open).position(), "opened here"));
         }
     }

@@ -3,6 +3,7 @@ package org.accrun.frontend.rewrite;
 import java.util.List;
 import org.accrun.frontend.directive.SourceFiles;
 import org.accrun.frontend.directive.Token;
+
 /** The translation unit that is being rewritten. */
 final class Unit {
     private final Tokens tokens;

@@ -6,4 +6,4 @@ void __accrun_region(int, const char *, int, int) __attribute__((nothrow));
 void __accrun_loop(int, const char *) __attribute__((nothrow));
 void __accrun_loop_shape(int, int, int, int, ...) __attribute__((nothrow));
 void __accrun_reduction(int, const char *, const char *, int, void *, long) __attribute__((nothrow));
-int __accrun_one_thread(void) __asm__("omp_get_thread_num");
+void __accrun_one_thread(void) __attribute__((nothrow));

@@ -1,24 +1,26 @@
 package org.accrun.frontend.directive;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import org.accrun.compiler.diagnostic.Position;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DirectiveParserTest {
     private static Directive parse(String file, String text) {
-        return DirectiveParser.parse(Lexer.tokens("# 2 \"" + file + "\"\n#pragma acc " + text).getFirst(), new SourceFiles());
+        return DirectiveParser.parse(
+                Lexer.tokens("# 2 \"" + file + "\"\n#pragma acc " + text).getFirst(), new SourceFiles());
     }
 
     private static Directive parse(String text) {
@@ -41,30 +43,37 @@ class DirectiveParserTest {
             v.data()[0:n]          | v.data() 0,n
             """)
     void readsSections(String written, String expected) {
-        Variable variable = parse("data copy(" + written + ")").variables(ClauseKind.COPY).getFirst();
+        Variable variable =
+                parse("data copy(" + written + ")").variables(ClauseKind.COPY).getFirst();
         StringBuilder found = new StringBuilder(variable.base().text());
         for (Variable.Range range : variable.ranges()) {
-            found.append(' ').append(range.lower() == null ? null : range.lower().text());
-            found.append(',').append(range.length() == null ? null : range.length().text());
+            found.append(' ')
+                    .append(range.lower() == null ? null : range.lower().text());
+            found.append(',')
+                    .append(range.length() == null ? null : range.length().text());
         }
         assertEquals(expected, found.toString());
     }
 
     @Test
     void readsOldSpellingsModifiersAndCommas() {
-        Directive directive = parse("kernels loop, pcopyin(always, readonly: a, b,), present_or_create(c) reduction(-:s)");
+        Directive directive =
+                parse("kernels loop, pcopyin(always, readonly: a, b,), present_or_create(c) reduction(-:s)");
         assertEquals(DirectiveKind.KERNELS_LOOP, directive.kind());
         assertEquals(
                 List.of(ClauseKind.COPYIN, ClauseKind.CREATE, ClauseKind.REDUCTION),
                 directive.clauses().stream().map(Clause::kind).toList());
-        assertEquals(List.of("always", "readonly"), directive.clauses().getFirst().modifiers());
+        assertEquals(
+                List.of("always", "readonly"), directive.clauses().getFirst().modifiers());
         assertEquals(2, directive.variables(ClauseKind.COPYIN).size());
         assertEquals(List.of("+"), directive.clauses().getLast().modifiers());
     }
 
     @Test
     void readsQueues() {
-        Clause wait = parse("wait(devnum: d ? 1 : 0 : queues: 1, q) async").find(ClauseKind.WAIT).orElseThrow();
+        Clause wait = parse("wait(devnum: d ? 1 : 0 : queues: 1, q) async")
+                .find(ClauseKind.WAIT)
+                .orElseThrow();
         assertEquals(List.of("d ? 1 : 0"), texts(wait.labelled("devnum")));
         assertEquals(List.of("1", "q"), texts(wait.labelled("")));
     }
@@ -74,8 +83,20 @@ class DirectiveParserTest {
         Directive loop = parse("loop seq collapse(2) dtype(NVIDIA, radeon) gang device_type(*) collapse(3)");
         assertTrue(loop.forDevice("nvidia").has(ClauseKind.GANG));
         assertFalse(loop.forDevice("nvidia").has(ClauseKind.SEQ));
-        assertEquals("2", loop.forDevice("nvidia").find(ClauseKind.COLLAPSE).orElseThrow().value().text());
-        assertEquals("3", loop.forDevice("host").find(ClauseKind.COLLAPSE).orElseThrow().value().text());
+        assertEquals(
+                "2",
+                loop.forDevice("nvidia")
+                        .find(ClauseKind.COLLAPSE)
+                        .orElseThrow()
+                        .value()
+                        .text());
+        assertEquals(
+                "3",
+                loop.forDevice("host")
+                        .find(ClauseKind.COLLAPSE)
+                        .orElseThrow()
+                        .value()
+                        .text());
     }
 
     @ParameterizedTest
@@ -108,7 +129,8 @@ class DirectiveParserTest {
             loop 128                        # 18 # rename the macro
             """)
     void namesWhatIsWrong(String text, int column, String message) {
-        Diagnostic error = assertThrows(Failure.class, () -> parse(text)).diagnostics().getFirst();
+        Diagnostic error =
+                assertThrows(Failure.class, () -> parse(text)).diagnostics().getFirst();
         assertTrue(error.message().contains(message), error.message());
         assertEquals(new Position("absent.c", 2, column), error.position());
     }
@@ -118,7 +140,9 @@ class DirectiveParserTest {
         Path file = folder.resolve("a b.c");
         Files.writeString(file, "\r\n  #pragma acc data  copy(a[0:N]) \\\r\n      coyp(b)\r\n");
         Failure failure = assertThrows(Failure.class, () -> parse(file.toString(), "data copy(a[0:1000]) coyp(b)"));
-        assertEquals(new Position(file.toString(), 3, 7), failure.diagnostics().getFirst().position());
+        assertEquals(
+                new Position(file.toString(), 3, 7),
+                failure.diagnostics().getFirst().position());
     }
 
     @Test

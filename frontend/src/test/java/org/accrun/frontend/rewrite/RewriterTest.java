@@ -1,23 +1,25 @@
 package org.accrun.frontend.rewrite;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.accrun.compiler.diagnostic.Diagnostic;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import java.io.OutputStream;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RewriterTest {
-    private static final String PARAMETERS = "# 1 \"a.c\"\nvoid f(int n, double *a, double m[8][n], double s, int i) {\n";
+    private static final String PARAMETERS =
+            "# 1 \"a.c\"\nvoid f(int n, double *a, double m[8][n], double s, int i) {\n";
 
     private final List<Diagnostic> warnings = new ArrayList<>();
 
@@ -29,11 +31,14 @@ class RewriterTest {
     /** The rewritten function, without the line changes that place the user's expressions. */
     private String flat(String body) {
         String text = rewrite(body, false);
-        return text.substring(text.indexOf("void f(")).replaceAll("\n#line \\d+\n *", "").replaceAll("\\s+", " ");
+        return text.substring(text.indexOf("void f("))
+                .replaceAll("\n#line \\d+\n *", "")
+                .replaceAll("\\s+", " ");
     }
 
     private static String clang(String text, String... flags) throws IOException {
-        List<String> command = new ArrayList<>(List.of("clang-19", "-fopenmp", "-fsyntax-only", "-fno-caret-diagnostics"));
+        List<String> command =
+                new ArrayList<>(List.of("clang-19", "-fopenmp", "-fsyntax-only", "-fno-caret-diagnostics"));
         command.addAll(List.of(flags));
         command.add("-");
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
@@ -45,15 +50,20 @@ class RewriterTest {
 
     @Test
     void describesADirectiveToTheRuntime() {
-        String code = flat("#pragma acc parallel loop copyin(readonly: a[1:n]) wait(devnum:0:1,2) private(s)~for (;;);");
+        String code =
+                flat("#pragma acc parallel loop copyin(readonly: a[1:n]) wait(devnum:0:1,2) private(s)~for (;;);");
         assertTrue(code.contains("\"parallel 2 13 a.c\\ncopyin,readonly 44 7 a\\ndevnum 52 1\\nwait 52 2\\n\""), code);
         assertTrue(code.contains("__accrun_region(0, \"a.c\", 2, 13);"), code);
     }
 
     @Test
     void marksALoopDirectlyBeforeItsKeyword() {
-        String code = flat("#pragma unroll~#pragma acc loop gang independent tile(4,*)~#pragma GCC ivdep~for (;;) for (;;);");
-        assertTrue(code.contains("__accrun_loop(1, \"independent gang\"); _Pragma(\"clang loop pipeline_initiation_interval(1)\") for"), code);
+        String code =
+                flat("#pragma unroll~#pragma acc loop gang independent tile(4,*)~#pragma GCC ivdep~for (;;) for (;;);");
+        assertTrue(
+                code.contains(
+                        "__accrun_loop(1, \"independent gang\"); _Pragma(\"clang loop pipeline_initiation_interval(1)\") for"),
+                code);
         assertFalse(code.contains("#pragma"), code);
     }
 
@@ -110,7 +120,8 @@ class RewriterTest {
     void limitsNestingButNotLength() {
         assertThrows(Failure.class, () -> rewrite("#pragma acc data~".repeat(5000) + ";", false));
         assertThrows(Failure.class, () -> rewrite("#pragma acc data~" + "if (n) ".repeat(50_000) + ";", false));
-        assertTrue(flat("#pragma acc data~" + "if (n) ; else ".repeat(50_000) + "n++;").endsWith("n++; } } "));
+        assertTrue(flat("#pragma acc data~" + "if (n) ; else ".repeat(50_000) + "n++;")
+                .endsWith("n++; } } "));
     }
 
     @Test
@@ -118,7 +129,8 @@ class RewriterTest {
         String code = flat("#pragma omp parallel for~for (;;) {~#pragma omp critical~s++;~#pragma omp simd~for (;;);}");
         assertFalse(code.contains("__accrun_region"), code);
         assertEquals(
-                List.of("a.c:2:13: warning: 'omp parallel for' runs on one thread, because of the 'omp critical' on line 4"),
+                List.of(
+                        "a.c:2:13: warning: 'omp parallel for' runs on one thread, because of the 'omp critical' on line 4"),
                 warnings.stream().map(Diagnostic::toString).toList());
     }
 
