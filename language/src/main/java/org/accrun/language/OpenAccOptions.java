@@ -63,7 +63,7 @@ final class OpenAccOptions {
         return new RuntimeOptions(
                 options.get(Device),
                 options.get(Strict),
-                Frontend.cacheDirectory(),
+                Frontend.cacheDirectory().resolve("kernels"),
                 options.get(FastMath),
                 options.get(HotLaunches),
                 options.get(HotWork),
