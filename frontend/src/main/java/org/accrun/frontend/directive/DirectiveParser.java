@@ -41,9 +41,11 @@ public final class DirectiveParser {
         List<String> names = Arrays.stream(DirectiveKind.values())
                 .map(DirectiveKind::spelling)
                 .toList();
-        int index = names.contains(both) ? names.indexOf(both) : names.indexOf(first);
-        if (index >= 0) {
-            return DirectiveKind.values()[index];
+        String name = names.contains(both) ? both : first;
+        for (DirectiveKind kind : DirectiveKind.values()) {
+            if (kind.spelling().equals(name)) {
+                return kind;
+            }
         }
         String suggestion =
                 switch (first) {

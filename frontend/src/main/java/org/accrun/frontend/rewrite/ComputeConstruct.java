@@ -9,6 +9,7 @@ import org.accrun.frontend.directive.Directive;
 final class ComputeConstruct {
     private ComputeConstruct() {}
 
+    @SuppressWarnings("EnumOrdinal") // The lifter reads the marker in the same compilation; it is never stored.
     static void rewrite(Unit unit, int pragma, int end, Directive directive, Region.Construct construct) {
         Position position = directive.position();
         unit.edits()
