@@ -5,6 +5,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.accrun.compiler.interpret.Arithmetic;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.ConvertOp;
@@ -50,6 +51,9 @@ public final class Operations {
             for (BinaryOp op : EnumSet.complementOf(EnumSet.copyOf(FLOAT_ONLY))) {
                 all.add(new Expr.Binary(op, a(type), b(type)));
                 all.add(new Expr.Binary(op, a(type), new Expr.Const(type, 5)));
+                if (op == BinaryOp.UDIV || op == BinaryOp.UREM) {
+                    all.add(new Expr.Binary(op, a(type), new Expr.Const(type, 4)));
+                }
                 if (ARITHMETIC.contains(op) || op == BinaryOp.SHL) {
                     Expr small = new Expr.Binary(BinaryOp.ASHR, a(type), new Expr.Const(type, 4));
                     all.add(new Expr.Binary(op, small, new Expr.Const(type, 3), true));
@@ -90,6 +94,11 @@ public final class Operations {
                     .forEach(op -> all.add(new Expr.Binary(op, a(type), b(type))));
             Stream.concat(Stream.of(CompareOp.EQ, CompareOp.NE), FLOAT_ORDER.stream())
                     .forEach(op -> all.add(new Expr.Compare(op, a(type), b(type))));
+            for (double value : new double[] {Double.NEGATIVE_INFINITY, -0.0, 0.1}) {
+                Expr constant = new Expr.Const(type, Arithmetic.bitsOf(type, value));
+                Stream.of(BinaryOp.SUB, BinaryOp.MUL, BinaryOp.FMAX)
+                        .forEach(op -> all.add(new Expr.Binary(op, constant, a(type))));
+            }
             EXACT.forEach(function -> all.add(apply(function, type)));
             for (long bits : OperatorTable.values(type)) {
                 all.add(new Expr.Select(a(Type.BOOL), new Expr.Const(type, bits), a(type)));
