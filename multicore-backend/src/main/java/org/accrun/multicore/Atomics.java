@@ -13,14 +13,6 @@ public final class Atomics {
 
     private Atomics() {}
 
-    public static int add(long address, int operand) {
-        return (int) INT.getAndAdd(AddressSpace.ALL, address, operand);
-    }
-
-    public static long add(long address, long operand) {
-        return (long) LONG.getAndAdd(AddressSpace.ALL, address, operand);
-    }
-
     public static long update(AtomicOp op, Type type, long address, long operand) {
         long previous = read(type, address);
         while (true) {

@@ -113,7 +113,7 @@ final class CpuMachine implements Machine {
         ClassDesc first = unchecked ? CD_Object : ClassDesc.of("java.lang.foreign.ValueLayout$Of" + name);
         CodeBuilder code = values.code();
         if (unchecked) {
-            code.getstatic(ClassDesc.of(UNSAFE_HOLDER), "UNSAFE", UNSAFE).aconst_null();
+            pushUnsafe(code);
         } else {
             pushAddressSpace(code);
             code.getstatic(
@@ -134,6 +134,11 @@ final class CpuMachine implements Machine {
         }
     }
 
+    /** Pushes the receiver, and the null object that makes an offset an address. */
+    private static void pushUnsafe(CodeBuilder code) {
+        code.getstatic(ClassDesc.of(UNSAFE_HOLDER), "UNSAFE", UNSAFE).aconst_null();
+    }
+
     static void pushAddressSpace(CodeBuilder code) {
         code.getstatic(JvmTypes.describe(AddressSpace.class), "ALL", SEGMENT);
     }
@@ -141,8 +146,14 @@ final class CpuMachine implements Machine {
     @Override
     public void atomic(ValueEmitter values, Stmt.Atomic atomic) {
         Type type = atomic.operand().type();
-        if (atomic.op() == AtomicOp.ADD && (type == Type.I32 || type == Type.I64)) {
-            values.invoke(ATOMICS, "add", type, List.of(atomic.address(), atomic.operand()));
+        if (unchecked && atomic.op() == AtomicOp.ADD && (type == Type.I32 || type == Type.I64)) {
+            pushUnsafe(values.code());
+            Trees.expressions(atomic).forEach(values::push);
+            values.code()
+                    .invokevirtual(
+                            UNSAFE,
+                            "getAndAdd" + JvmTypes.title(type),
+                            JvmTypes.signature(type, List.of(CD_Object), Trees.expressions(atomic)));
             return;
         }
         ClassDesc op = JvmTypes.describe(AtomicOp.class);

@@ -11,6 +11,7 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.emit.jvm.JvmEmitter;
 import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.ir.text.IrPrinter;
 import org.accrun.runtime.device.CompiledKernel;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class JvmKernel implements CompiledKernel {
     private static final String CLASS_NAME = "Kernel";
 
+    private final Kernel kernel;
     private final Map<String, byte[]> classes;
     private final Map<String, VectorPlan> vectorLoops;
     private final CpuMachine machine;
@@ -26,6 +28,7 @@ public final class JvmKernel implements CompiledKernel {
     private final AtomicLong warmUp;
 
     JvmKernel(Kernel kernel, Abilities abilities) {
+        this.kernel = kernel;
         Vectorizer vectorizer = new Vectorizer(abilities.vectorBytes());
         machine = new CpuMachine(abilities.uncheckedMemory());
         classes = JvmEmitter.emit(vectorizer.apply(kernel), machine, CLASS_NAME);
@@ -90,7 +93,8 @@ public final class JvmKernel implements CompiledKernel {
 
     @Override
     public String source() {
-        return classes.values().stream().map(Listing::of).collect(Collectors.joining());
+        return IrPrinter.print(kernel)
+                + classes.values().stream().map(Listing::of).collect(Collectors.joining());
     }
 
     private final class Loader extends ClassLoader {

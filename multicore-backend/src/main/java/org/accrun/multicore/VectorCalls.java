@@ -249,8 +249,18 @@ final class VectorCalls {
         return List.of(SEGMENT, CD_long, ORDER, MASK);
     }
 
-    /** Replaces the vector on the stack by one of its lanes. */
-    void lane(Type type, int lane) {
+    /** Replaces one lane of the vector on the stack. */
+    void withLane(Type type, int lane, Runnable scalar) {
+        code.loadConstant(lane);
+        scalar.run();
+        code.invokevirtual(
+                vector(type),
+                "withLane",
+                MethodTypeDesc.of(vector(type), CD_int, JvmTypes.stored(type).upperBound()));
+    }
+
+    void lane(Type type, Runnable vector, int lane) {
+        vector.run();
         code.loadConstant(lane)
                 .invokevirtual(
                         vector(type),

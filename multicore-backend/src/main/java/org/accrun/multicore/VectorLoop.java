@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 import org.accrun.compiler.emit.jvm.JvmTypes;
 import org.accrun.compiler.emit.jvm.Machine;
 import org.accrun.compiler.emit.jvm.ValueEmitter;
@@ -34,6 +35,7 @@ final class VectorLoop {
     static final String METHOD = "run";
 
     private final VectorPlan plan;
+    private final Machine machine;
     private final Strides strides;
     private final CodeBuilder code;
     private final ValueEmitter scalars;
@@ -42,7 +44,8 @@ final class VectorLoop {
     /** Pushes the lanes that run the current statement, or is null when all do. */
     private @Nullable Runnable mask;
 
-    private VectorLoop(VectorPlan plan, ValueEmitter scalars) {
+    private VectorLoop(VectorPlan plan, Machine machine, ValueEmitter scalars) {
+        this.machine = machine;
         this.plan = plan;
         this.strides = plan.strides();
         this.code = scalars.code();
@@ -63,7 +66,7 @@ final class VectorLoop {
                                 METHOD,
                                 JvmTypes.signature(null, machine.context(), parameters),
                                 ClassFile.ACC_STATIC,
-                                code -> new VectorLoop(plan, new ValueEmitter(code, machine, parameters))
+                                code -> new VectorLoop(plan, machine, new ValueEmitter(code, machine, parameters))
                                         .method(first, count)));
     }
 
@@ -114,15 +117,7 @@ final class VectorLoop {
 
     /** Lane by lane, since the API's own reduction picks its order by how far the code has been compiled. */
     private void combine(Var variable, BinaryOp op, int result) {
-        Var part = scalars.temporary(variable);
-        for (int i = 0; i < plan.lanes(); i++) {
-            int lane = i;
-            scalars.assign(part, () -> {
-                push(variable);
-                vectors.lane(variable.type(), lane);
-            });
-            scalars.assign(variable, new Expr.Binary(op, variable, part));
-        }
+        forEachLane(variable, (part, _) -> scalars.assign(variable, new Expr.Binary(op, variable, part)));
         code.aload(0).loadConstant(result);
         scalars.push(variable);
         JvmTypes.toBits(code, variable.type());
@@ -133,6 +128,8 @@ final class VectorLoop {
         for (Stmt stmt : body) {
             switch (stmt) {
                 case Stmt.Assign s -> assign(s);
+                case Stmt.Store s
+                when !strides.hasStep(s.address(), s.value().type().bytes()) -> scatter(s);
                 case Stmt.Store s -> store(s);
                 case Stmt.If s when strides.isInvariant(s.condition()) -> scalars.branch(s, this::emit);
                 case Stmt.If s -> {
@@ -167,6 +164,39 @@ final class VectorLoop {
             vectors.jumpUnlessAny(mask, end);
             vectors.store(type, value, address, mask);
             code.labelBinding(end);
+        }
+    }
+
+    private void scatter(Stmt.Store store) {
+        forEachLane(
+                store.value(),
+                (part, lane) ->
+                        machine.store(scalars, new Stmt.Store(inLane(store.address(), lane), part, store.access())));
+    }
+
+    private void gather(Expr.Load load) {
+        vectors.zero(load.type());
+        for (int lane = 0; lane < plan.lanes(); lane++) {
+            Expr element = new Expr.Load(load.type(), inLane(load.address(), lane), load.access());
+            vectors.withLane(load.type(), lane, () -> scalars.push(element));
+        }
+    }
+
+    private Expr inLane(Expr address, int lane) {
+        return new Expr.Offset(
+                address,
+                new Expr.Const(
+                        Type.I64, lane * strides.of(address).orElseThrow().step()));
+    }
+
+    /** Calls {@code action} with a scalar that holds each lane in turn. */
+    private void forEachLane(Expr value, ObjIntConsumer<Var> action) {
+        Runnable vector = held(pusher(value));
+        Var part = scalars.temporary(new Expr.Const(value.type(), 0));
+        for (int i = 0; i < plan.lanes(); i++) {
+            int lane = i;
+            scalars.assign(part, () -> vectors.lane(value.type(), vector, lane));
+            action.accept(part, lane);
         }
     }
 
@@ -227,6 +257,7 @@ final class VectorLoop {
         Type type = expr.type();
         switch (expr) {
             case Var variable -> code.aload(Objects.requireNonNull(slots.get(variable)));
+            case Expr.Load e when !strides.hasStep(e.address(), type.bytes()) -> gather(e);
             case Expr.Load e -> vectors.load(type, () -> scalars.push(e.address()), mask);
             case Expr.Binary e when e.op() == BinaryOp.FMIN || e.op() == BinaryOp.FMAX -> extreme(e);
             case Expr.Binary e -> vectors.binary(e.op(), type, pusher(e.left()), pusher(e.right()));

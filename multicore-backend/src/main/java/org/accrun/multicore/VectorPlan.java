@@ -44,6 +44,7 @@ final class VectorPlan {
     private final Set<Integer> widths = new HashSet<>();
     private int operations;
     private boolean diverges;
+    private boolean mayGather;
     private boolean accessesNarrow;
 
     private VectorPlan(Stmt.For loop, Map<Var, BinaryOp> reductions, int vectorBytes) {
@@ -132,9 +133,18 @@ final class VectorPlan {
     }
 
     private boolean admits(List<Stmt> body, boolean masked) {
-        return body.stream().allMatch(stmt -> switch (stmt) {
+        // Lanes that lie apart are moved one at a time, which pays only beside an inner loop.
+        boolean besideLoop = !masked && body.stream().anyMatch(Stmt.For.class::isInstance);
+        return body.stream().allMatch(stmt -> {
+            mayGather = besideLoop;
+            return admits(stmt, masked);
+        });
+    }
+
+    private boolean admits(Stmt stmt, boolean masked) {
+        return switch (stmt) {
             case Stmt.Assign s -> strides.of(s.target()).isPresent() || admits(s.value());
-            case Stmt.Store s -> isContiguous(s.address(), s.value().type()) && admits(s.value());
+            case Stmt.Store s -> isReachable(s.address(), s.value().type()) && admits(s.value());
             case Stmt.If s -> {
                 boolean varies = !strides.isInvariant(s.condition());
                 diverges |= varies;
@@ -147,14 +157,15 @@ final class VectorPlan {
                         && Stream.of(s.index(), s.from(), s.to(), s.step()).allMatch(strides::isInvariant)
                         && admits(s.body(), false);
             default -> false;
-        });
+        };
     }
 
-    private boolean isContiguous(Expr address, Type type) {
+    private boolean isReachable(Expr address, Type type) {
         // An access takes HotSpot several times the nodes of an operator.
-        operations += 2;
+        operations += strides.hasStep(address, type.bytes()) ? 2 : 6;
         accessesNarrow |= type.bytes() < 4;
-        return strides.hasStep(address, type.bytes());
+        return strides.hasStep(address, type.bytes())
+                || (mayGather && strides.of(address).isPresent());
     }
 
     private boolean holds(Type type) {
@@ -174,7 +185,7 @@ final class VectorPlan {
         }
         operations++;
         if (expr instanceof Expr.Load load) {
-            return isContiguous(load.address(), load.type());
+            return isReachable(load.address(), load.type());
         }
         boolean available =
                 switch (expr) {

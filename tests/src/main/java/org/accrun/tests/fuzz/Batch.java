@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,6 +45,7 @@ final class Batch {
 
     /** Compiles the cases and runs them on the host. Returns the errors if either fails. */
     Optional<String> prepare() throws IOException, InterruptedException {
+        delete();
         Files.writeString(file(".c"), Case.program(cases));
         Run run = execute("compile", "-o", file(".bc").toString(), file(".c").toString());
         if (run.succeeded()) {
@@ -52,6 +54,13 @@ final class Batch {
             Files.write(file(".out"), expected);
         }
         return run.succeeded() && expected.size() == cases.size() ? Optional.empty() : Optional.of(run.errors());
+    }
+
+    /** After {@link #prepare} has failed: the case that stopped the host, or nothing if the program did not compile. */
+    OptionalInt stoppedAt() {
+        return Files.exists(file(".out"))
+                ? OptionalInt.of(Math.min(expected.size(), cases.size() - 1))
+                : OptionalInt.empty();
     }
 
     /** Runs the cases from {@code first} on, up to one that stops the program. */

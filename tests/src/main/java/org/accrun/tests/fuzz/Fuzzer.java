@@ -3,8 +3,10 @@ package org.accrun.tests.fuzz;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -79,13 +81,19 @@ public final class Fuzzer implements Callable<Integer> {
     }
 
     private void check(List<Case> cases) throws IOException, InterruptedException {
+        if (cases.isEmpty()) {
+            return;
+        }
         Batch batch =
                 new Batch(accrun, folder.resolve("from-" + cases.getFirst().seed()), cases);
         Optional<String> errors = batch.prepare();
         if (errors.isPresent()) {
+            OptionalInt culprit = cases.size() == 1 ? OptionalInt.of(0) : batch.stoppedAt();
             batch.delete();
-            if (cases.size() == 1) {
-                record(cases.getFirst(), "host", errors.get());
+            if (culprit.isPresent()) {
+                List<Case> rest = new ArrayList<>(cases);
+                record(rest.remove(culprit.getAsInt()), "host", errors.get());
+                check(rest);
             } else {
                 check(cases.subList(0, cases.size() / 2));
                 check(cases.subList(cases.size() / 2, cases.size()));
