@@ -74,7 +74,7 @@ final class ProgramFormat {
 
     static Contents read(Path path, byte[] bytes) {
         ByteBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-        check(path, in);
+        check(path, bytes, in);
         Map<String, String> single = new HashMap<>();
         List<String> libraries = new ArrayList<>();
         Map<String, String> sources = new HashMap<>();
@@ -98,7 +98,7 @@ final class ProgramFormat {
                 sources);
     }
 
-    private static void check(Path path, ByteBuffer in) {
+    private static void check(Path path, byte[] bytes, ByteBuffer in) {
         long expected = (long) in.getInt(BITCODE_OFFSET_AT) + in.getInt(BITCODE_SIZE_AT);
         if (in.capacity() < Math.max(expected, CONTENTS_AT)) {
             throw truncated(path);
@@ -110,7 +110,7 @@ final class ProgramFormat {
                     "has format " + number + ", and this accrun reads formats up to " + NUMBER
                             + "; use a newer accrun, or compile the sources again");
         }
-        if (in.getInt(CHECKSUM_AT) != checksum(in.array())) {
+        if (in.getInt(CHECKSUM_AT) != checksum(bytes)) {
             throw ProgramFile.failure(path, "is damaged: its checksum does not match; copy or compile it again");
         }
     }
@@ -120,10 +120,9 @@ final class ProgramFormat {
     }
 
     private static String text(ByteBuffer in) {
-        int length = in.getInt();
-        String text = new String(in.array(), in.position(), length, StandardCharsets.UTF_8);
-        in.position(in.position() + padded(length));
-        return text;
+        byte[] text = new byte[in.getInt()];
+        in.get(text).position(padded(in.position()));
+        return new String(text, StandardCharsets.UTF_8);
     }
 
     /** LLVM wants the length of a file to be a multiple of four. */

@@ -75,6 +75,7 @@ public final class Launches {
         return "  call void @__accrun_site." + index + line.substring(open, close) + lengths + line.substring(close);
     }
 
+    /** Neither function is inlined: a caller that holds hundreds of regions would be slow to optimise and to compile. */
     private void addLaunch(int index) {
         RegionSite site = sites.get(index);
         List<RegionSite.Capture> captures = site.captures();
@@ -90,7 +91,8 @@ public final class Launches {
                     + captures.get(i).elementBytes() + "\n");
             words.addAll(List.of(value, "i64 %bytes" + i));
         }
-        added.append("define internal void @__accrun_site." + index + "(ptr, i32, ptr" + values + counts + ") {\n")
+        added.append("define internal void @__accrun_site." + index + "(ptr, i32, ptr" + values + counts
+                        + ") noinline {\n")
                 .append("  %thread = alloca i32\n  store i32 0, ptr %thread\n")
                 .append(sizes);
         addArray("%arguments", words);

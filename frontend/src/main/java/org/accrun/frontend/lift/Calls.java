@@ -13,6 +13,7 @@ import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmType;
+import org.accrun.frontend.llvm.LlvmType.Primitive;
 import org.accrun.frontend.llvm.Value;
 
 /**
@@ -98,8 +99,8 @@ final class Calls {
     private List<Expr> frexp(Expr x) {
         Var exponent = code.allocate(4);
         Expr wide = x.type() == Type.F64 ? x : new Expr.Convert(ConvertOp.FLOAT_RESIZE, Type.F64, x);
-        Expr.Symbol callee = scope.callee("@frexp", LlvmType.DOUBLE, List.of(LlvmType.DOUBLE, LlvmType.POINTER));
-        Expr fraction = call(callee, LlvmType.DOUBLE, List.of(wide, exponent)).getFirst();
+        Expr.Symbol callee = scope.callee("@frexp", Primitive.DOUBLE, List.of(Primitive.DOUBLE, Primitive.POINTER));
+        Expr fraction = call(callee, Primitive.DOUBLE, List.of(wide, exponent)).getFirst();
         return List.of(
                 x.type() == Type.F64 ? fraction : new Expr.Convert(ConvertOp.FLOAT_RESIZE, x.type(), fraction),
                 memory.load(Memory.internal(exponent), Part.of(Type.I32)));

@@ -124,7 +124,7 @@ final class FunctionLifter implements Structurer.Pieces {
             try {
                 lift(node, instruction);
             } catch (Unliftable e) {
-                code.add(new Stmt.Trap(e.getMessage(), code.position()));
+                code.add(e.trap(code.position()));
             }
         }
     }

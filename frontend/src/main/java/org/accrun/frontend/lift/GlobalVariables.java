@@ -2,7 +2,7 @@ package org.accrun.frontend.lift;
 
 import org.accrun.compiler.ir.HostVariable;
 import org.accrun.frontend.llvm.LlvmGlobal;
-import org.accrun.frontend.llvm.LlvmType;
+import org.accrun.frontend.llvm.LlvmType.Primitive;
 import org.accrun.frontend.llvm.Names;
 
 /** Describes the globals that regions use. */
@@ -22,7 +22,7 @@ final class GlobalVariables {
         }
         HostVariable.Kind kind = global.type().isAggregate()
                 ? HostVariable.Kind.AGGREGATE
-                : global.type().equals(LlvmType.POINTER) ? HostVariable.Kind.POINTER : HostVariable.Kind.SCALAR;
+                : global.type().equals(Primitive.POINTER) ? HostVariable.Kind.POINTER : HostVariable.Kind.SCALAR;
         return new HostVariable(name, kind, typeName, bytes);
     }
 

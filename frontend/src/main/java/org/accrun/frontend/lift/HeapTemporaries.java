@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.accrun.frontend.llvm.Instruction;
-import org.accrun.frontend.llvm.LlvmType;
+import org.accrun.frontend.llvm.LlvmType.Primitive;
 import org.accrun.frontend.llvm.Value;
 
 /**
@@ -25,7 +25,7 @@ final class HeapTemporaries {
     }
 
     boolean allocates(Instruction call) {
-        if (!ALLOCATORS.contains(call.callee()) || !call.type().equals(LlvmType.POINTER)) {
+        if (!ALLOCATORS.contains(call.callee()) || !call.type().equals(Primitive.POINTER)) {
             return false;
         }
         Deque<Value> pointers = new ArrayDeque<>(List.of(call.value()));

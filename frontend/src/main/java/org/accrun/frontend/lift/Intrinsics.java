@@ -14,18 +14,15 @@ import org.accrun.compiler.ir.MathFunction;
 import org.accrun.compiler.ir.Type;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmType;
+import org.accrun.frontend.llvm.LlvmType.Primitive;
 import org.accrun.frontend.llvm.Value;
 
 /** The functions of libm and the intrinsics of LLVM that are expressions in the IR. */
 final class Intrinsics {
     private static final Map<String, MathFunction> LIBM = libm();
     private static final Map<String, BinaryOp> BINARY = Map.of(
-            "fmin",
-            BinaryOp.FMIN,
             "minnum",
             BinaryOp.FMIN,
-            "fmax",
-            BinaryOp.FMAX,
             "maxnum",
             BinaryOp.FMAX,
             "smin",
@@ -96,8 +93,8 @@ final class Intrinsics {
     /** A function of another type than its namesake's, as an implicit declaration makes, is not libm's. */
     private static Optional<Expr> libm(Instruction call, Operands operands) {
         LlvmType type = call.type();
-        String suffix = type.equals(LlvmType.FLOAT) ? "f" : type.equals(LlvmType.LONG_DOUBLE) ? "l" : "";
-        boolean fits = (!suffix.isEmpty() || type.equals(LlvmType.DOUBLE))
+        String suffix = type.equals(Primitive.FLOAT) ? "f" : type.equals(Primitive.LONG_DOUBLE) ? "l" : "";
+        boolean fits = (!suffix.isEmpty() || type.equals(Primitive.DOUBLE))
                 && call.callee().endsWith(suffix)
                 && call.arguments().stream()
                         .allMatch(argument -> argument.type().equals(type));
@@ -107,7 +104,8 @@ final class Intrinsics {
         String name = call.callee().substring(0, call.callee().length() - suffix.length());
         List<Expr> arguments = operands.parts(call.arguments());
         return (name.equals("fmin") || name.equals("fmax")) && arguments.size() == 2
-                ? Optional.of(Build.op(BINARY.get(name), arguments.get(0), arguments.get(1)))
+                ? Optional.of(Build.op(
+                        name.equals("fmin") ? BinaryOp.FMIN : BinaryOp.FMAX, arguments.get(0), arguments.get(1)))
                 : mathFunction(name, arguments);
     }
 

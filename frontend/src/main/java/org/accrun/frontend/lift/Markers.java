@@ -1,6 +1,7 @@
 package org.accrun.frontend.lift;
 
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Set;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Region;
@@ -31,7 +32,7 @@ public final class Markers {
     }
 
     static Region.Construct construct(Instruction region) {
-        return Region.Construct.values()[number(region, 0)];
+        return List.of(Region.Construct.values()).get(number(region, 0));
     }
 
     static Position position(LlvmModule module, Instruction region) {

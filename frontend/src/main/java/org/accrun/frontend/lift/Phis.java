@@ -56,9 +56,7 @@ final class Phis {
                     }
                 }
             } catch (Unliftable e) {
-                code.add(new Stmt.Trap(
-                        e.getMessage(),
-                        Positions.of(graph.block(from).terminator().location())));
+                code.add(e.trap(Positions.of(graph.block(from).terminator().location())));
             }
             pending.forEach((target, source) -> code.add(new Stmt.Assign(target, source)));
         });

@@ -5,6 +5,7 @@ import java.util.Map;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
+import org.accrun.frontend.llvm.LlvmType.Primitive;
 import org.accrun.frontend.llvm.Value;
 
 /**
@@ -23,7 +24,8 @@ final class Places {
 
     /** Takes note of an instruction, which comes after those that dominate it. */
     void follow(Instruction instruction) {
-        if (instruction.type().equals(LlvmType.POINTER) && !instruction.result().isEmpty()) {
+        if (instruction.type().equals(Primitive.POINTER)
+                && !instruction.result().isEmpty()) {
             Place place = derive(instruction);
             if (!place.name().isEmpty()) {
                 derived.put(instruction.result(), place);

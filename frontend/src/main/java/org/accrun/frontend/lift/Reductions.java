@@ -1,5 +1,6 @@
 package org.accrun.frontend.lift;
 
+import java.util.List;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Reduction;
@@ -23,7 +24,7 @@ final class Reductions {
 
     static Reduction of(LlvmModule module, Instruction marker, Operands operands) {
         int code = Markers.number(marker, 3);
-        Kind kind = Kind.values()[code / 256];
+        Kind kind = List.of(Kind.values()).get(code / 256);
         int size = code % 256;
         Expr bytes = operands.scalar(marker.arguments().get(5));
         return new Reduction.InMemory(

@@ -2,6 +2,7 @@ package org.accrun.frontend.llvm;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.accrun.frontend.llvm.LlvmType.Primitive;
 
 /** Reads one instruction. */
 final class InstructionReader {
@@ -13,7 +14,7 @@ final class InstructionReader {
     private final List<Value> operands = new ArrayList<>();
     private final List<String> labels = new ArrayList<>();
     private final List<Long> alignments = new ArrayList<>();
-    private LlvmType subject = LlvmType.VOID;
+    private LlvmType subject = Primitive.VOID;
     private Metadata location = Metadata.NONE;
     private Metadata about = Metadata.NONE;
 
@@ -47,7 +48,7 @@ final class InstructionReader {
             return build(result, opcode, modifiers, type);
         } catch (UnreadableIr _) {
             String what = in.sees("sideeffect") || in.sees("\"") ? "asm" : opcode;
-            return build(result, Instruction.UNREADABLE, List.of(what), LlvmType.VOID);
+            return build(result, Instruction.UNREADABLE, List.of(what), Primitive.VOID);
         }
     }
 
@@ -71,7 +72,7 @@ final class InstructionReader {
             operands.add(new OperandReader(new Cursor(items.getFirst()), module).typedValue());
             about = module.metadata(items.get(1));
         }
-        return build("", opcode, List.of(), LlvmType.VOID);
+        return build("", opcode, List.of(), Primitive.VOID);
     }
 
     private Instruction build(String result, String opcode, List<String> modifiers, LlvmType type) {
@@ -126,13 +127,13 @@ final class InstructionReader {
                 if (hasMoreOperands()) {
                     typedOperands();
                 }
-                yield opcode.equals("load") ? subject : LlvmType.POINTER;
+                yield opcode.equals("load") ? subject : Primitive.POINTER;
             }
             case "phi" -> phi();
             case "call", "invoke" -> call();
             case "br" -> branch();
-            case "ret" -> in.accept("void") ? LlvmType.VOID : typedOperands();
-            case "unreachable" -> LlvmType.VOID;
+            case "ret" -> in.accept("void") ? Primitive.VOID : typedOperands();
+            case "unreachable" -> Primitive.VOID;
             default -> throw in.unreadable();
         };
     }
@@ -140,7 +141,7 @@ final class InstructionReader {
     private LlvmType resultOf(String opcode) {
         LlvmType first = operands.getFirst().type();
         return switch (opcode) {
-            case "store" -> LlvmType.VOID;
+            case "store" -> Primitive.VOID;
             case "cmpxchg" -> LlvmType.Struct.of("", List.of(operands.get(1).type(), BIT), false);
             case "extractelement" -> first.member(0);
             case "shufflevector" ->
@@ -193,7 +194,7 @@ final class InstructionReader {
         if (in.accept("(")) {
             in.items(")");
         }
-        operands.add(reader.value(LlvmType.POINTER));
+        operands.add(reader.value(Primitive.POINTER));
         alignments.add(1L);
         in.expect("(");
         while (!in.accept(")")) {
@@ -217,7 +218,7 @@ final class InstructionReader {
                 operands.add(reader.typedValue());
             }
         } while (hasMoreOperands());
-        return LlvmType.VOID;
+        return Primitive.VOID;
     }
 
     /** Skips atomic orderings and call attributes, and reads the alignment. */

@@ -10,6 +10,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.accrun.frontend.llvm.LlvmType.Primitive;
 
 /** A module's text, indexed by name. */
 public final class LlvmModule {
@@ -86,7 +87,7 @@ public final class LlvmModule {
                 + IntStream.range(1, types.size())
                         .mapToObj(i -> types.get(i) + " %p" + i)
                         .collect(Collectors.joining(", ", "(", ")"));
-        List<String> text = result.equals(LlvmType.VOID)
+        List<String> text = result.equals(Primitive.VOID)
                 ? List.of("define " + call + " {", "  call " + call, "  ret void", "}")
                 : List.of("define " + call + " {", "  %result = call " + call, "  ret " + result + " %result", "}");
         return new LlvmFunction(declared.name(), text, this);

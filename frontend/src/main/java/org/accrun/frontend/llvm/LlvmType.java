@@ -5,12 +5,6 @@ import java.util.List;
 
 /** A type, laid out as on x86-64. Those that an operand can have print as LLVM spells them. */
 public sealed interface LlvmType {
-    LlvmType VOID = new Primitive("void", 0);
-    LlvmType POINTER = new Primitive("ptr", 8);
-    LlvmType FLOAT = new Primitive("float", 4);
-    LlvmType DOUBLE = new Primitive("double", 8);
-    LlvmType LONG_DOUBLE = new Primitive("x86_fp80", 16);
-
     /** The distance between neighbours in an array. */
     long bytes();
 
@@ -36,6 +30,12 @@ public sealed interface LlvmType {
 
     /** A type that is one keyword. */
     record Primitive(String keyword, long bytes) implements LlvmType {
+        public static final LlvmType VOID = new Primitive("void", 0);
+        public static final LlvmType POINTER = new Primitive("ptr", 8);
+        public static final LlvmType FLOAT = new Primitive("float", 4);
+        public static final LlvmType DOUBLE = new Primitive("double", 8);
+        public static final LlvmType LONG_DOUBLE = new Primitive("x86_fp80", 16);
+
         @Override
         public long alignment() {
             return Math.max(1, bytes);

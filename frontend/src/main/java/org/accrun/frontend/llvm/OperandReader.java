@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import org.accrun.frontend.llvm.LlvmType.Primitive;
 
 /** Reads types, attributes and values. */
 final class OperandReader {
@@ -186,10 +187,10 @@ final class OperandReader {
             BigInteger value = new BigInteger(word);
             return new Value.Int(type, value.longValue(), value.shiftRight(64).longValue());
         }
-        if (type.equals(LlvmType.LONG_DOUBLE)) {
+        if (type.equals(Primitive.LONG_DOUBLE)) {
             return new Value.Real(type, extended(word));
         }
-        if (!type.equals(LlvmType.FLOAT) && !type.equals(LlvmType.DOUBLE)) {
+        if (!type.equals(Primitive.FLOAT) && !type.equals(Primitive.DOUBLE)) {
             throw in.unreadable();
         }
         return new Value.Real(

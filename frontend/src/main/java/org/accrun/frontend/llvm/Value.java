@@ -1,6 +1,7 @@
 package org.accrun.frontend.llvm;
 
 import java.util.List;
+import org.accrun.frontend.llvm.LlvmType.Primitive;
 
 /** An operand. */
 public sealed interface Value {
@@ -13,7 +14,7 @@ public sealed interface Value {
     record Global(String name) implements Value {
         @Override
         public LlvmType type() {
-            return LlvmType.POINTER;
+            return Primitive.POINTER;
         }
     }
 

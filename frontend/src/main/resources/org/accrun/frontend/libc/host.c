@@ -105,6 +105,14 @@ FROM_LIBM(float, f, f32)
 FROM_LIBM(double, , f64)
 FROM_LIBM(long double, l, f80)
 
+#define NARROW_COUNTS(n, U)                                                                         \
+    U __accrun_llvm_ctpop_i##n(U x) { return __builtin_popcount(x); }                               \
+    U __accrun_llvm_ctlz_i##n(U x, _Bool nonzero) { return x ? __builtin_clz(x) - (32 - n) : n; }   \
+    U __accrun_llvm_cttz_i##n(U x, _Bool nonzero) { return __builtin_ctz(x | 1u << n); }
+
+NARROW_COUNTS(8, uint8_t)
+NARROW_COUNTS(16, uint16_t)
+
 /* The mask has two bits for NaN, and then one for each class from minus infinity up to infinity. */
 #define CLASSIFY(T, suffix, type, least_normal)                                                     \
     T __accrun_frexp_##type(T x, int *exponent) { return frexp##suffix(x, exponent); }              \
