@@ -3,7 +3,7 @@ package org.accrun.compiler.lower;
 import static org.accrun.compiler.ir.Exprs.*;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -32,7 +32,8 @@ final class Group {
     private final int size;
     private final int warp;
     private final Names names;
-    private final Map<Slot, Kernel.Array> arrays = new LinkedHashMap<>();
+    private final List<Kernel.Array> arrays = new ArrayList<>();
+    private final Map<Slot, Var> exchanges = new HashMap<>();
 
     Group(int size, Target target, Names names) {
         this.size = size;
@@ -45,7 +46,13 @@ final class Group {
     }
 
     List<Kernel.Array> arrays() {
-        return List.copyOf(arrays.values());
+        return arrays;
+    }
+
+    /** Adds an array that the group shares, and returns its address. */
+    Var array(String name, int bytes) {
+        arrays.add(new Kernel.Array(names.variable(name, Type.GROUP_PTR), bytes));
+        return arrays.getLast().pointer();
     }
 
     /** This thread's number among all of the launch. */
@@ -117,9 +124,9 @@ final class Group {
 
     private Expr cell(List<Var> parts, int part, Expr thread) {
         Type type = Words.carrier(parts.get(part).type());
-        Kernel.Array array = arrays.computeIfAbsent(
-                new Slot(type, part),
-                _ -> new Kernel.Array(names.variable("exchange", Type.GROUP_PTR), size * type.bytes()));
-        return element(array.pointer(), thread, type.bytes());
+        return element(
+                exchanges.computeIfAbsent(new Slot(type, part), _ -> array("exchange", size * type.bytes())),
+                thread,
+                type.bytes());
     }
 }

@@ -96,7 +96,14 @@ public final class KernelBuilder {
     private List<Stmt> mapped(List<Stmt> point, List<Partial> partials, Group group) {
         return switch (specialisation.schedule()) {
             case Schedule.Serial _ -> point;
-            case Schedule.Tiles tiles -> MapToTiles.run(point, Band.loops(nest, tiles.band()), tiles, partials, names);
+            case Schedule.Tiles tiles ->
+                GroupBins.around(
+                        point,
+                        tiles.bins(),
+                        binned -> MapToTiles.run(binned, Band.loops(nest, tiles.band()), tiles, partials, names),
+                        group,
+                        names);
+            case Schedule.Staged staged -> MapToStaged.run(nest, staged, partials, group, names);
             case Schedule.Lanes lanes -> MapToLanes.run(nest, point, lanes, partials, group, names);
             case Schedule.Cores cores -> MapToCores.run(nest, point, cores, names);
         };

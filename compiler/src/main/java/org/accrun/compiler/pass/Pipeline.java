@@ -11,8 +11,9 @@ import org.accrun.compiler.ir.Verifier;
 public final class Pipeline {
     private static final List<Pass> SIMPLIFY = List.of(PropagateValues::run, RemoveDeadCode::run, SimplifyControl::run);
 
-    private static final List<Pass> SHAPE_LOOPS =
-            List.of(Pipeline::simplify, Pipeline::simplify, FormExtrema::run, CountLoops::run, Pipeline::simplify);
+    private static final List<Pass> TIDY = List.of(Pipeline::simplify, Pipeline::simplify, FormExtrema::run);
+
+    private static final List<Pass> SHAPE_LOOPS = List.of(Pipeline::tidy, CountLoops::run, Pipeline::simplify);
 
     private static final List<Pass> PREPARE = List.of(SpreadCollapse::run, Pipeline::shapeLoops);
 
@@ -26,6 +27,11 @@ public final class Pipeline {
     /** Folds, propagates and prunes. */
     public static List<Stmt> simplify(List<Stmt> body, Set<Var> results, Names names) {
         return run(SIMPLIFY, body, results, names);
+    }
+
+    /** Brings accumulations into the forms that the analyses know, and leaves the loops as they are. */
+    public static List<Stmt> tidy(List<Stmt> body, Set<Var> results, Names names) {
+        return run(TIDY, body, results, names);
     }
 
     /** Brings loops and their accumulations into the forms that the analyses know. */

@@ -42,7 +42,7 @@ public final class Nest {
     private final Names names;
     private final List<Stmt> body;
     private final List<Function> functions;
-    private final List<Expr.Load> assumed;
+    private final Assumptions assumptions;
     private final List<Var> inputs;
     private final List<Var> outputs;
     private final PointerRoots roots;
@@ -57,7 +57,7 @@ public final class Nest {
         this.region = prepared.region();
         this.names = prepared.names();
         this.body = outline.body();
-        this.assumed = outline.assumed();
+        this.assumptions = outline.assumptions();
         this.functions = Trees.any(body, Stmt.Call.class::isInstance) ? prepared.functions() : List.of();
         this.outputs = Trees.assigned(body).stream()
                 .filter(outline.results()::contains)
@@ -139,9 +139,8 @@ public final class Nest {
         return functions;
     }
 
-    /** The loads that the host made for it, and which it must not change. */
-    public List<Expr.Load> assumed() {
-        return assumed;
+    public Assumptions assumptions() {
+        return assumptions;
     }
 
     public List<Var> inputs() {

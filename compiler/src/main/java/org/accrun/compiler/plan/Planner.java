@@ -127,11 +127,11 @@ public final class Planner {
                         stmt, bodies.stream().map(body -> steps(body, inner)).toList());
     }
 
-    private Step offload(List<Stmt> original, List<Reduction> clauses, boolean hoistLoads) {
+    private Step offload(List<Stmt> original, List<Reduction> clauses, boolean bold) {
         Stmt last = original.getLast();
         Set<Var> results = liveness.after(last);
         boolean loop = original.size() == 1 && Stmts.isLoop(last) && holdsCandidate(original);
-        Outline outline = Outline.of(original, results, hoistLoads, loop, names);
+        Outline outline = Outline.of(original, results, bold, loop, names);
         Nest nest = new Nest(region, outline, clauses);
         boolean drivable = loop && holdsCandidate(Trees.bodies(last).getFirst());
         return new Step.Offload(

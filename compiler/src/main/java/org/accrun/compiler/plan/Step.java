@@ -16,9 +16,9 @@ public sealed interface Step {
     /**
      * Code for the device.
      *
-     * @param prologue assignments that give the nest its inputs
+     * @param prologue what gives the nest its inputs
      * @param epilogue what follows from its outputs
-     * @param cautious replaces this step if the nest turns out to change what the prologue loaded
+     * @param cautious replaces this step if the nest's assumptions do not hold
      * @param driven replaces it if its outer loop turns out to be sequential and to hold parallel ones; null if none can be
      */
     record Offload(

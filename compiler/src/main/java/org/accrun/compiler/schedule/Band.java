@@ -98,4 +98,14 @@ public final class Band {
                 nest.body(),
                 stmt -> stmt instanceof Stmt.For loop && indices.contains(loop.index()) ? loop.body() : List.of(stmt));
     }
+
+    /** Whether the statements do nothing but compute, steer, load, store and update atomically. */
+    static boolean isPlain(List<Stmt> point) {
+        return !Trees.any(
+                point,
+                stmt -> stmt instanceof Stmt.Allocate
+                        || stmt instanceof Stmt.Call
+                        || stmt instanceof Stmt.Print
+                        || stmt instanceof Stmt.Trap);
+    }
 }

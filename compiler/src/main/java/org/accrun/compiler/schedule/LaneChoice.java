@@ -2,9 +2,9 @@ package org.accrun.compiler.schedule;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Stmt;
@@ -28,6 +28,9 @@ final class LaneChoice {
     private final List<Stmt.For> order;
     private final Set<Var> assigned;
     private final List<Stmt.For> laneLoops = new ArrayList<>();
+    private final List<Var> band;
+    private final double trips;
+    private final double items;
     private boolean needsWholeGroup;
 
     LaneChoice(Parallelism parallelism, Target target, List<Stmt.For> order) {
@@ -36,22 +39,20 @@ final class LaneChoice {
         this.target = target;
         this.order = order;
         this.assigned = Trees.assigned(nest.body());
-    }
-
-    Optional<Schedule> choose(boolean wide) {
-        List<Var> band = order.stream().map(Stmt.For::index).toList();
+        this.band = order.stream().map(Stmt.For::index).toList();
         // A thread that traps skips the rest of its iteration, and would miss the barriers there.
         if (!nest.has(Stmt.Trap.class::isInstance)) {
             collect(Band.point(nest, band), false);
         }
-        if (laneLoops.isEmpty()) {
-            return Optional.empty();
-        }
-        double trips = laneLoops.stream()
+        this.trips = laneLoops.stream()
                 .mapToDouble(loop -> Traffic.trips(parallelism.scope(loop)))
                 .max()
-                .orElseThrow();
-        double items = Scheduler.iterations(parallelism, order);
+                .orElse(0);
+        this.items = Scheduler.iterations(parallelism, order);
+    }
+
+    /** Whether lanes are likely to beat one thread for each iteration: they fetch less, or there would be too few threads. */
+    boolean isPreferred() {
         double flat = laneLoops.stream()
                 .mapToDouble(loop -> sectors(loop, order.getFirst()))
                 .sum();
@@ -60,25 +61,34 @@ final class LaneChoice {
         boolean starved = items < (double) BUSY_THREADS * target.units()
                 && trips >= WARP
                 && (shared <= flat || items < (double) WARP * target.units());
-        if ((!starved && shared * 2 > flat) || (needsWholeGroup && trips < WARP)) {
-            return Optional.empty();
+        return isPossible() && (starved || shared * 2 < flat);
+    }
+
+    private boolean isPossible() {
+        return !laneLoops.isEmpty() && (!needsWholeGroup || trips >= WARP);
+    }
+
+    /** The likeliest first. */
+    List<Schedule> candidates(boolean wide) {
+        if (!isPossible()) {
+            return List.of();
         }
         int largest = Math.min(Scheduler.GROUP_SIZE, Integer.highestOneBit(target.maxGroupSize()));
         int forTraffic = Scheduler.powerOfTwoAtLeast(trips / 8, WARP);
         int forThreads =
                 Scheduler.powerOfTwoAtLeast(Math.min(trips, 4.0 * BUSY_THREADS * target.units() / items), largest);
-        int lanes = Math.min(largest, Math.max(Math.max(forTraffic, forThreads), needsWholeGroup ? 2 * WARP : 4));
+        int likeliest = Math.max(Math.max(forTraffic, forThreads), needsWholeGroup ? 2 * WARP : 4);
         boolean barriers = laneLoops.stream().anyMatch(loop -> Trees.any(loop.body(), Stmts::writes))
                 || nest.has(Stmt.Allocate.class::isInstance)
                 || nest.followsPointers()
                 || nest.pointers().stream().anyMatch(root -> nest.reads(root) && !parallelism.isConstant(root));
-        return Optional.of(new Schedule.Lanes(
-                band,
-                laneLoops.stream().map(Stmt.For::index).collect(Collectors.toSet()),
-                lanes,
-                needsWholeGroup ? lanes : largest,
-                barriers,
-                wide));
+        Set<Var> shared = laneLoops.stream().map(Stmt.For::index).collect(Collectors.toSet());
+        return IntStream.of(likeliest, likeliest * 2, likeliest / 2, likeliest * 4, likeliest * 8)
+                .map(lanes -> Math.min(lanes, largest))
+                .distinct()
+                .<Schedule>mapToObj(lanes ->
+                        new Schedule.Lanes(band, shared, lanes, needsWholeGroup ? lanes : largest, barriers, wide))
+                .toList();
     }
 
     private double sectors(Stmt.For within, Stmt.For along) {

@@ -2,7 +2,11 @@ package org.accrun.compiler.schedule;
 
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.accrun.compiler.ir.Access;
+import org.accrun.compiler.ir.AtomicOp;
+import org.accrun.compiler.ir.Reduction;
+import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 
 /** How a nest runs. A loop is named by its index. Launches whose schedules are equal can share a kernel. */
@@ -12,8 +16,16 @@ public sealed interface Schedule {
 
     int groupSize();
 
+    /** A few words that tell it from the other schedules of its nest. */
+    String describe();
+
     /** One thread runs the nest as it stands. */
     record Serial() implements Schedule {
+        @Override
+        public String describe() {
+            return "one thread";
+        }
+
         @Override
         public List<Var> band() {
             return List.of();
@@ -25,22 +37,57 @@ public sealed interface Schedule {
         }
     }
 
-    /**
-     * Each group takes a box of iterations, and each thread a few of them.
-     *
-     * @param axes first the one along which neighbouring threads lie
-     * @param acrossRows the accesses that are contiguous along the second axis instead
-     * @param wide iterations are counted in 64 bits
-     */
-    record Tiles(List<Axis> axes, Set<Access> acrossRows, boolean wide) implements Schedule {
+    /** Each group takes a box of iterations, and each thread a few of them. */
+    sealed interface Boxed extends Schedule {
+        /** First the one along which neighbouring threads lie. */
+        List<Axis> axes();
+
         @Override
-        public List<Var> band() {
-            return axes.stream().map(Axis::index).toList();
+        default List<Var> band() {
+            return axes().stream().map(Axis::index).toList();
         }
 
         @Override
-        public int groupSize() {
-            return axes.stream().mapToInt(Axis::threads).reduce(1, Math::multiplyExact);
+        default int groupSize() {
+            return axes().stream().mapToInt(Axis::threads).reduce(1, Math::multiplyExact);
+        }
+    }
+
+    /**
+     * Boxes whose threads work each by itself.
+     *
+     * @param acrossRows the accesses that are contiguous along the second axis instead of the first
+     * @param wide iterations are counted in 64 bits
+     */
+    record Tiles(List<Axis> axes, Set<Access> acrossRows, List<Bins> bins, boolean wide) implements Boxed {
+        @Override
+        public String describe() {
+            return "boxes " + Axis.describe(axes) + (bins.isEmpty() ? "" : ", atomics in group memory");
+        }
+    }
+
+    /**
+     * An array that is only updated atomically, and of which each group keeps a copy.
+     *
+     * @param start the offset of its first element from {@code root}
+     */
+    record Bins(Var root, long start, int count, Type type, AtomicOp op, Reduction.Operator operator) {}
+
+    /**
+     * Boxes of a {@link Contraction}, whose threads share what they load.
+     *
+     * @param depth how many steps of its loop are loaded at a time
+     * @param alongLoop the accesses that are contiguous along that loop
+     */
+    record Staged(List<Axis> axes, int depth, Set<Access> alongLoop) implements Boxed {
+        /** The size of one buffer of a load that moves along this axis, or along none for -1. Rows are padded against bank conflicts. */
+        public int tileBytes(int axis, Type type) {
+            return depth * (axis < 0 ? type.bytes() : axes.get(axis).span() * type.bytes() + 16);
+        }
+
+        @Override
+        public String describe() {
+            return "boxes " + Axis.describe(axes) + ", " + depth + " steps staged in group memory";
         }
     }
 
@@ -53,6 +100,12 @@ public sealed interface Schedule {
         public int span() {
             return threads * width * repeats;
         }
+
+        static String describe(List<Axis> axes) {
+            return axes.stream()
+                    .map(a -> a.index.name() + ":" + a.threads + "x" + a.width + "x" + a.repeats)
+                    .collect(Collectors.joining(" "));
+        }
     }
 
     /**
@@ -62,7 +115,12 @@ public sealed interface Schedule {
      * @param barriers the lanes may pass values to each other through memory
      */
     record Lanes(List<Var> band, Set<Var> laneLoops, int lanes, int groupSize, boolean barriers, boolean wide)
-            implements Schedule {}
+            implements Schedule {
+        @Override
+        public String describe() {
+            return lanes + " lanes an iteration, groups of " + groupSize;
+        }
+    }
 
     /**
      * Each core takes a contiguous share of one loop.
@@ -71,6 +129,11 @@ public sealed interface Schedule {
      * @param vectorLoops the loops that may run several iterations at a time
      */
     record Cores(List<Var> band, Var split, Set<Var> vectorLoops) implements Schedule {
+        @Override
+        public String describe() {
+            return "cores share " + split.name();
+        }
+
         @Override
         public int groupSize() {
             return 1;

@@ -1,10 +1,11 @@
 package org.accrun.compiler.schedule;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.analysis.CarriedScalars;
@@ -24,6 +25,12 @@ public final class Scheduler {
     private static final int FEW_TRIPS = 16;
 
     private static final int MANY_LAUNCHES = 1000;
+
+    /** With results to gather, each group costs something, so there are only enough to keep every unit busy to the end. */
+    private static final int GROUPS_PER_UNIT = Integer.getInteger("accrun.gpu", 24);
+
+    /** Bytes from {@code start} on, counted from a root. */
+    public record Span(long start, long bytes) {}
 
     private final Parallelism parallelism;
     private final Target target;
@@ -73,21 +80,35 @@ public final class Scheduler {
     }
 
     /**
-     * Chooses.
+     * The schedules that suit the launch, the likeliest first.
      *
      * @param ownThread each iteration of the band must be run by one thread alone
+     * @param spans the memory that each written root can reach
      */
-    public Schedule choose(boolean ownThread) {
+    public List<Schedule> candidates(boolean ownThread, Map<Var, Span> spans) {
         if (band.isEmpty()) {
-            return new Schedule.Serial();
+            return List.of(new Schedule.Serial());
         }
         List<Stmt.For> order = byTraffic();
         if (!target.hasGroups()) {
-            return forCores(order.reversed());
+            return List.of(forCores(order.reversed()));
         }
-        Optional<Schedule> lanes =
-                ownThread ? Optional.empty() : new LaneChoice(parallelism, target, order).choose(isWide());
-        return lanes.orElseGet(() -> new TileChoice(parallelism, target, order).choose(isWide()));
+        TileChoice tiles = new TileChoice(parallelism, target, order);
+        if (ownThread) {
+            return tiles.candidates(List.of(), isWide());
+        }
+        List<Schedule> found = new ArrayList<>(new StagedChoice(parallelism, target, order).candidates(isWide()));
+        LaneChoice lanes = new LaneChoice(parallelism, target, order);
+        List<Schedule> flat =
+                tiles.candidates(BinChoice.choose(parallelism, spans, iterations(parallelism, band), target), isWide());
+        // One axis shares less than two, and cannot make up for too few threads.
+        found.addAll(lanes.isPreferred() && order.size() == 1 ? 0 : found.size(), lanes.candidates(isWide()));
+        found.addAll(
+                lanes.isPreferred() || !found.isEmpty() && found.getFirst() instanceof Schedule.Staged
+                        ? found.size()
+                        : 0,
+                flat);
+        return found;
     }
 
     /** The band with the loop first whose neighbouring iterations touch the nearest memory; the innermost wins a tie. */
@@ -137,12 +158,20 @@ public final class Scheduler {
                 && member.inMemory().isEmpty();
     }
 
-    /** How many groups give each of them one share of the work. A kernel is right with any number. */
-    public long groups(Schedule schedule) {
+    /** How many groups to launch. A kernel is right with any number. */
+    public int groups(Schedule schedule) {
+        boolean gathers = !parallelism.nest().outputs().isEmpty();
+        int perUnit = schedule instanceof Schedule.Tiles tiles && !tiles.bins().isEmpty()
+                ? GROUPS_PER_UNIT / 3
+                : gathers ? GROUPS_PER_UNIT : Integer.MAX_VALUE;
+        return (int) Math.min(shares(schedule), Math.min(1 << 30, (long) perUnit * target.units()));
+    }
+
+    private long shares(Schedule schedule) {
         return switch (schedule) {
             case Schedule.Serial _ -> 1;
-            case Schedule.Tiles tiles ->
-                tiles.axes().stream().mapToLong(this::boxes).reduce(1, Math::multiplyExact);
+            case Schedule.Boxed boxed ->
+                boxed.axes().stream().mapToLong(this::boxes).reduce(1, Math::multiplyExact);
             case Schedule.Lanes lanes ->
                 (long) Math.ceil(iterations(parallelism, band) * lanes.lanes() / lanes.groupSize());
             case Schedule.Cores cores ->

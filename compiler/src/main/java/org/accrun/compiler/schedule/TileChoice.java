@@ -20,16 +20,25 @@ final class TileChoice {
     private static final int WIDEST_ACCESS = 16;
 
     private static final int MAX_WIDTH = 4;
-    private static final int ROWS = 4;
     private static final int MAX_JAMMED_STATEMENTS = 80;
 
     /** How many threads a unit must get before any takes more than one iteration. */
     private static final int THREADS_PER_UNIT = 2048;
 
+    /**
+     * What a thread takes, and how threads lie.
+     *
+     * @param rows iterations of the second axis
+     * @param planes iterations of the third
+     * @param across the most threads along the first axis
+     */
+    private record Shape(int width, int repeats, int rows, int planes, int across, int groupSize) {}
+
     private final Parallelism parallelism;
     private final Target target;
     private final List<Stmt.For> order;
     private final List<Touch> touches;
+    private final Set<Access> acrossRows;
 
     TileChoice(Parallelism parallelism, Target target, List<Stmt.For> order) {
         this.parallelism = parallelism;
@@ -39,32 +48,93 @@ final class TileChoice {
                 .footprint()
                 .touches(parallelism.scope(
                         Objects.requireNonNull(parallelism.nest().top())));
+        this.acrossRows = acrossRows();
     }
 
-    Schedule choose(boolean wide) {
+    /** The likeliest first. */
+    List<Schedule> candidates(List<Schedule.Bins> bins, boolean wide) {
         double spare = isJammable() ? Scheduler.iterations(parallelism, order) / target.units() / THREADS_PER_UNIT : 1;
-        Set<Access> acrossRows = acrossRows();
-        int width = spare >= MAX_WIDTH && trips(0) >= 16 * MAX_WIDTH ? width() : 1;
-        int rows = order.size() > 1 && spare >= width * ROWS && trips(1) >= 4 * ROWS
-                ? (acrossRows.isEmpty() ? ROWS : width)
-                : 1;
-        int repeats = order.size() == 1
-                        && spare >= 2 * width
-                        && !parallelism.nest().outputs().isEmpty()
-                ? 2
-                : 1;
-        int left = Math.min(Scheduler.GROUP_SIZE, Integer.highestOneBit(target.maxGroupSize()));
+        List<Shape> shapes =
+                new ArrayList<>(shapes(width(), !parallelism.nest().outputs().isEmpty() || !bins.isEmpty()));
+        shapes.removeIf(shape -> shape.width() * shape.repeats() * shape.rows() * shape.planes() > spare
+                || !fits(0, shape.width() * shape.repeats())
+                || !fits(1, shape.rows())
+                || !fits(2, shape.planes()));
+        shapes.add(new Shape(1, 1, 1, 1, acrossRows.isEmpty() ? 64 : 16, 256));
+        shapes.add(new Shape(1, 1, 1, 1, 128, 128));
+        return shapes.stream()
+                .<Schedule>map(
+                        shape -> new Schedule.Tiles(axes(shape), shape.rows() > 1 ? acrossRows : Set.of(), bins, wide))
+                .distinct()
+                .toList();
+    }
+
+    private List<Shape> shapes(int w, boolean gathers) {
+        if (order.size() == 1) {
+            return List.of(
+                    new Shape(w, gathers ? 2 : 1, 1, 1, 256, 256),
+                    new Shape(w, 1, 1, 1, 256, 256),
+                    new Shape(w, 2, 1, 1, 256, 256),
+                    new Shape(w, 4, 1, 1, 256, 256),
+                    new Shape(w, 1, 1, 1, 512, 512),
+                    new Shape(w, 1, 1, 1, 128, 128),
+                    new Shape(1, 4, 1, 1, 256, 256));
+        }
+        if (!acrossRows.isEmpty()) {
+            return List.of(
+                    new Shape(w, 1, w, 1, 8, 256),
+                    new Shape(w, 1, w, 1, 4, 256),
+                    new Shape(w, 1, w, 1, 8, 128),
+                    new Shape(w, 1, w, 1, 16, 256),
+                    new Shape(w, 1, 2 * w, 1, 16, 256),
+                    new Shape(w, 1, 2 * w, 1, 8, 128),
+                    new Shape(w, 1, 2 * w, 1, 32, 256),
+                    new Shape(w, 1, 2 * w, 1, 16, 128));
+        }
+        List<Shape> all = new ArrayList<>();
+        if (order.size() > 2) {
+            all.addAll(List.of(
+                    new Shape(w, 1, 1, 4, 32, 256),
+                    new Shape(w, 1, 2, 2, 32, 256),
+                    new Shape(w, 1, 1, 2, 32, 256),
+                    new Shape(w, 1, 1, 4, 128, 256),
+                    new Shape(w, 1, 1, 8, 32, 128),
+                    new Shape(1, 1, 1, 8, 64, 256),
+                    new Shape(1, 1, 2, 4, 128, 256),
+                    new Shape(2, 1, 1, 4, 64, 256),
+                    new Shape(1, 1, 1, 16, 64, 256)));
+        }
+        all.addAll(List.of(
+                new Shape(w, 1, 4, 1, 64, 256),
+                new Shape(w, 1, 4, 1, 256, 256),
+                new Shape(w, 1, 2, 1, 128, 256),
+                new Shape(w, 1, 1, 1, 128, 256),
+                new Shape(1, 1, 8, 1, 256, 256),
+                new Shape(1, 1, 4, 1, 256, 256),
+                new Shape(1, 1, 4, 1, 64, 256),
+                new Shape(w, 1, 8, 1, 128, 128)));
+        return all;
+    }
+
+    /** Whether the axis is long enough that few threads lie at its edges. */
+    private boolean fits(int axis, int own) {
+        return own == 1 || trips(axis) >= (axis == 0 ? 16 : 4) * own;
+    }
+
+    private List<Schedule.Axis> axes(Shape shape) {
+        int left = Math.min(shape.groupSize(), Integer.highestOneBit(target.maxGroupSize()));
         List<Schedule.Axis> axes = new ArrayList<>();
         for (int i = 0; i < order.size(); i++) {
-            int own = i == 0 ? width : i == 1 ? rows : 1;
-            int most = i > 0 || order.size() == 1 ? left : Math.min(left, acrossRows.isEmpty() ? 64 : 8);
-            int threads = i == order.size() - 1 ? left : Scheduler.powerOfTwoAtLeast(trips(i) / own, most);
+            int own = i == 0 ? shape.width() : i == 1 ? shape.rows() : i == 2 ? shape.planes() : 1;
+            int threads = i == order.size() - 1
+                    ? left
+                    : Scheduler.powerOfTwoAtLeast(trips(i) / own, i == 0 ? Math.min(left, shape.across()) : left);
             int alignment =
                     i == 0 && trips(0) >= 256 ? Math.min(32, threads) * own : i == 0 || !acrossRows.isEmpty() ? own : 1;
-            axes.add(new Schedule.Axis(order.get(i).index(), threads, own, i == 0 ? repeats : 1, alignment));
+            axes.add(new Schedule.Axis(order.get(i).index(), threads, own, i == 0 ? shape.repeats() : 1, alignment));
             left /= threads;
         }
-        return new Schedule.Tiles(axes, rows > 1 ? acrossRows : Set.of(), wide);
+        return axes;
     }
 
     private double trips(int axis) {
@@ -75,14 +145,7 @@ final class TileChoice {
     private boolean isJammable() {
         List<Stmt> point = Band.point(
                 parallelism.nest(), order.stream().map(Stmt.For::index).toList());
-        return Stmts.size(point) <= MAX_JAMMED_STATEMENTS
-                && !Trees.any(
-                        point,
-                        stmt -> Stmts.isLoop(stmt)
-                                || stmt instanceof Stmt.Allocate
-                                || stmt instanceof Stmt.Call
-                                || stmt instanceof Stmt.Print
-                                || stmt instanceof Stmt.Trap);
+        return Stmts.size(point) <= MAX_JAMMED_STATEMENTS && Band.isPlain(point) && !Trees.any(point, Stmts::isLoop);
     }
 
     /** As many iterations as fill one access with the widest element that is contiguous. */

@@ -19,6 +19,9 @@ final class BoundKernel {
         long start = System.nanoTime();
         this.compiled = launch.device().compile(part.kernel());
         launch.compiled(compiled, (System.nanoTime() - start) / 1e9);
+        if (System.getProperty("accrun.dump") != null) {
+            System.err.println(compiled.source());
+        }
         this.part = part;
         this.pointers = pointers;
         this.frame = frame;

@@ -22,6 +22,10 @@ public interface Launch extends Loads {
     /** The queue that the region's work goes to. The caller waits for it unless the construct is asynchronous. */
     DeviceQueue queue();
 
+    default Tuning tuning() {
+        return new Tuning(Tuning.Mode.valueOf(System.getProperty("accrun.tuning", "AUTO")), null);
+    }
+
     /** The value of {@code num_gangs} in dimension 1, 2 or 3, or 0 without one. */
     int gangs(int dimension);
 

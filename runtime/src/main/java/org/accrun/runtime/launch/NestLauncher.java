@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Map;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.Overlap;
+import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.lower.KernelBuilder;
 import org.accrun.compiler.lower.Specialisation;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
-import org.accrun.compiler.schedule.Schedule;
 import org.accrun.compiler.schedule.Scheduler;
 import org.accrun.compiler.schedule.Verdicts;
 import org.accrun.runtime.device.Device;
@@ -28,11 +28,14 @@ final class NestLauncher {
         DONE,
         /** Nothing ran: the host should run the outer loop. */
         HOST_LOOP,
-        /** Nothing ran: the nest may change what the host loaded for it. */
+        /** Nothing ran: the nest's assumptions do not hold. */
         ASSUMPTION_BROKEN
     }
 
     private static final int REMEMBERED = 32;
+
+    /** With less work than this, a launch takes about as long whatever its schedule. */
+    private static final double WORTH_TUNING = 2e7;
 
     /** The analysis for one set of steering values. */
     private record Sizes(
@@ -43,17 +46,16 @@ final class NestLauncher {
             @Nullable Verdicts hostLoop,
             List<Choice> choices) {}
 
-    /**
-     * What to do for one arrangement of the pointers.
-     *
-     * @param variant null to leave the outer loop to the host
-     */
-    private record Choice(
-            List<Overlap> overlaps,
-            long misaligned,
-            Verdicts verdicts,
-            @Nullable Variant variant,
-            long groups) {}
+    /** What to do for one arrangement of the pointers. */
+    private record Choice(List<Overlap> overlaps, long misaligned, Course course) {}
+
+    private sealed interface Course {}
+
+    private record Run(Tuner tuner) implements Course {}
+
+    private record LeaveToHost(Verdicts verdicts) implements Course {}
+
+    private record GiveUp() implements Course {}
 
     private final Nest nest;
     private final boolean drivable;
@@ -92,13 +94,20 @@ final class NestLauncher {
         if (pointers.breaksAssumption(sizes.extents(), true, launch)) {
             return Outcome.ASSUMPTION_BROKEN;
         }
-        Choice choice = choice(sizes, launch);
-        tell(choice.verdicts(), launch);
-        if (choice.variant() == null) {
-            return Outcome.HOST_LOOP;
+        switch (choice(sizes, launch).course()) {
+            case Run(Tuner tuner) -> {
+                tell(tuner.next(launch).verdicts(), launch);
+                tuner.launch(sizes.footprint(), launch);
+                return Outcome.DONE;
+            }
+            case LeaveToHost(Verdicts verdicts) -> {
+                tell(verdicts, launch);
+                return Outcome.HOST_LOOP;
+            }
+            case GiveUp _ -> {
+                return Outcome.ASSUMPTION_BROKEN;
+            }
         }
-        choice.variant().launch(choice.groups(), sizes.footprint(), launch);
-        return Outcome.DONE;
     }
 
     @SuppressWarnings("ReferenceEquality") // Only a repetition of the very same verdicts is to be skipped, and cheaply.
@@ -156,16 +165,21 @@ final class NestLauncher {
                 return choice;
             }
         }
-        return remember(sizes.choices(), choose(sizes, overlaps, misaligned, launch));
+        return remember(sizes.choices(), new Choice(overlaps, misaligned, choose(sizes, overlaps, misaligned, launch)));
     }
 
-    private Choice choose(Sizes sizes, List<Overlap> overlaps, long misaligned, Launch launch) {
+    private Course choose(Sizes sizes, List<Overlap> overlaps, long misaligned, Launch launch) {
         Scheduler scheduler = overlaps.isEmpty()
                 ? sizes.disjoint()
                 : new Scheduler(new Parallelism(nest, sizes.footprint(), overlaps), device.target());
         Parallelism parallelism = scheduler.parallelism();
         if (drivable && scheduler.prefersHostLoop()) {
-            return new Choice(overlaps, misaligned, Verdicts.ofHostLoop(parallelism), null, 0);
+            return new LeaveToHost(Verdicts.ofHostLoop(parallelism));
+        }
+        if (overlaps.stream()
+                .anyMatch(overlap -> nest.assumptions().unaliased().contains(overlap.first())
+                        || nest.assumptions().unaliased().contains(overlap.second()))) {
+            return new GiveUp();
         }
         // Iterations that work in the same elements of a gang's private array are meant for different gangs.
         List<Var> privateRoots = pointers.roots().stream()
@@ -173,13 +187,27 @@ final class NestLauncher {
                         && pointers.privateSection(root, launch) != null
                         && scheduler.sharesBetweenGangs(root))
                 .toList();
-        Schedule schedule = scheduler.choose(!privateRoots.isEmpty());
-        Specialisation specialisation = new Specialisation(
-                schedule, Map.copyOf(stable), pointers.traits(parallelism, misaligned), privateRoots);
-        Variant variant = variants.computeIfAbsent(
+        Map<Var, Long> constants = Map.copyOf(stable);
+        List<Kernel.Parameter> traits = pointers.traits(parallelism, misaligned);
+        Tuning tuning = launch.tuning();
+        boolean tunable = tuning.mode() != Tuning.Mode.OFF
+                && constants.size() == nest.steering().size()
+                && sizes.footprint().work() >= WORTH_TUNING
+                && (device.info().gpu() || tuning.mode() == Tuning.Mode.NOW);
+        return new Run(new Tuner(
+                scheduler.candidates(!privateRoots.isEmpty(), pointers.spans(sizes.extents())),
+                (schedule, current) -> new Tuner.Option(
+                        schedule,
+                        variant(new Specialisation(schedule, constants, traits, privateRoots), current),
+                        scheduler.groups(schedule),
+                        Verdicts.of(parallelism, schedule)),
+                tunable ? new RememberedSchedule(tuning.directory(), device.info(), nest, sizes.steering()) : null,
+                tuning.mode()));
+    }
+
+    private Variant variant(Specialisation specialisation, Launch launch) {
+        return variants.computeIfAbsent(
                 specialisation,
-                _ -> new Variant(KernelBuilder.build(nest, specialisation, device.target()), pointers, frame));
-        return new Choice(
-                overlaps, misaligned, Verdicts.of(parallelism, schedule), variant, scheduler.groups(schedule));
+                _ -> new Variant(KernelBuilder.build(nest, specialisation, device.target()), pointers, frame, launch));
     }
 }

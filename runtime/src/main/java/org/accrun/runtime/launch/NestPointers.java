@@ -1,7 +1,9 @@
 package org.accrun.runtime.launch;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.accrun.compiler.analysis.Extent;
 import org.accrun.compiler.analysis.Footprint;
@@ -11,6 +13,7 @@ import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
+import org.accrun.compiler.schedule.Scheduler;
 import org.jspecify.annotations.Nullable;
 
 /** The pointers of one nest at one launch: where they lead on the device, and which of them overlap. */
@@ -87,22 +90,26 @@ final class NestPointers {
     }
 
     /**
-     * Whether the nest may change something that the host loaded for it.
+     * Whether the nest may get at memory that the host loaded for it, against its assumptions.
      *
-     * @param resolved whether to look at the writes that only their block bounds, which needs {@link #resolve}
+     * @param resolved whether to look at the accesses that only their block bounds, which needs {@link #resolve}
      */
     boolean breaksAssumption(Extents extents, boolean resolved, Launch launch) {
-        List<Expr.Load> assumed = nest.assumed();
-        for (int k = 0; k < assumed.size(); k++) {
-            long address = Evaluator.value(assumed.get(k).address(), frame, launch);
+        return hits(nest.assumptions().unchanged(), extents.written(), resolved, launch)
+                || hits(nest.assumptions().untouched(), extents.touched(), resolved, launch);
+    }
+
+    private boolean hits(List<Expr.Load> loads, List<Extent> extents, boolean resolved, Launch launch) {
+        for (int k = 0; k < loads.size(); k++) {
+            long address = Evaluator.value(loads.get(k).address(), frame, launch);
             for (int i = 0; i < uses.size(); i++) {
-                Extent written = extents.written().get(i);
+                Extent extent = extents.get(i);
                 PointerUse use = uses.get(i);
                 long offset = address - frame.get(roots.get(i));
-                boolean hit = written.bounded()
-                        ? offset < written.high()
-                                && offset + assumed.get(k).type().bytes() > written.low()
-                                && !written.isEmpty()
+                boolean hit = extent.bounded()
+                        ? offset < extent.high()
+                                && offset + loads.get(k).type().bytes() > extent.low()
+                                && !extent.isEmpty()
                         : resolved
                                 && use.deviceAddress + offset >= use.blockStart
                                 && use.deviceAddress + offset < use.blockEnd;
@@ -112,6 +119,20 @@ final class NestPointers {
             }
         }
         return false;
+    }
+
+    /** What each written pointer can reach, where that is known. */
+    Map<Var, Scheduler.Span> spans(Extents extents) {
+        Map<Var, Scheduler.Span> spans = new HashMap<>();
+        for (int i = 0; i < uses.size(); i++) {
+            PointerUse use = uses.get(i);
+            long start = start(use, extents.touched().get(i));
+            long bytes = end(use, extents.touched().get(i)) - start;
+            if (use.written && bytes > 0) {
+                spans.put(roots.get(i), new Scheduler.Span(start - use.deviceAddress, bytes));
+            }
+        }
+        return spans;
     }
 
     /** The pairs of pointers of which one may write what the other touches. */

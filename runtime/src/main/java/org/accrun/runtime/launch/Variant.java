@@ -4,6 +4,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Objects;
+import org.accrun.compiler.Target;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Reduction;
@@ -17,8 +18,8 @@ final class Variant {
     /** The host folds this many records by itself; more are condensed on the device first. */
     private static final int HOST_RECORDS = 64;
 
-    /** With results or workspaces, each group costs something, so there are only enough to keep every unit busy to the end. */
-    private static final int GROUPS_PER_UNIT = 24;
+    /** More groups than this do not run on a unit at once, so their workspaces would only take room. */
+    private static final int RESIDENT_GROUPS = 8;
 
     private static final long WORKSPACE_BYTES = 256L << 20;
     private static final long MAX_THREAD_BYTES = 1L << 32;
@@ -29,12 +30,20 @@ final class Variant {
     private final MemorySegment records;
     private final Loads fetched;
     private final MessageReader messages;
-    private @Nullable BoundKernel main;
+    private final BoundKernel main;
     private @Nullable BoundKernel condense;
-    private @Nullable BoundKernel merge;
+    private final @Nullable BoundKernel merge;
 
-    Variant(Lowered lowered, NestPointers pointers, Frame frame) {
+    /** Where the launch under way leaves its results and messages, and how many records there are. */
+    private long results;
+
+    private long buffer;
+    private int count;
+
+    Variant(Lowered lowered, NestPointers pointers, Frame frame, Launch launch) {
         this.lowered = lowered;
+        this.main = new BoundKernel(lowered.main(), pointers, frame, launch);
+        this.merge = lowered.merge() == null ? null : new BoundKernel(lowered.merge(), pointers, frame, launch);
         this.pointers = pointers;
         this.frame = frame;
         this.records =
@@ -44,37 +53,20 @@ final class Variant {
                 new MessageReader(lowered.messages(), lowered.main().kernel().position());
     }
 
-    void launch(long wanted, Footprint footprint, Launch launch) {
-        if (main == null) {
-            main = new BoundKernel(lowered.main(), pointers, frame, launch);
-        }
+    /** Queues the kernels. */
+    void start(int wanted, Footprint footprint, Launch launch) {
+        count = lowered.workspaces().isEmpty() ? wanted : provideWorkspaces(wanted, footprint, launch);
         int recordBytes = lowered.results().recordBytes();
-        boolean costly = recordBytes > 0 || !lowered.workspaces().isEmpty();
-        int groups = (int) Math.min(
-                wanted,
-                costly ? (long) GROUPS_PER_UNIT * launch.device().target().units() : 1 << 30);
-        if (!lowered.workspaces().isEmpty()) {
-            groups = provideWorkspaces(groups, footprint, launch);
-        }
-        long results = recordBytes == 0 ? 0 : launch.scratch((long) groups * recordBytes);
+        results = recordBytes == 0 ? 0 : launch.scratch((long) count * recordBytes);
         frame.set(lowered.results().buffer(), results);
-        long buffer = messages.prepare(launch);
+        buffer = messages.prepare(launch);
         frame.set(lowered.messages().buffer(), buffer);
-        main.launch(groups, launch);
-        if (lowered.merge() instanceof Lowered.Part part) {
-            merge = merge != null ? merge : new BoundKernel(part, pointers, frame, launch);
-            merge.launch(
-                    launch.device().target().units() * (launch.device().target().hasGroups() ? 8 : 1), launch);
+        main.launch(count, launch);
+        if (merge != null) {
+            Target target = launch.device().target();
+            merge.launch(target.units() * (target.hasGroups() ? 8 : 1), launch);
         }
-        messages.deliver(buffer, launch);
-        if (recordBytes > 0) {
-            collect(results, groups, launch);
-        }
-    }
-
-    private void collect(long results, int groups, Launch launch) {
-        int count = groups;
-        if (count > HOST_RECORDS) {
+        if (recordBytes > 0 && count > HOST_RECORDS) {
             condense = condense != null
                     ? condense
                     : new BoundKernel(lowered.condense().get(), pointers, frame, launch);
@@ -82,10 +74,17 @@ final class Variant {
             condense.launch(1, launch);
             count = 1;
         }
-        launch.fetch(records, results, (long) count * lowered.results().recordBytes());
-        frame.set(lowered.records(), count);
-        frame.set(lowered.results().buffer(), 0);
-        Evaluator.run(lowered.collect(), frame, fetched);
+    }
+
+    /** Takes in what the kernels leave for the host, waiting for them if there is any. */
+    void finish(Launch launch) {
+        messages.deliver(buffer, launch);
+        if (results != 0) {
+            launch.fetch(records, results, (long) count * lowered.results().recordBytes());
+            frame.set(lowered.records(), count);
+            frame.set(lowered.results().buffer(), 0);
+            Evaluator.run(lowered.collect(), frame, fetched);
+        }
     }
 
     /** Returns how many of the groups there is room for. */
@@ -97,7 +96,10 @@ final class Variant {
             perThread += stride;
         }
         int groupSize = lowered.main().kernel().groupSize();
-        int granted = Math.clamp(WORKSPACE_BYTES / (perThread * groupSize), 1, groups);
+        int granted = Math.clamp(
+                WORKSPACE_BYTES / (perThread * groupSize),
+                1,
+                Math.min(groups, RESIDENT_GROUPS * launch.device().target().units()));
         long threads = (long) granted * groupSize;
         frame.set(lowered.threads(), threads);
         for (Workspace workspace : lowered.workspaces()) {

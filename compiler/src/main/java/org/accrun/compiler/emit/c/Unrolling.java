@@ -12,6 +12,9 @@ final class Unrolling {
     private static final int MOST_STATEMENTS = 256;
     private static final int MOST_STATEMENTS_FOR_ARRAY = 8192;
 
+    /** The steps of a staged tile, unrolled, let loads from the group's memory run ahead of the arithmetic. */
+    private static final int MOST_STATEMENTS_FOR_TILE = 2048;
+
     private Unrolling() {}
 
     static boolean isWorthwhile(Stmt.For loop) {
@@ -20,7 +23,9 @@ final class Unrolling {
             return false;
         }
         long size = trips * unrolledSize(loop.body());
-        return size <= MOST_STATEMENTS || (size <= MOST_STATEMENTS_FOR_ARRAY && usesPrivateArray(loop.body()));
+        return size <= MOST_STATEMENTS
+                || (size <= MOST_STATEMENTS_FOR_ARRAY && uses(Type.PRIVATE_PTR, loop.body()))
+                || (size <= MOST_STATEMENTS_FOR_TILE && uses(Type.GROUP_PTR, loop.body()));
     }
 
     /** The number of trips if it is constant and small, else 0. */
@@ -46,7 +51,7 @@ final class Unrolling {
         return Math.min(size, Integer.MAX_VALUE);
     }
 
-    private static boolean usesPrivateArray(List<Stmt> body) {
-        return Trees.read(body).stream().anyMatch(variable -> variable.type() == Type.PRIVATE_PTR);
+    private static boolean uses(Type pointer, List<Stmt> body) {
+        return Trees.read(body).stream().anyMatch(variable -> variable.type() == pointer);
     }
 }

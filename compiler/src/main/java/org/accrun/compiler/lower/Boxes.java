@@ -1,0 +1,128 @@
+package org.accrun.compiler.lower;
+
+import static org.accrun.compiler.ir.Exprs.*;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.accrun.compiler.ir.BinaryOp;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Names;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Stmts;
+import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.schedule.Schedule;
+
+/** Cuts a band into boxes, and tells a thread which iterations of its group's box are its own. */
+final class Boxes {
+    /**
+     * One axis as a thread sees it in one box.
+     *
+     * @param start the box's first iteration
+     * @param within how far the thread's first lies past that
+     */
+    record Side(Schedule.Axis axis, Expr from, Expr to, Var start, Expr within, Var first) {
+        int count() {
+            return axis.width() * axis.repeats();
+        }
+
+        /** How far the thread's iteration with this number lies past its first. */
+        int distance(int number) {
+            return number / axis.width() * axis.threads() * axis.width() + number % axis.width();
+        }
+
+        Expr holds(Expr lowest, Expr highest) {
+            return and(axis.alignment() > 1 ? not(less(lowest, from)) : TRUE, less(highest, to));
+        }
+    }
+
+    private final List<Side> sides = new ArrayList<>();
+    private final List<Stmt> setUp = new ArrayList<>();
+    private final List<Stmt> locate = new ArrayList<>();
+    private final Var box;
+    private Expr count;
+
+    /**
+     * Lays out the boxes.
+     *
+     * @param type the one in which iterations are counted
+     */
+    Boxes(List<Stmt.For> band, List<Schedule.Axis> axes, Type type, Names names) {
+        this.box = names.variable("box", type);
+        this.count = constant(type, 1);
+        int threads = 1;
+        for (int i = 0; i < band.size(); i++) {
+            Schedule.Axis axis = axes.get(i);
+            Expr from = resize(band.get(i).from(), type);
+            Expr to = resize(band.get(i).to(), type);
+            Var origin = names.define("", binary(BinaryOp.AND, from, -axis.alignment()), setUp);
+            Var along = names.define("", ceilDiv(sub(to, origin), constant(type, axis.span())), setUp);
+            Expr position = binary(BinaryOp.UDIV, box, count);
+            position = i == band.size() - 1 ? position : binary(BinaryOp.UREM, position, along);
+            Expr within = mul(
+                    resize(
+                            binary(BinaryOp.AND, binary(BinaryOp.UDIV, Group.THREAD, threads), axis.threads() - 1),
+                            type),
+                    axis.width());
+            Var start = names.define("", add(mul(position, axis.span()), origin), locate);
+            sides.add(new Side(
+                    axis, from, to, start, within, names.define(axis.index().name(), add(start, within), locate)));
+            count = names.define("", mul(count, along), setUp);
+            threads *= axis.threads();
+        }
+    }
+
+    List<Side> sides() {
+        return sides;
+    }
+
+    /** Runs the body for each box of this group. */
+    List<Stmt> forEach(List<Stmt> body) {
+        return Stmts.concat(
+                setUp,
+                List.of(Stmts.loop(
+                        box,
+                        resize(Group.INDEX, box.type()),
+                        count,
+                        resize(Group.COUNT, box.type()),
+                        Stmts.concat(locate, body))));
+    }
+
+    /** How many iterations a thread has in a box. They are numbered along the first axis first. */
+    int iterations() {
+        return sides.stream().mapToInt(Side::count).reduce(1, Math::multiplyExact);
+    }
+
+    /** How far one of the thread's iterations lies past its first, along an axis. */
+    int distance(int iteration, int axis) {
+        int rest = iteration;
+        for (Side side : sides.subList(0, axis)) {
+            rest /= side.count();
+        }
+        return sides.get(axis).distance(rest % sides.get(axis).count());
+    }
+
+    /** The values of the band's indices in one of the thread's iterations. */
+    Map<Var, Expr> indices(int iteration) {
+        Map<Var, Expr> values = new HashMap<>();
+        for (int i = 0; i < sides.size(); i++) {
+            Var index = sides.get(i).axis().index();
+            values.put(index, add(resize(sides.get(i).first(), index.type()), distance(iteration, i)));
+        }
+        return values;
+    }
+
+    /** Whether the thread's iterations from one to another lie inside the band. */
+    Expr exist(int first, int last) {
+        return IntStream.range(0, sides.size())
+                .mapToObj(i -> sides.get(i)
+                        .holds(
+                                add(sides.get(i).first(), distance(first, i)),
+                                add(sides.get(i).first(), distance(last, i))))
+                .reduce(TRUE, Exprs::and);
+    }
+}

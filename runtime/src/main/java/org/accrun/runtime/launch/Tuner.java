@@ -1,0 +1,138 @@
+package org.accrun.runtime.launch;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.accrun.compiler.analysis.Footprint;
+import org.accrun.compiler.schedule.Schedule;
+import org.accrun.compiler.schedule.Verdicts;
+import org.accrun.runtime.device.DeviceQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses among the schedules of a nest by timing them. Each trial is one of the program's own launches, so nothing runs
+ * twice, and none waits for the device.
+ */
+final class Tuner {
+    /** One way to run the nest. */
+    record Option(Schedule schedule, Variant variant, int groups, Verdicts verdicts) {}
+
+    private static final int SAMPLES = 3;
+    private static final int HOT_LAUNCHES = 16;
+    private static final long HOT_NANOSECONDS = 1_000_000_000;
+
+    /** Compiling rivals may take one part in this many of the time since the first launch. */
+    private static final int TIME_SHARE = 20;
+
+    /** A rival must be this much faster than the first choice, so that noise does not decide. */
+    private static final double MARGIN = 0.98;
+
+    private record Trial(int option, DeviceQueue.Event start, DeviceQueue.Event end) {}
+
+    private final List<Schedule> schedules;
+    private final BiFunction<Schedule, Launch, Option> compile;
+    private final @Nullable RememberedSchedule memory;
+    private final Tuning.Mode mode;
+    private final long born = System.nanoTime();
+    private final Deque<Trial> trials = new ArrayDeque<>();
+    private final List<Option> options = new ArrayList<>();
+    private final double[] seconds;
+    private final Schedule first;
+    private @Nullable Option best;
+    private @Nullable Option onTrial;
+    private boolean settled;
+    private int launches;
+    private int started;
+    private long compiling;
+
+    /**
+     * Starts from the remembered winner, or else the first schedule.
+     *
+     * @param memory null if the nest is not worth tuning
+     */
+    Tuner(
+            List<Schedule> schedules,
+            BiFunction<Schedule, Launch, Option> compile,
+            @Nullable RememberedSchedule memory,
+            Tuning.Mode mode) {
+        this.schedules = schedules;
+        this.compile = compile;
+        this.memory = memory;
+        this.mode = mode;
+        this.seconds = new double[schedules.size()];
+        Arrays.fill(seconds, Double.POSITIVE_INFINITY);
+        Optional<Schedule> winner = memory == null ? Optional.empty() : memory.among(schedules);
+        this.first = winner.orElse(schedules.getFirst());
+        this.settled = memory == null || winner.isPresent() || schedules.size() == 1;
+    }
+
+    /** Picks how the coming launch runs. */
+    Option next(Launch launch) {
+        if (best == null) {
+            best = compile.apply(first, launch);
+        }
+        onTrial = settled ? null : nextTrial(launch);
+        return onTrial != null ? onTrial : best;
+    }
+
+    /** Launches the nest as {@link #next} picked. */
+    void launch(Footprint footprint, Launch launch) {
+        Option option = Objects.requireNonNull(onTrial != null ? onTrial : best);
+        DeviceQueue.Event start = onTrial == null ? null : launch.queue().mark();
+        option.variant().start(option.groups(), footprint, launch);
+        if (start != null) {
+            trials.add(new Trial(started++ / SAMPLES, start, launch.queue().mark()));
+        }
+        option.variant().finish(launch);
+    }
+
+    private @Nullable Option nextTrial(Launch launch) {
+        while (!trials.isEmpty() && trials.getFirst().end().hasHappened()) {
+            Trial trial = trials.removeFirst();
+            try (DeviceQueue.Event start = trial.start();
+                    DeviceQueue.Event end = trial.end()) {
+                seconds[trial.option()] = Math.min(seconds[trial.option()], end.secondsSince(start));
+            }
+        }
+        if (started == SAMPLES * schedules.size()) {
+            if (trials.isEmpty()) {
+                settle();
+            }
+            return null;
+        }
+        if (started == SAMPLES * options.size()) {
+            long now = System.nanoTime();
+            if (mode == Tuning.Mode.AUTO
+                    && (++launches < HOT_LAUNCHES || now - born < HOT_NANOSECONDS + TIME_SHARE * compiling)) {
+                return null;
+            }
+            options.add(compile.apply(schedules.get(options.size()), launch));
+            compiling += System.nanoTime() - now;
+        }
+        return options.getLast();
+    }
+
+    private void settle() {
+        int winner = IntStream.range(0, options.size())
+                .boxed()
+                .min(Comparator.comparingDouble(i -> seconds[i] * (i == 0 ? MARGIN : 1)))
+                .orElseThrow();
+        best = options.get(winner);
+        settled = true;
+        if (System.getProperty("accrun.trace") != null) {
+            for (int i = 0; i < options.size(); i++) {
+                System.err.printf(
+                        "  %8.1f us %s%n", seconds[i] * 1e6, schedules.get(i).describe());
+            }
+            System.err.println();
+        }
+        Objects.requireNonNull(memory).remember(best.schedule());
+    }
+}
