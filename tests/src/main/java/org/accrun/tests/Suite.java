@@ -3,17 +3,14 @@ package org.accrun.tests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +25,11 @@ final class Suite implements AutoCloseable {
 
     record Result(Verdict verdict, String details) {}
 
+    private static final Duration LIMIT = Duration.ofMinutes(3);
+
     private final Path home;
     private final @Nullable Path bitcode;
-    private final ExecutorService threads;
-    private final List<WorkerProcess> workers = new ArrayList<>();
-    private final BlockingQueue<WorkerProcess> idle = new LinkedBlockingQueue<>();
+    private final WorkerPool pool;
 
     /**
      * @param home where accrun is installed
@@ -42,11 +39,7 @@ final class Suite implements AutoCloseable {
     Suite(Path home, Path root, @Nullable Path bitcode, int jobs) {
         this.home = home;
         this.bitcode = bitcode;
-        threads = Executors.newFixedThreadPool(jobs);
-        for (int i = 0; i < jobs; i++) {
-            workers.add(new WorkerProcess(home, root, Map.of()));
-        }
-        idle.addAll(workers);
+        pool = new WorkerPool(jobs, () -> new WorkerProcess(home, root, Map.of(), LIMIT));
     }
 
     /** Starts the tests of these programs on one device, and gives them by name. */
@@ -61,9 +54,9 @@ final class Suite implements AutoCloseable {
     }
 
     private Future<Result> run(TestProgram program, TestDevice device) {
-        return threads.submit(() -> {
+        return pool.submit(worker -> {
             try {
-                return test(program, device);
+                return test(worker, program, device);
             } catch (IOException e) {
                 return new Result(Verdict.FAILED, e.toString());
             }
@@ -72,7 +65,7 @@ final class Suite implements AutoCloseable {
 
     /** Keeps the compiler's messages too, since a test may expect them. */
     Future<Result> precompile(TestProgram program) {
-        return threads.submit(() -> {
+        return pool.submit(worker -> {
             Path file = stored(program, ".bc");
             Files.createDirectories(file.getParent());
             Files.deleteIfExists(file);
@@ -81,7 +74,7 @@ final class Suite implements AutoCloseable {
                     .filter(word -> !isRunOption(word))
                     .forEach(command::add);
             command.addAll(program.sources());
-            Outcome outcome = execute(program, command, List.of());
+            Outcome outcome = execute(worker, program, command, List.of());
             Files.writeString(stored(program, ".messages"), outcome.errors());
             boolean asExpected = outcome.status() == 0
                     || !program.words("error", TestDevice.HOST).isEmpty();
@@ -91,18 +84,18 @@ final class Suite implements AutoCloseable {
 
     @Override
     public void close() {
-        threads.shutdownNow();
-        workers.forEach(WorkerProcess::close);
+        pool.close();
     }
 
-    private Result test(TestProgram program, TestDevice device) throws IOException, InterruptedException {
+    private Result test(WorkerProcess worker, TestProgram program, TestDevice device)
+            throws IOException, InterruptedException {
         Optional<String> skip = reasonToSkip(program, device);
         if (skip.isPresent()) {
             return new Result(Verdict.SKIPPED, skip.get());
         }
         Path report = Files.createTempFile("accrun-test", ".json");
         try {
-            Outcome outcome = execute(program, command(program, device, report), program.words("env", device));
+            Outcome outcome = execute(worker, program, command(program, device, report), program.words("env", device));
             if (bitcode != null) {
                 outcome = new Outcome(
                         outcome.status(),
@@ -142,22 +135,17 @@ final class Suite implements AutoCloseable {
         return command;
     }
 
-    private Outcome execute(TestProgram program, List<String> command, List<String> variables)
+    private Outcome execute(WorkerProcess worker, TestProgram program, List<String> command, List<String> variables)
             throws IOException, InterruptedException {
         if (!variables.isEmpty()) {
             Map<String, String> environment = variables.stream()
                     .map(word -> word.split("=", 2))
                     .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
-            try (WorkerProcess own = new WorkerProcess(home, program.root(), environment)) {
+            try (WorkerProcess own = new WorkerProcess(home, program.root(), environment, LIMIT)) {
                 return own.run(command, program.beside(".in"));
             }
         }
-        WorkerProcess worker = idle.take();
-        try {
-            return worker.run(command, program.beside(".in"));
-        } finally {
-            idle.add(worker);
-        }
+        return worker.run(command, program.beside(".in"));
     }
 
     private static boolean isRunOption(String word) {

@@ -6,6 +6,7 @@ import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,13 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs commands in a {@link Worker}, and starts another when one has ended. */
 final class WorkerProcess implements AutoCloseable {
-    private static final long SECONDS_PER_COMMAND = 180;
-
+    private final Duration limit;
     private final ProcessBuilder builder;
     private @Nullable Process process;
 
-    /** A worker of the accrun that is installed in {@code home}. */
-    WorkerProcess(Path home, Path directory, Map<String, String> environment) {
+    /** A worker of the accrun that is installed in {@code home}. A command that passes the limit is ended. */
+    WorkerProcess(Path home, Path directory, Map<String, String> environment, Duration limit) {
+        this.limit = limit;
         builder = new ProcessBuilder(home.toAbsolutePath().resolve("lib/jvm").toString(), Worker.class.getName())
                 .directory(directory.toFile())
                 .redirectError(ProcessBuilder.Redirect.DISCARD);
@@ -58,6 +59,7 @@ final class WorkerProcess implements AutoCloseable {
     public void close() {
         if (process != null) {
             process.destroyForcibly();
+            process = null;
         }
     }
 
@@ -66,7 +68,7 @@ final class WorkerProcess implements AutoCloseable {
             process = builder.start();
         }
         Process worker = process;
-        CompletableFuture<?> deadline = new CompletableFuture<>().orTimeout(SECONDS_PER_COMMAND, TimeUnit.SECONDS);
+        CompletableFuture<?> deadline = new CompletableFuture<>().orTimeout(limit.toSeconds(), TimeUnit.SECONDS);
         var _ = deadline.exceptionally(_ -> {
             worker.destroyForcibly();
             return null;
@@ -74,7 +76,8 @@ final class WorkerProcess implements AutoCloseable {
         worker.outputWriter().append(new Gson().toJson(job)).append('\n').flush();
         String answer = worker.inputReader().readLine();
         if (!deadline.complete(null)) {
-            throw new IOException("no end after " + SECONDS_PER_COMMAND + " seconds");
+            close();
+            throw new IOException("no end after " + limit.toSeconds() + " seconds");
         }
         return answer == null ? worker.waitFor() : Integer.parseInt(answer);
     }

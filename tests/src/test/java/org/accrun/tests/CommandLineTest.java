@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,7 @@ class CommandLineTest {
 
     @BeforeAll
     static void startWorker() throws IOException {
-        worker = new WorkerProcess(HOME, directory, Map.of());
+        worker = new WorkerProcess(HOME, directory, Map.of(), Duration.ofMinutes(3));
         write("sum.c", SUM);
     }
 
