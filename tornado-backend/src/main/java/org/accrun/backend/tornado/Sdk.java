@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.lang.classfile.ClassFile;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -20,6 +21,8 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.driver.JvmSignals;
+import org.accrun.runtime.driver.NativeFunction;
+import org.accrun.runtime.driver.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +68,9 @@ final class Sdk extends URLClassLoader {
             throw Failure.machine("TORNADOVM_HOME is not set" + REMEDY);
         }
         Sdk sdk = new Sdk(Path.of(home), jars(Path.of(home)));
+        if (!JvmSignals.keptDuring(Sdk::hasOpenClPlatform)) {
+            throw Failure.machine("TornadoVM needs an OpenCL driver; install that of your GPU");
+        }
         sdk.openCompiler();
         sdk.defineAnnotationReader();
         SETTINGS.forEach(System::setProperty);
@@ -75,9 +81,20 @@ final class Sdk extends URLClassLoader {
             return JvmSignals.keptDuring(sdk::devices);
         } catch (RuntimeException | LinkageError e) {
             throw Failure.machine("TornadoVM in " + home + " does not start (" + Reflected.rootCause(e)
-                    + "); it needs an OpenCL driver, and the library lib/libtornado-opencl.so of its SDK");
+                    + "); check that its own command, tornado --devices, lists an OpenCL device");
         } finally {
             thread.setContextClassLoader(usual);
+        }
+    }
+
+    /** Without one, TornadoVM would write its complaints to the program's standard output. */
+    private static boolean hasOpenClPlatform() {
+        try (Scratch scratch = new Scratch()) {
+            MemorySegment count = scratch.word();
+            NativeFunction.library("libOpenCL.so.1")
+                    .ifPresent(loader ->
+                            NativeFunction.in(loader, "clGetPlatformIDs").call(0, 0, count.address()));
+            return Scratch.read(count) > 0;
         }
     }
 

@@ -31,7 +31,9 @@ final class TornadoKernel implements CompiledKernel {
         Optional<Roots> roots = Roots.of(kernel).filter(_ -> TrustedShapes.cover(kernel));
         reach = roots.map(found -> (long) Integer.MAX_VALUE * found.smallestElement())
                 .orElse(0L);
-        bytecode = roots.flatMap(found -> installer.asBytecode(kernel, found)).orElse(null);
+        bytecode = roots.filter(_ -> heap.extent() <= reach)
+                .flatMap(found -> installer.asBytecode(kernel, found))
+                .orElse(null);
         latest = bytecode == null ? text() : bytecode;
     }
 
