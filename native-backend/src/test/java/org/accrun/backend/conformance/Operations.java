@@ -38,11 +38,11 @@ public final class Operations {
     private Operations() {}
 
     static Var a(Type type) {
-        return new Var("a", 100 + type.ordinal(), type);
+        return new Var("a", 100 + OperatorTable.TYPES.indexOf(type), type);
     }
 
     static Var b(Type type) {
-        return new Var("b", 200 + type.ordinal(), type);
+        return new Var("b", 200 + OperatorTable.TYPES.indexOf(type), type);
     }
 
     public static List<Expr> ofIntegers() {

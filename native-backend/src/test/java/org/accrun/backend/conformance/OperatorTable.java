@@ -65,8 +65,7 @@ public final class OperatorTable {
         Double.NEGATIVE_INFINITY,
         Double.NaN
     };
-    private static final List<Type> TYPES =
-            List.of(Type.BOOL, Type.I8, Type.I16, Type.I32, Type.I64, Type.F32, Type.F64);
+    static final List<Type> TYPES = List.of(Type.BOOL, Type.I8, Type.I16, Type.I32, Type.I64, Type.F32, Type.F64);
     private static final int SIDE = 16;
     private static final int THREADS = SIDE * SIDE;
 
@@ -82,7 +81,7 @@ public final class OperatorTable {
 
     private static List<Var> pointers(String name, int firstId) {
         return TYPES.stream()
-                .map(type -> new Var(name, firstId + type.ordinal(), Type.PTR))
+                .map(type -> new Var(name, firstId + TYPES.indexOf(type), Type.PTR))
                 .toList();
     }
 

@@ -104,7 +104,7 @@ final class QueueChecks {
             arrays.addOne(queue, round % 2 == 0 ? arrays.first() : arrays.second());
         }
         while (!queue.isIdle()) {
-            Thread.yield();
+            Thread.onSpinWait();
         }
         arrays.assertAll(6);
         queue.nativeHandle();
@@ -125,7 +125,7 @@ final class QueueChecks {
             }
             try (DeviceQueue.Event end = queues.getFirst().mark()) {
                 while (!end.hasHappened()) {
-                    Thread.yield();
+                    Thread.onSpinWait();
                 }
                 arrays.assertAll(6);
                 assertTrue(start.hasHappened());

@@ -24,7 +24,7 @@ final class BlockKernels {
                 for d = words * 8 + first to bytes step threads { i8[into + d] = i8[from + d] }
               }
             }
-            """;
+            """.formatted(GROUP_SIZE);
 
     private final Device device;
     private @Nullable CompiledKernel move;
@@ -45,7 +45,7 @@ final class BlockKernels {
 
     private synchronized CompiledKernel kernel() {
         if (move == null) {
-            move = device.compile(IrParser.parseKernel(MOVE.formatted(GROUP_SIZE)));
+            move = device.compile(IrParser.parseKernel(MOVE));
         }
         return move;
     }

@@ -3,6 +3,7 @@ package org.accrun.backend.tornado;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 
 /**
  * Kernels of nested loops, branches, selections and barriers over all that {@link TrustedShapes} admits. Values stay
@@ -23,7 +24,10 @@ final class RandomKernels {
         return """
                 kernel random(out:ptr unaliased, in:ptr readonly unaliased, sums:ptr unaliased, reals:ptr readonly unaliased,
                               n:i32, m:i64) group 16 {
-                  array tile:group_ptr 128
+                  array i32s:group_ptr 64
+                  array i64s:group_ptr 128
+                  array f32s:group_ptr 64
+                  array f64s:group_ptr 128
                   t = thread_index()
                   g = sext<i64>(group_index() *! 16 +! t)
                   mine = out + g * 64
@@ -56,32 +60,45 @@ final class RandomKernels {
             case 9 ->
                 "if " + condition(1) + " {\n" + statements(depth - 1, false, 2) + "} else {\n"
                         + statements(depth - 1, false, 2) + "}";
-            case 14 ->
+            case 13 ->
                 "if x >= " + pick("0", "-9", "3") + " { if x < " + pick("50", "(y & 63)") + " {\n" + statement(0, false)
                         + "\n} }";
             case 10 -> "if group_index() != 1 {\n" + statements(depth - 1, together, 3) + "}";
-            case 11 -> loop("0 to " + pick("3", "(n & 3)", "group_count()") + " step 1", depth, together);
+            case 11 -> loop("0", pick("3", "(n & 3)", "group_count()"), "1", depth, together);
             default ->
                 loop(
-                        pick("0", "t", "(t & 3)") + " to " + pick("9", "t", "(n & 15)") + " step "
-                                + pick("1", "4", "group_count()"),
+                        pick("0", "t", "(t & 3)"),
+                        pick("9", "t", "(n & 15)"),
+                        pick("1", "4", "group_count()"),
                         depth,
                         false);
         };
     }
 
-    private String loop(String range, int depth, boolean together) {
-        String index = "i" + loops++;
-        indices.add(index);
+    private String loop(String from, String to, String step, int depth, boolean together) {
+        String index = "k" + loops++;
+        boolean wide = random.nextBoolean();
+        indices.add(wide ? "narrow<i32>(" + index + ")" : index);
         String body = statements(depth - 1, together, 3);
         indices.removeLast();
-        return "for " + index + " = " + range + " {\n" + body + "}";
+        UnaryOperator<String> typed = bound -> wide ? "sext<i64>(" + bound + ")" : bound;
+        return "for %s = %s to %s step %s {\n%s}"
+                .formatted(index, typed.apply(from), typed.apply(to), typed.apply(step), body);
     }
 
+    /** Passes a value to another thread, through a group array of one of the four types. */
     private String exchange() {
-        String other = "f64[tile + sext<i64>(t ^ " + (1 + random.nextInt(15)) + ") * 8]";
-        return "f64[tile + sext<i64>(t) * 8] = " + real(0) + "\nbarrier\n" + pick("d", "e") + " = " + other
-                + "\nbarrier";
+        String type = pick("i32", "i64", "f32", "f64");
+        String place = type + "[" + type + "s + sext<i64>(%s) * " + (type.endsWith("32") ? 4 : 8) + "]";
+        String other = place.formatted("t ^ " + (1 + random.nextInt(15)));
+        String[] sentAndReceived =
+                switch (type) {
+                    case "i32" -> new String[] {"y", "x = " + other};
+                    case "i64" -> new String[] {wide(), "w = " + other + " & 1023"};
+                    case "f32" -> new String[] {"stof<f32>(z)", "e = resize<f64>(" + other + ")"};
+                    default -> new String[] {real(0), "d = " + other};
+                };
+        return place.formatted("t") + " = " + String.join("\nbarrier\n", sentAndReceived) + "\nbarrier";
     }
 
     private String cell() {
