@@ -23,7 +23,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <graalvm.version>25.0.2</graalvm.version>
-    <errorprone.checks>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone.checks>
+    <!-- BadInstanceof would forbid `find() instanceof Found found`, which tests for null and binds at once. -->
+    <errorprone.checks>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.* -Xep:BadInstanceof:OFF</errorprone.checks>
   </properties>
 
   <dependencyManagement>

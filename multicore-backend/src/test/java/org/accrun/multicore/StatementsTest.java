@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.attribute.CodeAttribute;
+import java.util.List;
 import java.util.Random;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.interpret.Arithmetic;
@@ -56,8 +57,9 @@ class StatementsTest {
         int bytes = Integer.parseInt(type.substring(1)) / 8;
         StringBuilder body = new StringBuilder();
         for (AtomicOp op : AtomicOp.values()) {
-            body.append("old = atomic %s T[p + %d], -77; T[p + %d] = old\n"
-                    .formatted(op, op.ordinal() * bytes, 128 + op.ordinal() * 8));
+            int slot = List.of(AtomicOp.values()).indexOf(op);
+            body.append(
+                    "old = atomic %s T[p + %d], -77; T[p + %d] = old\n".formatted(op, slot * bytes, 128 + slot * 8));
         }
         body.append(
                 "old = compare_exchange T[p + 88], 1, 2; T[p + 96] = old; old = compare_exchange T[p + 88], old, -3");

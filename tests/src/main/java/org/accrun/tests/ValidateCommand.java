@@ -49,7 +49,7 @@ public final class ValidateCommand implements Callable<Integer> {
     private List<String> devices = List.of("multicore", "opencl");
 
     @Option(names = "--only", paramLabel = "REGEX", description = "Only the tests whose file name has a match.")
-    private Pattern only = Pattern.compile(".");
+    private Pattern only = Pattern.compile("");
 
     @Option(names = "--jobs", paramLabel = "N", description = "How many run at once.")
     private int jobs = Runtime.getRuntime().availableProcessors();

@@ -37,7 +37,6 @@ public final class Dependences {
             @Nullable Map<Unknown, Long> terms,
             List<Linear> guards) {}
 
-    private final Footprint footprint;
     private final LoopScope loop;
     private final Set<LoopScope> together;
     private final Map<Var, Map<Family, List<Touch>>> byRoot = new LinkedHashMap<>();
@@ -50,7 +49,7 @@ public final class Dependences {
      * @param ignored roots of which each thread will have its own copy
      */
     public Dependences(Footprint footprint, LoopScope loop, Set<LoopScope> together, Predicate<Var> ignored) {
-        this.footprint = footprint;
+
         this.loop = loop;
         this.together = together;
         for (Touch touch : footprint.touches(loop)) {

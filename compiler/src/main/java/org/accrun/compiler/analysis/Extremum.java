@@ -13,7 +13,7 @@ public record Extremum(BinaryOp op, Expr left, Expr right) {
         if (choice.condition() instanceof Expr.Binary not
                 && not.op() == BinaryOp.XOR
                 && not.right().equals(Exprs.TRUE)) {
-            return of(new Expr.Select(not.left(), choice.ifFalse(), choice.ifTrue()));
+            return of(new Expr.Select(not.left(), /* ifTrue= */ choice.ifFalse(), /* ifFalse= */ choice.ifTrue()));
         }
         if (!(choice.condition() instanceof Expr.Compare test) || choice.type().isPointer()) {
             return null;

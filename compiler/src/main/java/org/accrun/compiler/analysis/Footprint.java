@@ -246,7 +246,7 @@ public final class Footprint {
 
     /** Whether more is known of the unknown than that it is an {@code int} or wider. */
     private static boolean isBounded(Unknown unknown) {
-        return unknown.isIndex() && unknown.scope() instanceof LoopScope loop
+        return (unknown.isIndex() && unknown.scope() instanceof LoopScope loop)
                 ? Stream.of(loop.from, loop.to)
                         .flatMap(bound -> bound.terms().keySet().stream())
                         .allMatch(Footprint::isBounded)

@@ -30,7 +30,7 @@ final class IntegerValues {
         }
 
         Condition negated() {
-            return new Condition(ifFalse, ifTrue);
+            return new Condition(/* ifTrue= */ ifFalse, /* ifFalse= */ ifTrue);
         }
     }
 
@@ -195,7 +195,7 @@ final class IntegerValues {
     private Linear remainder(Linear dividend, long divisor) {
         Linear exact = dividend.plus(quotient(dividend, divisor), -divisor);
         Linear remainder = unknown(new Interval(
-                0, isNatural(dividend) ? Math.min(divisor - 1, range(dividend).high()) : divisor - 1));
+                0, isNatural(dividend) ? Math.min(divisor - 1.0, range(dividend).high()) : divisor - 1.0));
         remainder.terms().firstKey().facts().addAll(List.of(remainder.minus(exact), exact.minus(remainder)));
         return remainder;
     }

@@ -78,7 +78,7 @@ final class TypeRules {
     }
 
     private static boolean serves(MathFunction function, Type type) {
-        return function == MathFunction.POPULATION_COUNT || function == MathFunction.LEADING_ZEROS
+        return (function == MathFunction.POPULATION_COUNT || function == MathFunction.LEADING_ZEROS)
                 ? isWide(type)
                 : type.isFloat();
     }

@@ -83,7 +83,7 @@ final class Group {
 
     /** Combines {@code count} values that lie {@code spacing} threads apart, in the first of those threads or in all. */
     private void gather(Partial partial, int spacing, int count, boolean inAll, List<Stmt> out) {
-        Expr first = binary(BinaryOp.AND, THREAD, -spacing * count);
+        Expr first = binary(BinaryOp.AND, THREAD, (long) -spacing * count);
         out.add(Stmts.when(equal(binary(BinaryOp.AND, THREAD, spacing - 1), 0), publish(partial.parts())));
         out.add(new Stmt.Barrier());
         List<Stmt> combining = new ArrayList<>();

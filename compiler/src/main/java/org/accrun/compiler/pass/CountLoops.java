@@ -82,7 +82,10 @@ public final class CountLoops {
         List<Stmt> iteration = Stmts.concat(header, rest);
         if (!emit(comparison, iteration, out)
                 && !emit(
-                        new Expr.Compare(comparison.op().swapped(), comparison.right(), comparison.left()),
+                        new Expr.Compare(
+                                comparison.op().swapped(),
+                                /* left= */ comparison.right(),
+                                /* right= */ comparison.left()),
                         iteration,
                         out)) {
             return null;

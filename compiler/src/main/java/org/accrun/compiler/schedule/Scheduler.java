@@ -104,7 +104,7 @@ public final class Scheduler {
         // One axis shares less than two, and cannot make up for too few threads.
         found.addAll(lanes.isPreferred() && order.size() == 1 ? 0 : found.size(), lanes.candidates(isWide()));
         found.addAll(
-                lanes.isPreferred() || !found.isEmpty() && found.getFirst() instanceof Schedule.Staged
+                lanes.isPreferred() || (!found.isEmpty() && found.getFirst() instanceof Schedule.Staged)
                         ? found.size()
                         : 0,
                 flat);

@@ -38,6 +38,7 @@ final class NestLauncher {
     private static final double WORTH_TUNING = 2e7;
 
     /** The analysis for one set of steering values. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Sizes(
             long[] steering,
             Footprint footprint,

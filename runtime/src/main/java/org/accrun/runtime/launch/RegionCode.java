@@ -11,6 +11,7 @@ import org.accrun.compiler.plan.PreparedRegion;
 /** The device code of one region, compiled as its launches need it. Any thread may call it. */
 public final class RegionCode {
     /** A plan, and the launches that it is for: their shared variables, and whether they ask for several gangs. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Planned(boolean[] shared, boolean severalGangs, Planner.Plan plan) {}
 
     private final PreparedRegion region;

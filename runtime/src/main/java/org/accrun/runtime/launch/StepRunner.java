@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class StepRunner {
     /** What is kept of one offload from launch to launch. */
     private static final class Site {
-        final Map<Device, NestLauncher> launchers = new IdentityHashMap<>();
+        final IdentityHashMap<Device, NestLauncher> launchers = new IdentityHashMap<>();
         final Map<NestLauncher.Outcome, Step> replacements = new EnumMap<>(NestLauncher.Outcome.class);
     }
 
     private final Frame frame;
-    private final Map<Step.Offload, Site> sites = new IdentityHashMap<>();
+    private final IdentityHashMap<Step.Offload, Site> sites = new IdentityHashMap<>();
 
     /** The size of what each allocation has been given in this launch, to use again in a loop. */
     private final Map<Var, long[]> allocated = new HashMap<>();

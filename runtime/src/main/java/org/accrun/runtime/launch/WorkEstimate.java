@@ -3,7 +3,6 @@ package org.accrun.runtime.launch;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.plan.Nest;
@@ -14,17 +13,18 @@ final class WorkEstimate {
     /** The estimate where the host would have to run a loop to know. */
     private static final double UNKNOWN = 1e12;
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Remembered(long[] steering, double work) {}
 
     private final Frame frame;
-    private final Map<Nest, Remembered> last = new IdentityHashMap<>();
+    private final IdentityHashMap<Nest, Remembered> last = new IdentityHashMap<>();
 
     WorkEstimate(Frame frame) {
         this.frame = frame;
     }
 
     long of(List<Step> steps, Launch launch) {
-        return (long) sum(steps, launch::read);
+        return (long) sum(steps, launch);
     }
 
     private double sum(List<Step> steps, Loads memory) {

@@ -50,7 +50,7 @@ public final class Fuzzer implements Callable<Integer> {
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this help.")
-    private boolean help;
+    boolean help;
 
     private int failures;
     private Batch.Loops loops = new Batch.Loops(0, 0);
