@@ -1,5 +1,7 @@
 package org.accrun.backend.tornado;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -67,6 +69,16 @@ final class Reflected {
         }
         try {
             return method.invoke(object, plain);
+        } catch (ReflectiveOperationException e) {
+            throw unchecked(e);
+        }
+    }
+
+    MethodHandle handle(String name, Class<?>... parameters) {
+        try {
+            Method method = type.getDeclaredMethod(name, parameters);
+            method.setAccessible(true);
+            return MethodHandles.lookup().unreflect(method);
         } catch (ReflectiveOperationException e) {
             throw unchecked(e);
         }

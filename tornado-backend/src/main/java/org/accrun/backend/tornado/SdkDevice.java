@@ -21,6 +21,7 @@ final class SdkDevice {
 
     private final Sdk sdk;
     private final SdkCompiler compiler;
+    private final SdkCalls calls;
     private final int index;
     private final Reflected device;
     private final Reflected hardware;
@@ -33,6 +34,7 @@ final class SdkDevice {
     SdkDevice(Sdk sdk, Reflected runtime, Reflected backend, int index) {
         this.sdk = sdk;
         this.index = index;
+        calls = new SdkCalls(sdk);
         device = backend.get("getDevice", index);
         hardware = device.get("getPhysicalDevice");
         deviceContext = device.get("getDeviceContext");
@@ -84,7 +86,7 @@ final class SdkDevice {
     SdkQueue newQueue() {
         Reflected queue =
                 sdk.type("drivers.opencl.OCLCommandQueueTable").create().get("get", hardware, context);
-        return new SdkQueue(queue, sdk.type("drivers.opencl.OCLEvent"));
+        return new SdkQueue(queue, sdk.type("drivers.opencl.OCLEvent"), calls);
     }
 
     /** What generated classes are loaded under, so that they see TornadoVM's API. */
@@ -102,7 +104,7 @@ final class SdkDevice {
         Reflected task = newTask(0);
         task.call("setCompilerFlags", device.get("getTornadoVMBackend"), flags(fastMath));
         byte[] source = text.getBytes(StandardCharsets.UTF_8);
-        return new SdkKernel(deviceContext.get("installCode", tasks, task, task.get("getId"), entry, source));
+        return new SdkKernel(deviceContext.get("installCode", tasks, task, task.get("getId"), entry, source), calls);
     }
 
     private Reflected newTask(int parameters) {

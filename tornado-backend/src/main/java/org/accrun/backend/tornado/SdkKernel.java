@@ -1,25 +1,26 @@
 package org.accrun.backend.tornado;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.BitSet;
 
 /** A kernel that TornadoVM has installed. It keeps its arguments between launches, so only new ones are passed on. */
 final class SdkKernel {
     private final Reflected code;
     private final Reflected kernel;
-    private final ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    private final BitSet set = new BitSet();
+    private final SdkCalls calls;
+    private final long handle;
+    private final byte[] word = new byte[Long.BYTES];
+    private boolean[] set = new boolean[0];
     private long[] current = new long[0];
 
-    SdkKernel(Reflected code) {
+    SdkKernel(Reflected code, SdkCalls calls) {
         this.code = code;
         this.kernel = code.get("getKernel");
+        this.calls = calls;
+        this.handle = kernel.number("getOclKernelID");
     }
 
-    Reflected handle() {
-        return kernel;
+    long handle() {
+        return handle;
     }
 
     String source() {
@@ -29,11 +30,15 @@ final class SdkKernel {
     void setArgument(int index, int bytes, long bits) {
         if (index >= current.length) {
             current = Arrays.copyOf(current, 2 * index + 1);
+            set = Arrays.copyOf(set, current.length);
         }
-        if (!set.get(index) || current[index] != bits) {
-            set.set(index);
+        if (!set[index] || current[index] != bits) {
+            set[index] = true;
             current[index] = bits;
-            kernel.call("setArg", index, word.putLong(0, bits).position(bytes));
+            for (int i = 0; i < bytes; i++) {
+                word[i] = (byte) (bits >> (Byte.SIZE * i));
+            }
+            calls.setArgument(handle, index, bytes, word);
         }
     }
 

@@ -10,32 +10,39 @@ import org.accrun.compiler.diagnostic.Position;
  * read from the event of the latest command, before another follows it and before its work counts as done.
  */
 final class SdkQueue {
-    private static final int EXECUTION_STATUS = 0x11D3;
     private static final long COMMAND_END = 0x1283;
 
     private final Reflected queue;
     private final Reflected events;
+    private final SdkCalls calls;
+    private final long handle;
+    private final long[] threads = new long[1];
+    private final long[] groupThreads = new long[1];
+    private final byte[] status = new byte[Integer.BYTES];
     private long latest;
+    private boolean latestIsDone = true;
 
-    SdkQueue(Reflected queue, Reflected events) {
+    SdkQueue(Reflected queue, Reflected events, SdkCalls calls) {
         this.queue = queue;
         this.events = events;
+        this.calls = calls;
+        this.handle = queue.number("getCommandQueuePtr");
     }
 
     synchronized void write(long buffer, long offset, long hostAddress, long bytes) {
         isIdle();
-        submitted(queue.number("enqueueWrite", buffer, false, offset, bytes, hostAddress, 0L, null));
+        submitted(calls.write(handle, buffer, offset, hostAddress, bytes));
     }
 
     synchronized void read(long buffer, long offset, long hostAddress, long bytes) {
         isIdle();
-        submitted(queue.number("enqueueRead", buffer, false, offset, bytes, hostAddress, 0L, null));
+        submitted(calls.read(handle, buffer, offset, hostAddress, bytes));
     }
 
     synchronized void launch(SdkKernel kernel, int groups, int groupSize) {
-        long[] threads = {(long) groups * groupSize};
-        long event =
-                queue.number("enqueueNDRangeKernel", kernel.handle(), 1, null, threads, new long[] {groupSize}, null);
+        threads[0] = (long) groups * groupSize;
+        groupThreads[0] = groupSize;
+        long event = calls.launch(handle, kernel.handle(), threads, groupThreads);
         if (event == 0) {
             isIdle();
             throw Failure.machine("TornadoVM could not start a kernel; try --device=cuda or --device=opencl");
@@ -47,41 +54,42 @@ final class SdkQueue {
     synchronized long mark() {
         isIdle();
         long event = queue.number("enqueueMarker");
-        queue.call("flush");
+        calls.flush(handle);
         return event;
     }
 
     private void submitted(long event) {
+        calls.flush(handle);
         if (latest != 0) {
             release(latest);
         }
         latest = event;
-        queue.call("flush");
+        latestIsDone = event == 0;
     }
 
     synchronized boolean isIdle() {
-        return latest == 0 || hasHappened(latest);
+        latestIsDone = latestIsDone || hasHappened(latest);
+        return latestIsDone;
     }
 
     synchronized void finish() {
-        if (!isIdle()) {
-            queue.call("finish");
+        if (!latestIsDone) {
+            calls.finish(handle);
             if (!isIdle()) {
                 throw fault();
             }
         }
     }
 
-    boolean hasHappened(long event) {
+    /** The status is a small little-endian int: 0 once the command is done, and negative after a fault. */
+    synchronized boolean hasHappened(long event) {
         // A query that fails leaves this as it is.
-        ByteBuffer status = ByteBuffer.allocate(Integer.BYTES)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putInt(0, -1);
-        events.call("clGetEventInfo", event, EXECUTION_STATUS, status.array());
-        if (status.getInt() < 0) {
+        status[Integer.BYTES - 1] = -1;
+        calls.status(event, status);
+        if (status[Integer.BYTES - 1] < 0) {
             throw fault();
         }
-        return status.getInt(0) == 0;
+        return status[0] == 0;
     }
 
     private static Failure fault() {
@@ -99,11 +107,11 @@ final class SdkQueue {
     }
 
     void release(long event) {
-        events.call("clReleaseEvent", event);
+        calls.release(event);
     }
 
     synchronized void close() {
-        queue.call("finish");
+        calls.finish(handle);
         submitted(0);
         queue.call("cleanup");
     }

@@ -1,5 +1,6 @@
 package org.accrun.backend.tornado;
 
+import java.util.Arrays;
 import java.util.Optional;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Type;
@@ -16,6 +17,7 @@ final class TornadoKernel implements CompiledKernel {
 
     private final Kernel kernel;
     private final Type[] types;
+    private final int[] sizes;
     private final KernelInstaller installer;
     private final Heap heap;
     private final long reach;
@@ -28,6 +30,7 @@ final class TornadoKernel implements CompiledKernel {
         this.installer = installer;
         this.heap = heap;
         types = kernel.parameters().stream().map(p -> p.variable().type()).toArray(Type[]::new);
+        sizes = Arrays.stream(types).mapToInt(Type::bytes).toArray();
         Optional<Roots> roots = Roots.of(kernel).filter(_ -> TrustedShapes.cover(kernel));
         reach = roots.map(found -> (long) Integer.MAX_VALUE * found.smallestElement())
                 .orElse(0L);
@@ -54,12 +57,12 @@ final class TornadoKernel implements CompiledKernel {
             for (int i = 0; i < types.length; i++) {
                 long bits = types[i] == Type.PTR ? arguments[i] - Heap.BASE : arguments[i];
                 latest.setArgument(
-                        KernelInstaller.GROUP_COUNT_ARGUMENT + 1 + i, Math.max(Integer.BYTES, types[i].bytes()), bits);
+                        KernelInstaller.GROUP_COUNT_ARGUMENT + 1 + i, Math.max(Integer.BYTES, sizes[i]), bits);
             }
         } else {
             latest = text();
             for (int i = 0; i < types.length; i++) {
-                latest.setArgument(1 + i, types[i].bytes(), arguments[i]);
+                latest.setArgument(1 + i, sizes[i], arguments[i]);
             }
         }
         queue.launch(latest, groups, kernel.groupSize());
