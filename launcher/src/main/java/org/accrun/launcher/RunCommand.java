@@ -2,6 +2,7 @@ package org.accrun.launcher;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.graalvm.polyglot.Context;
@@ -56,6 +57,15 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--report", paramLabel = "FILE.json", description = "Write what ran where, and what was copied.")
     private String report = "";
 
+    @Option(
+            names = "--hot-launches",
+            paramLabel = "N",
+            description = "Under auto, a region moves to the device after N launches on the host.")
+    private @Nullable Long hotLaunches;
+
+    @Option(names = "--hot-work", paramLabel = "N", description = "...or once its launches come to N operations.")
+    private @Nullable Long hotWork;
+
     @Mixin
     private CompilerFlags flags = new CompilerFlags();
 
@@ -102,7 +112,17 @@ final class RunCommand implements Callable<Integer> {
                 .option("openacc.Strict", String.valueOf(strict))
                 .option("openacc.FastMath", String.valueOf(fastMath))
                 .option("openacc.Report", report)
+                .options(threshold("openacc.HotLaunches", "--hot-launches", hotLaunches))
+                .options(threshold("openacc.HotWork", "--hot-work", hotWork))
                 .build();
+    }
+
+    private Map<String, String> threshold(String key, String flag, @Nullable Long value) {
+        if (value != null && value < 0) {
+            throw new CommandLine.ParameterException(
+                    Objects.requireNonNull(spec).commandLine(), flag + " takes a number that is not negative");
+        }
+        return value == null ? Map.of() : Map.of(key, value.toString());
     }
 
     static final class Version implements CommandLine.IVersionProvider {
