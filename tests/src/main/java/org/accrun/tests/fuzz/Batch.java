@@ -19,6 +19,10 @@ import java.util.stream.Stream;
 final class Batch {
     private static final long SECONDS_PER_COMMAND = 600;
 
+    /** Regions this small would never reach multicore's vector code, and nothing runs long enough to repay optimising it. */
+    private static final String JAVA_OPTIONS = "-Daccrun.vectorWarmUp=0 -XX:TieredStopAtLevel=1"
+            + " -Dpolyglot.engine.AllowExperimentalOptions=true -Dpolyglot.engine.Compilation=false";
+
     /** A case that went wrong, by its index. */
     record Fault(int index, String details, boolean stopped) {}
 
@@ -103,7 +107,7 @@ final class Batch {
             if (!region.getAsJsonObject("launches").keySet().stream().allMatch(device::startsWith)) {
                 long begun = source.stream()
                         .limit(region.get("line").getAsInt())
-                        .filter(line -> line.startsWith("static void case_"))
+                        .filter(line -> line.startsWith("CASE case_"))
                         .count();
                 faults.add(new Fault((int) begun - 1, "the region ran on another device", false));
             }
@@ -126,9 +130,7 @@ final class Batch {
                         .toList())
                 .redirectOutput(file(".stdout").toFile())
                 .redirectError(file(".stderr").toFile());
-        // Regions this small would never reach multicore's vector code.
-        builder.environment()
-                .merge("ACCRUN_JAVA_OPTIONS", "-Daccrun.vectorWarmUp=0", (given, added) -> added + " " + given);
+        builder.environment().merge("ACCRUN_JAVA_OPTIONS", JAVA_OPTIONS, (given, added) -> added + " " + given);
         Process process = builder.start();
         boolean ended = process.waitFor(SECONDS_PER_COMMAND, TimeUnit.SECONDS);
         int status = process.destroyForcibly().waitFor();

@@ -21,13 +21,14 @@ import picocli.CommandLine.Option;
         showDefaultValues = true,
         description = "Runs random regions on devices against the host, and shrinks those that fail.")
 public final class Fuzzer implements Callable<Integer> {
-    private static final int CASES_PER_PROGRAM = 50;
-
     @Option(names = "--regions", paramLabel = "N", description = "How many to run.")
     private int regions = 200;
 
     @Option(names = "--seed", paramLabel = "N", description = "The first region's seed. The others count up from it.")
     private long seed = 1;
+
+    @Option(names = "--per-program", paramLabel = "N", description = "How many regions share a program.")
+    private int perProgram = 50;
 
     @Option(names = "--device", split = ",", paramLabel = "KIND", description = "The devices to check, or none.")
     private List<String> devices = List.of("multicore", "opencl");
@@ -68,9 +69,13 @@ public final class Fuzzer implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        if (perProgram < 1) {
+            System.err.println("scripts/fuzz: --per-program takes a positive number");
+            return 2;
+        }
         Files.createDirectories(folder);
-        for (long first = seed; first < seed + regions; first += CASES_PER_PROGRAM) {
-            check(LongStream.range(first, Math.min(first + CASES_PER_PROGRAM, seed + regions))
+        for (long first = seed; first < seed + regions; first += perProgram) {
+            check(LongStream.range(first, Math.min(first + perProgram, seed + regions))
                     .mapToObj(Case::of)
                     .toList());
         }

@@ -39,7 +39,7 @@ final class RandomCase {
         String region = region();
         StringBuilder text = new StringBuilder();
         grids.forEach(grid -> text.append(grid.globalDeclaration(rank, width)));
-        text.append(statements.functions()).append("static void case_@(void) {\n");
+        text.append(statements.functions()).append("CASE case_@(void) {\n");
         text.append("int w = %s, cells = w%s;\n"
                 .formatted(dice.pick("opaque(" + width + ")", "" + width), " * w".repeat(rank - 1)));
         text.append("int *order = permutation(w), tickets[1] = {0};\n");

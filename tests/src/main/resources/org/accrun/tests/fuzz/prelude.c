@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define CASE __attribute__((noinline)) static void
+
 static unsigned long state;
 static void *blocks[16];
 static int block_count;
