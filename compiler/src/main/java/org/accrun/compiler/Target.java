@@ -6,7 +6,7 @@ package org.accrun.compiler;
  * @param deviceType its {@code acc_device_t}
  * @param units its multiprocessors or cores
  * @param maxGroupSize 1 for a device whose groups are single threads on the cores of a CPU; such a device gets no
- *     barriers and no arrays
+ *     barriers and no private arrays
  * @param groupMemoryBytes how much the arrays of a group may take together
  * @param warpSize the threads that can shuffle values among themselves, or 0 if none can
  * @param recursion functions may call themselves

@@ -12,16 +12,20 @@ import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.accrun.compiler.emit.jvm.JvmTypes;
 import org.accrun.compiler.emit.jvm.Machine;
 import org.accrun.compiler.emit.jvm.ValueEmitter;
 import org.accrun.compiler.ir.AtomicOp;
 import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.ir.Var;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +37,10 @@ final class CpuMachine implements Machine {
     static final int GROUP_COUNT = 1;
     /** The work that marked loops are still to do before they use vectors. */
     static final int WARM_UP = 2;
+    /** The address of the group's arrays, which lie one after another. */
+    static final int ARRAYS = 3;
     /** The reductions of the last call of a vector loop. */
-    static final int RESULTS = 3;
+    static final int RESULTS = 4;
 
     static final int ARGUMENTS = RESULTS + VectorPlan.MAX_REDUCTIONS;
 
@@ -53,8 +59,26 @@ final class CpuMachine implements Machine {
 
     private final boolean unchecked;
 
-    CpuMachine(boolean unchecked) {
+    private final Map<Var, Long> arrayOffsets = new HashMap<>();
+    private long arrayBytes;
+
+    CpuMachine(boolean unchecked, List<Kernel.Array> arrays) {
         this.unchecked = unchecked;
+        for (Kernel.Array array : arrays) {
+            arrayOffsets.put(array.pointer(), arrayBytes);
+            arrayBytes += (array.bytes() + 15) & -16;
+        }
+    }
+
+    long arrayBytes() {
+        return arrayBytes;
+    }
+
+    @Override
+    public void array(ValueEmitter values, Kernel.Array array) {
+        recall(values.code(), ARRAYS, Type.I64);
+        long offset = Objects.requireNonNull(arrayOffsets.get(array.pointer()));
+        values.code().loadConstant(offset).ladd();
     }
 
     /** The class that holds the JDK's Unsafe in a constant, which source code could not name. */

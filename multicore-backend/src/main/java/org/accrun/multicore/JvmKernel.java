@@ -1,5 +1,7 @@
 package org.accrun.multicore;
 
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -24,13 +26,16 @@ public final class JvmKernel implements CompiledKernel {
     private final Map<String, VectorPlan> vectorLoops;
     private final CpuMachine machine;
     private final MethodHandle entry;
+    private final ThreadLocal<MemorySegment> arrays;
     /** Counted in operations and not in time, so that a run rounds its sums the same way each time. */
     private final AtomicLong warmUp;
 
     JvmKernel(Kernel kernel, Abilities abilities) {
         this.kernel = kernel;
         Vectorizer vectorizer = new Vectorizer(abilities.vectorBytes());
-        machine = new CpuMachine(abilities.uncheckedMemory());
+        machine = new CpuMachine(abilities.uncheckedMemory(), kernel.arrays());
+        long arrayBytes = machine.arrayBytes();
+        arrays = ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(arrayBytes, 128));
         classes = JvmEmitter.emit(vectorizer.apply(kernel), machine, CLASS_NAME);
         vectorLoops = vectorizer.loops();
         warmUp = new AtomicLong(vectorLoops.isEmpty() ? -1 : abilities.warmUpWork());
@@ -65,6 +70,9 @@ public final class JvmKernel implements CompiledKernel {
         context[CpuMachine.GROUP_INDEX] = group;
         context[CpuMachine.GROUP_COUNT] = groups;
         context[CpuMachine.WARM_UP] = left;
+        if (machine.arrayBytes() > 0) {
+            context[CpuMachine.ARRAYS] = arrays.get().address();
+        }
         System.arraycopy(arguments, 0, context, CpuMachine.ARGUMENTS, arguments.length);
         try {
             entry.invokeExact(context);

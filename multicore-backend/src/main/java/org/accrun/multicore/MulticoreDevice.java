@@ -14,6 +14,9 @@ import org.accrun.runtime.device.DeviceQueue;
 final class MulticoreDevice implements Device {
     private static final int ACC_DEVICE_MULTICORE = 7;
 
+    /** What a core's first cache holds. */
+    private static final int OWN_MEMORY_BYTES = 32 << 10;
+
     private final int cores;
     private final Abilities abilities;
     private final Pool pool;
@@ -49,7 +52,7 @@ final class MulticoreDevice implements Device {
 
     @Override
     public Target target() {
-        return new Target(ACC_DEVICE_MULTICORE, cores, 1, 0, 0, true);
+        return new Target(ACC_DEVICE_MULTICORE, cores, 1, OWN_MEMORY_BYTES, 0, true);
     }
 
     @Override

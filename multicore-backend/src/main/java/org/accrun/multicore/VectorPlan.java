@@ -144,7 +144,12 @@ final class VectorPlan {
     private boolean admits(Stmt stmt, boolean masked) {
         return switch (stmt) {
             case Stmt.Assign s -> strides.of(s.target()).isPresent() || admits(s.value());
-            case Stmt.Store s -> isReachable(s.address(), s.value().type()) && admits(s.value());
+            // What every iteration writes in one place is its thread's own, such as a local array. Lanes would share
+            // it.
+            case Stmt.Store s ->
+                !strides.isInvariant(s.address())
+                        && isReachable(s.address(), s.value().type())
+                        && admits(s.value());
             case Stmt.If s -> {
                 boolean varies = !strides.isInvariant(s.condition());
                 diverges |= varies;

@@ -61,6 +61,7 @@ class VectorLoopTest {
             strings = {
                 "for i = 1L to n { f64[d + i * 8] = f64[d + (i - 1) * 8] }",
                 "for i = 0L to n acc independent { f32[out + i * 8] = 1.0 }",
+                "for i = 0L to n acc independent { f32[d] = f32[f + i * 4]; s = 0.0f; for k = 0L to 2 { s = s + f32[d + k * 4] }; f32[out + i * 4] = s }",
                 "for i = 0L to n acc independent { i32[out + i * 4] = i32[w + i * 4] / 3 }",
                 "last = 0L; for i = 0L to n acc independent { if i32[w + i * 4] > 7 { last = i } }; i64[out] = last"
             })

@@ -130,6 +130,11 @@ public final class Exprs {
         return count;
     }
 
+    /** Whether the value depends on which thread computes it, or on how many there are. */
+    public static boolean asksForItsThread(Expr expr) {
+        return Trees.any(expr, e -> e instanceof Expr.Query q && q.question() != Expr.Question.DEVICE_TYPE);
+    }
+
     public static boolean loads(Expr expr) {
         return Trees.any(expr, e -> e instanceof Expr.Load);
     }

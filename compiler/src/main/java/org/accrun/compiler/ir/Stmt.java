@@ -58,7 +58,10 @@ public sealed interface Stmt {
     record Print(String format, List<Expr> arguments, Position position) implements Stmt {}
 
     /** Stops the program with an error: a failed assertion, a throw, a call that no device can make. Kernels have none. */
-    record Trap(String message, Position position) implements Stmt {}
+    record Trap(String message, Position position) implements Stmt {
+        /** Ends the message of a trap that stands for code which only the host can run. */
+        public static final String UNAVAILABLE = " is not available in a compute region";
+    }
 
     /** A reduction clause of the compute construct itself. It stands at the top level of a region, and does nothing. */
     record Reduces(Reduction reduction) implements Stmt {}

@@ -81,6 +81,10 @@ public final class Stmts {
         return writes(stmt) || stmt instanceof Stmt.Print || stmt instanceof Stmt.Trap;
     }
 
+    public static boolean asksForItsThread(List<Stmt> body) {
+        return Trees.any(body, stmt -> Trees.expressions(stmt).stream().anyMatch(Exprs::asksForItsThread));
+    }
+
     /** Whether control never reaches the end of the statements. */
     public static boolean endsAbruptly(List<Stmt> body) {
         return !body.isEmpty()

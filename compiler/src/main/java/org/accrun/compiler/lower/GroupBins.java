@@ -1,6 +1,7 @@
 package org.accrun.compiler.lower;
 
 import static org.accrun.compiler.ir.Exprs.*;
+import static org.accrun.compiler.ir.Exprs.binary;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.accrun.compiler.analysis.Operators;
 import org.accrun.compiler.ir.Access;
+import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Names;
@@ -55,29 +57,34 @@ final class GroupBins {
             flush.add(Stmts.loop(bin, Group.THREAD, i32(each.count()), i32(group.size()), one));
             redirected = Trees.rewrite(
                     redirected,
-                    stmt -> List.of(stmt instanceof Stmt.Atomic update ? redirect(update, each, array) : stmt));
+                    stmt -> List.of(stmt instanceof Stmt.Atomic update ? redirect(update, each, array, group) : stmt));
         }
-        List<Stmt> barrier = bins.isEmpty() ? List.of() : List.of(new Stmt.Barrier());
+        List<Stmt> barrier = bins.isEmpty() || group.size() == 1 ? List.of() : List.of(new Stmt.Barrier());
         return Stream.of(clear, barrier, map.apply(redirected), barrier, flush)
                 .flatMap(List::stream)
                 .toList();
     }
 
     /** The copy covers what the array held at one launch; an update outside it goes to memory as before. */
-    private static Stmt redirect(Stmt.Atomic update, Schedule.Bins bins, Var array) {
+    private static Stmt redirect(Stmt.Atomic update, Schedule.Bins bins, Var array, Group group) {
         Expr offset = offset(update.address(), bins.root());
         if (offset == null) {
             return update;
         }
         Expr within = add(offset, -bins.start());
-        Stmt own = new Stmt.Atomic(
-                update.previous(), update.op(), new Expr.Offset(array, within), update.operand(), update.access());
+        Expr bin = new Expr.Offset(array, within);
+        Var previous = update.previous();
+        List<Stmt> own = group.size() > 1
+                ? List.of(new Stmt.Atomic(previous, update.op(), bin, update.operand(), update.access()))
+                : List.of(
+                        Stmts.assign(previous, load(bins.type(), bin)),
+                        Stmts.store(bin, binary(BinaryOp.valueOf(update.op().name()), previous, update.operand())));
         return new Stmt.If(
                 compare(
                         CompareOp.ULT,
                         within,
                         i64((long) bins.count() * bins.type().bytes())),
-                List.of(own),
+                own,
                 List.of(update));
     }
 

@@ -105,7 +105,9 @@ public final class KernelBuilder {
                         names);
             case Schedule.Staged staged -> MapToStaged.run(nest, staged, partials, group, names);
             case Schedule.Lanes lanes -> MapToLanes.run(nest, point, lanes, partials, group, names);
-            case Schedule.Cores cores -> MapToCores.run(nest, point, cores, names);
+            case Schedule.Cores cores ->
+                GroupBins.around(
+                        point, cores.bins(), binned -> MapToCores.run(nest, binned, cores, names), group, names);
         };
     }
 

@@ -96,6 +96,7 @@ public record PromoteAccumulators(List<Stmt> body, List<Expr.Load> elements) {
                     && !load.type().isPointer()
                     && stored.contains(load.address())
                     && !Exprs.reads(load.address(), changing)
+                    && !Exprs.asksForItsThread(load.address())
                     && roots.of(load.address()).size() == 1
                     && places.getOrDefault(roots.of(load.address()).iterator().next(), Set.of())
                                     .size()

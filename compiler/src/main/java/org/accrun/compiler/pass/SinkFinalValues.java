@@ -66,6 +66,6 @@ public final class SinkFinalValues {
     }
 
     private static boolean isFixed(Expr expr, Set<Var> assigned) {
-        return !Exprs.reads(expr, assigned) && !Exprs.loads(expr);
+        return !Exprs.reads(expr, assigned) && !Exprs.loads(expr) && !Exprs.asksForItsThread(expr);
     }
 }

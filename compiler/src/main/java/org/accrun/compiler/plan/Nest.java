@@ -227,4 +227,10 @@ public final class Nest {
         }
         return new Footprint(body, roots, known, callsTouchMemory());
     }
+
+    /** Whether the program's code in it asks which thread runs it, or how many there are. */
+    public boolean asksForItsThread() {
+        return Stmts.asksForItsThread(body())
+                || functions().stream().anyMatch(function -> Stmts.asksForItsThread(function.body()));
+    }
 }

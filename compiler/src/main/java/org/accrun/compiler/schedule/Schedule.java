@@ -126,12 +126,32 @@ public sealed interface Schedule {
      * Each core takes a contiguous share of one loop.
      *
      * @param band outermost first
+     * @param grain shares are a multiple of this power of two
+     * @param tiled the two innermost loops of the band run in squares of {@link #TILE}
      * @param vectorLoops the loops that may run several iterations at a time
+     * @param numbered the nest asks for the number of its thread, which is that of its share
      */
-    record Cores(List<Var> band, Var split, Set<Var> vectorLoops) implements Schedule {
+    record Cores(
+            List<Var> band,
+            Var split,
+            int grain,
+            boolean tiled,
+            Set<Var> vectorLoops,
+            List<Bins> bins,
+            int cores,
+            boolean numbered)
+            implements Schedule {
+        public static final int TILE = 32;
+
+        /** How many shares to launch when the program asks for a number of threads, or with 0 for none. */
+        public int shares(int preferred, int asked) {
+            return asked == 0 ? preferred : numbered ? asked : asked < cores ? Math.min(preferred, asked) : preferred;
+        }
+
         @Override
         public String describe() {
-            return "cores share " + split.name();
+            return "cores share " + split.name() + (tiled ? ", in tiles" : "")
+                    + (bins.isEmpty() ? "" : ", atomics in each core's own copy");
         }
 
         @Override

@@ -1,9 +1,7 @@
 package org.accrun.compiler.schedule;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -91,7 +89,7 @@ public final class Scheduler {
         }
         List<Stmt.For> order = byTraffic();
         if (!target.hasGroups()) {
-            return List.of(forCores(order.reversed()));
+            return List.of(new CoreChoice(parallelism, target).choose(band, order.reversed(), spans));
         }
         TileChoice tiles = new TileChoice(parallelism, target, order);
         if (ownThread) {
@@ -132,25 +130,6 @@ public final class Scheduler {
                 .reduce(1, (a, b) -> a * b);
     }
 
-    private Schedule forCores(List<Stmt.For> order) {
-        Stmt.For split = order.stream()
-                .filter(loop -> parallelism.scope(loop).maxTrips() >= 4.0 * target.units())
-                .findFirst()
-                .orElseGet(() -> Collections.max(
-                        order,
-                        Comparator.comparingDouble(
-                                loop -> parallelism.scope(loop).maxTrips())));
-        Set<Var> vectorLoops = new HashSet<>();
-        for (Nest.Member member : parallelism.nest().loops()) {
-            if (member.loop() instanceof Stmt.For loop
-                    && parallelism.isParallel(loop)
-                    && passesOnlyReductions(member)) {
-                vectorLoops.add(loop.index());
-            }
-        }
-        return new Schedule.Cores(order.stream().map(Stmt.For::index).toList(), split.index(), vectorLoops);
-    }
-
     static boolean passesOnlyReductions(Nest.Member member) {
         return member.scalars() instanceof CarriedScalars scalars
                 && scalars.carried().isEmpty()
@@ -174,12 +153,7 @@ public final class Scheduler {
                 boxed.axes().stream().mapToLong(this::boxes).reduce(1, Math::multiplyExact);
             case Schedule.Lanes lanes ->
                 (long) Math.ceil(iterations(parallelism, band) * lanes.lanes() / lanes.groupSize());
-            case Schedule.Cores cores ->
-                (long) Math.min(
-                        target.units(),
-                        parallelism
-                                .scope(parallelism.nest().loop(cores.split()))
-                                .maxTrips());
+            case Schedule.Cores cores -> new CoreChoice(parallelism, target).shares(cores);
         };
     }
 

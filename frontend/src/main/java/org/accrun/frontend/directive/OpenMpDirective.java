@@ -34,16 +34,7 @@ public record OpenMpDirective(String name, Position position, List<Clause> claus
             "target",
             "declare");
     private static final Set<String> WITHOUT_EFFECT_ON_RESULTS = Set.of(
-            "shared",
-            "schedule",
-            "num_threads",
-            "proc_bind",
-            "nowait",
-            "safelen",
-            "simdlen",
-            "aligned",
-            "order",
-            "nontemporal");
+            "shared", "schedule", "proc_bind", "nowait", "safelen", "simdlen", "aligned", "order", "nontemporal");
 
     public static OpenMpDirective parse(Token pragma, SourceFiles sources) {
         List<Token> tokens = sources.tokens(pragma);
@@ -103,7 +94,7 @@ public record OpenMpDirective(String name, Position position, List<Clause> claus
         int colon = TokenRuns.indexOf(inside, ":");
         boolean understood =
                 switch (word.name()) {
-                    case "private", "firstprivate", "lastprivate", "collapse", "if" -> colon < 0;
+                    case "private", "firstprivate", "lastprivate", "collapse", "if", "num_threads" -> colon < 0;
                     case "reduction" ->
                         colon < 0
                                 || (colon == 1
@@ -112,7 +103,8 @@ public record OpenMpDirective(String name, Position position, List<Clause> claus
                     default -> false;
                 };
         return understood
-                ? ClauseKind.named(word.name()).map(kind -> ClauseParser.parse(kind, word, List.of()))
+                ? ClauseKind.named(word.name().equals("num_threads") ? "num_gangs" : word.name())
+                        .map(kind -> ClauseParser.parse(kind, word, List.of()))
                 : Optional.empty();
     }
 

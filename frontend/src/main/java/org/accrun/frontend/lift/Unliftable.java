@@ -9,7 +9,7 @@ final class Unliftable extends RuntimeException {
 
     /** {@code what} is the subject of the sentence. */
     Unliftable(String what) {
-        super(what + " is not available in a compute region", null, false, false);
+        super(what + Stmt.Trap.UNAVAILABLE, null, false, false);
     }
 
     Stmt trap(Position position) {

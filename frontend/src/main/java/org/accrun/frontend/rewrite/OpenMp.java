@@ -175,11 +175,6 @@ final class OpenMp {
                     && !PARALLEL_LOOPS.contains(parse(at).name())) {
                 return Optional.of("of the 'omp " + parse(at).name() + "' on line " + token.line());
             }
-            if (token.isWord()
-                    && token.text().startsWith("omp_")
-                    && unit.tokens().get(at + 1).is("(")) {
-                return Optional.of("it calls " + token.text());
-            }
         }
         return Optional.empty();
     }

@@ -1,5 +1,6 @@
 package org.accrun.runtime.execution;
 
+import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.ActivityQueues;
 import org.accrun.runtime.data.CapturedData;
@@ -52,6 +53,10 @@ final class Launches {
         boolean openMp = directive.site().kind() == Site.Kind.OMP_PARALLEL;
         if (nested || !directive.isEnabled() || directive.value(Clause.SELF, 0, 1) != 0) {
             awaitDevice(directive);
+            return runOnHost(construct, region, captures);
+        }
+        if (openMp && region.code().openMpNeeds().hostOnly() instanceof Diagnostic warning) {
+            run.messages().tell(warning);
             return runOnHost(construct, region, captures);
         }
         if (isCold(directive, region, captures, openMp)) {
@@ -133,8 +138,7 @@ final class Launches {
         Site site = directive.site();
         if (region.state().isHot()
                 || !controls.isAutomatic()
-                || site.has(Clause.NUM_GANGS)
-                || !(openMp || isIndifferent(site))) {
+                || (openMp ? region.code().openMpNeeds().team() : site.has(Clause.NUM_GANGS) || !isIndifferent(site))) {
             return false;
         }
         launch.bind(region.code().facts(), captures, 0);

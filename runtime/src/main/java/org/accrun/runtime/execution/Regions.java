@@ -5,6 +5,7 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.ir.Program;
+import org.accrun.compiler.plan.OpenMpNeeds;
 import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.launch.Launch;
 import org.accrun.runtime.launch.RegionCode;
@@ -17,6 +18,10 @@ public final class Regions {
     /** A region's code, as far as the runtime depends on it. */
     public interface Code {
         RegionFacts facts();
+
+        default OpenMpNeeds openMpNeeds() {
+            return OpenMpNeeds.NONE;
+        }
 
         long work(Launch launch);
 
@@ -55,6 +60,11 @@ public final class Regions {
         @Override
         public RegionFacts facts() {
             return code.facts();
+        }
+
+        @Override
+        public OpenMpNeeds openMpNeeds() {
+            return code.openMpNeeds();
         }
 
         @Override

@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.ir.Program;
+import org.accrun.compiler.ir.Region;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.OpenMpNeeds;
 import org.accrun.compiler.plan.Planner;
 import org.accrun.compiler.plan.PreparedRegion;
 
@@ -15,6 +17,7 @@ public final class RegionCode {
     private record Planned(boolean[] shared, boolean severalGangs, Planner.Plan plan) {}
 
     private final PreparedRegion region;
+    private final OpenMpNeeds openMpNeeds;
     private final List<Planned> plans = new ArrayList<>();
     private final Frame frame = new Frame();
     private final StepRunner runner = new StepRunner(frame);
@@ -22,10 +25,17 @@ public final class RegionCode {
 
     public RegionCode(Program program, int region) {
         this.region = new PreparedRegion(program, program.regions().get(region));
+        this.openMpNeeds = this.region.region().construct() == Region.Construct.OMP_PARALLEL
+                ? OpenMpNeeds.of(this.region)
+                : OpenMpNeeds.NONE;
     }
 
     public RegionFacts facts() {
         return region.facts();
+    }
+
+    public OpenMpNeeds openMpNeeds() {
+        return openMpNeeds;
     }
 
     /** Roughly how many operations the launch would execute. It touches no device. */

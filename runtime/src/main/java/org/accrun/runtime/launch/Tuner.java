@@ -86,7 +86,10 @@ final class Tuner {
     void launch(Footprint footprint, Launch launch) {
         Option option = Objects.requireNonNull(onTrial != null ? onTrial : best);
         DeviceQueue.Event start = onTrial == null ? null : launch.queue().mark();
-        option.variant().start(option.groups(), footprint, launch);
+        int groups = option.schedule() instanceof Schedule.Cores cores
+                ? cores.shares(option.groups(), launch.gangs(1))
+                : option.groups();
+        option.variant().start(groups, footprint, launch);
         if (start != null) {
             trials.add(new Trial(started++ / SAMPLES, start, launch.queue().mark()));
         }

@@ -90,8 +90,10 @@ final class Variant {
     /** Returns how many of the groups there is room for. */
     private int provideWorkspaces(int groups, Footprint footprint, Launch launch) {
         long perThread = 0;
+        // Cores that wrote to one pair of cache lines would take turns.
+        int unit = launch.device().target().hasGroups() ? 16 : 128;
         for (Workspace workspace : lowered.workspaces()) {
-            long stride = (Math.max(1, bytes(workspace.purpose(), footprint, launch)) + 15) & -16;
+            long stride = (Math.max(1, bytes(workspace.purpose(), footprint, launch)) + unit - 1) & -unit;
             frame.set(workspace.stride(), stride);
             perThread += stride;
         }

@@ -1,0 +1,60 @@
+// An OpenMP loop knows its team, and one that holds what only the host can run goes there and says so.
+// test: devices multicore opencl
+// test: env ACC_NUM_CORES=2 OMP_NUM_THREADS=3
+// test: warning 55: because of an OpenMP directive such as 'critical' at
+// test: warning 17: 'omp critical' runs on one thread
+// test: warning 57: because of the function 'snprintf' at
+// test: fallback 55 57
+// test: parallel 29 48
+
+#include <omp.h>
+#include <stdio.h>
+
+enum { N = 3000, MOST = 8 };
+static int counted;
+
+static void count(void) {
+#pragma omp critical
+    counted++;
+}
+
+static int me(void) { return omp_get_thread_num(); }
+
+static void share(void) {
+    static int seen[N];
+    long partial[MOST] = {0}, total = 0;
+    int team = 0, used = 0, tid, inside = 1;
+    // Each thread adds to an element of its own, so a number that two threads had at once would lose some of the sum.
+#pragma omp parallel for private(tid) reduction(&& : inside) schedule(dynamic, 7)
+    for (int i = 0; i < N; i++) {
+        partial[omp_get_thread_num()] += i;
+        seen[i] = tid = me();
+        inside = inside && omp_in_parallel();
+        team = omp_get_num_threads();
+    }
+    for (int t = 0; t < MOST; t++) total += partial[t], used += partial[t] > 0;
+    printf("%d of %d, %d used, last %d, sum %ld, %d %d\n", team, omp_get_max_threads(), used, seen[N - 1], total, inside,
+           omp_in_parallel());
+}
+
+int main(void) {
+    share();
+    omp_set_num_threads(5);
+    share();
+
+    int highest = 0, threads = 4;
+    char text[12][4];
+#pragma omp parallel for num_threads(threads) reduction(max : highest) collapse(2)
+    for (int j = 0; j < 40; j++)
+        for (int i = 0; i < 40; i++)
+            if (me() > highest) highest = me();
+    printf("%d\n", highest);
+
+    // Neither of these has a race, since one thread runs it.
+
+#pragma omp parallel for
+    for (int i = 0; i < 100 * N; i++) count();
+#pragma omp parallel for
+    for (int i = 0; i < 12; i++) snprintf(text[i], sizeof text[i], "%d", i * i);
+    printf("%d %s\n", counted, text[11]);
+}
