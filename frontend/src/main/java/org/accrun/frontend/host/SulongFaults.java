@@ -12,6 +12,9 @@ import org.accrun.frontend.llvm.Names;
 final class SulongFaults {
     private static final Pattern EXTENSION = Pattern.compile("  (\\S+) = sext i(\\d+) (\\S+) to i(\\d+)(?:,.*)?");
 
+    private static final Pattern ORDER =
+            Pattern.compile("  (\\S+) = fcmp (?:\\w+ )*?([ou][lg][te]) x86_fp80 (\\S+), ([^ ,]+)(?:,.*)?");
+
     private final List<String> lines = new ArrayList<>();
     private final Set<String> defined = new HashSet<>();
 
@@ -32,6 +35,8 @@ final class SulongFaults {
             addReturn(line);
         } else if (line.contains(" = sext ")) {
             addExtension(line);
+        } else if (line.contains(" = fcmp ")) {
+            addComparison(line);
         } else {
             lines.add(line);
         }
@@ -48,6 +53,22 @@ final class SulongFaults {
         String copy = "%.returned" + lines.size();
         lines.add("  " + copy + " = freeze " + operand);
         lines.add("  ret " + operand.substring(0, value) + copy);
+    }
+
+    /** It orders two negative long doubles by their magnitudes, so their difference is compared with zero. */
+    private void addComparison(String line) {
+        Matcher order = ORDER.matcher(line);
+        if (!order.matches()) {
+            lines.add(line);
+            return;
+        }
+        String name = "%.ordered" + lines.size();
+        String operands = "x86_fp80 " + order.group(3) + ", " + order.group(4);
+        String zero = "0xK00000000000000000000";
+        lines.add("  " + name + ".equal = fcmp oeq " + operands);
+        lines.add("  " + name + ".apart = fsub " + operands);
+        lines.add("  " + name + " = select i1 " + name + ".equal, x86_fp80 " + zero + ", x86_fp80 " + name + ".apart");
+        lines.add("  " + order.group(1) + " = fcmp " + order.group(2) + " x86_fp80 " + name + ", " + zero);
     }
 
     /** It loses the sign when it extends to more than 64 bits. */
