@@ -2,6 +2,7 @@ package org.accrun.runtime.data;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.CompletableFuture;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.report.Tally;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,11 @@ public final class ActivityQueue {
     private final MemorySegment staging;
     private long staged;
     private long generation;
+    private long submissions;
     private int holders;
+
+    /** Set while a thread waits for the device's queue without the device's monitor. No other may call that queue. */
+    private volatile @Nullable CompletableFuture<Void> draining;
 
     /** The hull of the host memory that queued copies will write. */
     private long incomingStart = Long.MAX_VALUE;
@@ -40,6 +45,15 @@ public final class ActivityQueue {
     /** The device's queue, for work to be added now. */
     public DeviceQueue submit() {
         all.busy |= bit;
+        submissions++;
+        return whenFree();
+    }
+
+    private DeviceQueue whenFree() {
+        CompletableFuture<Void> other = draining;
+        if (other != null) {
+            other.join();
+        }
         return queue;
     }
 
@@ -68,13 +82,47 @@ public final class ActivityQueue {
             return;
         }
         Tally outer = charge(account == null ? lastAccount : account);
-        queue.finish();
+        whenFree().finish();
         charge(outer);
         settle();
     }
 
+    /** {@link #finish} for a caller that does not hold the device's monitor. Other threads use the other queues meanwhile. */
+    public void finishUnlocked(DataEnvironment device) {
+        CompletableFuture<Void> turn = new CompletableFuture<>();
+        long awaited;
+        while (true) {
+            synchronized (device) {
+                if (!isBusy()) {
+                    return;
+                }
+                if (draining == null) {
+                    draining = turn;
+                    awaited = submissions;
+                    break;
+                }
+            }
+            whenFree();
+        }
+        long start = System.nanoTime();
+        try {
+            queue.finish();
+        } finally {
+            draining = null;
+            turn.complete(null);
+        }
+        synchronized (device) {
+            if (lastAccount != null) {
+                lastAccount.addTime(System.nanoTime() - start);
+            }
+            if (submissions == awaited) {
+                settle();
+            }
+        }
+    }
+
     public boolean isDone() {
-        if (isBusy() && !queue.isIdle()) {
+        if (isBusy() && (draining != null || !queue.isIdle())) {
             return false;
         }
         finish();
@@ -90,7 +138,7 @@ public final class ActivityQueue {
             other.finish();
             return;
         }
-        try (DeviceQueue.Event event = other.queue.mark()) {
+        try (DeviceQueue.Event event = other.whenFree().mark()) {
             submit().after(event);
         }
     }

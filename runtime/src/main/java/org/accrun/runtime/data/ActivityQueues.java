@@ -1,6 +1,8 @@
 package org.accrun.runtime.data;
 
 import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.List;
 import org.accrun.runtime.device.Device;
 import org.jspecify.annotations.Nullable;
 
@@ -49,8 +51,13 @@ public final class ActivityQueues {
         return true;
     }
 
-    public void waitForAll(ActivityQueue waiter) {
-        waitFor(busy, waiter);
+    /** Those that may hold work. */
+    public List<ActivityQueue> busyQueues() {
+        List<ActivityQueue> queues = new ArrayList<>();
+        for (long rest = busy; rest != 0; rest &= rest - 1) {
+            queues.add(lowest(rest));
+        }
+        return queues;
     }
 
     /** Notes that work on a mapping goes to {@code queue}. Synchronous work first waits for the queued work on that mapping. */

@@ -1,6 +1,8 @@
 package org.accrun.runtime.execution;
 
+import java.util.List;
 import org.accrun.compiler.ir.Type;
+import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.ActivityQueues;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.DeviceMemory;
@@ -42,20 +44,35 @@ final class Waits {
     }
 
     static void forQueue(DataEnvironment device, int awaited, int waiter) {
+        ActivityQueue queue;
         synchronized (device) {
             DeviceMemory memory = device.ifOpen();
-            if (memory != null && memory.queues().isBusy()) {
-                memory.queues().get(waiter).waitFor(memory.queues().get(awaited));
+            if (memory == null || !memory.queues().isBusy()) {
+                return;
             }
+            queue = memory.queues().get(awaited);
         }
+        await(device, queue, waiter);
     }
 
     static void forAll(DataEnvironment device, int waiter) {
+        List<ActivityQueue> queues;
         synchronized (device) {
             DeviceMemory memory = device.ifOpen();
-            if (memory != null && memory.queues().isBusy()) {
-                memory.queues().waitForAll(memory.queues().get(waiter));
-            }
+            queues = memory == null ? List.of() : memory.queues().busyQueues();
+        }
+        for (ActivityQueue queue : queues) {
+            await(device, queue, waiter);
+        }
+    }
+
+    private static void await(DataEnvironment device, ActivityQueue queue, int waiter) {
+        if (waiter == ActivityQueues.SYNCHRONOUS) {
+            queue.finishUnlocked(device);
+            return;
+        }
+        synchronized (device) {
+            device.open().queues().get(waiter).waitFor(queue);
         }
     }
 
