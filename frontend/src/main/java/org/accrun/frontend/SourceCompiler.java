@@ -8,6 +8,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.directive.ClauseWords;
 import org.accrun.frontend.rewrite.Rewriter;
 
 /** Makes bitcode of one source file at a time. Its regions are outlined and marked, and nothing is optimised yet. */
@@ -71,16 +75,57 @@ final class SourceCompiler {
 
     Path compile(Path source, InputKind kind) throws IOException {
         boolean cxx = kind == InputKind.CXX;
-        String rewritten = Rewriter.rewrite(preprocess(source, cxx), cxx, workspace.warnings());
+        String rewritten = rewrite(source, cxx);
         List<String> flags = flags(cxx, GENERATE);
         // With "." for its directory, clang records the names of files as they were given.
         flags.addAll(List.of("-fopenmp", "-g", "-fdebug-compilation-dir=.", "-undef"));
         return workspace.make("bc", "clang", flags, workspace.write(cxx ? "ii" : "i", rewritten));
     }
 
-    private String preprocess(Path source, boolean cxx) throws IOException {
+    /** The specification lets a macro replace any word of a directive. Only if that fails are OpenACC's words spared. */
+    private String rewrite(Path source, boolean cxx) throws IOException {
+        try {
+            return rewrite(preprocess(source, cxx, List.of()), cxx, List.of());
+        } catch (Failure failure) {
+            List<String> predefined = userFlags.stream()
+                    .filter(flag -> flag.startsWith("-D"))
+                    .map(flag -> flag.substring(2).split("[=(]", 2)[0])
+                    .toList();
+            ClauseWords words = new ClauseWords(inlineIncludes(source, cxx, failure), predefined);
+            if (words.hidden().isEmpty()) {
+                throw failure;
+            }
+            Path hidden = workspace.write("txt", words.text());
+            String text = preprocess(hidden, cxx, List.of());
+            filesRead.remove(hidden.toString());
+            Diagnostic warning = Diagnostic.warning(
+                    new Position(source.toString(), 0, 0),
+                    "directives use the name of a macro as a word of OpenACC, which other compilers would replace; rename "
+                            + String.join(", ", words.hidden()));
+            return rewrite(ClauseWords.reveal(text), cxx, List.of(warning));
+        }
+    }
+
+    /** An attempt that fails says nothing. */
+    private String rewrite(String preprocessed, boolean cxx, List<Diagnostic> earlier) {
+        List<Diagnostic> warnings = new ArrayList<>(earlier);
+        String rewritten = Rewriter.rewrite(preprocessed, cxx, warnings::add);
+        warnings.forEach(workspace.warnings());
+        return rewritten;
+    }
+
+    private String inlineIncludes(Path source, boolean cxx, Failure original) throws IOException {
+        try {
+            return preprocess(source, cxx, List.of("-frewrite-includes", "-w"));
+        } catch (Failure again) {
+            throw original;
+        }
+    }
+
+    private String preprocess(Path source, boolean cxx, List<String> more) throws IOException {
         Path dependencies = workspace.newFile("d");
         List<String> flags = flags(cxx, PREPROCESS);
+        flags.addAll(more);
         flags.addAll(List.of("-isystem", support.headers().toString(), "-include", "accrun_abi.h"));
         flags.addAll(List.of("-MD", "-MT", "", "-MF", dependencies.toString(), "-x", cxx ? "c++" : "c"));
         String text = Workspace.read(workspace.make("i", "clang", flags, source));
