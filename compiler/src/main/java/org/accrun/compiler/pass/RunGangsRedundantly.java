@@ -68,7 +68,7 @@ public final class RunGangsRedundantly {
     }
 
     /** A marked loop that names no level counts as one, and so does not hold another. */
-    private static boolean isGangLoop(Stmt stmt) {
+    static boolean isGangLoop(Stmt stmt) {
         return Stmts.isLoop(stmt)
                 && Stmts.source(stmt).directive() instanceof LoopDirective d
                 && d.mode() != LoopDirective.Mode.SEQ

@@ -13,6 +13,7 @@ import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.pass.GuardGangResults;
 import org.accrun.compiler.pass.Pipeline;
 import org.accrun.compiler.pass.RunGangsRedundantly;
 
@@ -42,14 +43,18 @@ public final class Planner {
      * Plans a region.
      *
      * @param results the variables whose final values the program sees
+     * @param privateRoots the variables that point to what a clause of the construct makes private
      * @param severalGangs whether {@code num_gangs} asks for more than one
      */
-    public static Plan plan(PreparedRegion region, Set<Var> results, boolean severalGangs) {
+    public static Plan plan(PreparedRegion region, Set<Var> results, Set<Var> privateRoots, boolean severalGangs) {
         Names names = region.names();
         List<Var> gangCounts = Stream.generate(() -> names.variable("gangs", Type.I32))
                 .limit(3)
                 .toList();
         List<Stmt> body = Pipeline.simplify(region.body(), results, names);
+        if (region.region().construct() == Region.Construct.PARALLEL) {
+            body = GuardGangResults.run(body, privateRoots);
+        }
         if (severalGangs && region.region().construct() == Region.Construct.PARALLEL) {
             Set<Var> firstprivate = region.results(_ -> true);
             firstprivate.removeAll(results);

@@ -47,6 +47,12 @@ public interface Launch extends Loads {
     /** The arrays, sections and structs that {@code private} and {@code firstprivate} clauses of the construct name. */
     List<PrivateSection> privateSections();
 
+    /** Whether the variable is, or points to, one of the {@link #privateSections}. */
+    boolean hasPrivateStorage(int variable);
+
+    /** The host address of an array that the region declares outside its kernels. Outside {@code kernels}, it is a private section. */
+    long local(String name, long bytes);
+
     /**
      * What a kernel would load at a host or device address: the device's copy where there is one, else host memory, and
      * 0 where the address cannot be read. Only the first read after the device's copy may have changed waits for the queue.

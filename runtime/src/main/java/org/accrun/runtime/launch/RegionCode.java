@@ -1,7 +1,9 @@
 package org.accrun.runtime.launch;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
@@ -92,8 +94,23 @@ public final class RegionCode {
         boolean[] shared = new boolean[region.addresses().size()];
         region.parts().forEach(part -> shared[part.owner()] = launch.isShared(part.owner()));
         plans.add(new Planned(
-                shared, severalGangs, Planner.plan(region, region.results(owner -> shared[owner]), severalGangs)));
+                shared,
+                severalGangs,
+                Planner.plan(region, region.results(owner -> shared[owner]), privateRoots(launch), severalGangs)));
         return plans.getLast().plan();
+    }
+
+    private Set<Var> privateRoots(Launch launch) {
+        Set<Var> roots = new HashSet<>();
+        for (int i = 0; i < region.addresses().size(); i++) {
+            if (launch.hasPrivateStorage(i)) {
+                roots.add(region.addresses().get(i));
+            }
+        }
+        region.parts().stream()
+                .filter(part -> launch.hasPrivateStorage(part.owner()))
+                .forEach(part -> roots.add(part.variable()));
+        return roots;
     }
 
     private boolean sharesAlike(boolean[] shared, Launch launch) {

@@ -70,7 +70,7 @@ final class StepRunner {
     private void allocate(Var target, long bytes, Launch launch) {
         long[] block = allocated.get(target);
         if (block == null || block[1] < bytes) {
-            block = new long[] {launch.scratch(bytes), bytes};
+            block = new long[] {launch.local(target.name(), bytes), bytes};
             allocated.put(target, block);
         }
         frame.set(target, block[0]);

@@ -7,13 +7,17 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.HostVariable;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.Section;
+import org.accrun.runtime.data.Sizes;
 import org.accrun.runtime.data.Transfers;
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Pieces;
 import org.accrun.runtime.directive.Row;
+import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.launch.Launch;
 import org.accrun.runtime.launch.PointerUse;
+import org.accrun.runtime.memory.Extent;
+import org.accrun.runtime.memory.Libc;
 import org.jspecify.annotations.Nullable;
 
 /** The device's copies of a region's private and firstprivate storage, which are made when a kernel needs them and never copied back. */
@@ -38,22 +42,47 @@ final class PrivateCopies implements Pieces.Sink {
     private final List<Storage> storage = new ArrayList<>();
     private final List<Launch.PrivateSection> sections = new ArrayList<>();
 
+    private final List<Long> named = new ArrayList<>();
+
+    /** Host memory that is never touched. It gives each local array addresses that nothing else has. */
+    private final List<Long> reserved = new ArrayList<>();
+
     /** Notes what the construct's clauses name, apart from scalars and pointers, which are variables like any other. */
     void bind(RegionVariables variables) {
         storage.clear();
         sections.clear();
+        named.clear();
         Directive construct = variables.construct();
         List<Row> rows = construct.site().variables();
         for (int i = 0; i < rows.size(); i++) {
             Row row = rows.get(i);
             if (row.clause().isPrivate() && (row.dimensions() > 0 || isAggregate(variables, construct.address(row)))) {
                 Pieces.of(construct, row, this);
+                named.add(construct.address(row));
             }
         }
     }
 
     List<Launch.PrivateSection> sections() {
         return sections;
+    }
+
+    /** Whether a clause names an array or struct at this address, or a section through the pointer there. */
+    boolean names(long variableAddress) {
+        return named.contains(variableAddress);
+    }
+
+    long local(String name, long bytes, RegionContext context) {
+        long start = Libc.malloc(bytes);
+        if (start == 0) {
+            throw Failure.machine("out of memory: the local array " + name + " needs " + Sizes.inWords(bytes));
+        }
+        reserved.add(start);
+        storage.add(new Storage(context.section(name, new Extent(start, start + bytes), start, 0), false));
+        if (context.variables().construct().site().kind() != Site.Kind.KERNELS) {
+            sections.add(new Launch.PrivateSection(start, 0, bytes, false));
+        }
+        return start;
     }
 
     boolean covers(long address) {
@@ -105,6 +134,9 @@ final class PrivateCopies implements Pieces.Sink {
             }
         }
         storage.clear();
+        while (!reserved.isEmpty()) {
+            Libc.free(reserved.removeLast());
+        }
     }
 
     @Override

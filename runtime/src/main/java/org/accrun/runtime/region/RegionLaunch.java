@@ -152,6 +152,16 @@ public final class RegionLaunch implements Launch {
     }
 
     @Override
+    public boolean hasPrivateStorage(int variable) {
+        return resolver.privates().names(variables.address(variable));
+    }
+
+    @Override
+    public long local(String name, long bytes) {
+        return resolver.privates().local(name, bytes, context());
+    }
+
+    @Override
     public long read(long address, Type type) {
         if (context != null) {
             Mapping copy = resolver.copyAt(address, context);
