@@ -1,4 +1,5 @@
 // Every data clause, in programs that give one answer whether or not the device has its own memory.
+// test: warning 89: other compilers need grid[0:2]
 #include <openacc.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -38,9 +38,17 @@ final class Run {
         this.runtime = new AccRuntime(
                 OpenAccOptions.forRuntime(env),
                 () -> Objects.requireNonNull(file).program(),
-                errors::println);
+                message -> errors.println(located(message)));
         this.host = new HostProgram(env);
         this.ownsProcess = env.getOptions().get(OpenAccOptions.OwnsProcess);
+    }
+
+    /** A routine of the API does not know the line that called it. */
+    private static Diagnostic located(Diagnostic message) {
+        return message.severity() == Diagnostic.Severity.WARNING
+                        && message.position().file().isEmpty()
+                ? new Diagnostic(message.severity(), CallSites.current(), message.variable(), message.message())
+                : message;
     }
 
     /** Compiles and loads the program, which runs its constructors. */

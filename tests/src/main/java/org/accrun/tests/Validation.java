@@ -25,6 +25,7 @@ import org.accrun.frontend.ProgramFile;
 record Validation(Path folder) {
     private static final String MESSAGES = ".messages";
     private static final Pattern FAILED_PARTS = Pattern.compile("(?m)^failed parts: (-?\\d+)$");
+    private static final List<String> ON_HOST = List.of("host", "multicore");
     private static final Pattern HOST_CLAUSE = Pattern.compile("\\b(if *\\(|self\\b)");
 
     /** Every test includes {@code <complex.h>}. Without the streams that libc++ adds to it, it is a fifth as long. */
@@ -113,11 +114,12 @@ record Validation(Path folder) {
         return mask == 0 ? Optional.empty() : Optional.of("wrong result in " + parts);
     }
 
-    /** Only a region's own {@code if} or {@code self} clause may take it off the device. */
+    /** Only a region's own {@code if} or {@code self} clause may take it off the device, or the test's choice of a GPU. */
     private Optional<String> fallback(String test, TestDevice device, String report) {
         return new Gson()
                 .fromJson(report, Report.class).regions().stream()
-                        .filter(region -> !region.launches().keySet().stream().allMatch(device.kind()::equals))
+                        .filter(region -> region.launches().keySet().stream()
+                                .anyMatch(kind -> !kind.equals(device.kind()) && ON_HOST.contains(kind)))
                         .filter(region -> ProgramFile.read(bitcode(test))
                                 .sourceLine(region.file(), region.line())
                                 .filter(HOST_CLAUSE.asPredicate())

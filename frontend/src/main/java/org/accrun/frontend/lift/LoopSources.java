@@ -48,11 +48,12 @@ final class LoopSources {
         int id = marker.arguments().isEmpty() ? 0 : Markers.number(marker, 0);
         switch (marker.callee()) {
             case Markers.REDUCTION -> {
-                Reduction reduction = Reductions.of(module, marker, operands);
-                if (id == 0) {
-                    code.add(new Stmt.Reduces(reduction));
-                } else {
-                    clauses(id).reductions.add(reduction);
+                for (Reduction reduction : Reductions.of(module, marker, operands)) {
+                    if (id == 0) {
+                        code.add(new Stmt.Reduces(reduction));
+                    } else {
+                        clauses(id).reductions.add(reduction);
+                    }
                 }
             }
             case Markers.SHAPE -> {

@@ -17,7 +17,8 @@ public final class Markers {
     static final String LOOP = "__accrun_loop";
     /** (id, gang dimension, collapse, number of tile sizes, sizes...), before {@link #LOOP}. */
     static final String SHAPE = "__accrun_loop_shape";
-    /** (id, name, operator, type, address, bytes), before {@link #LOOP}; the id 0 stands for the construct. */
+    /** (id, name, operator, type, address, bytes, witness), before {@link #LOOP}; the id 0 stands for the construct. The type 0
+     * is a struct, and the witness is a global whose debug information describes a pointer to it. */
     static final String REDUCTION = "__accrun_reduction";
 
     /** (), in an OpenMP construct that is right only if one thread runs it. */

@@ -8,11 +8,12 @@ import org.accrun.compiler.ir.Reduction.Operator;
 import org.accrun.compiler.ir.Type;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.Value;
 
 /** Reads the marker of a reduction clause. */
 final class Reductions {
     /** The classes of number, in the order of their codes. A type's code is its bytes plus 256 times that of its class. */
-    private enum Kind {
+    enum Kind {
         SIGNED,
         UNSIGNED,
         FLOATING,
@@ -22,16 +23,39 @@ final class Reductions {
 
     private Reductions() {}
 
-    static Reduction of(LlvmModule module, Instruction marker, Operands operands) {
+    /** One reduction, or for a struct one for each run of like members. */
+    static List<Reduction> of(LlvmModule module, Instruction marker, Operands operands) {
+        String name = Markers.text(module, marker, 1);
+        String operator = Markers.text(module, marker, 2);
         int code = Markers.number(marker, 3);
-        Kind kind = List.of(Kind.values()).get(code / 256);
-        int size = code % 256;
+        Expr address = operands.scalar(marker.arguments().get(4));
         Expr bytes = operands.scalar(marker.arguments().get(5));
+        if (code != 0) {
+            return List.of(
+                    reduction(name, operator, List.of(Kind.values()).get(code / 256), code % 256, address, bytes));
+        }
+        Value.Global witness = (Value.Global) marker.arguments().get(6);
+        SourceType struct = SourceType.ofVariable(
+                        module.global(witness.name()).orElseThrow().variable())
+                .base();
+        ReducedMembers members = new ReducedMembers(name, operator, Positions.of(marker.location()));
+        return members.runs(struct, bytes).stream()
+                .map(run -> reduction(
+                        name,
+                        operator,
+                        run.kind(),
+                        run.size(),
+                        run.offset() == 0 ? address : new Expr.Offset(address, Build.i64(run.offset())),
+                        members.isUniform() ? bytes : Build.i64(run.bytes())))
+                .toList();
+    }
+
+    private static Reduction reduction(String name, String operator, Kind kind, int size, Expr address, Expr bytes) {
         return new Reduction.InMemory(
-                Markers.text(module, marker, 1),
-                operator(Markers.text(module, marker, 2), kind),
+                name,
+                operator(operator, kind),
                 element(kind, size),
-                operands.scalar(marker.arguments().get(4)),
+                address,
                 bytes instanceof Expr.Const known
                         ? Build.i64(known.bits() / size)
                         : Build.op(BinaryOp.SDIV, bytes, size));

@@ -41,6 +41,17 @@ final class SourceType {
         return new SourceType(variable.node("type"));
     }
 
+    /** Its description, without typedefs and qualifiers. */
+    Metadata node() {
+        return node;
+    }
+
+    /** Whether an element of a struct's description is data that each object holds. */
+    static boolean isField(Metadata element) {
+        return element.text("tag").equals("DW_TAG_member")
+                && !element.text("flags").contains("DIFlagStaticMember");
+    }
+
     boolean isKnown() {
         return node.exists();
     }
@@ -88,8 +99,7 @@ final class SourceType {
     /** The first member that holds the byte at this offset. */
     Optional<Member> memberAt(long offset) {
         for (Metadata element : node.node("elements").nodes()) {
-            boolean field = element.text("tag").equals("DW_TAG_member")
-                    && !element.text("flags").contains("DIFlagStaticMember");
+            boolean field = isField(element);
             if (field || element.text("tag").equals("DW_TAG_inheritance")) {
                 Member member = new Member(
                         element.text("name"), new SourceType(element.node("baseType")), element.number("offset") / 8);

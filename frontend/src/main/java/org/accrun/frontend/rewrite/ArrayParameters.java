@@ -65,7 +65,7 @@ final class ArrayParameters {
             return variable;
         }
         ranges.addFirst(new Variable.Range(null, extent));
-        return new Variable(variable.written(), variable.base(), ranges);
+        return new Variable(variable.written(), variable.base(), ranges, true);
     }
 
     private Map<String, Expression> extents(int body) {

@@ -67,6 +67,13 @@ final class Code {
         return name;
     }
 
+    /** Declares a static variable, through whose debug information the lifter sees the type, and returns its name. */
+    String witness(String type) {
+        String name = unit.freshName();
+        add("static " + type + " " + name + ";");
+        return name;
+    }
+
     /** Makes clang report {@code message} at {@code position} unless the constant {@code condition} holds. */
     void require(String condition, Position position, String message) {
         // clang points at the condition, and quotes it unless it is a literal or a variable.

@@ -25,6 +25,8 @@ final class ComputeConstruct {
         unit.edits().enclose(pragma, end, region);
         if (directive.kind().hasLoop()) {
             new LoopConstruct(unit, pragma, directive).rewrite();
+        } else {
+            AssignedReductions.rewrite(unit, pragma, end, directive);
         }
     }
 }

@@ -48,6 +48,10 @@ enum Dialect {
         return "(__builtin_classify_type(" + value + ") == 5)";
     }
 
+    String isStruct(String value) {
+        return this == CPP ? "__is_class(" + typeOf(value) + ")" : "(__builtin_classify_type(" + value + ") == 12)";
+    }
+
     String isPointer(String value) {
         return this == CPP
                 ? "__is_pointer(" + typeOf(value) + ")"
@@ -77,7 +81,7 @@ enum Dialect {
     String sizeIfFixed(String value) {
         String element = typeOf(value + "[0]");
         String unknown = this == CPP
-                ? "__is_unbounded_array(" + typeOf(value) + ") | " + isContainer(value)
+                ? "(" + isArray(value) + " & !__is_complete_type(" + typeOf(value) + ")) | " + isContainer(value)
                 : sameType(typeOf(value), element + "[1]") + " & " + sameType(typeOf(value), element + "[2]");
         return "((" + unknown + ") ? 0 : " + sizeOf(choose(unknown, "0", value)) + ")";
     }

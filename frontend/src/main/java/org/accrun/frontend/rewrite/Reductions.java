@@ -49,11 +49,13 @@ final class Reductions {
             first += "[" + lower + "]";
         }
         String address = code.let("&" + first);
-        String type = code.dialect().numberCode("*" + scalarPointer(code, address));
-        checkType(code, operator, variable, type);
-        code.add(
-                "__accrun_reduction(" + id + ", " + Code.literal(variable.base().text()) + ", \"" + operator + "\", "
-                        + type + ", (void *) " + address + ", " + lastOffset + Dialect.sizeOf("*" + address) + ");");
+        String scalar = scalarPointer(code, address);
+        String type = code.dialect().numberCode("*" + scalar);
+        checkType(code, operator, variable, type, code.dialect().isStruct("*" + scalar));
+        String witness = code.witness(Dialect.typeOf(scalar));
+        code.add("__accrun_reduction(" + id + ", "
+                + Code.literal(variable.base().text()) + ", \"" + operator + "\", " + type + ", (void *) " + address
+                + ", " + lastOffset + Dialect.sizeOf("*" + address) + ", &" + witness + ");");
     }
 
     /** Each step takes one dimension off an array, and leaves a number as it is. */
@@ -65,12 +67,12 @@ final class Reductions {
         return pointer;
     }
 
-    private static void checkType(Code code, String operator, Variable variable, String type) {
+    private static void checkType(Code code, String operator, Variable variable, String type, String isStruct) {
         String name = "the reduction '" + operator + ":" + variable.written().text() + "' needs ";
         code.require(
-                type + " != 0",
+                "(" + type + " != 0) | " + isStruct,
                 variable.position(),
-                name + "a number, an array of numbers, or a section such as a[0:n]");
+                name + "a number, an array or struct of numbers, or a section such as a[0:n]");
         String kind = "(" + type + " & ~255)";
         switch (operator) {
             case "&", "|", "^" ->

@@ -2,6 +2,7 @@ package org.accrun.frontend.rewrite;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.directive.Clause;
@@ -117,6 +118,11 @@ final class Site {
     private void variables(String name, Clause clause, String guard) {
         for (Variable variable : clause.variables()) {
             add(name, variable, new Section(code, variable, guard), guard);
+            if (variable.declaredLength()) {
+                Expression length =
+                        Objects.requireNonNull(variable.ranges().getFirst().length());
+                row("parameter", variable.position(), List.of(), variable.base().text() + "[0:" + length.text() + "]");
+            }
         }
     }
 

@@ -52,6 +52,8 @@
  *     num_gangs          1 to 3 values
  *     num_workers vector_length device_num default_async          1 value
  *     finalize if_present default_none default_present            no value
+ *     parameter          no value; the row before took its length from the declaration of an array parameter, and TEXT
+ *                        is the section that says so
  *     device_type        no value; TEXT is the names joined by commas, or *. On a compute construct or `update`, the
  *                        rows up to the next device_type apply to those devices only.
  */

@@ -34,6 +34,7 @@ public enum Clause {
     IF_PRESENT,
     DEFAULT_NONE,
     DEFAULT_PRESENT,
+    PARAMETER,
     DEVICE_TYPE;
 
     public boolean namesVariable() {

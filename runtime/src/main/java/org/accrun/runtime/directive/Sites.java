@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.report.Messages;
 import org.accrun.runtime.report.Report;
 import org.accrun.runtime.report.Traffic;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +19,14 @@ public final class Sites {
     private record Known(long address, Site site) {}
 
     private final Report report;
+    private final Messages messages;
     private final Map<Long, Known> byAddress = new ConcurrentHashMap<>();
 
     /** Spares a launch the boxing of its key. Threads may race for a slot, since its record is immutable. */
     private final @Nullable Known[] recent = new Known[1021];
 
-    public Sites(Report report) {
+    public Sites(Report report, Messages messages) {
+        this.messages = messages;
         this.report = report;
     }
 
@@ -60,8 +63,20 @@ public final class Sites {
         for (int i = 1; i < lines.length; i++) {
             rows.add(row(lines[i], position, first));
             first += rows.getLast().count();
+            if (rows.getLast().clause() == Clause.PARAMETER) {
+                warnOfParameter(rows.get(rows.size() - 2), rows.getLast().text());
+            }
         }
         return new Site(named(Site.Kind.values(), head[0], position), position, rows);
+    }
+
+    private void warnOfParameter(Row variable, String section) {
+        messages.beyondSpecification(
+                variable.position(),
+                variable.text(),
+                variable.text()
+                        + " is a parameter, and so a pointer; accrun takes its declared size, but other compilers need "
+                        + section);
     }
 
     private Row row(String line, Position directive, int first) {

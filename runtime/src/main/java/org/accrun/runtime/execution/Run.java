@@ -26,6 +26,7 @@ public record Run(
         Report report = new Report();
         Devices devices = new Devices(options, backends, messages);
         HostProgram program = new HostProgram(messages, devices.declarations());
-        return new Run(options, messages, report, new Sites(report), devices, program, new Regions(code, report));
+        return new Run(
+                options, messages, report, new Sites(report, messages), devices, program, new Regions(code, report));
     }
 }

@@ -1,0 +1,63 @@
+package org.accrun.frontend.rewrite;
+
+import java.util.List;
+import org.accrun.frontend.directive.Clause;
+import org.accrun.frontend.directive.ClauseKind;
+import org.accrun.frontend.directive.Directive;
+import org.accrun.frontend.directive.Variable;
+
+/**
+ * A gang builds up a reduction in a copy, which is combined with the original at the end. Working in the original does
+ * as well, unless the region assigns to the variable outright, as in {@code count = 1}. Then this spells the copy out.
+ */
+final class AssignedReductions {
+    private AssignedReductions() {}
+
+    static void rewrite(Unit unit, int pragma, int end, Directive directive) {
+        for (Clause clause : directive.all(ClauseKind.REDUCTION)) {
+            for (Variable variable : clause.variables()) {
+                if (variable.written().isName()
+                        && isAssigned(unit, pragma, end, variable.written().text())) {
+                    restart(unit, pragma, end, clause.modifiers().getFirst(), variable);
+                }
+            }
+        }
+    }
+
+    /** In a loop, an assignment is the end of an accumulation, as in {@code if (a[i] > most) most = a[i]}. */
+    private static boolean isAssigned(Unit unit, int pragma, int end, String name) {
+        Tokens tokens = unit.tokens();
+        for (int at = pragma + 1; at < end; at++) {
+            if (tokens.get(at).is("for")) {
+                at = unit.statements().end(at);
+            } else if (tokens.get(at).is(name)
+                    && tokens.get(at + 1).is("=")
+                    && !List.of(".", "->").contains(tokens.before(at).text())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void restart(Unit unit, int pragma, int end, String operator, Variable variable) {
+        Code code = new Code(unit);
+        String written = Code.of(variable.base());
+        String unused = code.declare("int", "", "0");
+        String value = "*"
+                + code.let(Dialect.choose(unit.dialect().numberCode(written) + " != 0", "&" + written, "&" + unused));
+        String original = code.let(value);
+        // The other operators give the same result however often the original takes part.
+        switch (operator) {
+            case "+", "^" -> code.add(value + " = 0;");
+            case "*" -> code.add(value + " = 1;");
+            default -> {}
+        }
+        String combined =
+                switch (operator) {
+                    case "max" -> original + " > " + value + " ? " + original + " : " + value;
+                    case "min" -> original + " < " + value + " ? " + original + " : " + value;
+                    default -> original + " " + operator + " " + value;
+                };
+        unit.edits().surround(pragma, end, "{ " + code, value + " = " + combined + "; }");
+    }
+}
