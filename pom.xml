@@ -14,6 +14,7 @@
     <module>multicore-backend</module>
     <module>native-backend</module>
     <module>tornado-backend</module>
+    <module>tools</module>
     <module>language</module>
     <module>launcher</module>
     <module>tests</module>

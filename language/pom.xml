@@ -12,6 +12,11 @@
   <dependencies>
     <dependency>
       <groupId>org.accrun</groupId>
+      <artifactId>accrun-tools</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.accrun</groupId>
       <artifactId>accrun-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.accrun.compiler.diagnostic.Failure;
 import picocli.CommandLine;
 
-/** Reads the command line and runs {@link RunCommand}, {@link CompileCommand} or {@link DevicesCommand}. */
+/** Reads the command line and runs {@link RunCommand} or one of its subcommands. */
 public final class Main {
     /** C functions nest on the Java stack, at several times their native size. */
     private static final long STACK_BYTES = 128L << 20;

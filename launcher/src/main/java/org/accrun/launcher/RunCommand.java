@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
         mixinStandardHelpOptions = true,
         versionProvider = RunCommand.Version.class,
         sortOptions = false,
-        subcommands = {CompileCommand.class, DevicesCommand.class},
+        subcommands = {CompileCommand.class, DevicesCommand.class, ExplainCommand.class},
         commandListHeading = "%nCommands:%n",
         footerHeading = "%nExamples:%n",
         footer = {

@@ -28,8 +28,9 @@ class ModulesTest {
         "multicore-backend, org.accrun.compiler org.accrun.runtime",
         "native-backend, org.accrun.compiler org.accrun.runtime",
         "tornado-backend, org.accrun.compiler org.accrun.runtime",
-        "language, org.accrun.compiler org.accrun.runtime org.accrun.frontend org.graalvm com.oracle.truffle",
-        "launcher, org.accrun.compiler.diagnostic org.accrun.frontend org.graalvm.polyglot",
+        "tools, org.accrun.compiler org.accrun.runtime org.accrun.frontend",
+        "language, org.accrun.tools org.accrun.compiler org.accrun.runtime org.accrun.frontend org.graalvm com.oracle.truffle",
+        "launcher, org.accrun.tools org.accrun.compiler.diagnostic org.accrun.frontend org.graalvm.polyglot",
     })
     void dependenciesPointDown(String module, String allowed) throws IOException {
         StringWriter listing = new StringWriter();

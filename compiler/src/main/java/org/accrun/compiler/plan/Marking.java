@@ -15,7 +15,7 @@ public enum Marking {
     SEQ;
 
     /** The marking of a loop, once {@link SpreadCollapse} has given each collapsed loop the directive. */
-    static Marking of(LoopSource source, Region.Construct construct) {
+    public static Marking of(LoopSource source, Region.Construct construct) {
         LoopDirective directive = source.directive();
         if (construct == Region.Construct.SERIAL) {
             return SEQ;

@@ -10,25 +10,29 @@ import org.accrun.compiler.ir.Var;
  *
  * @param variable the user's name for what carries the dependence, or empty
  * @param reason a clause that completes "this loop runs in order: "
+ * @param remedy a change to the source that would help, or empty where there is none or the reason names it
  */
-public record Obstacle(String variable, String reason) {
-    static final Obstacle ASKED = new Obstacle("", "it is sequential by its directive");
+public record Obstacle(String variable, String reason, String remedy) {
+    static final Obstacle ASKED = new Obstacle("", "it is sequential by its directive", "");
 
     static final Obstacle PRINTS = new Obstacle(
-            "", "it prints; add `#pragma acc loop independent` if the order of the output does not matter");
+            "", "it prints; add `#pragma acc loop independent` if the order of the output does not matter", "");
 
     private static final String IF_INDEPENDENT = "; add `#pragma acc loop independent` if that never happens";
 
     static Obstacle uncounted() {
         return new Obstacle(
                 "",
-                "its number of iterations is not known when it starts, because it can be left early or changes its own counter or bound");
+                "its number of iterations is not known when it starts, because it can be left early or changes its own counter or bound",
+                "write it as a `for` loop with a fixed bound and no `break`, and record the result in a reduction");
     }
 
     static Obstacle carried(Var variable) {
         String name = variable.name().isEmpty() ? "a value" : "`" + variable.name() + "`";
         return new Obstacle(
-                variable.name(), name + " is carried from one iteration to the next, and is not a reduction");
+                variable.name(),
+                name + " is carried from one iteration to the next, and is not a reduction",
+                "compute " + name + " from the index in each iteration, or only accumulate into it with one operator");
     }
 
     static Obstacle of(Dependences.Conflict conflict) {
@@ -53,6 +57,13 @@ public record Obstacle(String variable, String reason) {
                     case TOO_MANY_ACCESSES ->
                         "it has too many accesses to " + name(written) + " to rule out that two iterations meet"
                                 + IF_INDEPENDENT;
+                },
+                switch (conflict.cause()) {
+                    case SUBSCRIPTS ->
+                        "write the new values of " + name(written)
+                                + " to a second array, or if iterations only add to an element, put `#pragma acc atomic` before that line";
+                    case OVERLAP -> "give the result memory of its own";
+                    case UNKNOWN_SUBSCRIPT, UNKNOWN_POINTER, TOO_MANY_ACCESSES -> "";
                 });
     }
 

@@ -115,11 +115,11 @@ public final class PreparedRegion {
                 .collect(Collectors.toSet());
     }
 
-    List<Stmt> body() {
+    public List<Stmt> body() {
         return body;
     }
 
-    List<Function> functions() {
+    public List<Function> functions() {
         return functions;
     }
 

@@ -1,0 +1,55 @@
+package org.accrun.launcher;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.accrun.frontend.Frontend;
+import org.accrun.frontend.ProgramFile;
+import org.accrun.tools.explain.Explain;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code accrun explain}. */
+@Command(name = "explain", description = "Show each loop's verdict and reason, without running.", sortOptions = false)
+final class ExplainCommand implements Runnable {
+    @Parameters(paramLabel = "FILE", arity = "1..*", description = "The .c, .cpp and .bc files of one program.")
+    private List<Path> files = new ArrayList<>();
+
+    @Option(names = "--device", paramLabel = "KIND[:N]", description = "The device to map loops for (default: auto).")
+    private String device = "";
+
+    @Option(names = "--gpu", description = "Map loops for a typical NVIDIA GPU, whether or not one is here.")
+    private boolean gpu;
+
+    @Option(names = "--assume", paramLabel = "NAME=VALUE", description = "Suppose this value for an integer variable.")
+    private Map<String, Long> given = new HashMap<>();
+
+    @Option(names = "--ir", description = "Show the kernel IR too.")
+    private boolean ir;
+
+    @Option(names = "--kernel", description = "Show the generated kernels too.")
+    private boolean kernels;
+
+    @Mixin
+    private CompilerFlags flags = new CompilerFlags();
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help message and exit.")
+    boolean help;
+
+    @Override
+    public void run() {
+        ProgramFile program = ProgramFile.read(new Frontend(flags.options(), System.err::println).compileCached(files));
+        List<String> sources = files.stream()
+                .map(Path::toString)
+                .filter(name -> !name.endsWith(".bc"))
+                .toList();
+        System.out.println(new Explain(device, gpu, given, ir, kernels).of(program, sources));
+    }
+}

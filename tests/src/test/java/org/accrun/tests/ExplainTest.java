@@ -1,0 +1,91 @@
+package org.accrun.tests;
+
+import static org.accrun.tests.ToolSession.accrun;
+import static org.accrun.tests.ToolSession.assertInOrder;
+import static org.accrun.tests.ToolSession.write;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.io.IOException;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class ExplainTest {
+    @BeforeAll
+    static void writeProgram() throws IOException {
+        write("loops.c", ("\uFEFF" + """
+                #include <stdlib.h>
+                struct Body { double x, y, z, mass; };
+                void work(int n, int k, int lo, double *a, double *b, struct Body *body, int *at) {
+                    double total = 0, last = 1;
+                    /* for (;;) in a comment */ do { b[0] = '{'; } while (b[1] < 0);
+                #pragma acc parallel loop \\
+                        copyin(a[0:n])
+                    for (int i = lo; i < n; i++) total += a[i] * b[i + 1];
+                #pragma acc kernels
+                    {
+                        for (int i = 1; i < n; i++) a[i] = a[i - 1] + 1;
+                        for (int i = 0; i < n; i++) b[i] = last = last / 2 + b[i];
+                        for (int i = 0; i < n; i++) a[at[i]] = i;
+                        for (int i = 0; i < n; i++) a[i] = a[i + k];
+                        for (int i = 0; i < n; i++) body[i].mass = b[i] < 0 ? rand() : 1;
+                    }
+                    b[0] = total;
+                }
+                """).replace("\n", "\r\n"));
+    }
+
+    @Test
+    void eachLoopGetsItsVerdict() throws Exception {
+        Outcome outcome = accrun("explain", "--gpu", "loops.c");
+        assertEquals(0, outcome.status(), outcome.errors());
+        assertInOrder(
+                outcome.output(),
+                "5 |",
+                "on the host",
+                "6 |",
+                "inferred: `copy(total) firstprivate(lo, n)`",
+                "`copyin(b[2:4095])`",
+                "8 |",
+                "parallel: + reduction on total",
+                "to neighbouring threads",
+                "`reduction(+:total)`",
+                "shown for lo = 1, n = 4096",
+                "11 |",
+                "in order: one iteration writes an element of `a`",
+                "try: write the new values of `a` to a second array",
+                "12 |",
+                "in order: `last` is carried",
+                "13 |",
+                "in order: a subscript is not linear",
+                "try: add `#pragma acc loop independent`",
+                "14 |",
+                "parallel",
+                "(they do not for k = 1)",
+                "15 |",
+                "stops: if this is reached",
+                "rand");
+        assertEquals(1, outcome.output().split("on the host", -1).length - 1, outcome.output());
+    }
+
+    @Test
+    void givenValuesDecide() throws Exception {
+        assertInOrder(
+                accrun("explain", "--device=multicore", "--assume", "k=2", "loops.c")
+                        .output(),
+                "14 |",
+                "in order",
+                "15 |");
+        assertInOrder(accrun("explain", "--gpu", "--assume", "m=2", "loops.c").errors(), "error", "'m'", "k, lo, n");
+    }
+
+    @Test
+    void showsTheIrAndTheKernels() throws Exception {
+        assertInOrder(
+                accrun("explain", "--gpu", "--ir", "--kernel", "loops.c").output(),
+                "region parallel(",
+                "the nest at loops.c:8",
+                "the kernel for loops.c:8",
+                "__global__",
+                "loops_c_8");
+    }
+}

@@ -1,0 +1,148 @@
+package org.accrun.tools.explain;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.accrun.compiler.RegionFacts;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.Access;
+import org.accrun.compiler.ir.HostVariable;
+import org.accrun.compiler.ir.Region;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.PreparedRegion;
+import org.accrun.tools.source.Remark;
+import org.accrun.tools.source.Sources;
+import org.accrun.tools.source.Statement;
+
+/** What happens to the variables of a region that no clause names. */
+final class DataRemarks {
+    private final PreparedRegion region;
+    private final Position position;
+
+    /** The construct's own directive and the data constructs around it. */
+    private final List<Statement> directives;
+
+    DataRemarks(PreparedRegion region, Sources sources) {
+        this.region = region;
+        this.position = region.region().position();
+        this.directives = sources.file(position.file()).around(position.line()).stream()
+                .filter(statement -> !statement.isLoop())
+                .toList()
+                .reversed();
+    }
+
+    /** Whether the program sees what the region assigns to a variable. */
+    boolean isShared(int variable) {
+        RegionFacts.Use use = region.facts().variables().get(variable);
+        return clause(use.variable().name())
+                .map(clause -> !clause.matches("(first)?private"))
+                .orElse(use.reduced() || use.accumulation() != null || copiesScalars());
+    }
+
+    List<Remark> remarks(DryRun run) {
+        List<Remark> remarks = new ArrayList<>();
+        Map<String, List<String>> scalars = new TreeMap<>();
+        for (int i = 0; i < region.facts().variables().size(); i++) {
+            HostVariable variable = region.facts().variables().get(i).variable();
+            if (variable.kind() == HostVariable.Kind.SCALAR
+                    && clause(variable.name()).isEmpty()) {
+                String clause = !isShared(i)
+                        ? "firstprivate"
+                        : region.facts().variables().get(i).written() ? "copy" : "copyin";
+                scalars.computeIfAbsent(clause, _ -> new ArrayList<>()).add(variable.name());
+            }
+        }
+        if (!scalars.isEmpty()) {
+            remarks.add(new Remark(
+                    position,
+                    Remark.Kind.INFERRED,
+                    scalars.entrySet().stream()
+                            .map(clause -> clause.getKey() + "(" + String.join(", ", clause.getValue()) + ")")
+                            .collect(Collectors.joining(" ", "`", "`"))));
+        }
+        arrays(run).forEach((name, array) -> {
+            if (clause(name).isEmpty()
+                    && clause(name.replaceFirst("(\\.|->).*", "")).isEmpty()) {
+                remarks.add(new Remark(
+                        position,
+                        Remark.Kind.INFERRED,
+                        copy(name, array, run) + " at each launch, unless it is present"));
+            }
+        });
+        return remarks;
+    }
+
+    /** The bytes of an array that the region touches. */
+    private record Touched(
+            boolean written, boolean bounded, long low, long high, long elementBytes, Set<String> sizes) {
+        Touched with(Touched other) {
+            Set<String> both = new TreeSet<>(sizes);
+            both.addAll(other.sizes);
+            return new Touched(
+                    written || other.written,
+                    bounded && other.bounded,
+                    Math.min(low, other.low),
+                    Math.max(high, other.high),
+                    elementBytes,
+                    both);
+        }
+    }
+
+    private Map<String, Touched> arrays(DryRun run) {
+        Map<String, Touched> arrays = new TreeMap<>();
+        for (DryRun.Planned planned : run.nests()) {
+            for (Var root : planned.nest().pointers()) {
+                var extent = planned.parallelism().footprint().extent(root);
+                Access access = extent.lowest();
+                if (!extent.isEmpty() && !access.name().isEmpty()) {
+                    // Only the variable's own pointer tells where element 0 lies.
+                    boolean own = region.parts().stream()
+                            .anyMatch(part -> part.variable().equals(root));
+                    arrays.merge(
+                            access.name(),
+                            new Touched(
+                                    planned.nest().writes(root),
+                                    extent.bounded() && own && access.elementBytes() > 0,
+                                    extent.low(),
+                                    extent.high(),
+                                    access.elementBytes(),
+                                    planned.sizes()),
+                            Touched::with);
+                }
+            }
+        }
+        return arrays;
+    }
+
+    private String copy(String name, Touched array, DryRun run) {
+        String clause = array.written() ? "`copy(" : "`copyin(";
+        String owner = name.replaceFirst("(\\[|\\.).*", "");
+        if (region.facts().variables().stream()
+                .anyMatch(use ->
+                        use.variable().name().equals(owner) && use.variable().kind() != HostVariable.Kind.POINTER)) {
+            return clause + owner + ")`";
+        }
+        if (!array.bounded()) {
+            return clause + name + "[...])`, as far as the launch finds it used or allocated,";
+        }
+        long first = Math.floorDiv(array.low(), array.elementBytes());
+        return clause + name + "[" + first + ":" + (Math.ceilDiv(array.high(), array.elementBytes()) - first) + "])`"
+                + (array.sizes().isEmpty() ? "" : " (for " + run.supposition().describe(array.sizes()) + ")");
+    }
+
+    private boolean copiesScalars() {
+        Region.Construct construct = region.region().construct();
+        return construct == Region.Construct.KERNELS || construct == Region.Construct.OMP_PARALLEL;
+    }
+
+    private Optional<String> clause(String variable) {
+        return directives.stream()
+                .flatMap(directive -> directive.clauseNaming(variable).stream())
+                .findFirst();
+    }
+}

@@ -1,0 +1,86 @@
+package org.accrun.tools.explain;
+
+import java.util.List;
+import java.util.Map;
+import org.accrun.compiler.Target;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.emit.c.Dialect;
+import org.accrun.compiler.emit.c.KernelText;
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.frontend.ProgramFile;
+import org.accrun.runtime.RuntimeOptions;
+import org.accrun.runtime.data.DataEnvironment;
+import org.accrun.runtime.device.Device;
+import org.accrun.runtime.device.DeviceKind;
+import org.accrun.runtime.report.Messages;
+import org.accrun.runtime.selection.Backends;
+import org.accrun.runtime.selection.Devices;
+import org.accrun.tools.source.Listing;
+import org.accrun.tools.source.Sources;
+
+/**
+ * The text of {@code accrun explain}.
+ *
+ * @param device as {@code --device} takes it
+ * @param typicalGpu the loops are mapped for a GPU that need not be here
+ * @param given values for integer variables
+ */
+public record Explain(String device, boolean typicalGpu, Map<String, Long> given, boolean ir, boolean kernels) {
+    /** {@code files} are the sources whose host loops are shown too. */
+    public String of(ProgramFile file, List<String> files) {
+        if (typicalGpu) {
+            return text(
+                    file,
+                    files,
+                    "a typical NVIDIA GPU",
+                    ScatteredAccess.TYPICAL_GPU,
+                    kernel -> KernelText.of(kernel, Dialect.CUDA).text());
+        }
+        Devices devices = new Devices(
+                new RuntimeOptions(device, false, null, false, 0, 0, System.getenv()),
+                new Backends(),
+                new Messages(_ -> {}, false));
+        DataEnvironment environment = devices.initial();
+        if (environment.info().kind() == DeviceKind.HOST) {
+            throw Failure.machine(
+                    "the device host runs every loop in order; explain another, such as --device=multicore");
+        }
+        try {
+            Device open = environment.open().device();
+            String name = open.info().kind().word() + " (" + open.info().name() + ")";
+            return text(
+                    file,
+                    files,
+                    name,
+                    open.target(),
+                    kernel -> open.compile(kernel).source());
+        } finally {
+            environment.close();
+        }
+    }
+
+    private String text(
+            ProgramFile file,
+            List<String> files,
+            String name,
+            Target target,
+            java.util.function.Function<Kernel, String> render) {
+        Sources sources = new Sources(file);
+        Explanation explanation = new Explanation(file.program(), sources, target, given);
+        StringBuilder text = new StringBuilder(
+                file.program().regions().isEmpty()
+                        ? "The program has no compute construct, so all of it runs on the host.\n\n"
+                        : "Loops are mapped for " + name + ".\n\n");
+        text.append(Listing.of(sources, explanation.remarks(files)));
+        if (ir) {
+            text.append('\n').append(explanation.ir());
+        }
+        for (Kernel kernel : kernels ? explanation.kernels() : List.<Kernel>of()) {
+            text.append("\n// the kernel for ")
+                    .append(kernel.position())
+                    .append('\n')
+                    .append(render.apply(kernel));
+        }
+        return text.toString().stripTrailing();
+    }
+}

@@ -1,0 +1,27 @@
+package org.accrun.tools.explain;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * Values that stand in for those of a launch.
+ *
+ * @param size the value of each integer that {@code named} does not hold
+ */
+record Supposition(long size, Map<String, Long> named) {
+    long of(String variable) {
+        return named.getOrDefault(variable, size);
+    }
+
+    Supposition with(String variable, long value) {
+        Map<String, Long> changed = new HashMap<>(named);
+        changed.put(variable, value);
+        return new Supposition(size, changed);
+    }
+
+    String describe(Collection<String> variables) {
+        return variables.stream().map(name -> name + " = " + of(name)).collect(Collectors.joining(", "));
+    }
+}

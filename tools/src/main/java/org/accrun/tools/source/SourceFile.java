@@ -1,0 +1,29 @@
+package org.accrun.tools.source;
+
+import java.util.List;
+import java.util.Optional;
+
+/** The text of one file, with its loops and directives. */
+public record SourceFile(String name, List<String> lines, List<Statement> statements) {
+    public static SourceFile of(String name, List<String> lines) {
+        return new SourceFile(name, lines, Scanner.scan(name, String.join("\n", lines)));
+    }
+
+    /** A line, counted from 1, or nothing for one that the file does not have. */
+    public String line(int number) {
+        return number >= 1 && number <= lines.size() ? lines.get(number - 1) : "";
+    }
+
+    public Optional<Statement> directiveAt(int line) {
+        return statements.stream()
+                .filter(statement -> !statement.isLoop() && statement.line() <= line && line <= statement.headEnd())
+                .findFirst();
+    }
+
+    /** The statements that hold a line, the outermost first. */
+    public List<Statement> around(int line) {
+        return statements.stream()
+                .filter(statement -> statement.line() <= line && line <= statement.end())
+                .toList();
+    }
+}
