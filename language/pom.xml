@@ -83,6 +83,10 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <compilerArgs combine.children="append">
+            <!-- Truffle's processor leaves some of its own annotations unclaimed. -->
+            <arg>-Xlint:-processing</arg>
+          </compilerArgs>
           <annotationProcessorPaths combine.children="append">
             <path>
               <groupId>org.graalvm.truffle</groupId>

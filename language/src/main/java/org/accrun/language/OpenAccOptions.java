@@ -1,10 +1,13 @@
 package org.accrun.language;
 
+import org.accrun.runtime.report.Report;
 import com.oracle.truffle.api.Option;
 import com.oracle.truffle.api.TruffleLanguage.Env;
+import java.util.Locale;
 import org.accrun.frontend.Frontend;
 import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.device.Device;
+import org.accrun.runtime.launch.Tuning;
 import org.graalvm.options.OptionCategory;
 import org.graalvm.options.OptionKey;
 import org.graalvm.options.OptionStability;
@@ -56,6 +59,12 @@ final class OpenAccOptions {
             stability = OptionStability.STABLE)
     static final OptionKey<Boolean> OwnsProcess = new OptionKey<>(false);
 
+    @Option(
+            help = "When schedules are chosen by measurement: auto, now or off.",
+            category = OptionCategory.USER,
+            stability = OptionStability.STABLE)
+    static final OptionKey<String> Tune = new OptionKey<>("auto");
+
     private OpenAccOptions() {}
 
     static RuntimeOptions forRuntime(Env env) {
@@ -67,6 +76,9 @@ final class OpenAccOptions {
                 options.get(FastMath),
                 options.get(HotLaunches),
                 options.get(HotWork),
+                new Tuning(
+                        Tuning.Mode.valueOf(options.get(Tune).toUpperCase(Locale.ROOT)),
+                        Frontend.cacheDirectory().resolve("schedules")),
                 env.getEnvironment());
     }
 }

@@ -72,7 +72,12 @@ final class Run {
                         "clang discarded any OpenACC directives of this bitcode, so it runs on the host; "
                                 + "`accrun compile -o prog.bc FILE...` keeps them"));
             }
-            host.load(inputs.files().getFirst(), file, runtime.entryPoints());
+            // A library may have a clock of its own, and a report has the time of each region.
+            if (file.libraries().isEmpty()
+                    && env.getOptions().get(OpenAccOptions.Report).isEmpty()) {
+                runtime.allowRunningAhead();
+            }
+            host.load(inputs.files().getFirst(), file, runtime.entryPoints(), runtime::catchUp);
             return new LoadedProgram(this);
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
             throw new ProgramExit(end(explain(thrown)));

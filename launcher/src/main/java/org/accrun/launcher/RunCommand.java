@@ -54,6 +54,13 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--fast-math", description = "Allow results looser than IEEE 754 in regions.")
     private boolean fastMath;
 
+    @Option(
+            names = "--tune",
+            paramLabel = "WHEN",
+            description =
+                    "Time rival schedules of a loop: auto (in long runs on a GPU), now, or off for the same bits in every run.")
+    private Tune tune = Tune.auto;
+
     @Option(names = "--report", paramLabel = "FILE.json", description = "Write what ran where, and what was copied.")
     private String report = "";
 
@@ -111,6 +118,7 @@ final class RunCommand implements Callable<Integer> {
                 .option("openacc.Device", device)
                 .option("openacc.Strict", String.valueOf(strict))
                 .option("openacc.FastMath", String.valueOf(fastMath))
+                .option("openacc.Tune", tune.name())
                 .option("openacc.Report", report)
                 .options(threshold("openacc.HotLaunches", "--hot-launches", hotLaunches))
                 .options(threshold("openacc.HotWork", "--hot-work", hotWork))
@@ -123,6 +131,12 @@ final class RunCommand implements Callable<Integer> {
                     Objects.requireNonNull(spec).commandLine(), flag + " takes a number that is not negative");
         }
         return value == null ? Map.of() : Map.of(key, value.toString());
+    }
+
+    private enum Tune {
+        auto,
+        now,
+        off
     }
 
     static final class Version implements CommandLine.IVersionProvider {

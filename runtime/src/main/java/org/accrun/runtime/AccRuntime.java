@@ -43,6 +43,19 @@ public final class AccRuntime implements AutoCloseable {
         return entryPoints.all();
     }
 
+    /**
+     * Lets the host go on while a synchronous region runs, where the program cannot tell. The caller sees to it that the
+     * program's clocks call {@link #catchUp}. The report's times are then incomplete.
+     */
+    public void allowRunningAhead() {
+        run.program().allowRunningAhead();
+    }
+
+    /** Waits for the synchronous regions that are still running. */
+    public void catchUp() {
+        run.catchUp();
+    }
+
     /** Waits for the work that the program left queued when it ended normally, which may fail. */
     public void finish() {
         for (DataEnvironment device : run.devices().inUse()) {

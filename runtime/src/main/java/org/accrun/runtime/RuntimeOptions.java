@@ -2,6 +2,7 @@ package org.accrun.runtime;
 
 import java.nio.file.Path;
 import java.util.Map;
+import org.accrun.runtime.launch.Tuning;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param cacheDirectory where compiled kernels may be kept, or null for nowhere
  * @param hotLaunches under {@code auto}, a region moves to the device once it has run this often on the host
  * @param hotWork or once its launches together come to this many operations
+ * @param tuning whether schedules are chosen by measurement
  * @param environment the program's environment variables
  */
 public record RuntimeOptions(
@@ -21,7 +23,28 @@ public record RuntimeOptions(
         boolean fastMath,
         long hotLaunches,
         long hotWork,
+        Tuning tuning,
         Map<String, String> environment) {
     public static final long DEFAULT_HOT_LAUNCHES = 100;
     public static final long DEFAULT_HOT_WORK = 200_000;
+
+    /** Options under which no schedule is measured. */
+    public RuntimeOptions(
+            String device,
+            boolean strict,
+            @Nullable Path cacheDirectory,
+            boolean fastMath,
+            long hotLaunches,
+            long hotWork,
+            Map<String, String> environment) {
+        this(
+                device,
+                strict,
+                cacheDirectory,
+                fastMath,
+                hotLaunches,
+                hotWork,
+                new Tuning(Tuning.Mode.OFF, null),
+                environment);
+    }
 }

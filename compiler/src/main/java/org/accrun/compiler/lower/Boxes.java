@@ -51,9 +51,10 @@ final class Boxes {
      *
      * @param type the one in which iterations are counted
      */
-    Boxes(List<Stmt.For> band, List<Schedule.Axis> axes, Type type, Names names) {
+    Boxes(List<Stmt.For> band, List<Schedule.Axis> axes, Type type, boolean backwards, Names names) {
         this.box = names.variable("box", type);
         this.count = constant(type, 1);
+        Var number = names.temporary(type);
         int threads = 1;
         for (int i = 0; i < band.size(); i++) {
             Schedule.Axis axis = axes.get(i);
@@ -61,7 +62,7 @@ final class Boxes {
             Expr to = resize(band.get(i).to(), type);
             Var origin = names.define("", binary(BinaryOp.AND, from, -axis.alignment()), setUp);
             Var along = names.define("", ceilDiv(sub(to, origin), constant(type, axis.span())), setUp);
-            Expr position = binary(BinaryOp.UDIV, box, count);
+            Expr position = binary(BinaryOp.UDIV, number, count);
             position = i == band.size() - 1 ? position : binary(BinaryOp.UREM, position, along);
             Expr within = mul(
                     resize(
@@ -74,6 +75,7 @@ final class Boxes {
             count = names.define("", mul(count, along), setUp);
             threads *= axis.threads();
         }
+        locate.addFirst(Stmts.assign(number, backwards ? sub(add(count, -1), box) : box));
     }
 
     List<Side> sides() {

@@ -30,6 +30,8 @@ import org.accrun.compiler.schedule.Schedule;
 
 /** Builds the kernels of a nest for one specialisation. */
 public final class KernelBuilder {
+    private static final int AUXILIARY_GROUP = 512;
+
     private final Nest nest;
     private final Specialisation specialisation;
     private final Target target;
@@ -76,7 +78,7 @@ public final class KernelBuilder {
         Var records = names.variable("records", Type.I32);
         Var threads = names.variable("threads", Type.I64);
         provided.addAll(nest.inputs());
-        provided.addAll(List.of(results.buffer(), messages.buffer(), records, threads));
+        provided.addAll(List.of(results.buffer(), results.condensed(), messages.buffer(), records, threads));
         workspaces.forEach(workspace -> provided.addAll(workspace.parameters()));
         Lowered.Part main = finish("", locals.body(), group, locals.arrays(), functions);
         boolean merges =
@@ -100,7 +102,7 @@ public final class KernelBuilder {
                 GroupBins.around(
                         point,
                         tiles.bins(),
-                        binned -> MapToTiles.run(binned, Band.loops(nest, tiles.band()), tiles, partials, names),
+                        binned -> MapToTiles.run(binned, Band.loops(nest, tiles.band()), tiles, partials, group, names),
                         group,
                         names);
             case Schedule.Staged staged -> MapToStaged.run(nest, staged, partials, group, names);
@@ -151,7 +153,7 @@ public final class KernelBuilder {
     }
 
     private Lowered.Part auxiliary(String suffix, java.util.function.Function<Group, List<Stmt>> body) {
-        Group group = new Group(Math.min(256, Integer.highestOneBit(target.maxGroupSize())), target, names);
+        Group group = new Group(Math.min(AUXILIARY_GROUP, Integer.highestOneBit(target.maxGroupSize())), target, names);
         return finish(suffix, withConstants(body.apply(group)), group, List.of(), List.of());
     }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The kernels of a nest, and what their launch must provide and collect.
  *
- * @param condense folds the records of many groups into the first; one group runs it
+ * @param condense folds the records of many groups into one; one group runs it
  * @param merge combines the threads' copies of reduced arrays; null if there are none
  * @param records the parameter of {@code condense}, and the variable of {@code collect}, that counts the records
  * @param threads the parameter of {@code merge} that counts the threads of {@code main}

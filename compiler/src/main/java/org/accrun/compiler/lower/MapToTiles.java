@@ -5,7 +5,9 @@ import static org.accrun.compiler.ir.Exprs.*;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.accrun.compiler.ir.Access;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Names;
@@ -21,10 +23,25 @@ final class MapToTiles {
     private MapToTiles() {}
 
     static List<Stmt> run(
-            List<Stmt> point, List<Stmt.For> band, Schedule.Tiles schedule, List<Partial> partials, Names names) {
-        Boxes boxes = new Boxes(band, schedule.axes(), schedule.wide() ? Type.I64 : Type.I32, names);
+            List<Stmt> point,
+            List<Stmt.For> band,
+            Schedule.Tiles schedule,
+            List<Partial> partials,
+            Group group,
+            Names names) {
+        Boxes boxes =
+                new Boxes(band, schedule.axes(), schedule.wide() ? Type.I64 : Type.I32, schedule.backwards(), names);
+        if (!schedule.turned()) {
+            return boxes.forEach(box(point, boxes, schedule.acrossRows(), partials, names));
+        }
+        TurnedLoads turned = new TurnedLoads(ExpandAddresses.run(point), schedule.acrossRows(), boxes, group, names);
+        return boxes.forEach(turned.around(box(turned.point(), boxes, Set.of(), partials, names)));
+    }
+
+    private static List<Stmt> box(
+            List<Stmt> point, Boxes boxes, Set<Access> acrossRows, List<Partial> partials, Names names) {
         if (boxes.iterations() == 1) {
-            return boxes.forEach(inTurn(point, boxes, names));
+            return inTurn(point, boxes, names);
         }
         List<Stmt> expanded = ExpandAddresses.run(point);
         Jam jam = new Jam(
@@ -36,11 +53,9 @@ final class MapToTiles {
                 .sorted(Comparator.comparingInt(copy -> boxes.distance(copy, 0)))
                 .toList();
         List<Stmt> jammed = Stmts.concat(
-                jam.begin(),
-                jam.inStep(expanded, access -> schedule.acrossRows().contains(access) ? byColumn : jam.all()));
+                jam.begin(), jam.inStep(expanded, access -> acrossRows.contains(access) ? byColumn : jam.all()));
         jam.all().forEach(copy -> jammed.addAll(jam.end(copy)));
-        return boxes.forEach(
-                List.of(new Stmt.If(boxes.exist(0, boxes.iterations() - 1), jammed, inTurn(point, boxes, names))));
+        return List.of(new Stmt.If(boxes.exist(0, boxes.iterations() - 1), jammed, inTurn(point, boxes, names)));
     }
 
     private static List<Stmt> inTurn(List<Stmt> point, Boxes boxes, Names names) {

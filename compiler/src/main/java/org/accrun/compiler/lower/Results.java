@@ -26,6 +26,7 @@ import org.accrun.compiler.plan.Nest;
 public final class Results {
     private final Names names;
     private final Var buffer;
+    private final Var condensed;
     private final List<Partial> partials = new ArrayList<>();
     private final List<Var> words = new ArrayList<>();
 
@@ -35,6 +36,7 @@ public final class Results {
     Results(Nest nest, boolean serial, Names names) {
         this.names = names;
         this.buffer = names.variable("results", Type.PTR);
+        this.condensed = names.variable("condensed", Type.PTR);
         if (serial) {
             words.addAll(nest.outputs());
             return;
@@ -51,6 +53,11 @@ public final class Results {
     /** The parameter that points at the records. */
     public Var buffer() {
         return buffer;
+    }
+
+    /** The parameter that points at the one record that {@link #condense} makes. */
+    public Var condensed() {
+        return condensed;
     }
 
     public int recordBytes() {
@@ -97,26 +104,30 @@ public final class Results {
 
     /** What every thread does last. */
     List<Stmt> finish(Group group) {
+        return finish(group, buffer);
+    }
+
+    private List<Stmt> finish(Group group, Var records) {
         List<Stmt> out = new ArrayList<>();
         partials.forEach(partial -> out.addAll(group.reduce(partial, group.size())));
         List<Stmt> stores = IntStream.range(0, words.size())
-                .mapToObj(i -> Stmts.store(word(Group.INDEX, i), Words.toCarrier(words.get(i))))
+                .mapToObj(i -> Stmts.store(word(records, Group.INDEX, i), Words.toCarrier(words.get(i))))
                 .toList();
         out.add(Stmts.when(group.size() == 1 ? TRUE : equal(Group.THREAD, 0), stores));
         return out;
     }
 
-    private Expr word(Expr record, int number) {
-        return new Expr.Offset(element(buffer, record, recordBytes()), i64((long) number * Words.BYTES));
+    private Expr word(Var records, Expr record, int number) {
+        return new Expr.Offset(element(records, record, recordBytes()), i64((long) number * Words.BYTES));
     }
 
-    /** The body of a kernel of one group that folds {@code count} records into the first. */
+    /** The body of a kernel of one group that folds {@code count} records into one. */
     List<Stmt> condense(Var count, Group group) {
         List<Stmt> out = new ArrayList<>();
         partials.forEach(partial -> out.addAll(partial.reset()));
         Var record = names.variable("record", Type.I32);
         out.add(Stmts.loop(record, Group.THREAD, count, i32(group.size()), fold(record)));
-        out.addAll(finish(group));
+        out.addAll(finish(group, condensed));
         return out;
     }
 
@@ -136,7 +147,7 @@ public final class Results {
             Type type = words.get(i).type();
             values.put(
                     words.get(i),
-                    Words.fromCarrier(names.define("", load(Words.carrier(type), word(record, i)), out), type));
+                    Words.fromCarrier(names.define("", load(Words.carrier(type), word(buffer, record, i)), out), type));
         }
         if (partials.isEmpty()) {
             words.forEach(output -> out.add(Stmts.assign(output, Objects.requireNonNull(values.get(output)))));

@@ -83,7 +83,7 @@ final class LaneChoice {
                 || nest.followsPointers()
                 || nest.pointers().stream().anyMatch(root -> nest.reads(root) && !parallelism.isConstant(root));
         Set<Var> shared = laneLoops.stream().map(Stmt.For::index).collect(Collectors.toSet());
-        return IntStream.of(likeliest, likeliest * 2, likeliest / 2, likeliest * 4, likeliest * 8)
+        return IntStream.of(likeliest, likeliest * 2, likeliest / 2, likeliest * 4)
                 .map(lanes -> Math.min(lanes, largest))
                 .distinct()
                 .<Schedule>mapToObj(lanes ->

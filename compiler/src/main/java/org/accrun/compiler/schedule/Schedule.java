@@ -57,12 +57,21 @@ public sealed interface Schedule {
      * Boxes whose threads work each by itself.
      *
      * @param acrossRows the accesses that are contiguous along the second axis instead of the first
+     * @param turned those accesses are loads that the group makes along the second axis, into its own memory
      * @param wide iterations are counted in 64 bits
+     * @param backwards the boxes run from last to first
      */
-    record Tiles(List<Axis> axes, Set<Access> acrossRows, List<Bins> bins, boolean wide) implements Boxed {
+    record Tiles(
+            List<Axis> axes, Set<Access> acrossRows, boolean turned, List<Bins> bins, boolean wide, boolean backwards)
+            implements Boxed {
+        public Tiles reversed() {
+            return new Tiles(axes, acrossRows, turned, bins, wide, !backwards);
+        }
+
         @Override
         public String describe() {
-            return "boxes " + Axis.describe(axes) + (bins.isEmpty() ? "" : ", atomics in group memory");
+            return "boxes " + Axis.describe(axes) + (turned ? ", turned in group memory" : "")
+                    + (bins.isEmpty() ? "" : ", atomics in group memory");
         }
     }
 

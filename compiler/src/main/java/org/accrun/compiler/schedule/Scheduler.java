@@ -25,7 +25,7 @@ public final class Scheduler {
     private static final int MANY_LAUNCHES = 1000;
 
     /** With results to gather, each group costs something, so there are only enough to keep every unit busy to the end. */
-    private static final int GROUPS_PER_UNIT = Integer.getInteger("accrun.gpu", 24);
+    private static final int GROUPS_PER_UNIT = 24;
 
     /** Bytes from {@code start} on, counted from a root. */
     public record Span(long start, long bytes) {}
@@ -143,7 +143,10 @@ public final class Scheduler {
         int perUnit = schedule instanceof Schedule.Tiles tiles && !tiles.bins().isEmpty()
                 ? GROUPS_PER_UNIT / 3
                 : gathers ? GROUPS_PER_UNIT : Integer.MAX_VALUE;
-        return (int) Math.min(shares(schedule), Math.min(1 << 30, (long) perUnit * target.units()));
+        long shares = shares(schedule);
+        long most = Math.min(1 << 30, (long) perUnit * target.units());
+        // All groups then take the same number of turns, or nearly.
+        return (int) (shares <= most ? shares : Math.ceilDiv(shares, Math.ceilDiv(shares, most)));
     }
 
     private long shares(Schedule schedule) {

@@ -5,13 +5,17 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.analysis.LoopScope;
 import org.accrun.compiler.analysis.Touch;
 import org.accrun.compiler.ir.Access;
+import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
+import org.accrun.compiler.pass.ExpandAddresses;
+import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
 
 /** Shapes the boxes of a {@link Schedule.Tiles}. */
@@ -62,34 +66,65 @@ final class TileChoice {
                 || !fits(2, shape.planes()));
         shapes.add(new Shape(1, 1, 1, 1, acrossRows.isEmpty() ? 64 : 16, 256));
         shapes.add(new Shape(1, 1, 1, 1, 128, 128));
-        return shapes.stream()
-                .<Schedule>map(
-                        shape -> new Schedule.Tiles(axes(shape), shape.rows() > 1 ? acrossRows : Set.of(), bins, wide))
+        Stream<Schedule> plain = shapes.stream()
+                .map(shape -> new Schedule.Tiles(
+                        axes(shape), shape.rows() > 1 ? acrossRows : Set.of(), false, bins, wide, false));
+        return Stream.concat(bins.isEmpty() && !wide ? turned() : Stream.of(), plain)
                 .distinct()
                 .toList();
     }
 
+    private Stream<Schedule> turned() {
+        if (acrossRows.isEmpty() || !isJammable() || trips(0) < 64 || trips(1) < 64 || target.maxGroupSize() < 256) {
+            return Stream.of();
+        }
+        Nest nest = parallelism.nest();
+        List<Expr.Load> loads = Turnable.loads(ExpandAddresses.run(point()), acrossRows);
+        if (loads.isEmpty()
+                || !nest.member(Objects.requireNonNull(nest.top())).inMemory().isEmpty()
+                || !loads.stream()
+                        .allMatch(
+                                load -> nest.roots().of(load.address()).stream().allMatch(parallelism::isConstant))) {
+            return Stream.of();
+        }
+        Set<Access> accesses = loads.stream().map(Expr.Load::access).collect(Collectors.toSet());
+        return Stream.of(
+                        new Shape(1, 1, 8, 1, 64, 256),
+                        new Shape(1, 2, 8, 1, 64, 256),
+                        new Shape(1, 1, 16, 1, 128, 256),
+                        new Shape(1, 1, 16, 1, 64, 128),
+                        new Shape(1, 1, 4, 1, 32, 256))
+                .map(this::axes)
+                .filter(axes -> axes.get(0).threads() * axes.get(1).threads()
+                                == axes.stream()
+                                        .mapToInt(Schedule.Axis::threads)
+                                        .reduce(1, (a, b) -> a * b)
+                        && 2
+                                        * loads.stream()
+                                                .mapToInt(load ->
+                                                        Turnable.tileBytes(axes.get(0), axes.get(1), load.type()))
+                                                .sum()
+                                <= target.groupMemoryBytes())
+                .map(axes -> new Schedule.Tiles(axes, accesses, true, List.of(), false, false));
+    }
+
+    private List<Stmt> point() {
+        return Band.point(
+                parallelism.nest(), order.stream().map(Stmt.For::index).toList());
+    }
+
+    /** In the order of their times on NVIDIA's Hopper. */
     private List<Shape> shapes(int w, boolean gathers) {
         if (order.size() == 1) {
             return List.of(
-                    new Shape(w, gathers ? 2 : 1, 1, 1, 256, 256),
-                    new Shape(w, 1, 1, 1, 256, 256),
+                    new Shape(w, gathers ? 4 : 1, 1, 1, 256, 256),
                     new Shape(w, 2, 1, 1, 256, 256),
-                    new Shape(w, 4, 1, 1, 256, 256),
-                    new Shape(w, 1, 1, 1, 512, 512),
+                    new Shape(w, 1, 1, 1, 256, 256),
                     new Shape(w, 1, 1, 1, 128, 128),
                     new Shape(1, 4, 1, 1, 256, 256));
         }
         if (!acrossRows.isEmpty()) {
-            return List.of(
-                    new Shape(w, 1, w, 1, 8, 256),
-                    new Shape(w, 1, w, 1, 4, 256),
-                    new Shape(w, 1, w, 1, 8, 128),
-                    new Shape(w, 1, w, 1, 16, 256),
-                    new Shape(w, 1, 2 * w, 1, 16, 256),
-                    new Shape(w, 1, 2 * w, 1, 8, 128),
-                    new Shape(w, 1, 2 * w, 1, 32, 256),
-                    new Shape(w, 1, 2 * w, 1, 16, 128));
+            return List.of(new Shape(w, 1, 2 * w, 1, 8, 128), new Shape(w, 1, w, 1, 8, 256));
         }
         List<Shape> all = new ArrayList<>();
         if (order.size() > 2) {
@@ -105,14 +140,10 @@ final class TileChoice {
                     new Shape(1, 1, 1, 16, 64, 256)));
         }
         all.addAll(List.of(
-                new Shape(w, 1, 4, 1, 64, 256),
-                new Shape(w, 1, 4, 1, 256, 256),
-                new Shape(w, 1, 2, 1, 128, 256),
-                new Shape(w, 1, 1, 1, 128, 256),
+                new Shape(w, 1, 2, 1, 32, 256),
                 new Shape(1, 1, 8, 1, 256, 256),
-                new Shape(1, 1, 4, 1, 256, 256),
-                new Shape(1, 1, 4, 1, 64, 256),
-                new Shape(w, 1, 8, 1, 128, 128)));
+                new Shape(w, 1, 4, 1, 32, 256),
+                new Shape(w, 1, 1, 1, 128, 256)));
         return all;
     }
 
@@ -143,8 +174,7 @@ final class TileChoice {
 
     /** Whether running several iterations in step pays: the body is short and waits for memory. */
     private boolean isJammable() {
-        List<Stmt> point = Band.point(
-                parallelism.nest(), order.stream().map(Stmt.For::index).toList());
+        List<Stmt> point = point();
         return Stmts.size(point) <= MAX_JAMMED_STATEMENTS && Band.isPlain(point) && !Trees.any(point, Stmts::isLoop);
     }
 

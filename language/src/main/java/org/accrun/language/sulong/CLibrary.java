@@ -33,6 +33,26 @@ final class CLibrary {
                 direct("bcmp", "ippl"));
     }
 
+    /** The C library's clocks, each of which first runs {@code before}. */
+    static List<EntryPoint> clocks(Runnable before) {
+        return List.of(
+                after(before, "clock_gettime", "iip"),
+                after(before, "gettimeofday", "ipp"),
+                after(before, "timespec_get", "ipi"),
+                after(before, "time", "lp"),
+                after(before, "clock", "l"),
+                after(before, "times", "lp"),
+                after(before, "getrusage", "iip"));
+    }
+
+    private static EntryPoint after(Runnable before, String name, String signature) {
+        EntryPoint.Body function = direct(name, signature).body();
+        return new EntryPoint(name, signature, (a, b, c, d, e, f) -> {
+            before.run();
+            return function.call(a, b, c, d, e, f);
+        });
+    }
+
     static long call(String name, long... arguments) {
         long[] a = Arrays.copyOf(arguments, 6);
         return direct(name, "").body().call(a[0], a[1], a[2], a[3], a[4], a[5]);

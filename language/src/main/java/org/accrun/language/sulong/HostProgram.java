@@ -34,7 +34,7 @@ public final class HostProgram {
     }
 
     /** Links the program, which knows itself as {@code name}, to its libraries and to {@code entryPoints}, and runs its constructors. */
-    public void load(Path name, ProgramFile file, List<EntryPoint> entryPoints) {
+    public void load(Path name, ProgramFile file, List<EntryPoint> entryPoints, Runnable beforeClocks) {
         env.initializeLanguage(env.getInternalLanguages().get("llvm"));
         context = LLVMContext.get(null);
         stack = GuardedStack.reserve();
@@ -43,6 +43,7 @@ public final class HostProgram {
         functions.replace(Aborts.ENTRY_POINTS);
         functions.define(entryPoints);
         functions.define(CLibrary.frequentFunctions());
+        functions.define(CLibrary.clocks(beforeClocks));
         file.libraries().forEach(this::loadNativeLibrary);
         try {
             if (file.needsCxxLibrary()) {

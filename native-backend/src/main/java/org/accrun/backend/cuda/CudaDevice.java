@@ -1,6 +1,8 @@
 package org.accrun.backend.cuda;
 
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,6 +43,7 @@ final class CudaDevice implements DriverDevice {
     private final KernelCache cache;
     private final Set<Long> allocations = ConcurrentHashMap.newKeySet();
     private final Handles handles = new Handles();
+    private final Deque<Long> idleEvents = new ArrayDeque<>();
     private boolean deepStack;
 
     CudaDevice(CudaDriver driver, Nvrtc nvrtc, DeviceInfo info, DeviceOptions options) {
@@ -110,6 +113,12 @@ final class CudaDevice implements DriverDevice {
         return handles.own(driver.result(enter().memHostAlloc, bytes, 0), driver.memFreeHost);
     }
 
+    /** With unified addressing, which every 64-bit system has, pinned memory has one address on both sides. */
+    @Override
+    public long allocateVisible(long bytes) {
+        return allocatePinned(bytes);
+    }
+
     @Override
     public long freeMemoryBytes() {
         try (Scratch scratch = new Scratch()) {
@@ -121,6 +130,21 @@ final class CudaDevice implements DriverDevice {
     public DeviceQueue newQueue() {
         long stream = driver.result(enter().streamCreate, STREAM_NON_BLOCKING, 0);
         return new CudaQueue(this, handles.own(stream, driver.streamDestroy));
+    }
+
+    /** An event that is free to be recorded. Work that waits for an earlier recording of it is not affected. */
+    long takeEvent() {
+        synchronized (idleEvents) {
+            return idleEvents.isEmpty()
+                    ? handles.own(driver.result(driver.eventCreate), driver.eventDestroy)
+                    : idleEvents.pop();
+        }
+    }
+
+    void giveBack(long event) {
+        synchronized (idleEvents) {
+            idleEvents.push(event);
+        }
     }
 
     @Override

@@ -42,9 +42,16 @@ final class CudaDriver {
     final NativeFunction streamQuery;
     final NativeFunction streamSynchronize;
     final NativeFunction streamWaitEvent;
+    final NativeFunction streamBeginCapture;
+    final NativeFunction streamEndCapture;
+    final NativeFunction graphInstantiate;
+    final NativeFunction graphLaunch;
+    final NativeFunction graphDestroy;
+    final NativeFunction graphExecDestroy;
     final NativeFunction eventCreate;
     final NativeFunction eventRecord;
     final NativeFunction eventQuery;
+    final NativeFunction eventSynchronize;
     final NativeFunction eventElapsedTime;
     final NativeFunction eventDestroy;
     private final NativeFunction getErrorString;
@@ -80,9 +87,16 @@ final class CudaDriver {
         streamQuery = NativeFunction.in(library, "cuStreamQuery");
         streamSynchronize = NativeFunction.in(library, "cuStreamSynchronize");
         streamWaitEvent = NativeFunction.in(library, "cuStreamWaitEvent");
+        streamBeginCapture = NativeFunction.in(library, "cuStreamBeginCapture_v2");
+        streamEndCapture = NativeFunction.in(library, "cuStreamEndCapture");
+        graphInstantiate = NativeFunction.in(library, "cuGraphInstantiateWithFlags");
+        graphLaunch = NativeFunction.in(library, "cuGraphLaunch");
+        graphDestroy = NativeFunction.in(library, "cuGraphDestroy");
+        graphExecDestroy = NativeFunction.in(library, "cuGraphExecDestroy");
         eventCreate = NativeFunction.in(library, "cuEventCreate");
         eventRecord = NativeFunction.in(library, "cuEventRecord");
         eventQuery = NativeFunction.in(library, "cuEventQuery");
+        eventSynchronize = NativeFunction.in(library, "cuEventSynchronize");
         // Its second version came with CUDA 12.8, and newer drivers have both.
         eventElapsedTime = NativeFunction.in(library, "cuEventElapsedTime");
         eventDestroy = NativeFunction.in(library, "cuEventDestroy_v2");

@@ -3,11 +3,14 @@ package org.accrun.backend.cuda;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import org.accrun.backend.driver.Graphing;
 import org.accrun.runtime.device.CompiledKernel;
-import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.driver.Scratch;
 
 /** A {@code CUstream}. */
-final class CudaQueue implements DeviceQueue {
+final class CudaQueue implements Graphing {
+    private static final int CAPTURE_RELAXED = 2;
+
     private final CudaDevice device;
     private final long stream;
 
@@ -69,9 +72,41 @@ final class CudaQueue implements DeviceQueue {
     }
 
     @Override
+    public long capture(Runnable launches) {
+        CudaDriver driver = device.enter();
+        driver.check(driver.streamBeginCapture.call(stream, CAPTURE_RELAXED));
+        try (Scratch scratch = new Scratch()) {
+            MemorySegment graph = scratch.word();
+            long status;
+            try {
+                launches.run();
+            } finally {
+                status = driver.streamEndCapture.call(stream, graph.address());
+            }
+            driver.check(status);
+            try {
+                return driver.result(driver.graphInstantiate, Scratch.read(graph), 0);
+            } finally {
+                driver.graphDestroy.call(Scratch.read(graph));
+            }
+        }
+    }
+
+    @Override
+    public void launchGraph(long graph) {
+        CudaDriver driver = device.enter();
+        driver.check(driver.graphLaunch.call(graph, stream, 0, 0));
+    }
+
+    @Override
+    public void destroy(long graph) {
+        device.enter().graphExecDestroy.call(graph);
+    }
+
+    @Override
     public Event mark() {
         CudaDriver driver = device.enter();
-        long event = driver.result(driver.eventCreate);
+        long event = device.takeEvent();
         driver.check(driver.eventRecord.call(event, stream));
         return new CudaEvent(device, event);
     }
@@ -107,6 +142,12 @@ final class CudaQueue implements DeviceQueue {
         }
 
         @Override
+        public void await() {
+            CudaDriver driver = device.enter();
+            driver.check(driver.eventSynchronize.call(handle));
+        }
+
+        @Override
         public double secondsSince(Event earlier) {
             CudaDriver driver = device.enter();
             long milliseconds = driver.result(driver.eventElapsedTime, ((CudaEvent) earlier).handle(), handle);
@@ -115,7 +156,7 @@ final class CudaQueue implements DeviceQueue {
 
         @Override
         public void close() {
-            device.enter().eventDestroy.call(handle);
+            device.giveBack(handle);
         }
     }
 }

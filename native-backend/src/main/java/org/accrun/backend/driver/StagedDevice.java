@@ -37,6 +37,11 @@ public final class StagedDevice implements Device {
     }
 
     @Override
+    public long allocateVisible(long bytes) {
+        return driver.allocateVisible(bytes);
+    }
+
+    @Override
     public void free(long address) {
         driver.free(address);
     }

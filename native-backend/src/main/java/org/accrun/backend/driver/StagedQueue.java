@@ -1,5 +1,7 @@
 package org.accrun.backend.driver;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceQueue;
 
@@ -18,7 +20,8 @@ final class StagedQueue implements DeviceQueue {
     private boolean exposed;
 
     StagedQueue(DriverDevice driver, CopyLanes lanes) {
-        this.queue = driver.newQueue();
+        DeviceQueue own = driver.newQueue();
+        this.queue = own instanceof Graphing graphing ? new RepeatingQueue(graphing, new SystemTimer()) : own;
         this.lanes = lanes;
         this.inbox = new Inbox(driver);
     }
@@ -137,6 +140,9 @@ final class StagedQueue implements DeviceQueue {
 
     void close() {
         backlog.close();
+        if (queue instanceof RepeatingQueue repeating) {
+            repeating.close();
+        }
     }
 
     private void inOrder(Runnable step) {
@@ -179,6 +185,19 @@ final class StagedQueue implements DeviceQueue {
             inbox.deliver();
         } finally {
             inbox.discard();
+        }
+    }
+
+    private static final class SystemTimer implements RepeatingQueue.Timer {
+        @Override
+        public long nanoseconds() {
+            return System.nanoTime();
+        }
+
+        @Override
+        public void after(long nanoseconds, Runnable task) {
+            CompletableFuture.delayedExecutor(nanoseconds, TimeUnit.NANOSECONDS, Runnable::run)
+                    .execute(task);
         }
     }
 }

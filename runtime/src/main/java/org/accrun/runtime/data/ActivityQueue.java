@@ -42,8 +42,13 @@ public final class ActivityQueue {
         this.staging = arena.allocate(STAGING_BYTES, 16);
     }
 
-    /** The device's queue, for work to be added now. */
+    /** The device's queue, for a copy to be added now. */
     public DeviceQueue submit() {
+        all.copies++;
+        return add();
+    }
+
+    private DeviceQueue add() {
         all.busy |= bit;
         submissions++;
         return whenFree();
@@ -60,7 +65,7 @@ public final class ActivityQueue {
     /** Lends the device's queue to code that may add work at any time until {@link #release}. */
     public DeviceQueue hold() {
         holders++;
-        return submit();
+        return add();
     }
 
     public void release() {
@@ -139,7 +144,7 @@ public final class ActivityQueue {
             return;
         }
         try (DeviceQueue.Event event = other.whenFree().mark()) {
-            submit().after(event);
+            add().after(event);
         }
     }
 
@@ -170,6 +175,7 @@ public final class ActivityQueue {
     }
 
     void expectOnHost(long start, long end) {
+        all.incoming |= bit;
         incomingStart = Math.min(incomingStart, start);
         incomingEnd = Math.max(incomingEnd, end);
     }
@@ -194,6 +200,7 @@ public final class ActivityQueue {
     private void settle() {
         generation++;
         staged = 0;
+        all.incoming &= ~bit;
         incomingStart = Long.MAX_VALUE;
         incomingEnd = 0;
         if (holders == 0) {

@@ -20,6 +20,14 @@ public final class ActivityQueues {
     /** A bit for each slot whose queue may hold work. */
     long busy;
 
+    /** A bit for each slot whose queue may hold a copy to the host. */
+    long incoming;
+
+    /** How often work other than a region's own has been added to a queue. */
+    long copies;
+
+    private final RunAhead ahead = new RunAhead();
+
     /** The queues whose kernels follow pointers, and so may use any mapping. */
     private long roaming;
 
@@ -29,20 +37,28 @@ public final class ActivityQueues {
 
     /** The queue of an async argument that is {@link #SYNCHRONOUS} or not negative. */
     public ActivityQueue get(int async) {
+        ahead.catchUp();
         return slot(async == SYNCHRONOUS ? 0 : 1 + async % (SLOTS - 1));
     }
 
+    public RunAhead ahead() {
+        return ahead;
+    }
+
     public boolean isBusy() {
+        ahead.catchUp();
         return busy != 0;
     }
 
     public void finishAll() {
+        ahead.catchUp();
         for (long rest = busy; rest != 0; rest &= rest - 1) {
             lowest(rest).finish();
         }
     }
 
     public boolean areDone() {
+        ahead.catchUp();
         for (long rest = busy; rest != 0; rest &= rest - 1) {
             if (!lowest(rest).isDone()) {
                 return false;
@@ -53,6 +69,7 @@ public final class ActivityQueues {
 
     /** Those that may hold work. */
     public List<ActivityQueue> busyQueues() {
+        ahead.catchUp();
         List<ActivityQueue> queues = new ArrayList<>();
         for (long rest = busy; rest != 0; rest &= rest - 1) {
             queues.add(lowest(rest));
@@ -66,6 +83,18 @@ public final class ActivityQueues {
             waitForUsers(mapping, queue);
         }
         mapping.queues = (mapping.queues & busy) | queue.bit();
+    }
+
+    /** The same for several mappings, and cheap while no other queue has work. */
+    void use(Mapping[] mappings, ActivityQueue queue) {
+        long bit = queue.bit();
+        for (Mapping mapping : mappings) {
+            if ((busy & ~bit) == 0) {
+                mapping.queues = bit;
+            } else {
+                use(mapping, queue);
+            }
+        }
     }
 
     /** Notes that a kernel in {@code queue} may reach any mapping. */

@@ -118,6 +118,17 @@ public final class DataActions implements Pieces.Sink {
         attachAll(memory, queue);
     }
 
+    /** Notes what the clauses of the construct that was entered last have found. */
+    public void describe(Reliance reliance) {
+        for (Piece piece : pieces.subList(0, count)) {
+            if (piece.mapping == null) {
+                reliance.onHost(piece.start, Math.max(1, piece.bytes));
+            } else {
+                reliance.on(piece.mapping);
+            }
+        }
+    }
+
     /** The mapping that a clause of the construct reached through this pointer. */
     public @Nullable Mapping through(long pointer) {
         // The rows of a large matrix of pointers are left to the present table, which finds them faster.

@@ -58,6 +58,11 @@ public final class DataEnvironment {
         return memory;
     }
 
+    /** Whether {@link #open} would return this and do nothing. */
+    public boolean isOpenAs(DeviceMemory expected) {
+        return memory == expected && (declared == declarations.count() || isShared());
+    }
+
     /** Whether the device has no data of its own and no work, so that running on the host cannot be told apart. */
     public boolean isVacant() {
         return memory == null

@@ -20,6 +20,7 @@ public final class DeviceMemory {
     private final MappingIndex allocated = new MappingIndex(true);
 
     private long directives;
+    private @Nullable Mailbox mailbox;
 
     DeviceMemory(Device device) {
         this.device = device;
@@ -83,6 +84,14 @@ public final class DeviceMemory {
         return block;
     }
 
+    /** The mailbox, with room for so many bytes of records and of results. */
+    public Mailbox mailbox(long recordBytes, long resultBytes, ActivityQueue queue) {
+        if (mailbox == null || !mailbox.hasRoom(recordBytes, resultBytes)) {
+            mailbox = new Mailbox(this, recordBytes, resultBytes, queue);
+        }
+        return mailbox;
+    }
+
     /** The device's side of a mapping or allocation that holds this address. */
     public @Nullable Mapping atDeviceAddress(long address) {
         Mapping allocation = allocated.containing(address);
@@ -91,6 +100,7 @@ public final class DeviceMemory {
 
     /** The device address of a host pointer, for the program to keep. */
     public long expose(Mapping mapping, long pointer) {
+        queues.ahead().catchUp();
         mapping.exposed = true;
         return pointer + mapping.shift();
     }

@@ -21,6 +21,9 @@ public final class MappingIndex {
 
     private int nextRecent;
 
+    /** How many mappings have been added. */
+    long additions;
+
     MappingIndex(boolean deviceSide) {
         this.deviceSide = deviceSide;
     }
@@ -82,6 +85,7 @@ public final class MappingIndex {
     }
 
     void add(Mapping mapping) {
+        additions++;
         byStart.put(mapping.start() + shift(mapping), mapping);
         long base = mapping.section().base();
         if (!mapping.contains(base, base + 1)) {

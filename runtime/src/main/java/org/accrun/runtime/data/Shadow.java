@@ -18,10 +18,16 @@ final class Shadow {
     private final Map<Long, MemorySegment> lines = new HashMap<>();
     private long version;
 
+    /** How often what is known has changed. */
+    long changes;
+
+    boolean hasLines;
+
     /** Forgets all if memory may have changed unseen since the last call. */
     void validate(long currentVersion) {
         if (version != currentVersion) {
             lines.clear();
+            changed();
             version = currentVersion;
         }
     }
@@ -39,6 +45,7 @@ final class Shadow {
         MemorySegment line =
                 MemorySegment.ofArray(new byte[(int) bytes + OVERLAP]).copyFrom(HostMemory.at(source, bytes));
         lines.put(offset / LINE, line);
+        changed();
         return line;
     }
 
@@ -47,6 +54,7 @@ final class Shadow {
         for (long index = Math.max(0, offset - OVERLAP) / LINE; index * LINE < offset + bytes; index++) {
             MemorySegment line = lines.get(index);
             if (line != null) {
+                changed();
                 long from = Math.max(offset, index * LINE);
                 long to = Math.min(offset + bytes, index * LINE + line.byteSize());
                 MemorySegment.copy(HostMemory.at(source, bytes), from - offset, line, from - index * LINE, to - from);
@@ -55,8 +63,13 @@ final class Shadow {
     }
 
     void forget(long from, long to) {
-        if (!lines.isEmpty()) {
-            lines.keySet().removeIf(index -> index * LINE < to && (index + 1) * LINE + OVERLAP > from);
+        if (hasLines && lines.keySet().removeIf(index -> index * LINE < to && (index + 1) * LINE + OVERLAP > from)) {
+            changed();
         }
+    }
+
+    private void changed() {
+        changes++;
+        hasLines = !lines.isEmpty();
     }
 }

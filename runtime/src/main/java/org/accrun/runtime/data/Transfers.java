@@ -12,7 +12,9 @@ public final class Transfers {
     private static final long POINTER = 8;
 
     private final ActivityQueues queues;
-    private long unseenWrites;
+
+    long unseenWrites;
+    long pointerStores;
     private long launches;
     private long layoutVersion;
 
@@ -55,6 +57,7 @@ public final class Transfers {
     public void storePointers(Mapping mapping, long address, List<Long> values, ActivityQueue queue) {
         queues.use(mapping, queue);
         layoutVersion++;
+        pointerStores++;
         int most = (int) (ActivityQueue.STAGED_LIMIT / POINTER);
         for (int first = 0; first < values.size(); first += most) {
             int count = Math.min(most, values.size() - first);

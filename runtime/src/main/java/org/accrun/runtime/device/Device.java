@@ -18,6 +18,11 @@ public interface Device extends AutoCloseable {
     /** Returns an address that is a multiple of 256, or 0 when memory is exhausted. */
     long allocate(long bytes);
 
+    /** Memory that kernels and the host both use at this address, until the device is closed; 0 if there is no such. */
+    default long allocateVisible(long bytes) {
+        return 0;
+    }
+
     /** Frees an allocation that no queued work still uses. */
     void free(long address);
 

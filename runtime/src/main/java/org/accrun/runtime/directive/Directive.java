@@ -1,5 +1,6 @@
 package org.accrun.runtime.directive;
 
+import java.util.Arrays;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.memory.HostMemory;
@@ -13,15 +14,15 @@ public final class Directive {
 
     private Site site = NONE;
     private long[] values = new long[32];
+    private int count;
 
     public void load(Site next, long valuesAddress) {
         site = next;
         if (values.length < next.valueCount()) {
             values = new long[next.valueCount()];
         }
-        for (int i = 0; i < next.valueCount(); i++) {
-            values[i] = HostMemory.word(valuesAddress + 8L * i);
-        }
+        HostMemory.words(valuesAddress, values, next.valueCount());
+        count = next.valueCount();
     }
 
     /** Loads the call of a routine, whose one variable is these bytes. */
@@ -39,6 +40,31 @@ public final class Directive {
 
     public Site site() {
         return site;
+    }
+
+    /** A copy of the values that were loaded from an array. */
+    public long[] values() {
+        return Arrays.copyOf(values, count);
+    }
+
+    /** Whether the values are those that {@link #values} gave for an execution of the same directive. */
+    public boolean hasValues(long[] earlier) {
+        for (int i = 0; i < earlier.length; i++) {
+            if (values[i] != earlier[i]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether a section has rows that pointers lead to. */
+    public boolean leadsThroughPointers(Row row) {
+        for (int dimension = 0; dimension < row.dimensions() - 1; dimension++) {
+            if (hasPointerElements(row, dimension)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public long value(Row row, int index) {

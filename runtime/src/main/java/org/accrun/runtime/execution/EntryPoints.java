@@ -241,7 +241,10 @@ public final class EntryPoints {
             case OMP_GET_MAX_THREADS -> thread().launches().openMpThreads();
             case OMP_GET_NUM_PROCS -> Runtime.getRuntime().availableProcessors();
             case OMP_GET_THREAD_LIMIT -> Integer.MAX_VALUE;
-            case OMP_GET_WTIME -> Double.doubleToRawLongBits(System.nanoTime() / 1e9);
+            case OMP_GET_WTIME -> {
+                run.catchUp();
+                yield Double.doubleToRawLongBits(System.nanoTime() / 1e9);
+            }
             case OMP_GET_WTICK -> Double.doubleToRawLongBits(1e-9);
             case OMP_TEST_LOCK -> locks.tryLock(argument) ? 1 : 0;
             default -> {

@@ -13,6 +13,7 @@ import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.region.RegionLaunch;
 import org.accrun.runtime.region.SectionCheck;
+import org.accrun.runtime.replay.Recording;
 import org.accrun.runtime.report.RegionRecord;
 import org.accrun.runtime.selection.Controls;
 
@@ -24,10 +25,12 @@ final class Launches {
     private final CapturedData captured;
     private final RegionLaunch launch;
     private final SectionCheck sections;
+    private final Replays replays;
 
     private int openMpThreads;
 
-    Launches(Run run, Controls controls, Waits waits, CapturedData captured, RegionLaunch launch) {
+    Launches(Run run, Controls controls, Waits waits, CapturedData captured, RegionLaunch launch, Replays replays) {
+        this.replays = replays;
         this.captured = captured;
         this.run = run;
         this.controls = controls;
@@ -44,6 +47,10 @@ final class Launches {
     }
 
     void setOpenMpThreads(int threads) {
+        if (threads != openMpThreads) {
+            replays.forget();
+        }
+
         openMpThreads = threads;
     }
 
@@ -78,17 +85,18 @@ final class Launches {
         }
         launch.bind(region.code().facts(), captures, openMp ? openMpThreads() : 0);
         synchronized (device) {
-            runOnDevice(construct, region, device);
+            runOnDevice(construct, region, captures, device);
         }
         return false;
     }
 
-    private void runOnDevice(Construct construct, Regions.Entry region, DataEnvironment device) {
+    private void runOnDevice(Construct construct, Regions.Entry region, long captures, DataEnvironment device) {
         DeviceMemory memory = device.open();
         if (device.isShared()) {
             construct.async = ActivityQueues.SYNCHRONOUS;
         }
         ActivityQueue queue = memory.queues().get(construct.async);
+        Recording recording = replays.record(region, construct.directive, memory);
         if (!device.isShared() && !construct.directive.site().variables().isEmpty()) {
             sections.check(construct.directive);
             construct.clauses.enter(construct.directive, memory, queue);
@@ -97,7 +105,8 @@ final class Launches {
         RegionRecord record = region.state().record();
         queue.charge(record.time());
         try {
-            launch.start(region.state(), construct.entered == null ? null : construct.clauses, memory, queue);
+            launch.start(
+                    region.state(), construct.entered == null ? null : construct.clauses, memory, queue, recording);
             try {
                 region.code().run(launch);
                 record.launched(device.info().kind());
@@ -108,6 +117,9 @@ final class Launches {
             queue.finishIfSynchronous();
         } finally {
             queue.charge(null);
+        }
+        if (recording != null) {
+            replays.keep(recording, construct, region, captures, device);
         }
     }
 

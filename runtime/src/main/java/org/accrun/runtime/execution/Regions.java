@@ -39,6 +39,15 @@ public final class Regions {
             this.state = new RegionState(site, report);
         }
 
+        int index() {
+            return index;
+        }
+
+        /** Code that a tool has wrapped must see every launch. */
+        boolean isReplayable() {
+            return code() instanceof Stored;
+        }
+
         RegionState state() {
             return state;
         }

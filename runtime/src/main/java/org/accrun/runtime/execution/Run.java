@@ -4,6 +4,8 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.runtime.RuntimeOptions;
+import org.accrun.runtime.data.DataEnvironment;
+import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.directive.Sites;
 import org.accrun.runtime.region.HostProgram;
 import org.accrun.runtime.report.Messages;
@@ -28,5 +30,18 @@ public record Run(
         HostProgram program = new HostProgram(messages, devices.declarations());
         return new Run(
                 options, messages, report, new Sites(report, messages), devices, program, new Regions(code, report));
+    }
+
+    /** Waits for the synchronous regions that the host has run ahead of. */
+    public void catchUp() {
+        if (program.mayRunAhead()) {
+            for (DataEnvironment device : devices.inUse()) {
+                synchronized (device) {
+                    if (device.ifOpen() instanceof DeviceMemory memory) {
+                        memory.queues().ahead().catchUp();
+                    }
+                }
+            }
+        }
     }
 }

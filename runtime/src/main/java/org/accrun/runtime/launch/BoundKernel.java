@@ -2,6 +2,9 @@ package org.accrun.runtime.launch;
 
 import org.accrun.compiler.lower.Lowered;
 import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.runtime.replay.Recording;
+import org.accrun.runtime.replay.Traced;
+import org.jspecify.annotations.Nullable;
 
 /** A compiled kernel, and where each of its arguments comes from. */
 final class BoundKernel {
@@ -14,14 +17,12 @@ final class BoundKernel {
     private final int[] pointerNumbers;
 
     private final long[] arguments;
+    private @Nullable Traced[] sources = new Traced[0];
 
     BoundKernel(Lowered.Part part, NestPointers pointers, Frame frame, Launch launch) {
         long start = System.nanoTime();
         this.compiled = launch.device().compile(part.kernel());
         launch.compiled(compiled, (System.nanoTime() - start) / 1e9);
-        if (System.getProperty("accrun.dump") != null) {
-            System.err.println(compiled.source());
-        }
         this.part = part;
         this.pointers = pointers;
         this.frame = frame;
@@ -30,12 +31,27 @@ final class BoundKernel {
         this.arguments = new long[pointerNumbers.length];
     }
 
-    void launch(int groups, Launch launch) {
+    /** Takes the arguments for the next {@link #launch}. */
+    void bind() {
+        Recording recording = frame.recording();
+        sources = recording == null ? sources : new Traced[arguments.length];
         for (int i = 0; i < arguments.length; i++) {
-            arguments[i] = pointerNumbers[i] < 0
-                    ? frame.get(part.arguments().get(i))
-                    : pointers.use(pointerNumbers[i]).deviceAddress;
+            if (pointerNumbers[i] >= 0) {
+                arguments[i] = pointers.use(pointerNumbers[i]).deviceAddress;
+            } else if (recording == null) {
+                arguments[i] = frame.get(part.arguments().get(i));
+            } else {
+                Traced source = frame.trace(part.arguments().get(i));
+                sources[i] = source;
+                arguments[i] = source.bits();
+            }
         }
+    }
+
+    void launch(int groups, Launch launch) {
         launch.queue().launch(compiled, groups, arguments);
+        if (frame.recording() instanceof Recording recording) {
+            recording.start(compiled, groups, arguments, sources);
+        }
     }
 }

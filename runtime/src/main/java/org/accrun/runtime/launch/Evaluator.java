@@ -1,10 +1,14 @@
 package org.accrun.runtime.launch;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.accrun.compiler.interpret.Arithmetic;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
+import org.accrun.runtime.replay.Recording;
+import org.accrun.runtime.replay.Traced;
 
 /** Computes expressions on the host. */
 final class Evaluator {
@@ -46,11 +50,39 @@ final class Evaluator {
         return number < e.operands().size() ? value(e.operands().get(number), frame, memory) : 0;
     }
 
+    static void assign(Stmt.Assign assignment, Frame frame, Loads memory) {
+        if (frame.recording() instanceof Recording recording && recording.goesOn()) {
+            frame.set(assignment.target(), trace(assignment.value(), frame, memory));
+        } else {
+            frame.set(assignment.target(), value(assignment.value(), frame, memory));
+        }
+    }
+
+    private static Traced trace(Expr expr, Frame frame, Loads memory) {
+        List<Expr> operands = Trees.operands(expr);
+        if (expr instanceof Var variable) {
+            return frame.trace(variable);
+        } else if (expr instanceof Expr.Load load) {
+            return memory.trace(value(load.address(), frame, memory), load.type());
+        } else if (operands.isEmpty() || (expr instanceof Expr.Select && holdsLoad(expr))) {
+            return Traced.constant(expr.type(), value(expr, frame, memory));
+        }
+        List<Traced> traced = new ArrayList<>();
+        for (Expr operand : operands) {
+            traced.add(trace(operand, frame, memory));
+        }
+        return Traced.apply(expr, traced);
+    }
+
+    private static boolean holdsLoad(Expr expr) {
+        return expr instanceof Expr.Load || Trees.operands(expr).stream().anyMatch(Evaluator::holdsLoad);
+    }
+
     /** Runs assignments, branches and counted loops. */
     static void run(List<Stmt> body, Frame frame, Loads memory) {
         for (int i = 0; i < body.size(); i++) {
             switch (body.get(i)) {
-                case Stmt.Assign s -> frame.set(s.target(), value(s.value(), frame, memory));
+                case Stmt.Assign s -> assign(s, frame, memory);
                 case Stmt.If s ->
                     run(value(s.condition(), frame, memory) != 0 ? s.then() : s.otherwise(), frame, memory);
                 case Stmt.For s -> {

@@ -5,9 +5,12 @@ import java.util.List;
 import org.accrun.compiler.LoopVerdict;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.ir.Type;
+import org.accrun.runtime.data.Mailbox;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.replay.Recording;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One execution of a compute construct, after its data clauses have been carried out: the data environment as the
@@ -22,8 +25,16 @@ public interface Launch extends Loads {
     /** The queue that the region's work goes to. The caller waits for it unless the construct is asynchronous. */
     DeviceQueue queue();
 
-    default Tuning tuning() {
-        return new Tuning(Tuning.Mode.valueOf(System.getProperty("accrun.tuning", "AUTO")), null);
+    Tuning tuning();
+
+    /** What takes down the launch so that it can be replayed, if anything does. */
+    default @Nullable Recording recording() {
+        return null;
+    }
+
+    /** Notes a new large nest, and returns whether it is to run backwards, because it can and the last one did not. */
+    default boolean turn(boolean reversible) {
+        return false;
     }
 
     /** The value of {@code num_gangs} in dimension 1, 2 or 3, or 0 without one. */
@@ -69,6 +80,12 @@ public interface Launch extends Loads {
 
     /** Device memory that lasts until the region's queued work is done. */
     long scratch(long bytes);
+
+    /** The device's mailbox, with room for so many bytes of records and of results. */
+    Mailbox mailbox(long recordBytes, long resultBytes);
+
+    /** Waits for the queued work. */
+    void finish();
 
     /** Copies device memory that the queued work has written to the host, waiting for that work. */
     void fetch(MemorySegment into, long deviceAddress, long bytes);

@@ -13,6 +13,7 @@ import org.accrun.compiler.lower.KernelBuilder;
 import org.accrun.compiler.lower.Specialisation;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
+import org.accrun.compiler.schedule.Schedule;
 import org.accrun.compiler.schedule.Scheduler;
 import org.accrun.compiler.schedule.Verdicts;
 import org.accrun.runtime.device.Device;
@@ -195,8 +196,9 @@ final class NestLauncher {
                 && constants.size() == nest.steering().size()
                 && sizes.footprint().work() >= WORTH_TUNING
                 && (device.info().gpu() || tuning.mode() == Tuning.Mode.NOW);
+        List<Schedule> candidates = scheduler.candidates(!privateRoots.isEmpty(), pointers.spans(sizes.extents()));
         return new Run(new Tuner(
-                scheduler.candidates(!privateRoots.isEmpty(), pointers.spans(sizes.extents())),
+                directed(candidates, sizes, launch),
                 (schedule, current) -> new Tuner.Option(
                         schedule,
                         variant(new Specialisation(schedule, constants, traits, privateRoots), current),
@@ -204,6 +206,22 @@ final class NestLauncher {
                         Verdicts.of(parallelism, schedule)),
                 tunable ? new RememberedSchedule(tuning.directory(), device.info(), nest, sizes.steering()) : null,
                 tuning.mode()));
+    }
+
+    /**
+     * A large nest runs against the direction of the one before it, and so starts on the data that is still in the GPU's
+     * cache. One with results always runs forwards, which keeps their bits.
+     */
+    private List<Schedule> directed(List<Schedule> candidates, Sizes sizes, Launch launch) {
+        if (!device.info().gpu() || sizes.footprint().work() < WORTH_TUNING) {
+            return candidates;
+        }
+        boolean reversible = nest.outputs().isEmpty() && candidates.getFirst() instanceof Schedule.Tiles;
+        return !launch.turn(reversible)
+                ? candidates
+                : candidates.stream()
+                        .map(schedule -> schedule instanceof Schedule.Tiles tiles ? tiles.reversed() : schedule)
+                        .toList();
     }
 
     private Variant variant(Specialisation specialisation, Launch launch) {

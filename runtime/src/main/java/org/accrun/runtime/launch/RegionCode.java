@@ -7,10 +7,13 @@ import java.util.Set;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
+import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.OpenMpNeeds;
 import org.accrun.compiler.plan.Planner;
 import org.accrun.compiler.plan.PreparedRegion;
+import org.accrun.runtime.replay.Recording;
+import org.accrun.runtime.replay.Traced;
 
 /** The device code of one region, compiled as its launches need it. Any thread may call it. */
 public final class RegionCode {
@@ -47,14 +50,28 @@ public final class RegionCode {
 
     /** Queues the region's work, waiting for the device only where the host needs a result. */
     public synchronized void run(Launch launch) {
-        frame.set(region.deviceType(), launch.device().target().deviceType());
-        runner.run(begin(launch).steps(), launch);
+        frame.follow(launch.recording());
+        try {
+            frame.set(region.deviceType(), launch.device().target().deviceType());
+            runner.run(begin(launch).steps(), launch);
+            end(launch);
+        } finally {
+            frame.follow(null);
+        }
+    }
+
+    /** Gives the program the values that it sees. */
+    private void end(Launch launch) {
         List<PreparedRegion.Part> parts = region.parts();
         for (int i = 0; i < parts.size(); i++) {
             PreparedRegion.Part part = parts.get(i);
             if (part.written() && launch.isShared(part.owner())) {
-                launch.writeVariable(
-                        part.owner(), part.offset(), part.variable().type(), frame.get(part.variable()));
+                Type type = part.variable().type();
+                Traced value = frame.trace(part.variable());
+                launch.writeVariable(part.owner(), part.offset(), type, value.bits());
+                if (frame.recording() instanceof Recording recording) {
+                    recording.store(launch.address(part.owner()) + part.offset(), type, value);
+                }
             }
         }
     }
@@ -75,6 +92,10 @@ public final class RegionCode {
                     part.variable(),
                     launch.readVariable(
                             part.owner(), part.offset(), part.variable().type()));
+            if (frame.recording() instanceof Recording recording
+                    && recording.inputAt(launch.address(part.owner()) + part.offset()) instanceof Traced input) {
+                frame.set(part.variable(), input);
+            }
         }
         Planner.Plan plan = plan(launch);
         for (int i = 0; i < plan.gangCounts().size(); i++) {

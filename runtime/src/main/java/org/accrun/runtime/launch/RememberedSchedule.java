@@ -4,17 +4,21 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import org.accrun.compiler.ir.text.IrPrinter;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.runtime.device.DeviceInfo;
 import org.jspecify.annotations.Nullable;
 
-/** The schedule that won for one nest, at one set of sizes, on one kind of device. It is kept in a file of one line. */
+/** The schedule that won for one nest, at one set of sizes, on one kind of device. Its file has a line for each rival, with its microseconds, and the winner first. */
 final class RememberedSchedule {
+    record Timing(Schedule schedule, double seconds) {}
+
     private final @Nullable Path file;
 
     RememberedSchedule(@Nullable Path directory, DeviceInfo device, Nest nest, long[] steering) {
@@ -27,9 +31,7 @@ final class RememberedSchedule {
                 Arrays.toString(steering));
         this.file = directory == null
                 ? null
-                : directory.resolve(java.util
-                        .UUID
-                        .nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8))
+                : directory.resolve(UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8))
                         .toString());
     }
 
@@ -39,7 +41,7 @@ final class RememberedSchedule {
             return Optional.empty();
         }
         try {
-            String description = Files.readString(file);
+            String description = Files.readString(file).split("\t", -1)[0];
             return candidates.stream()
                     .filter(schedule -> schedule.describe().equals(description))
                     .findFirst();
@@ -48,14 +50,20 @@ final class RememberedSchedule {
         }
     }
 
-    void remember(Schedule winner) {
+    void remember(List<Timing> ranking) {
         if (file == null) {
             return;
         }
         try {
             Path partial = Files.createTempFile(Files.createDirectories(file.getParent()), "partial", null);
             Files.move(
-                    Files.writeString(partial, winner.describe()), file, java.nio.file.StandardCopyOption.ATOMIC_MOVE);
+                    Files.write(
+                            partial,
+                            ranking.stream()
+                                    .map(t -> t.schedule().describe() + "\t" + Math.round(t.seconds() * 1e6))
+                                    .toList()),
+                    file,
+                    StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException unwritable) {
             // The next run measures again.
         }

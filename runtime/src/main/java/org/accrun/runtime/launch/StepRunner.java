@@ -56,7 +56,7 @@ final class StepRunner {
 
     private @Nullable Stmt simple(Stmt stmt, Launch launch) {
         switch (stmt) {
-            case Stmt.Assign s -> frame.set(s.target(), Evaluator.value(s.value(), frame, launch));
+            case Stmt.Assign s -> Evaluator.assign(s, frame, launch);
             case Stmt.Allocate s ->
                 allocate(s.target(), Math.max(1, Evaluator.value(s.bytes(), frame, launch)), launch);
             case Stmt.Trap s -> throw Failure.program(s.position().inUserCode(), s.message());

@@ -14,6 +14,7 @@ import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.compiler.schedule.Verdicts;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +25,8 @@ final class Tuner {
     /** One way to run the nest. */
     record Option(Schedule schedule, Variant variant, int groups, Verdicts verdicts) {}
 
-    private static final int SAMPLES = 3;
-    private static final int HOT_LAUNCHES = 16;
+    private static final int SAMPLES = 4;
+
     private static final long HOT_NANOSECONDS = 1_000_000_000;
 
     /** Compiling rivals may take one part in this many of the time since the first launch. */
@@ -48,7 +49,7 @@ final class Tuner {
     private @Nullable Option best;
     private @Nullable Option onTrial;
     private boolean settled;
-    private int launches;
+
     private int started;
     private long compiling;
 
@@ -79,21 +80,37 @@ final class Tuner {
             best = compile.apply(first, launch);
         }
         onTrial = settled ? null : nextTrial(launch);
+        if (!settled && launch.recording() instanceof Recording recording) {
+            if (onTrial != null || !trials.isEmpty()) {
+                recording.spoil();
+            } else {
+                recording.expireAt(nextRival());
+            }
+        }
         return onTrial != null ? onTrial : best;
+    }
+
+    /** The time from which one more rival may be compiled. */
+    private long nextRival() {
+        return born + HOT_NANOSECONDS + TIME_SHARE * compiling;
     }
 
     /** Launches the nest as {@link #next} picked. */
     void launch(Footprint footprint, Launch launch) {
         Option option = Objects.requireNonNull(onTrial != null ? onTrial : best);
-        DeviceQueue.Event start = onTrial == null ? null : launch.queue().mark();
+
         int groups = option.schedule() instanceof Schedule.Cores cores
                 ? cores.shares(option.groups(), launch.gangs(1))
                 : option.groups();
-        option.variant().start(groups, footprint, launch);
+        Variant variant = option.variant();
+        variant.prepare(groups, footprint, launch);
+        // Nothing slow lies between the mark and the launch, since the device would wait for it.
+        DeviceQueue.Event start = onTrial == null ? null : launch.queue().mark();
+        variant.start(launch);
         if (start != null) {
             trials.add(new Trial(started++ / SAMPLES, start, launch.queue().mark()));
         }
-        option.variant().finish(launch);
+        variant.finish(launch);
     }
 
     private @Nullable Option nextTrial(Launch launch) {
@@ -112,8 +129,7 @@ final class Tuner {
         }
         if (started == SAMPLES * options.size()) {
             long now = System.nanoTime();
-            if (mode == Tuning.Mode.AUTO
-                    && (++launches < HOT_LAUNCHES || now - born < HOT_NANOSECONDS + TIME_SHARE * compiling)) {
+            if (mode == Tuning.Mode.AUTO && now - nextRival() < 0) {
                 return null;
             }
             options.add(compile.apply(schedules.get(options.size()), launch));
@@ -123,19 +139,15 @@ final class Tuner {
     }
 
     private void settle() {
-        int winner = IntStream.range(0, options.size())
+        List<Integer> ranking = IntStream.range(0, options.size())
                 .boxed()
-                .min(Comparator.comparingDouble(i -> seconds[i] * (i == 0 ? MARGIN : 1)))
-                .orElseThrow();
-        best = options.get(winner);
+                .sorted(Comparator.comparingDouble(i -> seconds[i] * (i == 0 ? MARGIN : 1)))
+                .toList();
+        best = options.get(ranking.getFirst());
         settled = true;
-        if (System.getProperty("accrun.trace") != null) {
-            for (int i = 0; i < options.size(); i++) {
-                System.err.printf(
-                        "  %8.1f us %s%n", seconds[i] * 1e6, schedules.get(i).describe());
-            }
-            System.err.println();
-        }
-        Objects.requireNonNull(memory).remember(best.schedule());
+        Objects.requireNonNull(memory)
+                .remember(ranking.stream()
+                        .map(i -> new RememberedSchedule.Timing(schedules.get(i), seconds[i]))
+                        .toList());
     }
 }

@@ -1,22 +1,29 @@
 package org.accrun.runtime.launch;
 
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.Objects;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Reduction;
+import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.lower.Lowered;
 import org.accrun.compiler.lower.Workspace;
+import org.accrun.runtime.data.Mailbox;
+import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.replay.Recording;
+import org.accrun.runtime.replay.Traced;
 import org.jspecify.annotations.Nullable;
 
 /** The kernels of a nest for one specialisation, with the buffers that a launch of them needs and the results that it leaves. */
 final class Variant {
-    /** The host folds this many records by itself; more are condensed on the device first. */
+    /**
+     * The host folds this many records by itself; more are condensed on the device first. A GPU does that faster than the
+     * host can, while a second kernel is dear to compile for a CPU.
+     */
     private static final int HOST_RECORDS = 64;
+
+    private static final int HOST_RECORDS_OF_GPU = 2;
 
     /** More groups than this do not run on a unit at once, so their workspaces would only take room. */
     private static final int RESIDENT_GROUPS = 8;
@@ -27,18 +34,19 @@ final class Variant {
     private final Lowered lowered;
     private final NestPointers pointers;
     private final Frame frame;
-    private final MemorySegment records;
-    private final Loads fetched;
+
+    private final Loads delivered = new Delivered();
     private final MessageReader messages;
     private final BoundKernel main;
     private @Nullable BoundKernel condense;
     private final @Nullable BoundKernel merge;
 
     /** Where the launch under way leaves its results and messages, and how many records there are. */
-    private long results;
+    private @Nullable Mailbox mailbox;
 
     private long buffer;
     private int count;
+    private boolean condensed;
 
     Variant(Lowered lowered, NestPointers pointers, Frame frame, Launch launch) {
         this.lowered = lowered;
@@ -46,31 +54,43 @@ final class Variant {
         this.merge = lowered.merge() == null ? null : new BoundKernel(lowered.merge(), pointers, frame, launch);
         this.pointers = pointers;
         this.frame = frame;
-        this.records =
-                Arena.ofAuto().allocate((long) HOST_RECORDS * lowered.results().recordBytes(), Long.BYTES);
-        this.fetched = (offset, type) -> type.wrap(records.get(ValueLayout.JAVA_LONG, offset));
         this.messages =
                 new MessageReader(lowered.messages(), lowered.main().kernel().position());
     }
 
-    /** Queues the kernels. */
-    void start(int wanted, Footprint footprint, Launch launch) {
+    /** Provides the buffers and the arguments of a launch. */
+    void prepare(int wanted, Footprint footprint, Launch launch) {
         count = lowered.workspaces().isEmpty() ? wanted : provideWorkspaces(wanted, footprint, launch);
         int recordBytes = lowered.results().recordBytes();
-        results = recordBytes == 0 ? 0 : launch.scratch((long) count * recordBytes);
-        frame.set(lowered.results().buffer(), results);
+        condensed = recordBytes > 0 && count > (launch.device().info().gpu() ? HOST_RECORDS_OF_GPU : HOST_RECORDS);
+        mailbox =
+                recordBytes == 0 ? null : launch.mailbox((long) count * recordBytes, (long) HOST_RECORDS * recordBytes);
+        if (mailbox != null) {
+            frame.set(lowered.results().buffer(), condensed ? mailbox.records() : mailbox.deviceAddress());
+            frame.set(lowered.results().condensed(), mailbox.deviceAddress());
+            if (frame.recording() instanceof Recording recording) {
+                recording.claimMailbox();
+            }
+        }
         buffer = messages.prepare(launch);
         frame.set(lowered.messages().buffer(), buffer);
+        if (condensed && condense == null) {
+            condense = new BoundKernel(lowered.condense().get(), pointers, frame, launch);
+        }
+        main.bind();
+    }
+
+    /** Queues the kernels. */
+    void start(Launch launch) {
         main.launch(count, launch);
         if (merge != null) {
             Target target = launch.device().target();
+            merge.bind();
             merge.launch(target.units() * (target.hasGroups() ? 8 : 1), launch);
         }
-        if (recordBytes > 0 && count > HOST_RECORDS) {
-            condense = condense != null
-                    ? condense
-                    : new BoundKernel(lowered.condense().get(), pointers, frame, launch);
+        if (condensed && condense != null) {
             frame.set(lowered.records(), count);
+            condense.bind();
             condense.launch(1, launch);
             count = 1;
         }
@@ -79,11 +99,16 @@ final class Variant {
     /** Takes in what the kernels leave for the host, waiting for them if there is any. */
     void finish(Launch launch) {
         messages.deliver(buffer, launch);
-        if (results != 0) {
-            launch.fetch(records, results, (long) count * lowered.results().recordBytes());
+        if (mailbox != null) {
+            long bytes = (long) count * lowered.results().recordBytes();
+            mailbox.post(launch.queue(), bytes);
+            launch.finish();
+            if (frame.recording() instanceof Recording recording) {
+                recording.post(mailbox, bytes);
+            }
             frame.set(lowered.records(), count);
-            frame.set(lowered.results().buffer(), 0);
-            Evaluator.run(lowered.collect(), frame, fetched);
+            frame.set(lowered.results().buffer(), mailbox.hostAddress());
+            Evaluator.run(lowered.collect(), frame, delivered);
         }
     }
 
@@ -131,5 +156,20 @@ final class Variant {
                 yield section.bytes();
             }
         };
+    }
+
+    private final class Delivered implements Loads {
+        @Override
+        public long read(long address, Type type) {
+            if (frame.recording() instanceof Recording recording) {
+                recording.spoil();
+            }
+            return HostMemory.load(address, type);
+        }
+
+        @Override
+        public Traced trace(long address, Type type) {
+            return Objects.requireNonNull(frame.recording()).result(address, type);
+        }
     }
 }

@@ -14,6 +14,12 @@ public final class Allocations {
     private long[] sizes = new long[1024];
     private int count;
     private long levelsInUse;
+    private volatile long changes;
+
+    /** How many blocks have been added and removed. */
+    public long changes() {
+        return changes;
+    }
 
     public synchronized void add(long start, long bytes) {
         if (start == 0 || bytes <= 0) {
@@ -27,6 +33,7 @@ public final class Allocations {
         if (starts[slot] == 0) {
             count++;
         }
+        changes = changes + 1;
         starts[slot] = start;
         sizes[slot] = bytes;
         levelsInUse |= 1L << level;
@@ -37,6 +44,7 @@ public final class Allocations {
             int level = Long.numberOfTrailingZeros(levels);
             int slot = slot(level, start >> level);
             if (starts[slot] == start) {
+                changes = changes + 1;
                 vacate(slot);
                 return;
             }

@@ -15,6 +15,10 @@ public final class HostMemory {
         return ALL.get(ValueLayout.JAVA_LONG_UNALIGNED, address);
     }
 
+    public static void words(long address, long[] into, int count) {
+        MemorySegment.copy(ALL, ValueLayout.JAVA_LONG_UNALIGNED, address, into, 0, count);
+    }
+
     public static void setWord(long address, long value) {
         ALL.set(ValueLayout.JAVA_LONG_UNALIGNED, address, value);
     }

@@ -14,6 +14,7 @@ public final class HostProgram implements AutoCloseable {
     private final Messages messages;
     private final Declarations declarations;
     private volatile long[] symbols = new long[0];
+    private volatile boolean mayRunAhead;
 
     public HostProgram(Messages messages, Declarations declarations) {
         this.messages = messages;
@@ -32,6 +33,15 @@ public final class HostProgram implements AutoCloseable {
 
     public Allocations allocations() {
         return allocations;
+    }
+
+    /** Declares that the program sees the time only through clocks that catch up with the devices first. */
+    public void allowRunningAhead() {
+        mayRunAhead = true;
+    }
+
+    public boolean mayRunAhead() {
+        return mayRunAhead;
     }
 
     long symbol(int index) {

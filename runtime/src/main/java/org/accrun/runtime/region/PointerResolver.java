@@ -14,6 +14,7 @@ import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the device memory for the pointers of each kernel of one execution of a region. It is reused. */
@@ -36,6 +37,9 @@ final class PointerResolver {
                 if (!answerPrivate(use, context)) {
                     Reach.answerUnchanged(
                             use, use.bounded ? null : context.variables().storageOf(use.pointer));
+                    if (!use.bounded && context.recording() instanceof Recording recording) {
+                        recording.reliance().onAllocations();
+                    }
                 }
             }
             return;
@@ -64,6 +68,7 @@ final class PointerResolver {
             }
         }
         if (follows) {
+            context.spoilRecording();
             graph.translate(context);
             implicit.followedAreWritten();
             context.memory().transfers().writtenAnywhere();
@@ -134,6 +139,7 @@ final class PointerResolver {
                         && memory.device().info().kind() == DeviceKind.CUDA
                 ? null
                 : AbsentData.request(use, context, implicit);
+        context.spoilRecording();
         if (extent == null) {
             Reach.answerUnchanged(use, null);
             return 0;
@@ -233,6 +239,12 @@ final class PointerResolver {
         if (use.written) {
             mapping.written(Reach.low(use) - shift, Reach.high(use) - shift);
         }
+        if (context.recording() instanceof Recording recording) {
+            recording.reliance().on(mapping);
+            if (use.written) {
+                recording.reliance().onWriting(mapping, Reach.low(use) - shift, Reach.high(use) - shift);
+            }
+        }
         long from = Math.max(mapping.start(), Reach.low(use) - shift);
         long to = Math.min(mapping.end(), Reach.high(use) - shift);
         if (use.leadsToPointers && from < to && mapping.shift() != 0 && !context.isShared()) {
@@ -290,6 +302,13 @@ final class PointerResolver {
         mapping = mapping == null ? present.containing(use.pointer - 1) : mapping;
         if (mapping != null) {
             Reach.answer(use, mapping, mapping.shift());
+        }
+        if (context.recording() instanceof Recording recording) {
+            if (mapping == null) {
+                recording.reliance().onHost(use.pointer - 1, 2);
+            } else {
+                recording.reliance().on(mapping);
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.Section;
 import org.accrun.runtime.memory.Extent;
+import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,16 @@ record RegionContext(
         RegionVariables variables,
         @Nullable DataActions clauses,
         DeviceMemory memory,
-        ActivityQueue queue) {
+        ActivityQueue queue,
+        @Nullable Recording recording) {
+
+    /** Notes, if the launch is being recorded, that it cannot be replayed. */
+    void spoilRecording() {
+        if (recording != null) {
+            recording.spoil();
+        }
+    }
+
     boolean isShared() {
         return memory.device().info().sharedMemory();
     }

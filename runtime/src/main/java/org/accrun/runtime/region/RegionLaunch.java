@@ -13,6 +13,7 @@ import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.data.Mailbox;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.MemoryPool;
 import org.accrun.runtime.device.CompiledKernel;
@@ -24,13 +25,16 @@ import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.launch.Launch;
 import org.accrun.runtime.launch.PointerUse;
+import org.accrun.runtime.launch.Tuning;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.ReadablePages;
+import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Launch} of one thread, reused from region to region. It has a device only between {@link #start} and {@link #release}. */
 public final class RegionLaunch implements Launch {
     private final HostProgram program;
+    private final Tuning tuning;
     private final RegionVariables variables;
     private final PointerResolver resolver = new PointerResolver();
     private final List<MemoryPool.Block> scratch = new ArrayList<>();
@@ -38,11 +42,13 @@ public final class RegionLaunch implements Launch {
     private @Nullable DeviceQueue queue;
     private int defaultGangs;
     private long readablePage;
+    private boolean backwards = true;
 
     /** Whether a kernel that uses the host's memory may not have finished. */
     private boolean hostInUse;
 
-    public RegionLaunch(HostProgram program, List<Directive> constructs) {
+    public RegionLaunch(HostProgram program, List<Directive> constructs, Tuning tuning) {
+        this.tuning = tuning;
         this.program = program;
         this.variables = new RegionVariables(program, constructs);
     }
@@ -59,8 +65,16 @@ public final class RegionLaunch implements Launch {
         readablePage = -1;
     }
 
-    public void start(RegionState region, @Nullable DataActions clauses, DeviceMemory memory, ActivityQueue activity) {
-        context = new RegionContext(program, region, variables, clauses, memory, activity);
+    public void start(
+            RegionState region,
+            @Nullable DataActions clauses,
+            DeviceMemory memory,
+            ActivityQueue activity,
+            @Nullable Recording recording) {
+        context = new RegionContext(program, region, variables, clauses, memory, activity, recording);
+        if (recording != null && clauses != null) {
+            clauses.describe(recording.reliance());
+        }
         queue = activity.hold();
         memory.transfers().regionBegins();
     }
@@ -92,6 +106,22 @@ public final class RegionLaunch implements Launch {
     @Override
     public DeviceQueue queue() {
         return Objects.requireNonNull(queue);
+    }
+
+    @Override
+    public @Nullable Recording recording() {
+        return context == null ? null : context.recording();
+    }
+
+    @Override
+    public Tuning tuning() {
+        return tuning;
+    }
+
+    @Override
+    public boolean turn(boolean reversible) {
+        backwards = reversible && !backwards;
+        return backwards;
     }
 
     @Override
@@ -134,7 +164,11 @@ public final class RegionLaunch implements Launch {
         if (shared) {
             settle(address, type);
         }
-        return HostMemory.load(address, type);
+        long bits = HostMemory.load(address, type);
+        if (recording() instanceof Recording recording) {
+            recording.input(address, type, bits);
+        }
+        return bits;
     }
 
     @Override
@@ -175,7 +209,14 @@ public final class RegionLaunch implements Launch {
             settle(address, type);
         }
         if (isReadable(address) && isReadable(address + type.bytes() - 1)) {
-            return HostMemory.load(address, type);
+            long bits = HostMemory.load(address, type);
+            if (recording() instanceof Recording recording) {
+                recording.guard(address, type, bits);
+                if (variables.containing(address) < 0) {
+                    recording.reliance().onAllocations(); // or the address may be unreadable by the next launch
+                }
+            }
+            return bits;
         }
         return context == null ? 0 : readForeign(address, type);
     }
@@ -188,12 +229,24 @@ public final class RegionLaunch implements Launch {
 
     @Override
     public long scratch(long bytes) {
+        context().spoilRecording();
         scratch.add(context().memory().scratch(bytes, context().queue()));
         return scratch.getLast().address();
     }
 
     @Override
+    public Mailbox mailbox(long recordBytes, long resultBytes) {
+        return context().memory().mailbox(recordBytes, resultBytes, context().queue());
+    }
+
+    @Override
+    public void finish() {
+        context().queue().finish();
+    }
+
+    @Override
     public void fetch(MemorySegment into, long deviceAddress, long bytes) {
+        context().spoilRecording();
         queue().copyToHost(into.address(), deviceAddress, bytes);
         context().queue().finish();
     }
@@ -223,10 +276,14 @@ public final class RegionLaunch implements Launch {
     }
 
     private long load(Mapping copy, long address, Type type) {
-        return context()
+        long bits = context()
                 .memory()
                 .transfers()
                 .load(copy, address, type, context().queue());
+        if (recording() instanceof Recording recording) {
+            recording.reliance().onContents(copy);
+        }
+        return bits;
     }
 
     /** Waits for the work that may write this host memory. */
@@ -252,6 +309,7 @@ public final class RegionLaunch implements Launch {
 
     /** Memory that a CUDA library allocated is in no table. The read may be speculative, so an address that the driver refuses gives 0. */
     private long readForeign(long address, Type type) {
+        context().spoilRecording();
         if (device().info().kind() != DeviceKind.CUDA || address < ReadablePages.PAGE) {
             return 0;
         }

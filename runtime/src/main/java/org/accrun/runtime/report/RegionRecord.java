@@ -29,8 +29,12 @@ public final class RegionRecord {
         return time;
     }
 
-    public synchronized void launched(DeviceKind kind) {
-        launches.computeIfAbsent(kind, _ -> new Tally()).count(0);
+    public void launched(DeviceKind kind) {
+        launchesOn(kind).count(0);
+    }
+
+    public synchronized Tally launchesOn(DeviceKind kind) {
+        return launches.computeIfAbsent(kind, _ -> new Tally());
     }
 
     /** A loop counts as parallel once some launch has spread it over threads. */

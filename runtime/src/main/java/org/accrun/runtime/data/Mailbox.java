@@ -1,0 +1,60 @@
+package org.accrun.runtime.data;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.memory.HostMemory;
+
+/**
+ * Where kernels leave results for the host. A device has one, since a launch takes its results before it gives the device
+ * up. Its memory lasts as long as the device, because replays hold the addresses.
+ */
+public final class Mailbox {
+    private final long records;
+    private final long recordBytes;
+    private final long deviceAddress;
+    private final MemorySegment host;
+    private final boolean direct;
+
+    Mailbox(DeviceMemory memory, long recordBytes, long resultBytes, ActivityQueue queue) {
+        this.recordBytes = Math.max(16 << 10, 2 * recordBytes);
+        this.records = memory.scratch(this.recordBytes, queue).address();
+        long bytes = Math.max(1 << 10, 2 * resultBytes);
+        long visible = memory.device().allocateVisible(bytes);
+        this.direct = visible != 0;
+        this.deviceAddress = direct ? visible : memory.scratch(bytes, queue).address();
+        this.host = direct ? HostMemory.at(visible, bytes) : Arena.ofAuto().allocate(bytes, Long.BYTES);
+        // Blocks from the pool may still be in use in this queue, and any queue may have the mailbox next.
+        queue.finish();
+    }
+
+    boolean hasRoom(long forRecords, long forResults) {
+        return forRecords <= recordBytes && forResults <= host.byteSize();
+    }
+
+    /** Device memory for records that are too many for the host, and that another kernel condenses. */
+    public long records() {
+        return records;
+    }
+
+    /** Where a kernel writes the results. */
+    public long deviceAddress() {
+        return deviceAddress;
+    }
+
+    /** Where they are once the queue has reached their {@link #post}. */
+    public long hostAddress() {
+        return host.address();
+    }
+
+    /** Whether kernels write the host's side themselves. */
+    public boolean isDirect() {
+        return direct;
+    }
+
+    public void post(DeviceQueue queue, long bytes) {
+        if (!direct) {
+            queue.copyToHost(host.address(), deviceAddress, bytes);
+        }
+    }
+}
