@@ -23,6 +23,7 @@ public final class Frontend {
     private final CompileOptions options;
     private final Consumer<Diagnostic> warnings;
     private final Path cacheDirectory;
+    private boolean reportsAccesses;
 
     public Frontend(CompileOptions options, Consumer<Diagnostic> warnings) {
         this(options, warnings, cacheDirectory());
@@ -32,6 +33,11 @@ public final class Frontend {
         this.options = options;
         this.warnings = warnings;
         this.cacheDirectory = cacheDirectory.toAbsolutePath();
+    }
+
+    /** Makes host code tell the runtime of its loads and stores, as {@code --check} needs. */
+    public void reportAccesses() {
+        reportsAccesses = true;
     }
 
     /** Where accrun keeps what it can make again. It may not exist yet. */
@@ -92,7 +98,7 @@ public final class Frontend {
                 objects.add(kind == InputKind.BITCODE ? input : compiler.compile(input, kind));
                 cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
             }
-            byte[] program = new ProgramLinker(workspace, support).link(objects, cxx, libraries);
+            byte[] program = new ProgramLinker(workspace, support, reportsAccesses).link(objects, cxx, libraries);
             return cache.store(compiler.filesRead(), program, given);
         }
     }
@@ -108,6 +114,7 @@ public final class Frontend {
 
     private Fingerprint command(List<Path> inputs) {
         Fingerprint command = new Fingerprint().add(Path.of("").toAbsolutePath().toString());
+        command.add(String.valueOf(reportsAccesses));
         options.compilerFlags().forEach(command::add);
         options.libraries().forEach(library -> command.add("-l" + library));
         options.libraryDirectories().forEach(directory -> command.add("-L" + directory));

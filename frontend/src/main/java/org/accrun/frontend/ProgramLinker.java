@@ -14,6 +14,7 @@ import org.accrun.compiler.ir.text.IrPrinter;
 import org.accrun.frontend.host.LargeGlobals;
 import org.accrun.frontend.host.Launches;
 import org.accrun.frontend.host.MissingSymbols;
+import org.accrun.frontend.host.ReportedAccesses;
 import org.accrun.frontend.host.Substitutes;
 import org.accrun.frontend.lift.DeviceModule;
 import org.accrun.frontend.lift.ProgramLifter;
@@ -32,8 +33,10 @@ final class ProgramLinker {
 
     private final Workspace workspace;
     private final Support support;
+    private final boolean reportsAccesses;
 
-    ProgramLinker(Workspace workspace, Support support) {
+    ProgramLinker(Workspace workspace, Support support, boolean reportsAccesses) {
+        this.reportsAccesses = reportsAccesses;
         this.workspace = workspace;
         this.support = support;
     }
@@ -58,7 +61,11 @@ final class ProgramLinker {
 
     private byte[] lowerHost(LlvmModule linked, List<RegionSite> sites, Program program, List<String> libraries)
             throws IOException {
-        LlvmModule optimised = optimise(Launches.lower(linked, sites, program), OPTIMISE_HOST);
+        String lowered = Launches.lower(linked, sites, program);
+        if (reportsAccesses && !sites.isEmpty()) {
+            lowered = ReportedAccesses.insert(optimise(lowered, List.of("-S", "-passes=" + ReportedAccesses.PASSES)));
+        }
+        LlvmModule optimised = optimise(lowered, OPTIMISE_HOST);
         Path libraryFile = support.hostLibrary();
         LlvmModule library = read(libraryFile);
         MissingSymbols.check(optimised, library, !libraries.isEmpty());

@@ -65,6 +65,12 @@ final class OpenAccOptions {
             stability = OptionStability.STABLE)
     static final OptionKey<String> Tune = new OptionKey<>("auto");
 
+    @Option(
+            help = "How many launches of each region are checked, as --check does; 0 turns the check off.",
+            category = OptionCategory.USER,
+            stability = OptionStability.STABLE)
+    static final OptionKey<Long> Check = new OptionKey<>(0L);
+
     private OpenAccOptions() {}
 
     static RuntimeOptions forRuntime(Env env) {

@@ -24,6 +24,7 @@ final class Run {
     private final PrintStream errors;
     private final AccRuntime runtime;
     private final HostProgram host;
+    private final Tools tools;
     private final boolean ownsProcess;
     private final Thread onShutdown = new Thread(this::interrupted);
     private @Nullable FaultHandler faults;
@@ -39,6 +40,7 @@ final class Run {
                 OpenAccOptions.forRuntime(env),
                 () -> Objects.requireNonNull(file).program(),
                 message -> errors.println(located(message)));
+        this.tools = new Tools(env);
         this.host = new HostProgram(env);
         this.ownsProcess = env.getOptions().get(OpenAccOptions.OwnsProcess);
     }
@@ -64,7 +66,11 @@ final class Run {
                 faults = FaultHandler.install(this::signalled);
             }
             ProgramInputs inputs = ProgramInputs.of(source);
-            Path path = new Frontend(inputs.options(), this::tell).compileCached(inputs.files());
+            Frontend frontend = new Frontend(inputs.options(), this::tell);
+            if (tools.checks()) {
+                frontend.reportAccesses();
+            }
+            Path path = frontend.compileCached(inputs.files());
             file = ProgramFile.read(path);
             if (file.isPlain()) {
                 tell(Diagnostic.note(
@@ -72,6 +78,7 @@ final class Run {
                         "clang discarded any OpenACC directives of this bitcode, so it runs on the host; "
                                 + "`accrun compile -o prog.bc FILE...` keeps them"));
             }
+            tools.attach(runtime, file, inputs.files(), this::tell);
             // A library may have a clock of its own, and a report has the time of each region.
             if (file.libraries().isEmpty()
                     && env.getOptions().get(OpenAccOptions.Report).isEmpty()) {
@@ -176,6 +183,11 @@ final class Run {
         stop.diagnostics().forEach(this::tell);
         ending = stop;
         try {
+            if (!runtime.endObserving(stop.diagnostics().isEmpty()
+                            && !Thread.currentThread().equals(onShutdown))
+                    && stop.status() == 0) {
+                ending = Stop.exit(1);
+            }
             if (report != null) {
                 report.write(runtime.report());
             }

@@ -61,6 +61,17 @@ final class RunCommand implements Callable<Integer> {
                     "Time rival schedules of a loop: auto (in long runs on a GPU), now, or off for the same bits in every run.")
     private Tune tune = Tune.auto;
 
+    @Option(
+            names = "--check",
+            description = "Look for races, stale copies, accesses outside a section and missing waits.")
+    private boolean check;
+
+    @Option(
+            names = "--check-launches",
+            paramLabel = "N",
+            description = "Check only the first N launches of each region.")
+    private @Nullable Long checkLaunches;
+
     @Option(names = "--report", paramLabel = "FILE.json", description = "Write what ran where, and what was copied.")
     private String report = "";
 
@@ -120,9 +131,18 @@ final class RunCommand implements Callable<Integer> {
                 .option("openacc.FastMath", String.valueOf(fastMath))
                 .option("openacc.Tune", tune.name())
                 .option("openacc.Report", report)
+                .option("openacc.Check", String.valueOf(checkedLaunches()))
                 .options(threshold("openacc.HotLaunches", "--hot-launches", hotLaunches))
                 .options(threshold("openacc.HotWork", "--hot-work", hotWork))
                 .build();
+    }
+
+    private long checkedLaunches() {
+        if (checkLaunches != null && checkLaunches < 1) {
+            throw new CommandLine.ParameterException(
+                    Objects.requireNonNull(spec).commandLine(), "--check-launches takes a number from 1 up");
+        }
+        return checkLaunches != null ? checkLaunches : check ? Long.MAX_VALUE : 0;
     }
 
     private Map<String, String> threshold(String key, String flag, @Nullable Long value) {

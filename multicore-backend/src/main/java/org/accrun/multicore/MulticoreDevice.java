@@ -19,12 +19,14 @@ final class MulticoreDevice implements Device {
 
     private final int cores;
     private final Abilities abilities;
+    private final DeviceInfo info;
     private final Pool pool;
     private final Heap heap = new Heap();
 
     MulticoreDevice(int cores, Abilities abilities) {
         this.cores = cores;
         this.abilities = abilities;
+        this.info = describe(cores);
         this.pool = new Pool(cores);
     }
 
@@ -47,7 +49,7 @@ final class MulticoreDevice implements Device {
 
     @Override
     public DeviceInfo info() {
-        return describe(cores);
+        return info;
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.accrun.runtime;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Program;
@@ -11,7 +12,10 @@ import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.execution.EntryPoints;
 import org.accrun.runtime.execution.Regions;
 import org.accrun.runtime.execution.Run;
+import org.accrun.runtime.observe.ObservedCalls;
+import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.selection.Backends;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The OpenACC runtime of one program.
@@ -23,6 +27,7 @@ import org.accrun.runtime.selection.Backends;
 public final class AccRuntime implements AutoCloseable {
     private final Run run;
     private final EntryPoints entryPoints;
+    private @Nullable Observer observer;
 
     /**
      * Opens no device and reads no program until a directive needs them.
@@ -38,9 +43,26 @@ public final class AccRuntime implements AutoCloseable {
         this.entryPoints = new EntryPoints(run);
     }
 
+    /** Has a tool follow the run. Called before {@link #entryPoints}. */
+    public void observe(java.util.function.Function<Run, Observer> tool) {
+        observer = observer == null ? tool.apply(run) : Observer.both(observer, tool.apply(run));
+        run.devices().observe(observer);
+        run.regions().observe(observer);
+    }
+
+    /** Lets the tools have their say once the program has ended, and returns whether they found all well. */
+    public boolean endObserving(boolean orderly) {
+        return observer == null || observer.end(orderly);
+    }
+
     /** The functions that host code may call. */
     public List<EntryPoint> entryPoints() {
-        return entryPoints.all();
+        if (observer == null) {
+            return entryPoints.all();
+        }
+        ObservedCalls calls = new ObservedCalls(run, observer);
+        return Stream.concat(entryPoints.all().stream().map(calls::wrap), observer.entryPoints().stream())
+                .toList();
     }
 
     /**

@@ -23,6 +23,9 @@ public final class ActivityQueue {
     private long submissions;
     private int holders;
 
+    /** The async argument that last led to it. */
+    int number;
+
     /** Set while a thread waits for the device's queue without the device's monitor. No other may call that queue. */
     private volatile @Nullable CompletableFuture<Void> draining;
 
@@ -70,6 +73,10 @@ public final class ActivityQueue {
 
     public void release() {
         holders--;
+    }
+
+    public int number() {
+        return number;
     }
 
     public void finishIfSynchronous() {

@@ -38,7 +38,9 @@ public final class ActivityQueues {
     /** The queue of an async argument that is {@link #SYNCHRONOUS} or not negative. */
     public ActivityQueue get(int async) {
         ahead.catchUp();
-        return slot(async == SYNCHRONOUS ? 0 : 1 + async % (SLOTS - 1));
+        ActivityQueue queue = slot(async == SYNCHRONOUS ? 0 : 1 + async % (SLOTS - 1));
+        queue.number = async;
+        return queue;
     }
 
     public RunAhead ahead() {

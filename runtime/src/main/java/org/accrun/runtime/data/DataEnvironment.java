@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
+import org.accrun.runtime.observe.Event;
+import org.accrun.runtime.observe.Observer;
 import org.jspecify.annotations.Nullable;
 
 /** One device as the program sees it, opened when it is first needed. Its monitor guards all that it leads to. */
@@ -12,12 +14,19 @@ public final class DataEnvironment {
     private final List<String> names;
     private final Supplier<Device> opener;
     private final Declarations declarations;
+    private final @Nullable Observer observer;
     private final ProgramMemory programMemory = new ProgramMemory(this);
     private @Nullable DeviceMemory memory;
     private int declared;
 
     /** {@code names} are those by which a {@code device_type} clause may name the device. */
-    public DataEnvironment(DeviceInfo info, List<String> names, Supplier<Device> opener, Declarations declarations) {
+    public DataEnvironment(
+            DeviceInfo info,
+            List<String> names,
+            Supplier<Device> opener,
+            Declarations declarations,
+            @Nullable Observer observer) {
+        this.observer = observer;
         this.info = info;
         this.names = names;
         this.opener = opener;
@@ -44,7 +53,7 @@ public final class DataEnvironment {
     /** Opens the device, and gives it the variables that were declared at file scope. */
     public DeviceMemory open() {
         if (memory == null) {
-            memory = new DeviceMemory(opener.get());
+            memory = new DeviceMemory(opener.get(), observer);
         }
         while (!isShared() && declared < declarations.count()) {
             ActivityQueue queue = memory.queues().get(ActivityQueues.SYNCHRONOUS);
@@ -69,6 +78,14 @@ public final class DataEnvironment {
                 || (memory.present().host().isEmpty()
                         && memory.allocated().isEmpty()
                         && !memory.queues().isBusy());
+    }
+
+    /** Tells the observer, if there is one, that a queue or the host has waited for a queue. */
+    public void noteWait(int awaited, int waiter) {
+        DeviceMemory opened = memory;
+        if (observer != null && opened != null) {
+            observer.on(new Event.Wait(opened, awaited, waiter));
+        }
     }
 
     public void finish() {

@@ -5,6 +5,8 @@ import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.device.Device;
+import org.accrun.runtime.observe.Event;
+import org.accrun.runtime.observe.Observer;
 import org.jspecify.annotations.Nullable;
 
 /** An open device, with the memory that the runtime holds on it. */
@@ -19,18 +21,24 @@ public final class DeviceMemory {
     /** What {@code acc_malloc} gave out, each as a mapping of its own addresses to themselves. */
     private final MappingIndex allocated = new MappingIndex(true);
 
+    private final @Nullable Observer observer;
     private long directives;
     private @Nullable Mailbox mailbox;
 
-    DeviceMemory(Device device) {
+    DeviceMemory(Device device, @Nullable Observer observer) {
+        this.observer = observer;
         this.device = device;
         this.queues = new ActivityQueues(device);
         this.pool = new MemoryPool(device, queues);
-        this.transfers = new Transfers(queues);
+        this.transfers = new Transfers(this, queues, observer);
     }
 
     public Device device() {
         return device;
+    }
+
+    public @Nullable Observer observer() {
+        return observer;
     }
 
     public ActivityQueues queues() {
@@ -64,11 +72,18 @@ public final class DeviceMemory {
         if (block == null) {
             throw exhausted(section.toString(), section.bytes(), section.position(), section.name());
         }
-        return new Mapping(section, block.address() + skew, block);
+        Mapping mapping = new Mapping(section, block.address() + skew, block);
+        if (observer != null) {
+            observer.on(new Event.Mapped(this, mapping));
+        }
+        return mapping;
     }
 
     /** Frees a mapping that is in no table any more, once the work on it in every queue is done. */
     public void free(Mapping mapping, ActivityQueue queue) {
+        if (observer != null) {
+            observer.on(new Event.Unmapped(this, mapping, queue));
+        }
         mapping.removed = true;
         queues.waitForUsers(mapping, queue);
         if (mapping.block != null) {

@@ -82,6 +82,15 @@ public final class Mapping {
         return start() <= from && to <= end();
     }
 
+    /** Whether the device's copy of this address lies in a pointer that is attached. */
+    public boolean isAttached(long address) {
+        return attachments.containsKey(address & -8);
+    }
+
+    public boolean isExposed() {
+        return exposed;
+    }
+
     public boolean hasAttachments() {
         return !attachments.isEmpty();
     }

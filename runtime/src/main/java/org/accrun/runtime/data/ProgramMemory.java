@@ -8,6 +8,8 @@ import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.directive.Pieces;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.Libc;
+import org.accrun.runtime.observe.Event;
+import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.report.Tally;
 import org.accrun.runtime.report.Traffic;
 import org.jspecify.annotations.Nullable;
@@ -152,6 +154,12 @@ public final class ProgramMemory {
         }
         Tally tally = direction == Direction.TO_HOST ? traffic.toHost() : traffic.toDevice();
         queue.charge(direction == Direction.WITHIN ? null : tally);
+        Observer observer = memory.observer();
+        long host = direction == Direction.TO_HOST ? to : from;
+        long device = direction == Direction.TO_HOST ? from : to;
+        if (observer != null) {
+            observer.on(new Event.Copy(memory, null, direction, host, device, bytes, queue, traffic, false));
+        }
         switch (direction) {
             case TO_DEVICE -> {
                 tally.count(bytes);
@@ -163,6 +171,9 @@ public final class ProgramMemory {
                 queue.submit().copyToHost(to, from, bytes);
             }
             case WITHIN -> queue.submit().copyWithin(to, from, bytes);
+        }
+        if (observer != null) {
+            observer.on(new Event.Copy(memory, null, direction, host, device, bytes, queue, traffic, true));
         }
         queue.finishIfSynchronous();
         queue.charge(null);

@@ -4,21 +4,28 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.observe.Event;
+import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.report.Tally;
 import org.accrun.runtime.report.Traffic;
+import org.jspecify.annotations.Nullable;
 
 /** Moves bytes between the two sides of a mapping, and keeps the host's knowledge of the device's side true. */
 public final class Transfers {
     private static final long POINTER = 8;
 
+    private final DeviceMemory memory;
     private final ActivityQueues queues;
+    private final @Nullable Observer observer;
 
     long unseenWrites;
     long pointerStores;
     private long launches;
     private long layoutVersion;
 
-    Transfers(ActivityQueues queues) {
+    Transfers(DeviceMemory memory, ActivityQueues queues, @Nullable Observer observer) {
+        this.memory = memory;
+        this.observer = observer;
         this.queues = queues;
     }
 
@@ -26,13 +33,13 @@ public final class Transfers {
     public void toDevice(Mapping mapping, long start, long end, ActivityQueue queue, Traffic traffic) {
         mapping.pointerFree = false;
         layoutVersion++;
-        copy(mapping, start, end, queue, traffic.toDevice(), true);
+        copy(mapping, start, end, queue, traffic, true);
     }
 
     /** Copies the device's bytes to the host, except pointers that are attached there. */
     public void toHost(Mapping mapping, long start, long end, ActivityQueue queue, Traffic traffic) {
         queue.expectOnHost(start, end);
-        copy(mapping, start, end, queue, traffic.toHost(), false);
+        copy(mapping, start, end, queue, traffic, false);
     }
 
     /** Whether {@link #toDevice} is finished with so many host bytes when it returns. */
@@ -43,6 +50,9 @@ public final class Transfers {
     void zero(Mapping mapping, long start, long end, ActivityQueue queue) {
         mapping.written(start, end);
         queue.submit().zero(start + mapping.shift(), end - start);
+        if (observer != null) {
+            observer.on(new Event.Zeroed(memory, mapping, start, end));
+        }
     }
 
     /** Sets the device's copy of one value. */
@@ -106,8 +116,15 @@ public final class Transfers {
         return mapping.shadow;
     }
 
-    private void copy(Mapping mapping, long start, long end, ActivityQueue queue, Tally tally, boolean toDevice) {
+    private void copy(Mapping mapping, long start, long end, ActivityQueue queue, Traffic traffic, boolean toDevice) {
         queues.use(mapping, queue);
+        Tally tally = toDevice ? traffic.toDevice() : traffic.toHost();
+        ProgramMemory.Direction direction =
+                toDevice ? ProgramMemory.Direction.TO_DEVICE : ProgramMemory.Direction.TO_HOST;
+        if (observer != null) {
+            observer.on(new Event.Copy(
+                    memory, mapping, direction, start, start + mapping.shift(), end - start, queue, traffic, false));
+        }
         Tally outer = queue.charge(tally);
         tally.count(end - start);
         long from = start;
@@ -119,6 +136,10 @@ public final class Transfers {
             }
         }
         copyRun(mapping, from, end, queue, toDevice);
+        if (observer != null) {
+            observer.on(new Event.Copy(
+                    memory, mapping, direction, start, start + mapping.shift(), end - start, queue, traffic, true));
+        }
         if (queue.isSynchronous() && !takesAtOnce(end - start)) {
             queue.finish(); // so that the time is counted towards this variable
         }

@@ -9,6 +9,8 @@ import org.accrun.compiler.plan.OpenMpNeeds;
 import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.launch.Launch;
 import org.accrun.runtime.launch.RegionCode;
+import org.accrun.runtime.observe.ObservedCode;
+import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.region.RegionState;
 import org.accrun.runtime.report.Report;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,9 @@ public final class Regions {
         private Entry(int index, Site site) {
             this.index = index;
             this.state = new RegionState(site, report);
+            if (observer != null && observer.skipsColdTier()) {
+                state.heat();
+            }
         }
 
         int index() {
@@ -59,7 +64,7 @@ public final class Regions {
 
         private synchronized Code load() {
             if (code == null) {
-                code = loader.apply(index);
+                code = observer == null || !observer.runsRegions() ? loader.apply(index) : new ObservedCode(index, loader.apply(index), observer);
             }
             return code;
         }
@@ -89,11 +94,17 @@ public final class Regions {
 
     private final IntFunction<Code> loader;
     private final Report report;
+    private @Nullable Observer observer;
     private volatile AtomicReferenceArray<@Nullable Entry> entries = new AtomicReferenceArray<>(64);
 
     public Regions(IntFunction<Code> loader, Report report) {
         this.loader = loader;
         this.report = report;
+    }
+
+    /** Called before any region is launched. */
+    public void observe(Observer next) {
+        observer = next;
     }
 
     /** Loads regions from a stored program, which it asks for once. */

@@ -10,6 +10,7 @@ import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.selection.Controls;
 import org.accrun.runtime.selection.DeviceType;
 
@@ -44,6 +45,7 @@ final class Waits {
     }
 
     static void forQueue(DataEnvironment device, int awaited, int waiter) {
+        device.noteWait(awaited, waiter);
         ActivityQueue queue;
         synchronized (device) {
             DeviceMemory memory = device.ifOpen();
@@ -56,6 +58,7 @@ final class Waits {
     }
 
     static void forAll(DataEnvironment device, int waiter) {
+        device.noteWait(Event.Wait.ALL, waiter);
         List<ActivityQueue> queues;
         synchronized (device) {
             DeviceMemory memory = device.ifOpen();
@@ -79,16 +82,24 @@ final class Waits {
     static boolean isDone(DataEnvironment device, int async) {
         synchronized (device) {
             DeviceMemory memory = device.ifOpen();
-            return memory == null
+            boolean done = memory == null
                     || !memory.queues().isBusy()
                     || memory.queues().get(async).isDone();
+            if (done) {
+                device.noteWait(async, ActivityQueues.SYNCHRONOUS);
+            }
+            return done;
         }
     }
 
     static boolean areDone(DataEnvironment device) {
         synchronized (device) {
             DeviceMemory memory = device.ifOpen();
-            return memory == null || memory.queues().areDone();
+            boolean done = memory == null || memory.queues().areDone();
+            if (done) {
+                device.noteWait(Event.Wait.ALL, ActivityQueues.SYNCHRONOUS);
+            }
+            return done;
         }
     }
 

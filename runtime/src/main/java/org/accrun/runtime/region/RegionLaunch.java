@@ -271,6 +271,14 @@ public final class RegionLaunch implements Launch {
         KernelPrintf.print(format, types, arguments, this);
     }
 
+    public DeviceMemory memory() {
+        return context().memory();
+    }
+
+    public ActivityQueue activityQueue() {
+        return context().queue();
+    }
+
     private RegionContext context() {
         return Objects.requireNonNull(context);
     }

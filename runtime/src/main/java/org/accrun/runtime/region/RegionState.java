@@ -33,6 +33,10 @@ public final class RegionState {
         return record;
     }
 
+    public void heat() {
+        hot = true;
+    }
+
     public boolean isHot() {
         return hot;
     }

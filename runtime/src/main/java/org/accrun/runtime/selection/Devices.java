@@ -14,6 +14,8 @@ import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.device.DeviceOptions;
+import org.accrun.runtime.observe.Observer;
+import org.accrun.runtime.observe.SeparateMemory;
 import org.accrun.runtime.report.Messages;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +30,17 @@ public final class Devices {
     private volatile @Nullable DataEnvironment initial;
     private volatile @Nullable DataEnvironment openMp;
 
+    private @Nullable Observer observer;
+
     public Devices(RuntimeOptions options, Backends backends, Messages messages) {
         this.options = options;
         this.backends = backends;
         this.messages = messages;
+    }
+
+    /** Called before any device is named. */
+    public void observe(Observer next) {
+        observer = next;
     }
 
     public Declarations declarations() {
@@ -47,7 +56,10 @@ public final class Devices {
     public DataEnvironment initial() {
         DataEnvironment environment = initial;
         if (environment == null) {
-            environment = environment(choose());
+            DeviceInfo chosen = choose();
+            boolean cores = chosen.kind() == DeviceKind.HOST && separatesMemory();
+            environment =
+                    environment(cores ? backends.devices(DeviceKind.MULTICORE).getFirst() : chosen);
             initial = environment;
         }
         return environment;
@@ -62,7 +74,7 @@ public final class Devices {
         DataEnvironment environment = openMp;
         if (environment == null) {
             DeviceKind kind = request().type() == DeviceType.HOST ? DeviceKind.HOST : DeviceKind.MULTICORE;
-            environment = environment(pick(DeviceType.of(kind), backends.devices(kind), 0));
+            environment = environment(pick(DeviceType.of(kind), backends.devices(kind), 0), false);
             openMp = environment;
         }
         return environment;
@@ -106,11 +118,24 @@ public final class Devices {
                 + (missing.isEmpty() ? "`accrun devices` lists what is here" : missing);
     }
 
-    public synchronized DataEnvironment environment(DeviceInfo device) {
-        String key = device.kind() + ":" + device.index();
+    public DataEnvironment environment(DeviceInfo device) {
+        return environment(device, device.kind() == DeviceKind.MULTICORE && separatesMemory());
+    }
+
+    private boolean separatesMemory() {
+        return observer != null && observer.separatesMemory();
+    }
+
+    private synchronized DataEnvironment environment(DeviceInfo device, boolean separate) {
+        String key = device.kind() + ":" + device.index() + ":" + separate;
         DataEnvironment environment = environments.get(key);
         if (environment == null) {
-            environment = new DataEnvironment(device, DeviceType.namesOf(device), () -> open(device), declarations);
+            environment = new DataEnvironment(
+                    separate ? SeparateMemory.describe(device) : device,
+                    DeviceType.namesOf(device),
+                    () -> separate ? new SeparateMemory(open(device)) : open(device),
+                    declarations,
+                    observer);
             environments.put(key, environment);
         }
         return environment;

@@ -1,0 +1,66 @@
+package org.accrun.tests;
+
+import static org.accrun.tests.ToolSession.accrun;
+import static org.accrun.tests.ToolSession.assertInOrder;
+import static org.accrun.tests.ToolSession.write;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import org.junit.jupiter.api.Test;
+
+/** Programs whose output a race decides, which {@code tests/programs/check} cannot hold. */
+class CheckTest {
+    @Test
+    void racesAreFoundWithoutAGpu() throws Exception {
+        write("races.c", """
+                int main(void) {
+                    static int hits[4][4], cell[64];
+                    double scratch[2], *sums = (double[64]){0};
+                    for (int turn = 0; turn < 2; turn++) {
+                #pragma acc parallel loop copy(hits)
+                        for (int i = 0; i < 2 + 62 * turn; i++)
+                            hits[1][i % 4] += 1;
+                    }
+                #pragma acc parallel loop copy(cell)
+                    for (int i = 0; i < 63; i++) cell[i] = cell[i + 1] + i + 1;
+                #pragma acc parallel loop copyout(sums[0:64])
+                    for (int i = 0; i < 64; i++) {
+                        scratch[i % 2] = i;
+                        sums[i] = scratch[i % 2];
+                    }
+                }
+                """);
+        Outcome all = accrun("--check", "--device=host", "races.c");
+        assertEquals(1, all.status());
+        assertInOrder(
+                all.errors(),
+                "races.c:7:",
+                "two iterations write the same element of `hits`, `hits[1][0]`",
+                "#pragma acc atomic",
+                "races.c:10:",
+                "one iteration writes `cell[1]`, which another reads",
+                "races.c:13:",
+                "private(scratch)");
+        Outcome first = accrun("--check-launches=1", "races.c");
+        assertFalse(first.errors().contains("hits"), first.errors());
+        assertInOrder(first.errors(), "cell[1]");
+    }
+
+    @Test
+    void theFirstElementThatDiffersIsNamed() throws Exception {
+        // The device walks the columns of this nest in the inner loop's order, so it sees other neighbours.
+        write("differs.c", """
+                int main(void) {
+                    static float a[32][32];
+                #pragma acc parallel loop collapse(2) copy(a)
+                    for (int i = 0; i < 31; i++)
+                        for (int j = 1; j < 32; j++) a[j - 1][i + 1] = a[j][i] + 0.5f;
+                }
+                """);
+        assertInOrder(
+                accrun("--check", "--device=multicore", "differs.c").errors(),
+                "a race",
+                "differs.c:5:",
+                "`a[0][2]` differs: it is 0.5 on the device, but 1.0 when the region runs in order");
+    }
+}
