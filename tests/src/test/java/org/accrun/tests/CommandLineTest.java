@@ -1,5 +1,7 @@
 package org.accrun.tests;
 
+import com.google.gson.JsonParser;
+import com.google.gson.JsonElement;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -151,6 +153,30 @@ class CommandLineTest {
         for (String file : List.of("half.bc", "empty.bc", "missing.bc", "missing.c")) {
             assertRefused(accrun(file), file);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--device=auto, 9", "--hot-launches=4, 4", "--hot-work=0, 0"})
+    void regionStaysOnTheHostUntilItIsHot(String option, int cold) throws Exception {
+        write("steps.c", """
+                int main(void) {
+                    int cells[8] = {0};
+                    for (int step = 0; step < 9; step++)
+                #pragma acc parallel loop
+                        for (int i = 0; i < 8; i++) cells[i] += i;
+                    return cells[7];
+                }
+                """);
+        assertEquals(new Outcome(63, "", ""), accrun(option, "--report", "steps.json", "steps.c"));
+        Map<String, JsonElement> launches = JsonParser.parseString(Files.readString(directory.resolve("steps.json")))
+                .getAsJsonObject()
+                .getAsJsonArray("regions")
+                .get(0)
+                .getAsJsonObject()
+                .getAsJsonObject("launches")
+                .asMap();
+        assertEquals(9, launches.values().stream().mapToInt(JsonElement::getAsInt).sum());
+        assertEquals(cold, launches.containsKey("host") ? launches.get("host").getAsInt() : 0);
     }
 
     @Test
