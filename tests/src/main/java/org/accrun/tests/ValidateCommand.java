@@ -1,4 +1,5 @@
 package org.accrun.tests;
+import java.util.Comparator;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -92,7 +93,8 @@ public final class ValidateCommand implements Callable<Integer> {
             return 2;
         }
         List<String> tests = suite == null ? validation.tests() : sourcesIn(sources);
-        tests = tests.stream().filter(only.asPredicate()).toList();
+        // A C++ test mostly has the kernels of its twin in C, which are in the cache by then.
+        tests = tests.stream().filter(only.asPredicate()).sorted(Comparator.comparing(test -> test.endsWith(".cpp"))).toList();
         boolean enough = !tests.isEmpty();
         if (suite != null) {
             validation.prepare();

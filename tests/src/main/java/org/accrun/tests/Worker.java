@@ -1,4 +1,10 @@
 package org.accrun.tests;
+import org.accrun.runtime.device.DeviceOptions;
+import org.accrun.runtime.device.DeviceInfo;
+import org.accrun.runtime.device.Backend;
+import java.util.ServiceLoader;
+import java.util.HashSet;
+import java.util.Set;
 
 import com.google.gson.Gson;
 import java.io.BufferedReader;
@@ -27,17 +33,32 @@ public final class Worker {
     private Worker() {}
 
     public static void main(String[] arguments) throws Throwable {
-        // Opened anew, these stay as they are when the standard streams are redirected.
+        Set<String> held = new HashSet<>();
+ // Opened anew, these stay as they are when the standard streams are redirected.
         try (BufferedReader jobs = Files.newBufferedReader(Path.of("/dev/stdin"));
                 PrintStream answers = new PrintStream("/dev/stdout", StandardCharsets.UTF_8)) {
             for (String line = jobs.readLine(); line != null; line = jobs.readLine()) {
                 Job job = new Gson().fromJson(line, Job.class);
                 resetLibc(job);
-                answers.println(Main.run(job.arguments().toArray(String[]::new)) & 0xff);
+ holdGpu(job, held);
+ answers.println(Main.run(job.arguments().toArray(String[]::new)) & 0xff);
                 answers.flush();
             }
         }
         System.exit(0);
+    }
+
+    /** A driver takes longer to make its context than a test takes to run, and keeps it while anyone has the GPU open. */
+    private static void holdGpu(Job job, Set<String> held) {
+        for (String kind : List.of("cuda", "opencl")) {
+            if (job.arguments().contains("--device=" + kind) && held.add(kind)) {
+                for (Backend backend : ServiceLoader.load(Backend.class)) {
+                    if (backend.kind().word().equals(kind) && backend.survey().devices().stream().anyMatch(DeviceInfo::gpu)) {
+                        backend.open(0, DeviceOptions.DEFAULT);
+                    }
+                }
+            }
+        }
     }
 
     private static void resetLibc(Job job) throws Throwable {
