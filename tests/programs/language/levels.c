@@ -1,5 +1,6 @@
 // What runs once for each gang, once for each worker and once for each iteration, and what each of them has to itself.
 // test: devices opencl multicore cuda tornado
+// test: sequential 94
 #include "check.h"
 
 enum { G = 5, W = 7, V = 70 };
@@ -75,6 +76,27 @@ int main(void) {
             }
     }
     CHECK(blocks == 12 && visits[0][0] == 2 && visits[G - 1][W - 1] == 2 && cells == G * W * 24);
+
+    // An array that is private to the gang is reduced by its workers. The few tries at one counter stay in one thread.
+    int thirds[3], firsts[G], tries[G] = {0};
+#pragma acc parallel copyout(firsts) copy(tries)
+    {
+#pragma acc loop gang private(thirds)
+        for (int g = 0; g < G; g++) {
+            for (int k = 0; k < 3; k++) thirds[k] = g;
+#pragma acc loop worker reduction(+: thirds)
+            for (int i = 0; i < V; i++) thirds[i % 3] += 2;
+            firsts[g] = thirds[0] - thirds[g % 3] + g;
+        }
+#pragma acc loop
+        for (int g = 0; g < G; g++)
+#pragma acc loop
+            for (int w = 0; w < W; w++) {
+#pragma acc atomic
+                tries[g] += w;
+            }
+    }
+    CHECK(firsts[3] == 3 && firsts[4] == 6 && tries[2] == 21);
 
     long weighted = 0;
     int before[G], after[G];

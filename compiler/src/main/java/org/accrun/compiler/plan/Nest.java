@@ -66,7 +66,10 @@ public final class Nest {
         Set<Var> live = Liveness.inputs(body, Set.copyOf(outputs));
         findLoops(body, clauses);
         // An enclosing clause's section is found through variables that the body itself need not read.
-        loops.forEach(member -> member.inMemory().forEach(r -> live.addAll(Trees.read(List.of(new Stmt.Reduces(r))))));
+        loops.stream()
+                .flatMap(member -> member.inMemory().stream())
+                .filter(clauses::contains)
+                .forEach(r -> live.addAll(Trees.read(List.of(new Stmt.Reduces(r)))));
         this.inputs = live.stream().sorted(Comparator.comparingInt(Var::id)).toList();
         this.roots = new PointerRoots(body, inputs);
         Trees.visit(body, this::findAccesses);

@@ -1,11 +1,13 @@
 package org.accrun.compiler.schedule;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.accrun.compiler.analysis.CarriedScalars;
 import org.accrun.compiler.analysis.Liveness;
+import org.accrun.compiler.analysis.Slices;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Stmt;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * assignments that can be repeated, and a sequential loop among them moves inside.
  */
 public final class Band {
+    private static final int WARP = 32;
+
     private Band() {}
 
     /** The band, outermost first; empty if there is none. */
@@ -31,6 +35,9 @@ public final class Band {
         for (Stmt.For loop = top;
                 top != null && loop != null && isRectangular(loop, parallelism);
                 loop = next(loop, parallelism)) {
+            if (!band.isEmpty() && onlyContends(loop, parallelism)) {
+                break;
+            }
             if (parallelism.isParallel(loop)
                     && nest.member(top).inMemory().containsAll(nest.member(loop).inMemory())
                     && (!skipped || parallelism.isParallelAcross(loop, band))) {
@@ -43,6 +50,19 @@ public final class Band {
             }
         }
         return band;
+    }
+
+    /** A few iterations that update one place atomically would take turns there, so threads of their own gain nothing. */
+    private static boolean onlyContends(Stmt.For loop, Parallelism parallelism) {
+        if (parallelism.scope(loop).maxTrips() >= WARP || Trees.any(loop.body(), Stmt.For.class::isInstance)) {
+            return false;
+        }
+        Set<Var> varying = new HashSet<>(Slices.forward(List.of(loop.index()), Slices.readers(loop.body())));
+        varying.add(loop.index());
+        return Trees.any(
+                loop.body(),
+                stmt -> (stmt instanceof Stmt.Atomic || stmt instanceof Stmt.CompareExchange)
+                        && !Exprs.reads(Trees.expressions(stmt).getFirst(), varying));
     }
 
     private static boolean isRectangular(Stmt.For loop, Parallelism parallelism) {
