@@ -26,5 +26,9 @@ int main() {
     auto all = measure<double>(900);
     CHECK(all.count == 900 && all.powers[0] == 900 && all.powers[1] == 1500);
     CHECK(all.phase == std::complex<double>(1, 900));
+    double _Complex plain = 1;
+#pragma acc parallel loop reduction(+: plain)
+    for (int i = 0; i < 900; i++) __real__ plain += 1, __imag__ plain -= 2;
+    CHECK(__real__ plain == 901 && __imag__ plain == -1800);
     printf("%d checks\n", checks);
 }

@@ -3,11 +3,12 @@
 template <class T, class = void> struct __accrun_element {
     enum {
         code = __is_same(T, bool) ? sizeof(T) + 768
-             : __is_floating_point(T) ? sizeof(T) + 512
-             : __is_integral(T) ? sizeof(T) + (__is_signed(T) ? 0 : 256)
+             // To clang, C's complex types are floating types too.
              : __is_same(T, float _Complex) || __is_same(T, double _Complex) || __is_same(T, long double _Complex)
                  ? sizeof(T) / 2 + 1024
-                 : 0
+             : __is_floating_point(T) ? sizeof(T) + 512
+             : __is_integral(T) ? sizeof(T) + (__is_signed(T) ? 0 : 256)
+             : 0
     };
 };
 template <template <class> class C, class T> struct __accrun_element<C<T>, decltype((void) ((C<T> *) 0)->imag())> {
