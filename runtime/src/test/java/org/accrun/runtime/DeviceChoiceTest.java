@@ -70,6 +70,17 @@ class DeviceChoiceTest {
     }
 
     @Test
+    void initMakesItsDeviceTheCurrentOne() {
+        automatic.call("acc_init_device", 1, 6);
+        assertEquals(1, automatic.call("acc_get_device_num", 6));
+        automatic.call("acc_init", 2);
+        assertEquals(2, automatic.call("acc_get_device_type"));
+        ScriptedProgram named = new ScriptedProgram("opencl", false, Map.of());
+        named.call("acc_init", 2);
+        assertEquals(6, named.call("acc_get_device_type"));
+    }
+
+    @Test
     void deviceTypeClauseReplacesTheGeneralOne() {
         List<Integer> gangs = new ArrayList<>();
         new ScriptedProgram()

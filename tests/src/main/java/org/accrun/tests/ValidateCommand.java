@@ -1,11 +1,11 @@
 package org.accrun.tests;
-import java.util.Comparator;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -94,7 +94,10 @@ public final class ValidateCommand implements Callable<Integer> {
         }
         List<String> tests = suite == null ? validation.tests() : sourcesIn(sources);
         // A C++ test mostly has the kernels of its twin in C, which are in the cache by then.
-        tests = tests.stream().filter(only.asPredicate()).sorted(Comparator.comparing(test -> test.endsWith(".cpp"))).toList();
+        tests = tests.stream()
+                .filter(only.asPredicate())
+                .sorted(Comparator.comparing(test -> test.endsWith(".cpp")))
+                .toList();
         boolean enough = !tests.isEmpty();
         if (suite != null) {
             validation.prepare();

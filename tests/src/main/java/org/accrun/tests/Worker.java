@@ -1,10 +1,4 @@
 package org.accrun.tests;
-import org.accrun.runtime.device.DeviceOptions;
-import org.accrun.runtime.device.DeviceInfo;
-import org.accrun.runtime.device.Backend;
-import java.util.ServiceLoader;
-import java.util.HashSet;
-import java.util.Set;
 
 import com.google.gson.Gson;
 import java.io.BufferedReader;
@@ -17,8 +11,14 @@ import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.ServiceLoader;
+import java.util.Set;
 import org.accrun.launcher.Main;
+import org.accrun.runtime.device.Backend;
+import org.accrun.runtime.device.DeviceInfo;
+import org.accrun.runtime.device.DeviceOptions;
 
 /**
  * A warm JVM that runs one command after another. It is a process of its own because C's streams belong to a process,
@@ -34,14 +34,14 @@ public final class Worker {
 
     public static void main(String[] arguments) throws Throwable {
         Set<String> held = new HashSet<>();
- // Opened anew, these stay as they are when the standard streams are redirected.
+        // Opened anew, these stay as they are when the standard streams are redirected.
         try (BufferedReader jobs = Files.newBufferedReader(Path.of("/dev/stdin"));
                 PrintStream answers = new PrintStream("/dev/stdout", StandardCharsets.UTF_8)) {
             for (String line = jobs.readLine(); line != null; line = jobs.readLine()) {
                 Job job = new Gson().fromJson(line, Job.class);
                 resetLibc(job);
- holdGpu(job, held);
- answers.println(Main.run(job.arguments().toArray(String[]::new)) & 0xff);
+                holdGpu(job, held);
+                answers.println(Main.run(job.arguments().toArray(String[]::new)) & 0xff);
                 answers.flush();
             }
         }
@@ -53,7 +53,8 @@ public final class Worker {
         for (String kind : List.of("cuda", "opencl")) {
             if (job.arguments().contains("--device=" + kind) && held.add(kind)) {
                 for (Backend backend : ServiceLoader.load(Backend.class)) {
-                    if (backend.kind().word().equals(kind) && backend.survey().devices().stream().anyMatch(DeviceInfo::gpu)) {
+                    if (backend.kind().word().equals(kind)
+                            && backend.survey().devices().stream().anyMatch(DeviceInfo::gpu)) {
                         backend.open(0, DeviceOptions.DEFAULT);
                     }
                 }

@@ -74,7 +74,10 @@ final class DeviceRoutines {
         int index = number == ANY ? controls.numberOf(type) : (int) number;
         switch (action) {
             case SET -> controls.select(type, index);
-            case INIT -> open(controls.device(type, index));
+            case INIT -> {
+                open(controls.device(type, index));
+                controls.selectUnlessOverruled(type, index);
+            }
             default -> {
                 for (DataEnvironment device : number == ANY ? inUse(type) : List.of(controls.device(type, index))) {
                     synchronized (device) {

@@ -64,7 +64,9 @@ public final class Regions {
 
         private synchronized Code load() {
             if (code == null) {
-                code = observer == null || !observer.runsRegions() ? loader.apply(index) : new ObservedCode(index, loader.apply(index), observer);
+                code = observer == null || !observer.runsRegions()
+                        ? loader.apply(index)
+                        : new ObservedCode(index, loader.apply(index), observer);
             }
             return code;
         }

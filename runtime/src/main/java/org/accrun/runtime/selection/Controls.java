@@ -100,6 +100,14 @@ public final class Controls {
         lastOfKind.put(next.info().kind(), next);
     }
 
+    /** What {@code init} starts becomes the current device. Programs do this as a matter of course, so it gives way to the user's choice of kind. */
+    public void selectUnlessOverruled(DeviceType type, int number) {
+        if (devices.isAutomatic()
+                || device(type, number).info().kind() == current().info().kind()) {
+            select(type, number);
+        }
+    }
+
     public int defaultAsync() {
         return defaultAsync;
     }
