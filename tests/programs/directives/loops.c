@@ -56,6 +56,11 @@ static void shapes(void) {
     }
     show("dim");
 
+#pragma acc parallel num_gangs[0](ROWS / 8) num_gangs[1](2) copy(grid)
+#pragma acc loop gang[1] worker[1]
+    for (j = 0; j < ROWS; j++) grid[j][0] += 1;
+    show("numbered");
+
 #pragma acc parallel loop gang copy(grid)
     for (j = 0; j < ROWS; j++) fill_row(grid[j], j);
     show("routine");
@@ -108,3 +113,5 @@ int main(void) {
     statements();
     return 0;
 }
+// test: warning 59: 'num_gangs[...]' is not OpenACC
+// test: warning 60: 'gang[...]' is not OpenACC

@@ -5,14 +5,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 
 /** Parses a {@code #pragma acc} line. */
 public final class DirectiveParser {
     private DirectiveParser() {}
 
-    public static Directive parse(Token pragma, SourceFiles sources) {
+    public static Directive parse(Token pragma, SourceFiles sources, Consumer<Diagnostic> warnings) {
         List<Token> tokens = sources.tokens(pragma);
         List<WrittenClause> words = WrittenClause.of(tokens);
         if (words.isEmpty()) {
@@ -26,10 +28,23 @@ public final class DirectiveParser {
         }
         List<String> deviceTypes = List.of();
         for (WrittenClause word : words.subList(nameLength, words.size())) {
-            Clause clause = ClauseParser.parse(clauseKind(kind, word.word()), word, deviceTypes);
+            ClauseKind named = clauseKind(kind, word.word());
+            if (word.numbered()) {
+                continue;
+            }
+            Clause clause = ClauseParser.parse(named, word, deviceTypes);
             deviceTypes = kind.groupsByDeviceType() ? clause.deviceTypes() : List.of();
             clauses.add(clause);
         }
+        words.stream()
+                .filter(WrittenClause::numbered)
+                .findFirst()
+                .ifPresent(
+                        word -> warnings.accept(
+                                Diagnostic.warning(
+                                        word.word().position(),
+                                        "'" + word.name()
+                                                + "[...]' is not OpenACC, so accrun chooses these levels and sizes itself; the portable spellings are gang(dim:2) and num_gangs(x, y)")));
         Directive directive = new Directive(kind, words.getFirst().word().position(), clauses);
         ClauseRules.check(directive);
         return directive;

@@ -86,7 +86,8 @@ final class LoopConstruct {
         for (int at = pragma + 1; at < loop.keyword(); at++) {
             if (tokens.get(at).isPragma("acc")) {
                 throw Failure.program(
-                        DirectiveParser.parse(tokens.get(at), unit.sources()).position(),
+                        DirectiveParser.parse(tokens.get(at), unit.sources(), _ -> {})
+                                .position(),
                         "this loop already has a directive, on line "
                                 + directive.position().line() + "; merge the two");
             }

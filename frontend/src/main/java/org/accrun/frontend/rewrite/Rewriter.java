@@ -19,6 +19,7 @@ public final class Rewriter {
     private static final int MAX_NESTING = 100;
 
     private final Unit unit;
+    private final Consumer<Diagnostic> warnings;
     private final OpenMp openMp;
     private final ArrayParameters arrayParameters;
     private final Deque<Integer> openConstructEnds = new ArrayDeque<>();
@@ -26,6 +27,7 @@ public final class Rewriter {
 
     private Rewriter(Unit unit, Consumer<Diagnostic> warnings) {
         this.unit = unit;
+        this.warnings = warnings;
         this.openMp = new OpenMp(unit, warnings);
         this.arrayParameters = new ArrayParameters(unit.tokens());
     }
@@ -75,7 +77,7 @@ public final class Rewriter {
     private void pragma(int at, Token token) {
         if (token.isPragma("acc")) {
             unit.edits().replace(at, "");
-            Directive directive = DirectiveParser.parse(token, unit.sources());
+            Directive directive = DirectiveParser.parse(token, unit.sources(), warnings);
             checkPlace(at, directive);
             directive(at, arrayParameters.complete(at, directive));
         } else if (token.isPragma("omp")) {

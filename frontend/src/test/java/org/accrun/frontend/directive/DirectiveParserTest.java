@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DirectiveParserTest {
     private static Directive parse(String file, String text) {
         return DirectiveParser.parse(
-                Lexer.tokens("# 2 \"" + file + "\"\n#pragma acc " + text).getFirst(), new SourceFiles());
+                Lexer.tokens("# 2 \"" + file + "\"\n#pragma acc " + text).getFirst(), new SourceFiles(), _ -> {});
     }
 
     private static Directive parse(String text) {
