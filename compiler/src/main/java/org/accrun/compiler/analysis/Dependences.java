@@ -27,7 +27,9 @@ public final class Dependences {
         UNKNOWN_SUBSCRIPT,
         OVERLAP,
         UNKNOWN_POINTER,
-        TOO_MANY_ACCESSES
+        TOO_MANY_ACCESSES,
+        /** They certainly do, in a loop whose directive implies that none do. */
+        AGAINST_DIRECTIVE
     }
 
     /** Accesses that differ only in the constant of their offset. */

@@ -37,6 +37,9 @@ public final class Footprint {
     /** Whether the point being walked is reached in every iteration of rectangular loops. */
     private boolean certain = true;
 
+    /** The same, for loops of any shape. */
+    private boolean unconditional = true;
+
     private double repetitions = 1;
 
     /**
@@ -90,6 +93,7 @@ public final class Footprint {
 
     private void body(List<Stmt> body) {
         List<Linear> guards = values.guards;
+        boolean reached = unconditional;
         for (Stmt stmt : body) {
             work += repetitions;
             for (Expr expr : Trees.expressions(stmt)) {
@@ -100,7 +104,9 @@ public final class Footprint {
                 });
             }
             statement(stmt);
+            unconditional = unconditional && (Trees.bodies(stmt).isEmpty() || !leavesEarly(stmt));
         }
+        unconditional = reached;
         values.guards = guards;
     }
 
@@ -163,7 +169,9 @@ public final class Footprint {
         }
         boolean reached = certain;
         List<Linear> guards = values.guards;
+        boolean always = unconditional;
         certain = false;
+        unconditional = false;
         values.assume(condition.ifTrue());
         body(s.then());
         forget(s.then());
@@ -175,6 +183,7 @@ public final class Footprint {
             values.guards = guards;
         }
         certain = reached && !leavesEarly(s);
+        unconditional = always;
     }
 
     private void counted(Stmt.For s) {
@@ -234,6 +243,7 @@ public final class Footprint {
         Linear offset =
                 candidates.size() == 1 && !candidates.contains(PointerRoots.LOADED) ? values.number(address) : null;
         touches.add(new Touch(candidates, kind, type, access, values.scope, offset, values.guards));
+        touches.getLast().unconditional = unconditional;
         Extent extent = Extent.unbounded(access);
         if (offset != null && offset.terms().keySet().stream().allMatch(Footprint::isBounded)) {
             boolean exact = offset.terms().keySet().stream().allMatch(Unknown::isIndex);

@@ -39,6 +39,36 @@ final class IntegerSystem {
         }
     }
 
+    /** Whether a solution below 2^40 was found: true is certain, false is not. It gives one variable after another its least value. */
+    static boolean hasSolution(List<long[]> inequalities) {
+        List<long[]> rows = inequalities;
+        int width = rows.getFirst().length;
+        for (int variable = 1; variable < width; variable++) {
+            if (!maySolve(rows)) {
+                return false;
+            }
+            long low = -(1L << 40);
+            long high = 1L << 40;
+            while (low < high) {
+                long[] atMost = new long[width];
+                atMost[0] = (low + high) >> 1;
+                atMost[variable] = -1;
+                List<long[]> narrowed = new ArrayList<>(rows);
+                narrowed.add(atMost);
+                if (maySolve(narrowed)) {
+                    high = atMost[0];
+                } else {
+                    low = atMost[0] + 1;
+                }
+            }
+            long[] value = new long[width];
+            value[0] = -low;
+            value[variable] = 1;
+            rows = substitute(rows, value);
+        }
+        return rows.stream().allMatch(row -> row[0] >= 0);
+    }
+
     /** The rows in lowest terms, with only the strongest of parallel ones; null if one is false outright. */
     private static @Nullable List<long[]> tightened(List<long[]> rows) {
         List<long[]> kept = new ArrayList<>();

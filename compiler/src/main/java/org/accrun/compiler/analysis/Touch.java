@@ -30,6 +30,9 @@ public final class Touch {
     /** Forms that are not negative when it happens. */
     final List<Linear> guards;
 
+    /** Whether it happens in every iteration of the loops around it. */
+    boolean unconditional;
+
     Touch(
             Set<Var> roots,
             Kind kind,

@@ -51,6 +51,7 @@ public final class Nest {
     private final Map<Var, Member> counted = new HashMap<>();
     private final Set<Var> storedThrough = new HashSet<>();
     private final Set<Var> loadedThrough = new HashSet<>();
+    private final Set<Var> reducedRoots = new HashSet<>();
     private final List<Var> steering;
 
     Nest(PreparedRegion prepared, Outline outline, List<Reduction> clauses) {
@@ -73,6 +74,7 @@ public final class Nest {
         this.inputs = live.stream().sorted(Comparator.comparingInt(Var::id)).toList();
         this.roots = new PointerRoots(body, inputs);
         Trees.visit(body, this::findAccesses);
+        loops.forEach(member -> member.inMemory().forEach(r -> reducedRoots.addAll(roots.of(r.address()))));
         Set<Var> slice = SteeringValues.of(body);
         this.steering = inputs.stream()
                 .filter(input -> input.type().isInteger() && slice.contains(input))
@@ -189,6 +191,11 @@ public final class Nest {
 
     public CarriedScalars scalars(Stmt.For loop) {
         return Objects.requireNonNull(member(loop).scalars());
+    }
+
+    /** The roots of the arrays that any of its loops reduces. */
+    Set<Var> reducedRoots() {
+        return reducedRoots;
     }
 
     public boolean writes(Var root) {

@@ -45,6 +45,9 @@ public record Obstacle(String variable, String reason, String remedy) {
                 written.name(),
                 switch (conflict.cause()) {
                     case SUBSCRIPTS -> meeting.replaceFirst("%s", "writes");
+                    case AGAINST_DIRECTIVE ->
+                        meeting.replaceFirst("%s", "writes")
+                                + ", which is a race with other compilers; add `seq`, or `private` for scratch space, or `independent` to allow the race";
                     case UNKNOWN_SUBSCRIPT ->
                         "a subscript is not linear in the loop's index, so " + meeting.replaceFirst("%s", "may write")
                                 + IF_INDEPENDENT;
@@ -63,7 +66,7 @@ public record Obstacle(String variable, String reason, String remedy) {
                         "write the new values of " + name(written)
                                 + " to a second array, or if iterations only add to an element, put `#pragma acc atomic` before that line";
                     case OVERLAP -> "give the result memory of its own";
-                    case UNKNOWN_SUBSCRIPT, UNKNOWN_POINTER, TOO_MANY_ACCESSES -> "";
+                    case AGAINST_DIRECTIVE, UNKNOWN_SUBSCRIPT, UNKNOWN_POINTER, TOO_MANY_ACCESSES -> "";
                 });
     }
 

@@ -8,11 +8,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.accrun.compiler.analysis.CertainRaces;
 import org.accrun.compiler.analysis.Dependences;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.LoopScope;
 import org.accrun.compiler.analysis.Overlap;
 import org.accrun.compiler.analysis.PointerRoots;
+import org.accrun.compiler.ir.LoopDirective;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
@@ -22,9 +24,16 @@ public final class Parallelism {
     private final Nest nest;
     private final Footprint footprint;
     private final List<Overlap> overlaps;
+    private final Set<Var> gangPrivate;
     private final Map<Var, Optional<Obstacle>> obstacles = new HashMap<>();
 
     public Parallelism(Nest nest, Footprint footprint, List<Overlap> overlaps) {
+        this(nest, footprint, overlaps, Set.of());
+    }
+
+    /** {@code gangPrivate} are the roots that lead into a section that the construct makes private. */
+    public Parallelism(Nest nest, Footprint footprint, List<Overlap> overlaps, Set<Var> gangPrivate) {
+        this.gangPrivate = gangPrivate;
         this.nest = nest;
         this.footprint = footprint;
         this.overlaps = overlaps;
@@ -70,8 +79,11 @@ public final class Parallelism {
                         .findFirst()
                         .orElse(carried.getFirst())));
             }
-            if (vouched || !isReached(loop)) {
+            if (!isReached(loop)) {
                 return Optional.empty();
+            }
+            if (vouched) {
+                return certainRace(loop);
             }
             if (Trees.any(loop.body(), Stmt.Print.class::isInstance)) {
                 return Optional.of(Obstacle.PRINTS);
@@ -86,6 +98,18 @@ public final class Parallelism {
                             new Dependences(footprint, scope(loop), around(loop), reduced::contains).find(overlaps))
                     .map(Obstacle::of);
         });
+    }
+
+    /** A loop that is independent only by default runs in order if it plainly is not. The word itself is obeyed. */
+    private Optional<Obstacle> certainRace(Stmt.For loop) {
+        if (!(loop.source().directive() instanceof LoopDirective directive)
+                || directive.mode() != LoopDirective.Mode.UNSPECIFIED) {
+            return Optional.empty();
+        }
+        Set<Var> copied = new HashSet<>(gangPrivate);
+        copied.addAll(nest.reducedRoots());
+        return Optional.ofNullable(new CertainRaces(footprint, scope(loop), copied::contains).find())
+                .map(Obstacle::of);
     }
 
     private boolean isTop(Stmt.For loop) {

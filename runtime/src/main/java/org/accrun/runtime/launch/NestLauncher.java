@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.Overlap;
 import org.accrun.compiler.ir.Kernel;
@@ -81,7 +83,7 @@ final class NestLauncher {
     }
 
     Outcome launch(Launch launch) {
-        Sizes sizes = sizes();
+        Sizes sizes = sizes(launch);
         if (sizes.hostLoop() != null) {
             tell(sizes.hostLoop(), launch);
             return Outcome.HOST_LOOP;
@@ -121,7 +123,7 @@ final class NestLauncher {
         }
     }
 
-    private Sizes sizes() {
+    private Sizes sizes(Launch launch) {
         for (int i = seen.size() - 1; i >= 0; i--) {
             if (matches(seen.get(i).steering())) {
                 return seen.get(i);
@@ -133,12 +135,18 @@ final class NestLauncher {
         }
         stable.entrySet().removeIf(entry -> entry.getValue() != frame.get(entry.getKey()));
         Footprint footprint = nest.footprint(steering);
-        Parallelism parallelism = new Parallelism(nest, footprint, List.of());
+        Parallelism parallelism = new Parallelism(nest, footprint, List.of(), gangPrivate(launch));
         Scheduler scheduler = new Scheduler(parallelism, device.target());
         Verdicts hostLoop = drivable && scheduler.prefersHostLoop() ? Verdicts.ofHostLoop(parallelism) : null;
         return remember(
                 seen,
                 new Sizes(steering, footprint, pointers.extents(footprint), scheduler, hostLoop, new ArrayList<>()));
+    }
+
+    private Set<Var> gangPrivate(Launch launch) {
+        return pointers.roots().stream()
+                .filter(root -> pointers.privateSection(root, launch) != null)
+                .collect(Collectors.toSet());
     }
 
     private boolean matches(long[] steering) {
@@ -173,7 +181,8 @@ final class NestLauncher {
     private Course choose(Sizes sizes, List<Overlap> overlaps, long misaligned, Launch launch) {
         Scheduler scheduler = overlaps.isEmpty()
                 ? sizes.disjoint()
-                : new Scheduler(new Parallelism(nest, sizes.footprint(), overlaps), device.target());
+                : new Scheduler(
+                        new Parallelism(nest, sizes.footprint(), overlaps, gangPrivate(launch)), device.target());
         Parallelism parallelism = scheduler.parallelism();
         if (drivable && scheduler.prefersHostLoop()) {
             return new LeaveToHost(Verdicts.ofHostLoop(parallelism));
