@@ -60,7 +60,8 @@ public record CarriedScalars(
                 found.reductions.add(clause);
             } else if (!exposed.contains(variable)) {
                 found.lastValues.add(variable);
-            } else if (Accumulation.find(variable, readers, writers, visible) instanceof Reduction.Operator operator) {
+            } else if (accumulation(variable, loop.body(), readers, writers, visible)
+                    instanceof Reduction.Operator operator) {
                 found.reductions.add(new Reduction.InVariables(variable.name(), operator, List.of(variable)));
                 found.undeclared.add(variable);
             } else {
@@ -73,6 +74,16 @@ public record CarriedScalars(
             }
         }
         return found;
+    }
+
+    private static Reduction.@Nullable Operator accumulation(
+            Var variable,
+            List<Stmt> body,
+            Map<Var, List<Stmt>> readers,
+            Map<Var, List<Stmt>> writers,
+            Set<Var> visible) {
+        Reduction.Operator arithmetic = Accumulation.find(variable, readers, writers, visible);
+        return arithmetic != null ? arithmetic : LogicalAccumulation.find(variable, body, readers, writers, visible);
     }
 
     public boolean reduces(Var variable) {
