@@ -65,10 +65,13 @@ public final class Frontend {
         }
     }
 
-    /** The program's file in the cache. A lone bitcode file is its own program. */
+    /** The program's file in the cache. A whole program is its own file, and so is plain bitcode where there is no LLVM to adapt it to Sulong. */
     public Path compileCached(List<Path> inputs) {
         if (inputs.size() == 1 && InputKind.of(inputs.getFirst()) == InputKind.BITCODE) {
-            return ProgramFile.read(inputs.getFirst()).path();
+            ProgramFile file = ProgramFile.read(inputs.getFirst());
+            if (!file.isPlain() || Toolchain.search(System.getenv()).isEmpty()) {
+                return file.path();
+            }
         }
         Fingerprint command = command(inputs);
         Toolchain toolchain = Toolchain.find(System.getenv());
@@ -82,6 +85,12 @@ public final class Frontend {
             throw Failure.machine("cannot write to the cache " + cacheDirectory + ": " + AtomicFile.reason(e)
                     + "; set ACCRUN_CACHE to a directory that has room and is writable");
         }
+    }
+
+    /** Whether the input is bitcode from plain clang, which has discarded its directives. */
+    public static boolean isPlainBitcode(Path input) {
+        return InputKind.of(input) == InputKind.BITCODE
+                && ProgramFile.read(input).isPlain();
     }
 
     private Path build(List<Path> inputs, Toolchain toolchain, String installation, ProgramCache cache)
@@ -99,6 +108,7 @@ public final class Frontend {
                 cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
             }
             byte[] program = new ProgramLinker(workspace, support, reportsAccesses).link(objects, cxx, libraries);
+            CacheSweep.runIfDue(cacheDirectory);
             return cache.store(compiler.filesRead(), program, given);
         }
     }

@@ -20,18 +20,24 @@ record Toolchain(Path clang) {
 
     static Toolchain find(Map<String, String> environment) {
         String chosen = environment.getOrDefault("ACCRUN_CLANG", "");
+        return search(environment)
+                .orElseThrow(() -> Failure.machine(
+                        chosen.isEmpty()
+                                ? "compiling needs clang " + VERSION + ", which was not found; " + REMEDY
+                                : "ACCRUN_CLANG is '" + chosen + "', which is not clang " + VERSION));
+    }
+
+    static Optional<Toolchain> search(Map<String, String> environment) {
+        String chosen = environment.getOrDefault("ACCRUN_CLANG", "");
         for (String name : chosen.isEmpty() ? List.of("clang-" + VERSION, "clang") : List.of(chosen)) {
             for (String directory : environment.getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
                 Optional<Toolchain> found = at(name.contains("/") ? Path.of(name) : Path.of(directory, name));
                 if (found.isPresent()) {
-                    return found.get();
+                    return found;
                 }
             }
         }
-        throw Failure.machine(
-                chosen.isEmpty()
-                        ? "compiling needs clang " + VERSION + ", which was not found; " + REMEDY
-                        : "ACCRUN_CLANG is '" + chosen + "', which is not clang " + VERSION);
+        return Optional.empty();
     }
 
     /** The directory of clang's own headers tells its version, which saves starting it. */

@@ -7,22 +7,27 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
+import org.jspecify.annotations.Nullable;
 
 /** The temporary files and the processes of one compilation. */
 final class Workspace implements AutoCloseable {
     private final Toolchain toolchain;
     private final Consumer<Diagnostic> warnings;
     private final Path directory;
+    private final Thread onShutdown = new Thread(this::interrupted);
     private int files;
+    private volatile @Nullable Process running;
 
     Workspace(Path cacheDirectory, Toolchain toolchain, Consumer<Diagnostic> warnings) throws IOException {
         this.toolchain = toolchain;
         this.warnings = warnings;
         this.directory = Files.createTempDirectory(Files.createDirectories(cacheDirectory.resolve("work")), "");
+        Runtime.getRuntime().addShutdownHook(onShutdown);
     }
 
     Consumer<Diagnostic> warnings() {
@@ -64,6 +69,7 @@ final class Workspace implements AutoCloseable {
         try {
             Process process =
                     new ProcessBuilder(command).redirectErrorStream(true).start();
+            running = process;
             process.getOutputStream().close();
             try (InputStream printed = process.getInputStream()) {
                 String output = new String(printed.readAllBytes(), StandardCharsets.UTF_8);
@@ -79,6 +85,30 @@ final class Workspace implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        try {
+            Runtime.getRuntime().removeShutdownHook(onShutdown);
+        } catch (IllegalStateException shuttingDown) {
+            // The hook deletes the files, and the failure of the tool that it stopped is not worth a message.
+            while (true) {
+                LockSupport.park();
+            }
+        }
+        delete();
+    }
+
+    /** The JVM is going down, as after Ctrl-C. */
+    private void interrupted() {
+        if (running instanceof Process process) {
+            process.destroyForcibly().onExit().join();
+        }
+        try {
+            delete();
+        } catch (IOException _) {
+            // The compilation made another file meanwhile, which a later sweep of the cache takes.
+        }
+    }
+
+    private void delete() throws IOException {
         try (Stream<Path> leftOver = Files.list(directory)) {
             for (Path file : leftOver.toList()) {
                 Files.delete(file);

@@ -10,7 +10,10 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +57,35 @@ class FrontendTest {
 
         write("a header.h", "#warning mind this\n#define N 2\n");
         assertNotEquals(first, frontend.compileCached(source));
+    }
+
+    @Test
+    void theCacheLosesWhatIsOldOrBeyondItsSize() throws IOException {
+        List<Path> files = List.of(
+                aged("programs/today.bc", 0),
+                aged("kernels/recent", 3),
+                aged("programs/beyond.bc", 4),
+                aged("work/running/0.i", 0),
+                aged("work/killed/0.i", 3),
+                aged("engine/not-ours", 90));
+        Path unused = aged("support/old/host.ll", 31);
+
+        CacheSweep.run(directory, Long.MAX_VALUE);
+        assertFalse(Files.exists(unused));
+        assertTrue(Files.exists(files.get(2)));
+        CacheSweep.run(directory, 250);
+        assertEquals(
+                List.of(true, true, false, true, false, true),
+                files.stream().map(Files::exists).toList());
+        assertFalse(Files.exists(directory.resolve("work/killed")));
+    }
+
+    private Path aged(String name, int days) throws IOException {
+        Files.createDirectories(directory.resolve(name).getParent());
+        Path file = write(name, "x".repeat(100));
+        FileTime then = FileTime.from(Instant.now().minus(Duration.ofDays(days)));
+        Files.getFileAttributeView(file, BasicFileAttributeView.class).setTimes(then, then, null);
+        return file;
     }
 
     @Test

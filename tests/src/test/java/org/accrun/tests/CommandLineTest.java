@@ -94,6 +94,13 @@ class CommandLineTest {
     }
 
     @Test
+    void plainBitcodeMayUseWhatSulongLacks() throws Exception {
+        write("cut.c", "int main(int n, char **a) { return __builtin_trunc(n * 2.5) + ((__int128) -n >> 100); }");
+        assertEquals(0, shell("clang-19 -O2 -c -emit-llvm cut.c").status());
+        assertEquals(4, accrun("cut.bc", "--", "two").status());
+    }
+
+    @Test
     void anUndefinedFunctionOfPlainBitcodeIsNamed() throws Exception {
         write("lonely.c", "int elsewhere(void);\nint main(void) { return elsewhere(); }");
         assertEquals(0, shell("clang-19 -g -c -emit-llvm lonely.c").status());

@@ -1,0 +1,77 @@
+package org.accrun.frontend;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Keeps the cache from growing without end. Whatever it deletes is made again when it is needed. */
+final class CacheSweep {
+    private static final Duration INTERVAL = Duration.ofDays(1);
+    private static final Duration UNUSED = Duration.ofDays(30);
+    private static final long MAX_BYTES = 1L << 30;
+
+    /** File systems note a read only once a day, so a file that seems younger than this may be in use. */
+    private static final Duration IN_USE = Duration.ofDays(2);
+
+    private record Entry(Path path, Instant used, long bytes) {}
+
+    private CacheSweep() {}
+
+    static void runIfDue(Path cache) throws IOException {
+        Path stamp = cache.resolve("swept");
+        if (!Files.exists(stamp) || isOlder(Files.getLastModifiedTime(stamp).toInstant(), INTERVAL)) {
+            AtomicFile.write(stamp, new byte[0]);
+            run(cache, MAX_BYTES);
+        }
+    }
+
+    static void run(Path cache, long maxBytes) {
+        try {
+            long kept = 0;
+            for (Entry entry : newestFirst(cache, "programs", "kernels", "support")) {
+                kept += entry.bytes();
+                if (isOlder(entry.used(), kept > maxBytes ? IN_USE : UNUSED)) {
+                    Files.delete(entry.path());
+                }
+            }
+            // A compilation that was killed outright leaves its folder.
+            for (Entry entry : newestFirst(cache, "work")) {
+                if (isOlder(entry.used(), IN_USE)) {
+                    Files.delete(entry.path());
+                    entry.path().toFile().getParentFile().delete();
+                }
+            }
+        } catch (IOException | UncheckedIOException _) {
+            // Another process is deleting files too, and the next sweep will find what is left.
+        }
+    }
+
+    private static boolean isOlder(Instant time, Duration age) {
+        return time.plus(age).isBefore(Instant.now());
+    }
+
+    private static List<Entry> newestFirst(Path cache, String... folders) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        for (String folder : folders) {
+            try (Stream<Path> files = Files.walk(Files.createDirectories(cache.resolve(folder)))) {
+                for (Path file : files.filter(Files::isRegularFile).toList()) {
+                    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+                    Instant used = Collections.max(List.of(attributes.lastAccessTime(), attributes.lastModifiedTime()))
+                            .toInstant();
+                    entries.add(new Entry(file, used, attributes.size()));
+                }
+            }
+        }
+        entries.sort(Comparator.comparing(Entry::used).reversed());
+        return entries;
+    }
+}
