@@ -74,6 +74,10 @@ public final class ProgramFile {
         return contents.libraries();
     }
 
+    public boolean hasRegions() {
+        return !contents.kernelIr().isBlank();
+    }
+
     /** The device code, which is parsed on first use. */
     public synchronized Program program() {
         if (program == null) {

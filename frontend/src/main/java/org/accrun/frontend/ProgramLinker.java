@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrPrinter;
+import org.accrun.frontend.host.AddressedStorage;
 import org.accrun.frontend.host.LargeGlobals;
 import org.accrun.frontend.host.Launches;
 import org.accrun.frontend.host.MissingSymbols;
@@ -23,10 +24,10 @@ import org.accrun.frontend.llvm.LlvmModule;
 
 /** The final link: joins the bitcode of all files, lifts the regions, and lowers and optimises the host code. */
 final class ProgramLinker {
-    /** Sulong runs scalar loops best, and needs only lines for its messages. */
+    /** Sulong runs scalar loops best, and needs only lines for its messages. It lacks relative loads and many vector intrinsics. */
     private static final List<String> OPTIMISE_HOST = List.of(
             "-S",
-            "-passes=strip-nonlinetable-debuginfo,default<O2>",
+            "-passes=strip-nonlinetable-debuginfo,default<O2>,pre-isel-intrinsic-lowering,function(scalarizer)",
             "-vectorize-loops=false",
             "-vectorize-slp=false",
             "-disable-loop-unrolling");
@@ -69,7 +70,8 @@ final class ProgramLinker {
         Path libraryFile = support.hostLibrary();
         LlvmModule library = read(libraryFile);
         MissingSymbols.check(optimised, library, !libraries.isEmpty());
-        String text = Substitutes.apply(LargeGlobals.move(optimised), library, !sites.isEmpty());
+        String text =
+                Substitutes.apply(LargeGlobals.move(AddressedStorage.register(optimised)), library, !sites.isEmpty());
         List<String> flags = List.of("--only-needed", "--internalize", "--suppress-warnings");
         return Files.readAllBytes(workspace.make("bc", "llvm-link", flags, workspace.write("ll", text), libraryFile));
     }

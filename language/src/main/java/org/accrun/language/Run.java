@@ -72,7 +72,8 @@ final class Run {
             }
             Path path = frontend.compileCached(inputs.files());
             file = ProgramFile.read(path);
-            if (file.isPlain()) {
+            if (inputs.files().size() == 1
+                    && Frontend.isPlainBitcode(inputs.files().getFirst())) {
                 tell(Diagnostic.note(
                         new Position(inputs.files().getFirst().toString(), 0, 0),
                         "clang discarded any OpenACC directives of this bitcode, so it runs on the host; "
@@ -112,6 +113,9 @@ final class Run {
     void watch(Thread thread) {
         if (host.hasStarted()) {
             thread.setUncaughtExceptionHandler((_, thrown) -> endFromElsewhere(explain(thrown)));
+            if (thread.equals(Thread.currentThread())) {
+                host.guardStack();
+            }
         }
     }
 

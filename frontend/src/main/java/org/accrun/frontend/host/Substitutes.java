@@ -1,5 +1,6 @@
 package org.accrun.frontend.host;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,9 @@ public final class Substitutes {
             String substitute = "@__accrun_" + (name.startsWith("@llvm.") ? "" : "tracked_")
                     + name.substring(1).replace('.', '_');
             boolean wanted = !function.isDefined() && (trackAllocations || name.startsWith("@llvm."));
-            if (name.startsWith(FREXP) || THREE_WAY.matcher(name).matches() || (wanted && library.defines(substitute))) {
+            if (name.startsWith(FREXP)
+                    || THREE_WAY.matcher(name).matches()
+                    || (wanted && library.defines(substitute))) {
                 substitutes.renamed.put(name, substitute);
             }
         }
@@ -90,9 +93,12 @@ public final class Substitutes {
             // Only an intrinsic may have this attribute.
             return List.of(Names.replace(function.lines().getFirst(), renamed).replace(" immarg", ""));
         }
-        return SulongFaults.avoid(function.lines()).stream()
-                .map(line -> Names.replace(line.contains(" = atomicrmw ") ? rewriteAtomic(line) : line, renamed))
-                .toList();
+        List<String> lines = new ArrayList<>();
+        for (String line : SulongFaults.avoid(function.lines())) {
+            String substituted = Names.replace(line.contains(" = atomicrmw ") ? rewriteAtomic(line) : line, renamed);
+            lines.addAll(WideConversions.rewrite(substituted, "%.converted" + lines.size(), declarations));
+        }
+        return lines;
     }
 
     private String rewriteAtomic(String line) {

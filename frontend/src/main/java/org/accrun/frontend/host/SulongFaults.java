@@ -3,6 +3,7 @@ package org.accrun.frontend.host;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,6 +12,8 @@ import org.accrun.frontend.llvm.Names;
 /** Rewrites the instructions that Sulong 25 silently gets wrong. No pass may run afterwards, for it would undo this. */
 final class SulongFaults {
     private static final Pattern EXTENSION = Pattern.compile("  (\\S+) = sext i(\\d+) (\\S+) to i(\\d+)(?:,.*)?");
+    private static final Pattern DIVISION =
+            Pattern.compile("  (\\S+) = (udiv|urem) (?:exact )?i(\\d+) (\\S+), ([^\\s,]+)(, !dbg !\\d+)?.*");
 
     private static final Pattern ORDER =
             Pattern.compile("  (\\S+) = fcmp (?:\\w+ )*?([ou][lg][te]) x86_fp80 (\\S+), ([^ ,]+)(?:,.*)?");
@@ -37,9 +40,28 @@ final class SulongFaults {
             addExtension(line);
         } else if (line.contains(" = fcmp ")) {
             addComparison(line);
+        } else if (line.contains(" = udiv ") || line.contains(" = urem ")) {
+            addDivision(line);
         } else {
             lines.add(line);
         }
+    }
+
+    /** It reads an unsigned divisor of more than 64 bits as signed, so both operands get room for a sign. */
+    private void addDivision(String line) {
+        Matcher division = DIVISION.matcher(line);
+        if (!division.matches() || Integer.parseInt(division.group(3)) <= 64) {
+            lines.add(line);
+            return;
+        }
+        String type = " i" + division.group(3) + " ";
+        String wider = " i" + (Integer.parseInt(division.group(3)) / 64 + 1) * 64 + " ";
+        String name = "%.divided" + lines.size();
+        lines.add("  " + name + ".a = zext" + type + division.group(4) + " to" + wider);
+        lines.add("  " + name + ".b = zext" + type + division.group(5) + " to" + wider);
+        lines.add("  " + name + " = " + division.group(2) + wider + name + ".a, " + name + ".b"
+                + Objects.requireNonNullElse(division.group(6), ""));
+        lines.add("  " + division.group(1) + " = trunc" + wider + name + " to" + type);
     }
 
     /** Its reader takes {@code ret %v} for {@code ret void} when {@code %v} is the first value defined after it. */

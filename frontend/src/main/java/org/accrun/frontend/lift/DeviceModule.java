@@ -67,7 +67,7 @@ public final class DeviceModule {
             return function.lines();
         }
         return reached.contains(function.name())
-                ? Lifetimes.mark(module, function).stream()
+                ? LibrarySort.withoutRecursion(function, Lifetimes.mark(module, function)).stream()
                         .map(line -> bindings.apply(function, line))
                         .toList()
                 : List.of("declare void " + function.name() + "()");

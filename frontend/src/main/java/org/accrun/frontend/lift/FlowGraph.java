@@ -99,7 +99,7 @@ final class FlowGraph {
         return left;
     }
 
-    private boolean holds(int loop, int node) {
+    boolean holds(int loop, int node) {
         int around = innermostLoop[node];
         while (around > loop) {
             around = outerLoop[around];

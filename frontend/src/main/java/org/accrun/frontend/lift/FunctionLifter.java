@@ -47,7 +47,7 @@ final class FunctionLifter implements Structurer.Pieces {
         code = new Code(position);
         operands = new Operands(code, scope, declarations);
         places = new Places(scope.module(), declarations);
-        instructions = new InstructionLifter(scope, code, operands, places, blocks);
+        instructions = new InstructionLifter(scope, code, operands, places, blocks, graph);
         allocations = new Allocations(graph);
         loops = new LoopSources(scope.module(), graph);
         phis = new Phis(graph, code, operands);

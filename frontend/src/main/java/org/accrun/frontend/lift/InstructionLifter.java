@@ -2,10 +2,8 @@ package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Stmt;
@@ -24,9 +22,11 @@ final class InstructionLifter {
     private final Memory memory;
     private final Printing printing;
     private final Map<Value, List<Instruction>> users = new HashMap<>();
-    private final Set<Value> temporaries = new HashSet<>();
+    private final HeapTemporaries temporaries;
 
-    InstructionLifter(Scope scope, Code code, Operands operands, Places places, List<BasicBlock> blocks) {
+    InstructionLifter(
+            Scope scope, Code code, Operands operands, Places places, List<BasicBlock> blocks, FlowGraph graph) {
+        this.temporaries = new HeapTemporaries(users, graph, scope.module());
         this.scope = scope;
         this.code = code;
         this.operands = operands;
@@ -118,11 +118,10 @@ final class InstructionLifter {
                 throw new Unliftable("the result of '" + call.callee() + "'");
             }
             printing.lift(call);
-        } else if (new HeapTemporaries(users).allocates(call)) {
-            temporaries.add(call.value());
+        } else if (temporaries.allocates(call)) {
             code.add(new Stmt.Allocate(
                     operands.result(call), Build.resize(operands.scalar(call.operand(1)), Type.I64, false)));
-        } else if (!(HeapTemporaries.releases(call) && temporaries.contains(call.operand(1)))) {
+        } else if (!temporaries.frees(call)) {
             new Calls(scope, code, operands, memory).lift(call);
         }
     }

@@ -82,6 +82,33 @@ char *strncpy(char *to, const char *from, size_t bytes) {
     return memcpy(to, from, length);
 }
 
+/* What libc++ leaves to libraries: std::find on 32-bit integers, and std::sort on numbers. */
+
+wchar_t *wmemchr(const wchar_t *start, wchar_t value, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (start[i] == value) return (wchar_t *) (start + i);
+    return 0;
+}
+
+/* A heap sort: the first turns build the heap, and each later one moves its top to the end. */
+#define SORT(T, code)                                                                                    \
+    void _ZNSt3__16__sortIRNS_6__lessI##code##code##EEP##code##EEvT0_S5_T_(T *a, T *end, void *less) {   \
+        for (long size = end - a, unbuilt = size / 2; size > 1;) {                                       \
+            long hole = unbuilt > 0 ? --unbuilt : -1;                                                    \
+            T value = a[hole < 0 ? --size : hole];                                                       \
+            if (hole < 0) a[size] = a[hole = 0];                                                         \
+            for (long child; (child = 2 * hole + 1) < size; hole = child) {                              \
+                child += child + 1 < size && a[child] < a[child + 1];                                    \
+                if (!(value < a[child])) break;                                                          \
+                a[hole] = a[child];                                                                      \
+            }                                                                                            \
+            a[hole] = value;                                                                             \
+        }                                                                                                \
+    }
+
+SORT(char, c) SORT(signed char, a) SORT(unsigned char, h) SORT(short, s) SORT(unsigned short, t) SORT(int, i) SORT(unsigned, j)
+SORT(long, l) SORT(unsigned long, m) SORT(long long, x) SORT(unsigned long long, y) SORT(float, f) SORT(double, d)
+
 /* math.h */
 
 typedef union { double value; int64_t bits; } Double;

@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* Allocators. A function named __accrun_tracked_F stands in for F in a program that has regions. */
 
@@ -41,7 +42,26 @@ int __accrun_tracked_posix_memalign(void **address, size_t to, size_t bytes) {
     return error;
 }
 
-/* The parameters after the first are a size, an alignment or std::nothrow. */
+char *__accrun_tracked_strdup(const char *text) { return allocated(strdup(text), strlen(text) + 1); }
+char *__accrun_tracked_strndup(const char *text, size_t most) { return allocated(strndup(text, most), strnlen(text, most) + 1); }
+
+ssize_t __accrun_tracked_getdelim(char **line, size_t *room, int delimiter, FILE *file) {
+    freed(*line);
+    ssize_t length = getdelim(line, room, delimiter, file);
+    allocated(*line, *room);
+    return length;
+}
+
+ssize_t __accrun_tracked_getline(char **line, size_t *room, FILE *file) { return __accrun_tracked_getdelim(line, room, '\n', file); }
+
+void *__accrun_tracked_mmap(void *near, size_t bytes, int access, int flags, int file, off_t offset) {
+    void *address = mmap(near, bytes, access, flags, file, offset);
+    return address != MAP_FAILED && access & PROT_READ ? allocated(address, bytes) : address;
+}
+
+int __accrun_tracked_munmap(void *address, size_t bytes) { return munmap(freed(address), bytes); }
+
+/* The operators for over-aligned types. The others are tracked inside libc++, which uses them too. */
 #define NEW(name, parameters, ...) \
     void *name parameters;         \
     void *__accrun_tracked_##name parameters { return allocated(name(__VA_ARGS__), bytes); }
@@ -51,11 +71,7 @@ int __accrun_tracked_posix_memalign(void **address, size_t to, size_t bytes) {
     void __accrun_tracked_##name parameters { freed(address), name(__VA_ARGS__); }
 
 #define OPERATORS(new, delete)                                                                      \
-    NEW(new##m, (size_t bytes), bytes)                                                              \
-    NEW(new##mRKSt9nothrow_t, (size_t bytes, void *tag), bytes, tag)                                \
     NEW(new##mSt11align_val_t, (size_t bytes, size_t to), bytes, to)                                \
-    DELETE(delete##Pv, (void *address), address)                                                    \
-    DELETE(delete##Pvm, (void *address, size_t bytes), address, bytes)                              \
     DELETE(delete##PvSt11align_val_t, (void *address, size_t to), address, to)                      \
     DELETE(delete##PvmSt11align_val_t, (void *address, size_t bytes, size_t to), address, bytes, to)
 
@@ -126,6 +142,26 @@ NARROW_COUNTS(16, uint16_t)
 CLASSIFY(float, f, f32, FLT_MIN)
 CLASSIFY(double, , f64, DBL_MIN)
 CLASSIFY(long double, l, f80, LDBL_MIN)
+
+/* Conversions of 128-bit integers. A narrow type is rounded once, from the top 64 bits with a last bit that stands for the rest. */
+#define WIDE_CONVERSIONS(T, suffix, type)                                                           \
+    T __accrun_wide_to_##type(uint64_t low, uint64_t high, int is_signed) {                         \
+        int sign = is_signed && high >> 63 ? -1 : 1;                                                \
+        if (sign < 0) low = -low, high = ~high + !low;                                              \
+        if (!high || sizeof(T) > 8) return sign * ((T) high * (T) 0x1p64 + (T) low);                \
+        int spare = __builtin_clzl(high);                                                           \
+        uint64_t top = high << spare | low >> 1 >> (63 - spare) | (low << spare != 0);              \
+        return sign * scalbn##suffix(top, 64 - spare);                                              \
+    }                                                                                               \
+    uint64_t __accrun_half_of_##type(T x, int upper) {                                              \
+        T size = __builtin_fabs##suffix(x);                                                         \
+        uint64_t high = size * (T) 0x1p-64, low = size - (T) high * (T) 0x1p64;                     \
+        return x < 0 ? (upper ? ~high + !low : -low) : upper ? high : low;                          \
+    }
+
+WIDE_CONVERSIONS(float, f, float)
+WIDE_CONVERSIONS(double, , double)
+WIDE_CONVERSIONS(long double, l, x86_fp80)
 
 /* Atomic operations. A function named __accrun_atomic_OP_TYPE stands in for `atomicrmw OP` on that type. */
 

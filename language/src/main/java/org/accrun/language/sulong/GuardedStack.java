@@ -3,7 +3,7 @@ package org.accrun.language.sulong;
 import java.util.Optional;
 
 /**
- * The memory for the main thread's local arrays. Sulong's own stack comes from {@code malloc} and is never checked, so
+ * The memory for a thread's local arrays. Sulong's own stack comes from {@code malloc} and is never checked, so
  * an overflow would overwrite its neighbours. Pages that are not touched cost nothing.
  */
 record GuardedStack(long start) {

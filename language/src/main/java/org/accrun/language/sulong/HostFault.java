@@ -37,10 +37,19 @@ public sealed interface HostFault {
             case LLVMNativePointerException _ ->
                 new BadAccess("segmentation fault: this call goes through a bad function pointer");
             case LLVMLinkerException missing -> new Unrunnable(undefined(String.valueOf(missing.getMessage())));
-            case AbstractTruffleException other -> new Unrunnable("host code cannot run: " + other.getMessage());
+            case AbstractTruffleException other -> new Unrunnable(unsupported(String.valueOf(other.getMessage())));
             case ArithmeticException _ when isFromSulong(thrown) -> new DivisionByZero();
             default -> new Foreign();
         };
+    }
+
+    private static String unsupported(String message) {
+        if (message.contains("FP128") || message.endsWith("Type: half")) {
+            return "host code cannot compute with " + (message.contains("FP128") ? "__float128" : "_Float16")
+                    + "; use float, double or long double";
+        }
+        // After an instruction that it lacks, Sulong lists all that it has.
+        return "host code cannot run: " + message.lines().findFirst().orElse("").replaceFirst(": ASM error.*", "");
     }
 
     /** Rewords Sulong's "External function f cannot be found." */

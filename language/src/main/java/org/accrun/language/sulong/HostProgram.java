@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.ProgramFile;
@@ -27,7 +26,7 @@ public final class HostProgram {
     private final Env env;
     private @Nullable LLVMContext context;
     private @Nullable Object module;
-    private Optional<GuardedStack> stack = Optional.empty();
+    private final ThreadStacks stacks = new ThreadStacks();
 
     public HostProgram(Env env) {
         this.env = env;
@@ -37,18 +36,23 @@ public final class HostProgram {
     public void load(Path name, ProgramFile file, List<EntryPoint> entryPoints, Runnable beforeClocks) {
         env.initializeLanguage(env.getInternalLanguages().get("llvm"));
         context = LLVMContext.get(null);
-        stack = GuardedStack.reserve();
-        stack.ifPresent(memory -> currentStack().setStackPointer(memory.top()));
+        guardStack();
         JavaFunctions functions = new JavaFunctions(context);
         functions.replace(Aborts.ENTRY_POINTS);
         functions.define(entryPoints);
         functions.define(CLibrary.frequentFunctions());
         functions.define(CLibrary.clocks(beforeClocks));
+        functions.define(PosixThreads.ENTRY_POINTS);
         file.libraries().forEach(this::loadNativeLibrary);
         try {
             if (file.needsCxxLibrary()) {
                 env.parseInternal(LLVMContext.InternalLocator.INSTANCE.locateSource(context, "libsulong++.so", "C++"))
                         .call();
+                CxxLibrary.supplyComparison(functions);
+                CxxLibrary.catchRethrownExceptions(functions, context.getLanguage());
+                if (file.hasRegions()) {
+                    CxxLibrary.trackAllocations(functions, context.getLanguage());
+                }
             }
             // Sulong takes argv[0] from the path of the source.
             Source source = Source.newBuilder("llvm", env.getInternalTruffleFile(name.toString()))
@@ -85,9 +89,14 @@ public final class HostProgram {
         return context != null;
     }
 
+    /** Makes an overflow of the calling thread's stack a fault. The thread has run no host code yet. */
+    public void guardStack() {
+        stacks.guard(currentStack());
+    }
+
     /** Whether an access to {@code address} means that the stack has overflowed. */
     public boolean isBelowStack(long address) {
-        return stack.isPresent() && stack.get().isInGuard(address);
+        return stacks.isInGuard(address);
     }
 
     /** Flushes the program's streams, and keeps exit handlers that have not run from running. Any thread may call it. */
@@ -99,7 +108,7 @@ public final class HostProgram {
     }
 
     public void dispose() {
-        stack.ifPresent(GuardedStack::release);
+        stacks.release();
     }
 
     private void loadNativeLibrary(String library) {

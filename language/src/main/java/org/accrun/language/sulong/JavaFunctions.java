@@ -1,6 +1,8 @@
 package org.accrun.language.sulong;
 
 import com.oracle.truffle.api.RootCallTarget;
+import com.oracle.truffle.api.nodes.DirectCallNode;
+import com.oracle.truffle.api.nodes.RootNode;
 import com.oracle.truffle.llvm.runtime.IDGenerater;
 import com.oracle.truffle.llvm.runtime.LLVMContext;
 import com.oracle.truffle.llvm.runtime.LLVMFunction;
@@ -18,6 +20,7 @@ import com.oracle.truffle.llvm.runtime.types.Type;
 import com.oracle.truffle.llvm.runtime.types.VoidType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.accrun.runtime.EntryPoint;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +58,16 @@ final class JavaFunctions {
         for (EntryPoint entry : entries) {
             find(entry.name()).define(code(entry));
         }
+    }
+
+    /** Replaces a function of a library by a node that is given the original. */
+    void wrap(String name, Function<DirectCallNode, RootNode> wrapper) {
+        LLVMFunctionCode code = find(name);
+        RootNode root = wrapper.apply(DirectCallNode.create(code.getLLVMIRFunctionSlowPath()));
+        LLVMFunctionCode.Function wrapped = new LLVMFunctionCode.LLVMIRFunction(root.getCallTarget(), null);
+        code.define(wrapped);
+        // Sulong's own nodes start from the symbol.
+        PrivateField.write(LLVMFunction.class, "function", code.getLLVMFunction(), wrapped);
     }
 
     /** The code of a function in the global scope. */

@@ -2,17 +2,33 @@ package org.accrun.language.sulong;
 
 import java.lang.reflect.Field;
 
-/** Reads what Sulong has no getter for. */
+/** Reads and writes what Sulong has no method for. */
 final class PrivateField {
     private PrivateField() {}
 
     static Object read(Class<?> owner, String name, Object instance) {
         try {
-            Field field = owner.getDeclaredField(name);
-            field.setAccessible(true);
-            return field.get(instance);
+            return field(owner, name).get(instance);
         } catch (ReflectiveOperationException e) {
-            throw new LinkageError("this version of Sulong is not the one that accrun was written for", e);
+            throw otherVersion(e);
         }
+    }
+
+    static void write(Class<?> owner, String name, Object instance, Object value) {
+        try {
+            field(owner, name).set(instance, value);
+        } catch (ReflectiveOperationException e) {
+            throw otherVersion(e);
+        }
+    }
+
+    private static Field field(Class<?> owner, String name) throws NoSuchFieldException {
+        Field field = owner.getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
+    }
+
+    private static LinkageError otherVersion(ReflectiveOperationException cause) {
+        return new LinkageError("this version of Sulong is not the one that accrun was written for", cause);
     }
 }

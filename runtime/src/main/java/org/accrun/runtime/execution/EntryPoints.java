@@ -116,6 +116,7 @@ public final class EntryPoints {
             case ACCRUN_DIRECTIVE -> thread().directive(run.sites().at(a), b);
             case ACCRUN_ALLOCATED -> run.program().allocations().add(a, b);
             case ACCRUN_FREED -> run.program().allocations().remove(a);
+            case ACCRUN_LOCAL -> run.program().locals().add(a, b);
             default -> {
                 run.program().register(a, b, c, d);
                 if (!run.devices().isAutomatic()) {

@@ -12,6 +12,7 @@ enum Routine {
     ACCRUN_REGISTER("vplpl"),
     ACCRUN_ALLOCATED("vpl"),
     ACCRUN_FREED("vp"),
+    ACCRUN_LOCAL("vpl"),
 
     ACC_GET_NUM_DEVICES("ii"),
     ACC_SET_DEVICE_TYPE("vi"),

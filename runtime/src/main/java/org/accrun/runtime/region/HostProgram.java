@@ -3,13 +3,17 @@ package org.accrun.runtime.region;
 import java.lang.foreign.ValueLayout;
 import org.accrun.runtime.data.Declarations;
 import org.accrun.runtime.memory.Allocations;
+import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.memory.LocalVariables;
 import org.accrun.runtime.memory.ReadablePages;
 import org.accrun.runtime.report.Messages;
+import org.jspecify.annotations.Nullable;
 
 /** What the runtime knows of the running program, whichever thread asks. */
 public final class HostProgram implements AutoCloseable {
     private final Allocations allocations = new Allocations();
+    private final LocalVariables locals = new LocalVariables();
     private final ReadablePages pages = new ReadablePages();
     private final Messages messages;
     private final Declarations declarations;
@@ -42,6 +46,17 @@ public final class HostProgram implements AutoCloseable {
 
     public boolean mayRunAhead() {
         return mayRunAhead;
+    }
+
+    public LocalVariables locals() {
+        return locals;
+    }
+
+    /** The heap block, global or local variable that holds the address. */
+    @Nullable
+    Extent storageOf(long address) {
+        Extent allocation = allocations.containing(address);
+        return allocation == null ? locals.containing(address) : allocation;
     }
 
     long symbol(int index) {

@@ -37,8 +37,16 @@ final class ImplicitData {
         GUESSED
     }
 
+    private static final int MANY = 8;
+
+    /** What the allocator keeps between two blocks. */
+    private static final int MAX_GAP = 32;
+
+    /** A larger block is worth a transfer of its own. */
+    private static final int MAX_JOINED_BLOCK = 1 << 16;
+
     private static final class Copy {
-        final Section section;
+        Section section;
         Care care;
 
         @Nullable
@@ -88,6 +96,9 @@ final class ImplicitData {
     }
 
     void make(RegionContext context) {
+        if (unmade.size() >= MANY) {
+            joinNeighbours(context);
+        }
         for (int i = 0; i < unmade.size(); i++) {
             Copy copy = unmade.get(i);
             Section section = copy.section;
@@ -104,6 +115,26 @@ final class ImplicitData {
             }
         }
         unmade.clear();
+    }
+
+    /** The rows of a matrix or the nodes of a list mostly lie side by side, and one transfer takes them all. */
+    private void joinNeighbours(RegionContext context) {
+        Copy first = null;
+        for (Copy copy : List.copyOf(copies.values())) {
+            if (copy.mapping != null || copy.care == Care.PLAIN) {
+                first = null;
+            } else if (first != null
+                    && copy.section.bytes() <= MAX_JOINED_BLOCK
+                    && copy.section.start() - first.section.end() <= MAX_GAP
+                    && context.memory().present().host().overlapping(first.section.end() - 1, copy.section.start())
+                            == null) {
+                copies.remove(copy.section.start());
+                first.section = first.section.from(first.section.start(), copy.section.end());
+                first.care = Care.GUESSED;
+            } else {
+                first = copy.section.bytes() <= MAX_JOINED_BLOCK ? copy : null;
+            }
+        }
     }
 
     /** Notes that the copy of these host addresses, or of those among them that lie in the mapping, may change. */

@@ -35,6 +35,11 @@ final class PointerGraph {
     private final List<Run> runs = new ArrayList<>();
     private final Set<Mapping> seenMappings = new HashSet<>();
     private final Set<Long> seenExtents = new HashSet<>();
+    private final Set<Long> scanned = new HashSet<>();
+
+    /** The starts of the blocks that a pointer leads into, and not just to the end of. */
+    private final Set<Long> entered = new HashSet<>();
+
     private final Map<Long, Long> hostPointers = new HashMap<>();
 
     PointerGraph(ImplicitData implicit) {
@@ -84,8 +89,7 @@ final class PointerGraph {
             }
             context.memory().transfers().storePointers(holder(run), run.address(), translated, context.queue());
         }
-        seenMappings.clear();
-        seenExtents.clear();
+        forgetSearch();
     }
 
     /** Puts host pointers back, wherever the kernel has moved them among their places. */
@@ -122,8 +126,14 @@ final class PointerGraph {
     void forget() {
         runs.clear();
         hostPointers.clear();
+        forgetSearch();
+    }
+
+    private void forgetSearch() {
         seenMappings.clear();
         seenExtents.clear();
+        scanned.clear();
+        entered.clear();
     }
 
     private Mapping holder(Run run) {
@@ -191,8 +201,30 @@ final class PointerGraph {
             visit(present, work);
             return true;
         }
-        Extent storage = storage(pointer, context);
-        if (storage != null && seenExtents.add(storage.start())) {
+        Extent inside = context.variables().storageOf(pointer);
+        if (inside != null) {
+            entered.add(inside.start());
+            copy(inside, inside.start(), name, work, context);
+            return true;
+        }
+        Extent before = context.variables().storageOf(pointer - 1);
+        if (before != null) {
+            copy(before, before.start(), name, work, context);
+        }
+        // An array that is counted from 1 has its pointer just before it, which may also be where another block ends.
+        Extent after = before != null && entered.contains(before.start())
+                ? null
+                : context.variables().storageOf(pointer + Long.BYTES);
+        if (after == null || context.memory().present().host().overlapping(pointer, after.end()) != null) {
+            return before != null;
+        }
+        copy(after, pointer, name, work, context);
+        return true;
+    }
+
+    /** Asks for a copy from {@code start} to the end of the storage, and has the storage searched for further pointers. */
+    private void copy(Extent storage, long start, String name, Deque<Node> work, RegionContext context) {
+        if (seenExtents.add(start)) {
             String targets = "what " + name + " points to";
             if (context.program().messages().isFirstAbout(context.region().position(), targets)) {
                 context.program()
@@ -204,10 +236,14 @@ final class PointerGraph {
                                         + " holds pointers to data that is not present; accrun follows them, but other compilers need a clause for each, such as copy("
                                         + name + "[0:n][0:m]) or copy(" + name + "[i].member[0:m])");
             }
-            implicit.need(context.section(targets, storage, storage.start(), 0), ImplicitData.Care.FOLLOWED, context);
+            implicit.need(
+                    context.section(targets, new Extent(start, storage.end()), start, 0),
+                    start == storage.start() ? ImplicitData.Care.FOLLOWED : ImplicitData.Care.GUESSED,
+                    context);
+        }
+        if (scanned.add(storage.start())) {
             work.add(new Node(null, storage));
         }
-        return storage != null;
     }
 
     private static @Nullable Mapping presentTarget(long pointer, RegionContext context) {
@@ -220,10 +256,11 @@ final class PointerGraph {
         return storage == null ? present.containing(pointer - 1) : present.overlapping(storage.start(), storage.end());
     }
 
-    /** A pointer may lie just past its array, as a vector's end does. */
+    /** A pointer may lie just past its array, as a vector's end does, or just before it. */
     private static @Nullable Extent storage(long pointer, RegionContext context) {
         Extent storage = context.variables().storageOf(pointer);
-        return storage == null ? context.variables().storageOf(pointer - 1) : storage;
+        storage = storage == null ? context.variables().storageOf(pointer - 1) : storage;
+        return storage == null ? context.variables().storageOf(pointer + Long.BYTES) : storage;
     }
 
     private static @Nullable Mapping target(MappingIndex index, long pointer) {

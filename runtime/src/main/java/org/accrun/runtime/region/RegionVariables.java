@@ -92,7 +92,7 @@ public final class RegionVariables {
     @Nullable
     Extent storageOf(long address) {
         int variable = containing(address);
-        return variable >= 0 ? extent(variable) : program.allocations().containing(address);
+        return variable >= 0 ? extent(variable) : program.storageOf(address);
     }
 
     /** Whether the specification itself copies what the pointer leads to: an object through {@code this}, or a reduced array. */
