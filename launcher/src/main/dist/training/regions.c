@@ -1,26 +1,45 @@
-/* Typical regions, for the start-up cache. */
+/* Typical regions, for the start-up cache. They run often enough for the JVM to learn what a launch needs compiled. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
+
+static double relax(double *a, double *b, int n) {
+    double change = 0;
+#pragma acc kernels present(a[0:n * n], b[0:n * n])
+    {
+        for (int j = 1; j < n - 1; j++)
+            for (int i = 1; i < n - 1; i++) {
+                b[j * n + i] = 0.5 * (a[(j - 1) * n + i] + a[j * n + i + 1]);
+                change = fmax(change, fabs(b[j * n + i] - a[j * n + i]));
+            }
+        for (int j = 1; j < n - 1; j++)
+            for (int i = 1; i < n - 1; i++) a[j * n + i] = b[j * n + i];
+    }
+    return change;
+}
+
+static double total(const double *a, float weight, long count) {
+    double sum = 0;
+#pragma acc parallel loop reduction(+:sum) copyin(a[0:count])
+    for (long i = 0; i < count; i++) sum += weight * a[i];
+    return sum;
+}
 
 int main(int argc, char **argv) {
-    int n = 256 * argc;
+    int n = 32 * argc;
     double *a = calloc(n * n, sizeof *a), *b = calloc(n * n, sizeof *b), change = 0, sum = 0;
+    time_t start = time(NULL);
 #pragma acc data copy(a[0:n * n]) create(b[0:n * n])
-    {
-#pragma acc parallel loop collapse(2)
-        for (int j = 0; j < n; j++)
-            for (int i = 0; i < n; i++) a[j * n + i] = b[j * n + i] = i % 7;
-        for (int step = 0; step < 200; step++) {
-#pragma acc kernels
-            for (int j = 1; j < n - 1; j++)
-                for (int i = 1; i < n - 1; i++) {
-                    b[j * n + i] = 0.5 * (a[(j - 1) * n + i] + a[j * n + i + 1]);
-                    change = fmax(change, fabs(b[j * n + i] - a[j * n + i]));
-                }
+    for (int round = 0; round < 30 && time(NULL) - start < 3; round++) {
+        for (int step = 0; step < 100; step++) {
+#pragma acc parallel loop collapse(2) async(1)
+            for (int j = 0; j < n; j++)
+                for (int i = 0; i < n; i++) a[j * n + i] = b[j * n + i] = i % 7 + step;
+#pragma acc wait(1)
+            change = relax(a, b, n);
+            sum += total(b, 0.5f, n * n);
         }
-#pragma acc parallel loop reduction(+:sum)
-        for (int i = 0; i < n * n; i++) sum += b[i];
 #pragma acc update self(b[0:n])
     }
     printf("%f %f\n", change, sum);

@@ -69,6 +69,11 @@ public final class ProgramFile {
         return contents.cxx();
     }
 
+    /** Whether it has a directive that keeps data on the device from region to region, and so is sure to need one. */
+    public boolean keepsData() {
+        return contents.keepsData();
+    }
+
     /** The paths of the shared libraries to load before it. */
     public List<String> libraries() {
         return contents.libraries();

@@ -34,7 +34,13 @@ final class ProgramFormat {
      *
      * @param sources the text of each file that holds device code, by the name that positions give it
      */
-    record Contents(String triple, boolean cxx, List<String> libraries, String kernelIr, Map<String, String> sources) {}
+    record Contents(
+            String triple,
+            boolean cxx,
+            List<String> libraries,
+            String kernelIr,
+            Map<String, String> sources,
+            boolean keepsData) {}
 
     private ProgramFormat() {}
 
@@ -43,6 +49,9 @@ final class ProgramFormat {
         entry(entries, "triple", contents.triple());
         if (contents.cxx()) {
             entry(entries, "c++", "libc++");
+        }
+        if (contents.keepsData()) {
+            entry(entries, "keeps data", "");
         }
         contents.libraries().forEach(library -> entry(entries, "library", library));
         entry(entries, "ir", contents.kernelIr());
@@ -95,7 +104,8 @@ final class ProgramFormat {
                 single.containsKey("c++"),
                 List.copyOf(libraries),
                 single.getOrDefault("ir", ""),
-                sources);
+                sources,
+                single.containsKey("keeps data"));
     }
 
     private static void check(Path path, byte[] bytes, ByteBuffer in) {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrPrinter;
 import org.accrun.frontend.host.AddressedStorage;
@@ -32,6 +33,8 @@ final class ProgramLinker {
             "-vectorize-slp=false",
             "-disable-loop-unrolling");
 
+    private static final Pattern DATA_SITE = Pattern.compile(" c\"(data|enter_data|declare) \\d+ \\d+ ");
+
     private final Workspace workspace;
     private final Support support;
     private final boolean reportsAccesses;
@@ -43,14 +46,20 @@ final class ProgramLinker {
     }
 
     byte[] link(List<Path> objects, boolean cxx, List<String> libraries) throws IOException {
-        LlvmModule linked = read(
+        String text = Workspace.read(
                 workspace.make("ll", "llvm-link", List.of("-S", "--suppress-warnings"), objects.toArray(Path[]::new)));
+        LlvmModule linked = new LlvmModule(text);
         List<RegionSite> sites = RegionSite.findAll(linked);
         Program program = sites.isEmpty() ? Program.EMPTY : lift(linked, sites);
         byte[] host = lowerHost(linked, sites, program, libraries);
         return ProgramFormat.write(
                 new ProgramFormat.Contents(
-                        Toolchain.TRIPLE, cxx, libraries, IrPrinter.print(program), sources(program)),
+                        Toolchain.TRIPLE,
+                        cxx,
+                        libraries,
+                        IrPrinter.print(program),
+                        sources(program),
+                        DATA_SITE.matcher(text).find()),
                 host);
     }
 

@@ -80,6 +80,9 @@ final class Run {
                                 + "`accrun compile -o prog.bc FILE...` keeps them"));
             }
             tools.attach(runtime, file, inputs.files(), this::tell);
+            if (!file.isPlain()) {
+                runtime.anticipate(file.keepsData());
+            }
             // A library may have a clock of its own, and a report has the time of each region.
             if (file.libraries().isEmpty()
                     && env.getOptions().get(OpenAccOptions.Report).isEmpty()) {

@@ -125,6 +125,9 @@ final class RunCommand implements Callable<Integer> {
                 // Sulong would refuse plain bitcode for x86_64-pc-linux-gnu, which differs from its own in name only.
                 .option("llvm.verifyBitcode", "false")
                 .option("log.llvm.BitcodeVerifier.level", "OFF")
+                // With nothing to do, Truffle would compile after 25 calls, and the compiler's own warm-up then crowds
+                // out all else.
+                .option("engine.DynamicCompilationThresholdsMinNormalLoad", "0")
                 .option("openacc.OwnsProcess", "true")
                 .option("openacc.Device", device)
                 .option("openacc.Strict", String.valueOf(strict))

@@ -1,6 +1,7 @@
 package org.accrun.runtime;
 
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class AccRuntime implements AutoCloseable {
     private final Run run;
     private final EntryPoints entryPoints;
+    private @Nullable CompletableFuture<Void> anticipation;
     private @Nullable Observer observer;
 
     /**
@@ -73,6 +75,21 @@ public final class AccRuntime implements AutoCloseable {
         run.program().allowRunningAhead();
     }
 
+    /**
+     * Starts to open the device while the program loads, since a GPU takes up to half a second. Under {@code auto} it does so
+     * only if the program is sure to need one. A failure is left for the first use to meet again.
+     */
+    public void anticipate(boolean keepsData) {
+        anticipation = CompletableFuture.runAsync(
+                        () -> {
+                            if (keepsData || !run.devices().isAutomatic()) {
+                                run.devices().anticipate();
+                            }
+                        },
+                        task -> Thread.ofPlatform().daemon().name("accrun-open").start(task))
+                .exceptionally(_ -> null);
+    }
+
     /** Waits for the synchronous regions that are still running. */
     public void catchUp() {
         run.catchUp();
@@ -111,6 +128,9 @@ public final class AccRuntime implements AutoCloseable {
 
     @Override
     public void close() {
+        if (anticipation != null) {
+            anticipation.join();
+        }
         for (DataEnvironment device : run.devices().inUse()) {
             synchronized (device) {
                 device.close();

@@ -1,12 +1,12 @@
 package org.accrun.tests;
 
-import com.google.gson.JsonParser;
-import com.google.gson.JsonElement;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -182,7 +182,8 @@ class CommandLineTest {
                 .getAsJsonObject()
                 .getAsJsonObject("launches")
                 .asMap();
-        assertEquals(9, launches.values().stream().mapToInt(JsonElement::getAsInt).sum());
+        assertEquals(
+                9, launches.values().stream().mapToInt(JsonElement::getAsInt).sum());
         assertEquals(cold, launches.containsKey("host") ? launches.get("host").getAsInt() : 0);
     }
 

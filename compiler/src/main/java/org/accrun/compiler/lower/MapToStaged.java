@@ -33,10 +33,11 @@ final class MapToStaged {
     /**
      * The buffers of one load: a row for each step of the loop, a column for each iteration along its axis.
      *
-     * @param column stands for an iteration's column
+     * @param column stands for how far an iteration's column lies past the thread's first
      * @param fetched what this thread has on its way
      */
-    private record Tile(Expr.Load load, int axis, int columns, int pitch, Var array, Var column, List<Var> fetched) {}
+    private record Tile(
+            Expr.Load load, int axis, int columns, int pitch, int run, Var array, Var column, List<Var> fetched) {}
 
     private final Schedule.Staged schedule;
     private final Contraction contraction;
@@ -59,8 +60,9 @@ final class MapToStaged {
             int axis = Contraction.axisOf(load, schedule.band());
             int columns = axis < 0 ? 1 : schedule.axes().get(axis).span();
             int bytes = schedule.tileBytes(axis, load.type());
+            int run = axis < 0 ? 1 : schedule.run();
             List<Var> fetched = Stream.generate(() -> names.temporary(load.type()))
-                    .limit(Math.ceilDiv(columns * schedule.depth(), group.size()))
+                    .limit((long) Math.ceilDiv(columns * schedule.depth(), group.size() * run) * run)
                     .toList();
             tiles.put(
                     load,
@@ -69,8 +71,9 @@ final class MapToStaged {
                             axis,
                             columns,
                             bytes / schedule.depth() / load.type().bytes(),
+                            run,
                             group.array(load.access().name(), 2 * bytes),
-                            names.temporary(Type.I32),
+                            names.temporary(Type.I64),
                             fetched));
         }
     }
@@ -89,15 +92,16 @@ final class MapToStaged {
                 names);
         List<Stmt> body = new ArrayList<>(jam.begin());
         body.add(whereTheyExist(jam, contraction.before(), _ -> List.of()));
-        body.addAll(fetch(from));
+        body.addAll(Stmts.concat(fetch(from), publish(i32(0))));
         Var stretches = names.define("", binary(BinaryOp.UDIV, sub(to, from), schedule.depth()), body);
         Var stretch = names.variable("stretch", Type.I32);
-        List<Stmt> whole = Stmts.concat(publish(stretch), fetch(add(from, mul(add(stretch, 1), schedule.depth()))));
+        // A load whose use lay in the next iteration would be moved there by NVIDIA's assembler, and then waited for.
+        List<Stmt> whole = fetch(add(from, mul(add(stretch, 1), schedule.depth())));
         whole.add(steps(jam, stretch, i32(schedule.depth())));
+        whole.addAll(publish(add(stretch, 1)));
         body.add(Stmts.repeat(stretch, stretches, whole));
         Var rest = names.define("", binary(BinaryOp.UREM, sub(to, from), schedule.depth()), body);
-        body.add(
-                Stmts.when(less(i32(0), rest), Stmts.concat(publish(stretches), List.of(steps(jam, stretches, rest)))));
+        body.add(steps(jam, stretches, rest));
         body.add(new Stmt.Barrier());
         body.add(whereTheyExist(jam, contraction.after(), jam::end));
         return boxes.forEach(body);
@@ -106,11 +110,7 @@ final class MapToStaged {
     private Map<Var, Expr> indices(int iteration) {
         Map<Var, Expr> values = boxes.indices(iteration);
         for (Tile tile : tiles.values()) {
-            values.put(
-                    tile.column(),
-                    tile.axis() < 0
-                            ? i32(0)
-                            : add(boxes.sides().get(tile.axis()).within(), boxes.distance(iteration, tile.axis())));
+            values.put(tile.column(), i64(tile.axis() < 0 ? 0 : boxes.distance(iteration, tile.axis())));
         }
         return values;
     }
@@ -132,39 +132,43 @@ final class MapToStaged {
                 singly);
     }
 
-    /** Which cell of a tile a thread moves in one of its turns, as a row and a column. Neighbours move neighbours in memory. */
+    private boolean isAlongLoop(Tile tile) {
+        return tile.axis() < 0 || schedule.alongLoop().contains(tile.load().access());
+    }
+
+    /** The row and the column at which a thread's run starts in one of its turns. Neighbours move neighbours in memory. */
     private List<Expr> cell(Tile tile, int turn) {
-        boolean alongLoop =
-                tile.axis() < 0 || schedule.alongLoop().contains(tile.load().access());
-        int run = alongLoop ? schedule.depth() : tile.columns();
-        // With fewer cells than threads, several threads move the same one.
-        Expr thread = binary(BinaryOp.AND, Group.THREAD, Math.min(group.size(), tile.columns() * schedule.depth()) - 1);
+        int across = (isAlongLoop(tile) ? schedule.depth() : tile.columns()) / tile.run();
+        // With fewer runs than threads, several threads move the same one.
+        int runs = tile.columns() * schedule.depth() / tile.run();
+        Expr thread = binary(BinaryOp.AND, Group.THREAD, Math.min(group.size(), runs) - 1);
         int passed = turn * group.size();
-        Expr fast = add(binary(BinaryOp.AND, thread, run - 1), passed % run);
-        Expr slow = add(binary(BinaryOp.UDIV, thread, run), passed / run);
-        return alongLoop ? List.of(fast, slow) : List.of(slow, fast);
+        Expr fast = mul(add(binary(BinaryOp.AND, thread, across - 1), passed % across), tile.run());
+        Expr slow = add(binary(BinaryOp.UDIV, thread, across), passed / across);
+        return isAlongLoop(tile) ? List.of(fast, slow) : List.of(slow, fast);
     }
 
     private List<Stmt> fetch(Expr firstStep) {
         List<Stmt> out = new ArrayList<>();
+        Var step = contraction.loop().index();
         for (Tile tile : tiles.values()) {
-            for (int turn = 0; turn < tile.fetched().size(); turn++) {
-                List<Expr> cell = cell(tile, turn);
+            int rows = isAlongLoop(tile) ? tile.run() : 1;
+            int columns = tile.run() / rows;
+            for (int number = 0; number < tile.fetched().size(); number++) {
+                List<Expr> cell = cell(tile, number / tile.run());
                 Map<Var, Expr> values = boxes.indices(0);
-                Var step = contraction.loop().index();
-                values.put(
-                        step, resize(binary(BinaryOp.SMIN, add(firstStep, cell.getFirst()), add(to, -1)), step.type()));
+                Expr row = binary(BinaryOp.SMIN, add(firstStep, cell.getFirst()), add(to, -rows));
+                values.put(step, add(resize(row, step.type()), number % rows));
                 if (tile.axis() >= 0) {
                     Boxes.Side side = boxes.sides().get(tile.axis());
-                    Expr clamped = binary(
+                    Expr column = binary(
                             BinaryOp.SMAX,
-                            binary(BinaryOp.SMIN, add(side.start(), cell.getLast()), add(side.to(), -1)),
+                            binary(BinaryOp.SMIN, add(side.start(), cell.getLast()), add(side.to(), -columns)),
                             side.from());
-                    values.put(
-                            side.axis().index(),
-                            resize(clamped, side.axis().index().type()));
+                    Var index = side.axis().index();
+                    values.put(index, add(resize(column, index.type()), number % columns));
                 }
-                out.add(Stmts.assign(tile.fetched().get(turn), substitute(tile.load(), values)));
+                out.add(Stmts.assign(tile.fetched().get(number), substitute(tile.load(), values)));
             }
         }
         return out;
@@ -173,14 +177,13 @@ final class MapToStaged {
     private List<Stmt> publish(Expr stretch) {
         List<Stmt> out = new ArrayList<>();
         for (Tile tile : tiles.values()) {
-            for (int turn = 0; turn < tile.fetched().size(); turn++) {
+            int rows = isAlongLoop(tile) ? tile.run() : 1;
+            for (int number = 0; number < tile.fetched().size(); number++) {
+                List<Expr> cell = cell(tile, number / tile.run());
+                Expr row = add(cell.getFirst(), number % rows);
+                Expr column = add(cell.getLast(), number % (tile.run() / rows));
                 out.add(Stmts.store(
-                        address(
-                                tile,
-                                stretch,
-                                cell(tile, turn).getFirst(),
-                                cell(tile, turn).getLast()),
-                        tile.fetched().get(turn)));
+                        address(tile, stretch, row, column), tile.fetched().get(number)));
             }
         }
         out.add(new Stmt.Barrier());
@@ -195,13 +198,22 @@ final class MapToStaged {
                 tile.load().type().bytes());
     }
 
+    /** What unrolling makes constant is added last, or NVRTC computes each address apart. */
+    private Expr ownCell(Tile tile, Expr stretch, Var row) {
+        Expr first = tile.axis() < 0 ? i32(0) : boxes.sides().get(tile.axis()).within();
+        Expr cells = add(mul(resize(row, Type.I64), tile.pitch()), tile.column());
+        return new Expr.Offset(
+                address(tile, stretch, i32(0), first),
+                mul(cells, tile.load().type().bytes()));
+    }
+
     private Stmt steps(Jam jam, Expr stretch, Expr count) {
         Var row = names.temporary(Type.I32);
         Var step = contraction.loop().index();
         List<Stmt> staged = Trees.rewriteExpressions(
                 contraction.loop().body(),
                 e -> e instanceof Expr.Load l && tiles.get(l) instanceof Tile tile
-                        ? load(l.type(), address(tile, stretch, row, tile.column()))
+                        ? load(l.type(), ownCell(tile, stretch, row))
                         : e);
         List<Stmt> body = new ArrayList<>(List.of(Stmts.assign(
                 step, resize(add(add(from, mul(stretch, schedule.depth())), row), step.type()))));

@@ -61,7 +61,7 @@ final class LaneChoice {
         boolean starved = items < (double) BUSY_THREADS * target.units()
                 && trips >= WARP
                 && (shared <= flat || items < (double) WARP * target.units());
-        return isPossible() && (starved || shared * 2 < flat);
+        return isPossible() && (starved || shared * 1.5 < flat);
     }
 
     private boolean isPossible() {

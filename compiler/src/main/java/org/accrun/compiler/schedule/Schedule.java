@@ -86,9 +86,10 @@ public sealed interface Schedule {
      * Boxes of a {@link Contraction}, whose threads share what they load.
      *
      * @param depth how many steps of its loop are loaded at a time
+     * @param run a thread loads this many neighbouring cells together; the loop and the axes have a whole number of runs
      * @param alongLoop the accesses that are contiguous along that loop
      */
-    record Staged(List<Axis> axes, int depth, Set<Access> alongLoop) implements Boxed {
+    record Staged(List<Axis> axes, int depth, int run, Set<Access> alongLoop) implements Boxed {
         /** The size of one buffer of a load that moves along this axis, or along none for -1. Rows are padded against bank conflicts. */
         public int tileBytes(int axis, Type type) {
             return depth * (axis < 0 ? type.bytes() : axes.get(axis).span() * type.bytes() + 16);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.analysis.Liveness;
 import org.accrun.compiler.analysis.LoopScope;
@@ -110,7 +111,7 @@ final class StagedChoice {
                 .filter(touch -> Traffic.isContiguous(touch, loop))
                 .map(Touch::access)
                 .collect(Collectors.toSet());
-        Schedule.Staged staged = new Schedule.Staged(axes, depth, alongLoop);
+        Schedule.Staged staged = new Schedule.Staged(axes, depth, run(loop, axes), alongLoop);
         int bytes = contraction.loads().stream()
                 .mapToInt(load -> staged.tileBytes(Contraction.axisOf(load, indices), load.type()))
                 .sum();
@@ -118,5 +119,15 @@ final class StagedChoice {
         if (2 * bytes + 8 * 1024 <= target.groupMemoryBytes()) {
             found.add(staged);
         }
+    }
+
+    /** As many cells as a thread has side by side, if no run of so many crosses an edge. */
+    private int run(LoopScope loop, List<Schedule.Axis> axes) {
+        int run = axes.getFirst().width();
+        boolean whole = axes.size() == 2
+                && axes.getLast().width() == run
+                && Stream.concat(Stream.of(loop), order.stream().map(parallelism::scope))
+                        .allMatch(scope -> scope.isRectangular() && scope.from() % run == 0 && scope.to() % run == 0);
+        return whole ? run : 1;
     }
 }

@@ -89,10 +89,8 @@ final class TileChoice {
         }
         Set<Access> accesses = loads.stream().map(Expr.Load::access).collect(Collectors.toSet());
         return Stream.of(
-                        new Shape(1, 1, 8, 1, 64, 256),
-                        new Shape(1, 2, 8, 1, 64, 256),
                         new Shape(1, 1, 16, 1, 128, 256),
-                        new Shape(1, 1, 16, 1, 64, 128),
+                        new Shape(1, 1, 8, 1, 64, 256),
                         new Shape(1, 1, 4, 1, 32, 256))
                 .map(this::axes)
                 .filter(axes -> axes.get(0).threads() * axes.get(1).threads()
@@ -129,15 +127,10 @@ final class TileChoice {
         List<Shape> all = new ArrayList<>();
         if (order.size() > 2) {
             all.addAll(List.of(
-                    new Shape(w, 1, 1, 4, 32, 256),
-                    new Shape(w, 1, 2, 2, 32, 256),
-                    new Shape(w, 1, 1, 2, 32, 256),
-                    new Shape(w, 1, 1, 4, 128, 256),
-                    new Shape(w, 1, 1, 8, 32, 128),
                     new Shape(1, 1, 1, 8, 64, 256),
                     new Shape(1, 1, 2, 4, 128, 256),
-                    new Shape(2, 1, 1, 4, 64, 256),
-                    new Shape(1, 1, 1, 16, 64, 256)));
+                    new Shape(w, 1, 1, 2, 32, 256),
+                    new Shape(w, 1, 1, 4, 128, 256)));
         }
         all.addAll(List.of(
                 new Shape(w, 1, 2, 1, 32, 256),

@@ -1,5 +1,6 @@
 package org.accrun.compiler.lower;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -15,6 +16,7 @@ import org.accrun.compiler.schedule.Schedule;
 import org.accrun.compiler.schedule.Scheduler;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every schedule that may be chosen gives what the region gives in order, at sizes that leave boxes incomplete. */
@@ -94,20 +96,23 @@ class SchedulesTest {
         assertFalse(first.contains("turned"), first);
     }
 
-    @Test
-    void aContractionIsStaged() {
-        PlannedRegion region = new PlannedRegion("kernels", 4500, """
-                for j = 0 to 65 { for i = 0 to 64 {
+    @ParameterizedTest
+    @CsvSource({"65, 67, 1", "68, 68, 2"})
+    void aContractionIsStaged(int columns, int steps, int run) {
+        PlannedRegion region = new PlannedRegion(
+                "kernels", 4700, """
+                for j = 0 to J { for i = 0 to 64 {
                   sum = 0
-                  for k = 0 to 67 { x = a{i *! 67 +! k}; y = b{k *! 65 +! j}; sum = sum + x * y }
-                  c{i *! 65 +! j} = sum
-                } }""");
+                  for k = 0 to K { x = a{i *! K +! k}; y = b{k *! J +! j}; sum = sum + x * y }
+                  c{i *! J +! j} = sum
+                } }""".replace("J", "" + columns).replace("K", "" + steps));
         Schedule.Staged staged = assertInstanceOf(
                 Schedule.Staged.class, candidates(region, WITH_WARPS).getFirst());
+        assertEquals(run > 1, staged.run() > 1);
         List<Schedule.Axis> small = staged.axes().stream()
                 .map(axis -> new Schedule.Axis(axis.index(), 4, 2, 2, 2))
                 .toList();
-        assertRight(region, List.of(new Schedule.Staged(small, staged.depth(), staged.alongLoop())), WITH_WARPS);
+        assertRight(region, List.of(new Schedule.Staged(small, staged.depth(), run, staged.alongLoop())), WITH_WARPS);
     }
 
     @Test

@@ -52,13 +52,19 @@ public final class DataEnvironment {
 
     /** Opens the device, and gives it the variables that were declared at file scope. */
     public DeviceMemory open() {
-        if (memory == null) {
-            memory = new DeviceMemory(opener.get(), observer);
-        }
+        DeviceMemory memory = connect();
         while (!isShared() && declared < declarations.count()) {
             ActivityQueue queue = memory.queues().get(ActivityQueues.SYNCHRONOUS);
             new DataActions().declare(declarations.get(declared++), memory, queue);
             queue.finish();
+        }
+        return memory;
+    }
+
+    /** Opens the device, and leaves the declared variables for its first use. */
+    public DeviceMemory connect() {
+        if (memory == null) {
+            memory = new DeviceMemory(opener.get(), observer);
         }
         return memory;
     }

@@ -70,6 +70,21 @@ public final class Devices {
         return initial;
     }
 
+    /** Loads the driver, and opens the initial device unless the program may well choose another of its kind. */
+    public void anticipate() {
+        DataEnvironment device = initial();
+        if (device.info().gpu()
+                && (request().number() >= 0
+                        || backends.devices(device.info().kind()).stream()
+                                        .filter(DeviceInfo::gpu)
+                                        .count()
+                                == 1)) {
+            synchronized (device) {
+                device.connect();
+            }
+        }
+    }
+
     public DataEnvironment forOpenMp() {
         DataEnvironment environment = openMp;
         if (environment == null) {

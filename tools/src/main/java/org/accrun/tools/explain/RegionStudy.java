@@ -1,9 +1,9 @@
 package org.accrun.tools.explain;
 
-import java.util.Set;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import org.accrun.compiler.Target;
@@ -27,7 +27,8 @@ final class RegionStudy {
 
     RegionStudy(PreparedRegion region, IntPredicate shared, Target target, Map<String, Long> given) {
         this.region = region;
-        this.steps = Planner.plan(region, region.results(shared), Set.of(), false).steps();
+        this.steps =
+                Planner.plan(region, region.results(shared), Set.of(), false).steps();
         this.target = target;
         this.given = given;
         this.typical = findTypical();

@@ -126,9 +126,11 @@ public enum Dialect {
         return pick("static __device__ ", "static ");
     }
 
-    String kernelPrefix(int groupSize) {
+    /** Told how few threads a unit may be left with, NVIDIA's assembler spends registers on starting loads early. */
+    String kernelPrefix(int groupSize, boolean hungry) {
+        String resident = hungry ? ", " + Math.max(1, 512 / groupSize) : "";
         return pick(
-                "extern \"C\" __global__ void __launch_bounds__(" + groupSize + ")",
+                "extern \"C\" __global__ void __launch_bounds__(" + groupSize + resident + ")",
                 "__kernel __attribute__((reqd_work_group_size(" + groupSize + ", 1, 1))) void");
     }
 

@@ -28,6 +28,15 @@ final class Unrolling {
                 || (size <= MOST_STATEMENTS_FOR_TILE && uses(Type.GROUP_PTR, loop.body()));
     }
 
+    static boolean holdsLargeTile(List<Stmt> body) {
+        return Trees.any(
+                body,
+                stmt -> stmt instanceof Stmt.For loop
+                        && trips(loop) * unrolledSize(loop.body()) > MOST_STATEMENTS
+                        && uses(Type.GROUP_PTR, loop.body())
+                        && isWorthwhile(loop));
+    }
+
     /** The number of trips if it is constant and small, else 0. */
     private static long trips(Stmt.For loop) {
         if (loop.from() instanceof Expr.Const from
