@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Region;
 import org.accrun.frontend.directive.Directive;
 import org.accrun.frontend.directive.DirectiveKind;
@@ -17,6 +18,9 @@ import org.accrun.frontend.directive.Token;
 public final class Rewriter {
     /** Each directive opens a brace or two, and clang takes 256 of them. */
     private static final int MAX_NESTING = 100;
+
+    /** Its bytes in UTF-8. */
+    private static final String NO_BREAK_SPACE = "\u00c2\u00a0";
 
     private final Unit unit;
     private final Consumer<Diagnostic> warnings;
@@ -39,6 +43,9 @@ public final class Rewriter {
      * @throws Failure if a directive is wrong
      */
     public static String rewrite(String preprocessed, boolean cplusplus, Consumer<Diagnostic> warnings) {
+        if (preprocessed.contains(NO_BREAK_SPACE)) {
+            refuseNoBreakSpaces(new Tokens(Lexer.tokens(preprocessed)));
+        }
         if (!preprocessed.contains("#pragma acc") && !preprocessed.contains("#pragma omp")) {
             return preprocessed;
         }
@@ -50,6 +57,21 @@ public final class Rewriter {
                 : "# 1 \"<input>\"\n";
         return marker + "# 1 \"<accrun>\" 3\n" + unit.dialect().prelude() + marker
                 + unit.edits().apply(preprocessed);
+    }
+
+    /** Code from slides and web pages has them. In or before a directive, the preprocessor does not take one for a blank. */
+    private static void refuseNoBreakSpaces(Tokens tokens) {
+        for (int at = 0; at < tokens.size(); at++) {
+            Token token = tokens.get(at);
+            boolean inDirective = token.kind() == Token.Kind.PRAGMA
+                    ? token.text().contains("acc") || token.text().contains("omp")
+                    : token.isWord() && tokens.get(at + 1).is("#");
+            if (inDirective && token.text().contains(NO_BREAK_SPACE)) {
+                throw Failure.program(
+                        new Position(token.file(), token.line(), 0),
+                        "this directive has a no-break space (U+00A0), as pasted text often does; type its blanks again");
+            }
+        }
     }
 
     private void run() {

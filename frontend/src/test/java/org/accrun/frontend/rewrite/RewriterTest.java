@@ -104,6 +104,8 @@ class RewriterTest {
             "#pragma acc loop~#pragma acc loop~for (;;);"             | 3:13: error: this loop already has a directive
             "if (n)~#pragma acc wait~n++;"                            | 3:13: error: 'wait' cannot be the body
             "#pragma acc loop private(p->x)~for (;;);"                | 2:26: error: 'p->x' cannot be private
+            "#pragma acc\u00c2\u00a0kernels~;"                        | 2: error: this directive has a no-break space
+            "\u00c2\u00a0 #pragma acc kernels~;"                       | 2: error: this directive has a no-break space
             "#pragma acc loop private(s) reduction(+:s)~for (;;);"    | 2:26: error: 's' is in both
             "}~#pragma acc wait~void g() {"                           | 3:13: error: 'wait' must be inside a function
             "}~#pragma acc declare copy(x)~void g() {"                | 3:21: error: 'copy' is not allowed
