@@ -24,6 +24,7 @@ import org.accrun.compiler.ir.text.IrParser;
 import org.accrun.compiler.lower.KernelBuilder;
 import org.accrun.compiler.lower.Lowered;
 import org.accrun.compiler.lower.Specialisation;
+import org.accrun.compiler.plan.Fusion;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
 import org.accrun.compiler.plan.Planner;
@@ -44,6 +45,7 @@ public final class PlannedRegion {
     private final List<Stmt> after = new ArrayList<>();
     private final List<Step.Offload> offloads = new ArrayList<>();
     private final int elements;
+    private final List<Step> steps;
 
     /** In {@code body}, {@code a{i}} stands for the {@code int} at index {@code i} of an array of so many elements. */
     public PlannedRegion(String construct, int elements, String body) {
@@ -60,8 +62,9 @@ public final class PlannedRegion {
                 "region " + construct + "(" + captures + "s = scalar 8 \"long\") @\"t.c\":1:1 {\n" + text + "\n}");
         region = program.regions().getFirst();
         prepared = new PreparedRegion(program, region);
-        take(Planner.plan(prepared, prepared.results(_ -> true), Set.of(), false)
-                .steps());
+        steps = Planner.plan(prepared, prepared.results(_ -> true), Set.of(), false)
+                .steps();
+        take(steps);
     }
 
     private void take(List<Step> steps) {
@@ -77,6 +80,26 @@ public final class PlannedRegion {
                 }
             }
         }
+    }
+
+    /** Makes the one nest the longest fusion of the region's, and returns whether there is one whose bounds agree. */
+    public boolean fuse() {
+        int first = steps.indexOf(offloads.getFirst());
+        List<Fusion> fusions = Fusion.of(steps.subList(first, steps.size()));
+        if (fusions.isEmpty()) {
+            return false;
+        }
+        Fusion fusion = fusions.getFirst();
+        before.clear();
+        after.clear();
+        offloads.clear();
+        take(steps.subList(0, first));
+        take(List.of(new Step.Offload(fusion.prologue(), fusion.nest(), fusion.epilogue(), steps::getFirst, null)));
+        take(steps.subList(first + fusion.steps(), steps.size()));
+        Var agree = nest().names().define("", fusion.boundsAgree(), before);
+        State state = new State();
+        state.run(before);
+        return state.get(agree) != 0;
     }
 
     public List<Step.Offload> offloads() {

@@ -39,6 +39,7 @@ public final class Nest {
             Stmt loop, Marking marking, @Nullable CarriedScalars scalars, List<Reduction.InMemory> inMemory) {}
 
     private final Region region;
+    private final PreparedRegion prepared;
     private final Names names;
     private final List<Stmt> body;
     private final List<Function> functions;
@@ -55,6 +56,7 @@ public final class Nest {
     private final List<Var> steering;
 
     Nest(PreparedRegion prepared, Outline outline, List<Reduction> clauses) {
+        this.prepared = prepared;
         this.region = prepared.region();
         this.names = prepared.names();
         this.body = outline.body();
@@ -79,6 +81,11 @@ public final class Nest {
         this.steering = inputs.stream()
                 .filter(input -> input.type().isInteger() && slice.contains(input))
                 .toList();
+    }
+
+    /** Another nest of the same region, under no clause of the construct. */
+    Nest with(Outline outline) {
+        return new Nest(prepared, outline, List.of());
     }
 
     private void findLoops(List<Stmt> statements, List<Reduction> enclosing) {

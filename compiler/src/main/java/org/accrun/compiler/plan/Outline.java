@@ -33,7 +33,7 @@ record Outline(List<Stmt> prologue, Assumptions assumptions, List<Stmt> body, Se
      */
     static Outline of(List<Stmt> piece, Set<Var> results, boolean bold, boolean loop, Names names) {
         List<Stmt> prologue = new ArrayList<>();
-        Assumptions assumptions = new Assumptions(new ArrayList<>(), new ArrayList<>(), new HashSet<>());
+        Assumptions assumptions = new Assumptions(new ArrayList<>(), new ArrayList<>(), new HashSet<>(), false);
         UnaryOperator<List<Stmt>> hoist = body -> {
             HoistInvariants.Hoisted hoisted = HoistInvariants.run(body, results, bold, names);
             for (Stmt stmt : hoisted.prologue()) {

@@ -60,6 +60,13 @@ public final class Parallelism {
         return isReached(loop) && obstacle(nest.member(loop)).isEmpty();
     }
 
+    /** Whether the nest assumes that its iterations never meet, and they may. */
+    public boolean breaksAssumption() {
+        return nest.assumptions().independent()
+                && !nest.loops().stream()
+                        .allMatch(member -> member.loop() instanceof Stmt.For loop && isParallel(loop));
+    }
+
     /** What keeps the iterations of one entry of the loop in order. */
     public Optional<Obstacle> obstacle(Nest.Member member) {
         if (member.marking() == Marking.SEQ) {

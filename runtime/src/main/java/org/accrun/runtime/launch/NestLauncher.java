@@ -73,6 +73,7 @@ final class NestLauncher {
     private final Map<Var, Long> stable = new HashMap<>();
 
     private @Nullable Verdicts told;
+    private double work;
 
     NestLauncher(Nest nest, boolean drivable, Device device, Frame frame) {
         this.nest = nest;
@@ -88,7 +89,9 @@ final class NestLauncher {
             tell(sizes.hostLoop(), launch);
             return Outcome.HOST_LOOP;
         }
-        if (pointers.breaksAssumption(sizes.extents(), false, launch)) {
+        work = sizes.footprint().work();
+        if (sizes.disjoint().parallelism().breaksAssumption()
+                || pointers.breaksAssumption(sizes.extents(), false, launch)) {
             return Outcome.ASSUMPTION_BROKEN;
         }
         if (nest.top() instanceof Stmt.For top && sizes.footprint().loop(top.index()) == null) {
@@ -112,6 +115,11 @@ final class NestLauncher {
                 return Outcome.ASSUMPTION_BROKEN;
             }
         }
+    }
+
+    /** Roughly how many operations the last launch had. */
+    double work() {
+        return work;
     }
 
     @SuppressWarnings("ReferenceEquality") // Only a repetition of the very same verdicts is to be skipped, and cheaply.
@@ -187,9 +195,10 @@ final class NestLauncher {
         if (drivable && scheduler.prefersHostLoop()) {
             return new LeaveToHost(Verdicts.ofHostLoop(parallelism));
         }
-        if (overlaps.stream()
-                .anyMatch(overlap -> nest.assumptions().unaliased().contains(overlap.first())
-                        || nest.assumptions().unaliased().contains(overlap.second()))) {
+        if (parallelism.breaksAssumption()
+                || overlaps.stream()
+                        .anyMatch(overlap -> nest.assumptions().unaliased().contains(overlap.first())
+                                || nest.assumptions().unaliased().contains(overlap.second()))) {
             return new GiveUp();
         }
         // Iterations that work in the same elements of a gang's private array are meant for different gangs.

@@ -10,6 +10,8 @@ import java.util.function.Supplier;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Fusion;
+import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Step;
 import org.accrun.runtime.device.Device;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +22,19 @@ final class StepRunner {
     private static final class Site {
         final IdentityHashMap<Device, NestLauncher> launchers = new IdentityHashMap<>();
         final Map<NestLauncher.Outcome, Step> replacements = new EnumMap<>(NestLauncher.Outcome.class);
+
+        /** Its fusions with the offloads after it that no launch has refused yet, once it has run. */
+        @Nullable
+        List<Fusion> fusions;
+
+        double work;
     }
 
+    /** With less work than this, fusing would not earn its compilation back. */
+    private static final double WORTH_FUSING = 1e6;
+
     private final Frame frame;
-    private final IdentityHashMap<Step.Offload, Site> sites = new IdentityHashMap<>();
+    private final IdentityHashMap<Nest, Site> sites = new IdentityHashMap<>();
 
     /** The size of what each allocation has been given in this launch, to use again in a loop. */
     private final Map<Var, long[]> allocated = new HashMap<>();
@@ -41,9 +52,49 @@ final class StepRunner {
     private @Nullable Stmt steps(List<Step> steps, Launch launch) {
         Stmt jump = null;
         for (int i = 0; i < steps.size() && jump == null; i++) {
-            jump = step(steps.get(i), launch);
+            Fusion fusion = steps.get(i) instanceof Step.Offload first ? fused(first, steps, i, launch) : null;
+            if (fusion == null) {
+                jump = step(steps.get(i), launch);
+            } else {
+                jump = steps(fusion.epilogue(), launch);
+                i += fusion.steps() - 1;
+            }
         }
         return jump;
+    }
+
+    /** Launches an offload together with those after it, if it can. A first launch is made apart, and tells the user of each loop. */
+    private @Nullable Fusion fused(Step.Offload first, List<Step> steps, int at, Launch launch) {
+        Site site = sites.get(first.nest());
+        if (site == null || site.work < WORTH_FUSING) {
+            return null;
+        }
+        if (site.fusions == null) {
+            site.fusions = Fusion.of(steps.subList(at, steps.size()));
+        }
+        for (List<Fusion> left = site.fusions; !left.isEmpty(); left.removeFirst()) {
+            Fusion fusion = left.getFirst();
+            Evaluator.run(fusion.prologue(), frame, launch);
+            if (Evaluator.value(fusion.boundsAgree(), frame, launch) != 0
+                    && launcher(fusion.nest(), false, launch).launch(launch) == NestLauncher.Outcome.DONE) {
+                return fusion;
+            }
+        }
+        return null;
+    }
+
+    private NestLauncher launcher(Nest nest, boolean drivable, Launch launch) {
+        Site site = site(nest);
+        NestLauncher launcher = site.launchers.get(launch.device());
+        if (launcher == null) {
+            launcher = new NestLauncher(nest, drivable, launch.device(), frame);
+            site.launchers.put(launch.device(), launcher);
+        }
+        return launcher;
+    }
+
+    private Site site(Nest nest) {
+        return sites.computeIfAbsent(nest, _ -> new Site());
     }
 
     private @Nullable Stmt step(Step step, Launch launch) {
@@ -107,15 +158,12 @@ final class StepRunner {
     }
 
     private @Nullable Stmt offload(Step.Offload step, Launch launch) {
-        Site site = sites.computeIfAbsent(step, _ -> new Site());
-        NestLauncher launcher = site.launchers.get(launch.device());
-        if (launcher == null) {
-            launcher = new NestLauncher(step.nest(), step.driven() != null, launch.device(), frame);
-            site.launchers.put(launch.device(), launcher);
-        }
+        Site site = site(step.nest());
+        NestLauncher launcher = launcher(step.nest(), step.driven() != null, launch);
         Evaluator.run(step.prologue(), frame, launch);
         NestLauncher.Outcome outcome = launcher.launch(launch);
         if (outcome == NestLauncher.Outcome.DONE) {
+            site.work = launcher.work();
             return steps(step.epilogue(), launch);
         }
         Supplier<Step> replacement =

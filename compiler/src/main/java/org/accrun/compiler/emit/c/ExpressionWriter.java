@@ -109,7 +109,10 @@ final class ExpressionWriter {
             case ADD -> arithmetic(e, " + ");
             case SUB -> arithmetic(e, " - ");
             case MUL -> arithmetic(e, " * ");
-            case FDIV -> infix(e, " / ");
+            case FDIV ->
+                ReciprocalRoot.operand(e, dialect) instanceof Expr x
+                        ? ReciprocalRoot.define(preamble) + arguments(List.of(x))
+                        : infix(e, " / ");
             case SDIV -> division(e, " / ", false);
             case UDIV -> division(e, " / ", true);
             case SREM -> division(e, " % ", false);
