@@ -27,6 +27,9 @@ public final class Fuzzer implements Callable<Integer> {
     @Option(names = "--seed", paramLabel = "N", description = "The first region's seed. The others count up from it.")
     private long seed = 1;
 
+    @Option(names = "--only", split = ",", paramLabel = "SEED", description = "Run these seeds instead.")
+    private List<Long> only = List.of();
+
     @Option(names = "--per-program", paramLabel = "N", description = "How many regions share a program.")
     private int perProgram = 50;
 
@@ -74,14 +77,13 @@ public final class Fuzzer implements Callable<Integer> {
             return 2;
         }
         Files.createDirectories(folder);
-        for (long first = seed; first < seed + regions; first += perProgram) {
-            check(LongStream.range(first, Math.min(first + perProgram, seed + regions))
-                    .mapToObj(Case::of)
-                    .toList());
+        List<Long> seeds = only.isEmpty() ? LongStream.range(seed, seed + regions).boxed().toList() : only;
+        for (int first = 0; first < seeds.size(); first += perProgram) {
+            check(seeds.subList(first, Math.min(first + perProgram, seeds.size())).stream().map(Case::of).toList());
         }
         System.out.printf(
                 "%d regions, %d failures; %d of %d loops ran in parallel%n",
-                regions, failures, loops.parallel(), loops.all());
+                seeds.size(), failures, loops.parallel(), loops.all());
         return failures == 0 ? 0 : 1;
     }
 
