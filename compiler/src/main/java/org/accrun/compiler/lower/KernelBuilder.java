@@ -38,6 +38,9 @@ public final class KernelBuilder {
     private final Names names;
     private final Set<Var> provided = new LinkedHashSet<>();
 
+    /** Whether the device's compiler may be told that pointers are unaliased. */
+    private boolean mayPromise;
+
     private KernelBuilder(Nest nest, Specialisation specialisation, Target target) {
         this.nest = nest;
         this.specialisation = specialisation;
@@ -64,6 +67,8 @@ public final class KernelBuilder {
                 Band.point(nest, schedule.band()),
                 stmt -> List.of(Trees.mapSource(stmt, source -> new LoopSource(source.position(), null))));
         ThreadCopies copies = new ThreadCopies(nest, point, schedule, specialisation.privateRoots(), group, names);
+        // A thread's copy is reached through a pointer that is chosen too.
+        mayPromise = copies.workspaces().isEmpty() && !MergeableAccesses.existIn(nest);
         point = messages.lower(results.track(copies.point(), inSourceOrder));
         List<Function> functions = functions(messages);
         List<Stmt> body = new ArrayList<>(copies.begin());
@@ -171,7 +176,10 @@ public final class KernelBuilder {
                     .findFirst()
                     .orElse(new Kernel.Parameter(argument));
             parameters.add(new Kernel.Parameter(
-                    LowerExtended.narrowed(variable), traits.alignment(), traits.readOnly(), traits.unaliased()));
+                    LowerExtended.narrowed(variable),
+                    traits.alignment(),
+                    traits.readOnly(),
+                    traits.unaliased() && mayPromise));
             body.add(Stmts.assign(argument, variable));
         }
         body.addAll(generic);

@@ -77,9 +77,12 @@ public final class Fuzzer implements Callable<Integer> {
             return 2;
         }
         Files.createDirectories(folder);
-        List<Long> seeds = only.isEmpty() ? LongStream.range(seed, seed + regions).boxed().toList() : only;
+        List<Long> seeds =
+                only.isEmpty() ? LongStream.range(seed, seed + regions).boxed().toList() : only;
         for (int first = 0; first < seeds.size(); first += perProgram) {
-            check(seeds.subList(first, Math.min(first + perProgram, seeds.size())).stream().map(Case::of).toList());
+            check(seeds.subList(first, Math.min(first + perProgram, seeds.size())).stream()
+                    .map(Case::of)
+                    .toList());
         }
         System.out.printf(
                 "%d regions, %d failures; %d of %d loops ran in parallel%n",
