@@ -13,6 +13,9 @@ public final class Lexer {
             "/=", "%=", "&=", "|=", "^=");
     private static final Set<String> RAW_PREFIXES = Set.of("R", "LR", "uR", "UR", "u8R");
 
+    /** Its bytes in UTF-8. In code, clang takes it for a blank. */
+    public static final String NO_BREAK_SPACE = "\u00c2\u00a0";
+
     private final String text;
     private final List<Token> tokens = new ArrayList<>();
     private String file;
@@ -59,6 +62,8 @@ public final class Lexer {
                 lineStart = ++at;
             } else if (c <= ' ') {
                 at++;
+            } else if (text.startsWith(NO_BREAK_SPACE, at)) {
+                at += NO_BREAK_SPACE.length();
             } else if (c == '#' && at == lineStart) {
                 hashLine();
             } else if (isDigit(c)) {
@@ -131,7 +136,7 @@ public final class Lexer {
 
     private void word() {
         int end = at;
-        while (isWordPart(charAt(end))) {
+        while (isWordPart(charAt(end)) && !text.startsWith(NO_BREAK_SPACE, end)) {
             end++;
         }
         int rawEnd = charAt(end) == '"' && RAW_PREFIXES.contains(text.substring(at, end)) ? rawStringEnd(end) : -1;

@@ -19,9 +19,6 @@ public final class Rewriter {
     /** Each directive opens a brace or two, and clang takes 256 of them. */
     private static final int MAX_NESTING = 100;
 
-    /** Its bytes in UTF-8. */
-    private static final String NO_BREAK_SPACE = "\u00c2\u00a0";
-
     private final Unit unit;
     private final Consumer<Diagnostic> warnings;
     private final OpenMp openMp;
@@ -43,7 +40,7 @@ public final class Rewriter {
      * @throws Failure if a directive is wrong
      */
     public static String rewrite(String preprocessed, boolean cplusplus, Consumer<Diagnostic> warnings) {
-        if (preprocessed.contains(NO_BREAK_SPACE)) {
+        if (preprocessed.contains(Lexer.NO_BREAK_SPACE)) {
             refuseNoBreakSpaces(new Tokens(Lexer.tokens(preprocessed)));
         }
         if (!preprocessed.contains("#pragma acc") && !preprocessed.contains("#pragma omp")) {
@@ -63,10 +60,11 @@ public final class Rewriter {
     private static void refuseNoBreakSpaces(Tokens tokens) {
         for (int at = 0; at < tokens.size(); at++) {
             Token token = tokens.get(at);
-            boolean inDirective = token.kind() == Token.Kind.PRAGMA
-                    ? token.text().contains("acc") || token.text().contains("omp")
-                    : token.isWord() && tokens.get(at + 1).is("#");
-            if (inDirective && token.text().contains(NO_BREAK_SPACE)) {
+            boolean spoilt = token.kind() == Token.Kind.PRAGMA
+                    ? token.text().contains(Lexer.NO_BREAK_SPACE)
+                            && (token.text().contains("acc") || token.text().contains("omp"))
+                    : token.is("#") && tokens.get(at + 1).is("pragma");
+            if (spoilt) {
                 throw Failure.program(
                         new Position(token.file(), token.line(), 0),
                         "this directive has a no-break space (U+00A0), as pasted text often does; type its blanks again");

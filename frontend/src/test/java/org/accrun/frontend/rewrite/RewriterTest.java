@@ -57,6 +57,11 @@ class RewriterTest {
     }
 
     @Test
+    void takesANoBreakSpaceInCodeForABlank() {
+        assertTrue(flat("#pragma acc loop~\u00c2\u00a0for\u00c2\u00a0(;;);").contains("__accrun_loop(1, "));
+    }
+
+    @Test
     void marksALoopDirectlyBeforeItsKeyword() {
         String code =
                 flat("#pragma unroll~#pragma acc loop gang independent tile(4,*)~#pragma GCC ivdep~for (;;) for (;;);");
