@@ -196,6 +196,8 @@ final class StatementWriter {
         locate(s.source().position());
         if (Unrolling.isWorthwhile(s)) {
             line("#pragma unroll");
+        } else if (Unrolling.isUnsafe(s)) {
+            line("#pragma unroll 1");
         }
         String index = expressions.text(s.index());
         line("for (" + index + " = " + expressions.text(s.from()) + "; " + index + " < " + expressions.operand(s.to())

@@ -1,6 +1,7 @@
 package org.accrun.compiler.emit.c;
 
 import java.util.List;
+import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
@@ -15,6 +16,8 @@ final class Unrolling {
     /** The steps of a staged tile, unrolled, let loads from the group's memory run ahead of the arithmetic. */
     private static final int MOST_STATEMENTS_FOR_TILE = 2048;
 
+    private static final int LARGEST_PARTIAL_FACTOR = 8;
+
     private Unrolling() {}
 
     static boolean isWorthwhile(Stmt.For loop) {
@@ -26,6 +29,29 @@ final class Unrolling {
         return size <= MOST_STATEMENTS
                 || (size <= MOST_STATEMENTS_FOR_ARRAY && uses(Type.PRIVATE_PTR, loop.body()))
                 || (size <= MOST_STATEMENTS_FOR_TILE && uses(Type.GROUP_PTR, loop.body()));
+    }
+
+    /**
+     * When NVIDIA's compilers unroll a 64-bit loop whose constant trip count leaves a remainder, they round the count up,
+     * and may then take their counter for a 32-bit value of the program's that also falls to zero.
+     */
+    static boolean isUnsafe(Stmt.For loop) {
+        return loop.index().type() == Type.I64
+                && loop.from() instanceof Expr.Const from
+                && loop.to() instanceof Expr.Const to
+                && loop.step() instanceof Expr.Const step
+                && Math.ceilDiv(to.bits() - from.bits(), step.bits()) % LARGEST_PARTIAL_FACTOR != 0
+                && Trees.any(
+                        loop.body(),
+                        stmt -> Trees.expressions(stmt).stream().anyMatch(expr -> Trees.any(expr, Unrolling::negates)));
+    }
+
+    private static boolean negates(Expr expr) {
+        return expr instanceof Expr.Binary e
+                && !e.type().isFloat()
+                && (e.right() instanceof Expr.Const c
+                        ? e.op() == BinaryOp.MUL && c.bits() < 0
+                        : e.op() == BinaryOp.SUB);
     }
 
     static boolean holdsLargeTile(List<Stmt> body) {

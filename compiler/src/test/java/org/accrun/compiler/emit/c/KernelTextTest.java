@@ -52,6 +52,13 @@ class KernelTextTest {
                 cuda("a:ptr, n:i64", "for i = 0L to n step 1 { i8[a + i] = 0 }").contains("#pragma unroll"));
     }
 
+    @ParameterizedTest
+    @CsvSource({"true, 2747, i * -1 + 2747", "true, 2747, 2747 - i", "false, 2744, 2744 - i", "false, 2747, i + 5"})
+    void keepsNvidiaFromUnrollingAnUnevenCountdown(boolean kept, int trips, String value) {
+        String text = cuda("a:ptr", "for i = 0L to %d { i32[a + i * 4] = narrow<i32>(%s) }".formatted(trips, value));
+        assertEquals(kept, text.contains("#pragma unroll 1"));
+    }
+
     @Test
     void mentionsDoublesOnlyIfTheKernelHasThem() {
         for (String type : List.of("f32", "f64")) {
