@@ -13,8 +13,13 @@ import org.jspecify.annotations.Nullable;
  * cache, and then takes what others have not started, so a launch never waits for a thread to wake.
  */
 final class Pool implements AutoCloseable {
-    /** Long enough to span the host code between the launches of a time step. */
-    private static final long SPIN_NANOS = 200_000;
+    private static final long SPIN_NANOS = 50_000;
+
+    /**
+     * Long enough to span the host code between the launches of a time step, even before the JVM has compiled that. A
+     * thread that waits so long offers its core to others, such as the JVM's compilers.
+     */
+    private static final long YIELD_NANOS = 3_000_000;
 
     private static final long STACK_BYTES = 64L << 20;
     /** Counters lie this many ints apart, each in a cache line of its own. */
@@ -142,11 +147,17 @@ final class Pool implements AutoCloseable {
     private static final class Waiter {
         private volatile @Nullable Thread sleeper;
 
+        @SuppressWarnings("ThreadPriorityCheck") // Yielding only saves time; nothing depends on it.
         void await(BooleanSupplier condition) {
             long start = System.nanoTime();
             while (!condition.getAsBoolean()) {
-                if (System.nanoTime() - start < SPIN_NANOS) {
+                long waited = System.nanoTime() - start;
+                if (waited < SPIN_NANOS) {
                     Thread.onSpinWait();
+                    continue;
+                }
+                if (waited < YIELD_NANOS) {
+                    Thread.yield();
                     continue;
                 }
                 sleeper = Thread.currentThread();

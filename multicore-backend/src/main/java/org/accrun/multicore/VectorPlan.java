@@ -134,7 +134,7 @@ final class VectorPlan {
 
     private boolean admits(List<Stmt> body, boolean masked) {
         // Lanes that lie apart are moved one at a time, which pays only beside an inner loop.
-        boolean besideLoop = !masked && body.stream().anyMatch(Stmt.For.class::isInstance);
+        boolean besideLoop = !masked && Trees.any(body, Stmt.For.class::isInstance);
         return body.stream().allMatch(stmt -> {
             mayGather = besideLoop;
             return admits(stmt, masked);

@@ -66,7 +66,8 @@ final class Vectorizer {
                 functions);
     }
 
-    private List<Stmt> rewrite(List<Stmt> body, List<Var> parameters) {
+    private List<Stmt> rewrite(List<Stmt> original, List<Var> parameters) {
+        List<Stmt> body = InvariantLoads.hoist(original);
         reads = countReads(body);
         nextId = 1
                 + Stream.concat(parameters.stream(), Trees.variables(body).stream())
@@ -151,7 +152,11 @@ final class Vectorizer {
     private static Expr work(Stmt.For loop) {
         Expr work = constant(VectorPlan.nodes(loop));
         Set<Var> assigned = Trees.assigned(List.of(loop));
-        for (Stmt stmt : loop.body()) {
+        List<Stmt> statements = new ArrayList<>(loop.body());
+        loop.body().stream()
+                .filter(Stmt.If.class::isInstance)
+                .forEach(guard -> statements.addAll(Trees.bodies(guard).getFirst()));
+        for (Stmt stmt : statements) {
             if (stmt instanceof Stmt.For inner) {
                 Expr trips = resize(binary(BinaryOp.SUB, inner.to(), inner.from()), Type.I64);
                 if (!Trees.any(

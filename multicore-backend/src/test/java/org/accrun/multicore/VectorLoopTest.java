@@ -48,6 +48,7 @@ class VectorLoopTest {
                 "m = 0:i8; for i = 0L to n acc independent reduction(umax, m) { m = umax(m, i8[d + i]); i8[out + i] = narrow<i8>(i) }; i8[out + 9000] = m",
                 "for i = 0L to n acc independent { i32[out + i * 4] = zext<i32>(narrow<i8>(i * 3)) }",
                 "for i = 0L to n / 3 acc independent { x = f32[f + i * 12]; s = 0.0f; for k = 0L to 5 { s = s + x * f32[f + k * 8] }; f32[out + i * 16] = s }",
+                "for i = 0L to n / 3 acc independent { s = 0.0f; for k = 0L to n % 7 { p = f + i * 12; x = f32[p + 4]; s = s + x * f32[f + k * 8] }; f32[out + i * 4] = s }",
                 "last = 0; for i = 0L to n acc independent { last = i32[w + i * 4] * 2 }; i32[out] = last",
                 "for i = 0 to narrow<i32>(n) acc independent { i32[out + zext<i64>(i + 1) * 4] = i }",
                 "for i = 0 to narrow<i32>(n) acc independent { i64[out + sext<i64>(i) * 8] = zext<i64>(i - 9) + sext<i64>(i + 2147483600) }"

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.analysis.LoopScope;
 import org.accrun.compiler.analysis.Touch;
@@ -106,9 +107,11 @@ final class CoreChoice {
         int cores = target.units();
         boolean ownCopies = !schedule.bins().isEmpty()
                 || nest.loops().stream().anyMatch(member -> !member.inMemory().isEmpty());
+        // The host combines a result from each share, which spare shares repay only if iterations differ in length.
+        boolean fewest = ownCopies || cores == 1 || (!nest.outputs().isEmpty() && isRegular());
         double wanted = work < WORK_FOR_A_CORE * cores
                 ? Math.ceil(work / WORK_FOR_A_CORE)
-                : ownCopies || cores == 1
+                : fewest
                         ? cores
                         : cores
                                 * Math.clamp(
@@ -116,12 +119,19 @@ final class CoreChoice {
         return (long) Math.max(1, Math.min(wanted, trips(nest.loop(schedule.split()))));
     }
 
+    private boolean isRegular() {
+        return allLoops(LoopScope::isRectangular);
+    }
+
     private boolean isWorkKnown() {
+        return allLoops(LoopScope::hasKnownTrips);
+    }
+
+    private boolean allLoops(Predicate<LoopScope> test) {
         return nest.functions().isEmpty()
                 && nest.loops().stream()
                         .allMatch(member -> member.loop() instanceof Stmt.For loop
-                                && (!parallelism.isReached(loop)
-                                        || parallelism.scope(loop).hasKnownTrips()));
+                                && (!parallelism.isReached(loop) || test.test(parallelism.scope(loop))));
     }
 
     private double trips(Stmt.For loop) {
