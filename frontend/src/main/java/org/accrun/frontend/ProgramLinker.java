@@ -51,15 +51,11 @@ final class ProgramLinker {
         LlvmModule linked = new LlvmModule(text);
         List<RegionSite> sites = RegionSite.findAll(linked);
         Program program = sites.isEmpty() ? Program.EMPTY : lift(linked, sites);
-        byte[] host = lowerHost(linked, sites, program, libraries);
+        boolean keepsData = DATA_SITE.matcher(text).find();
+        byte[] host = lowerHost(linked, sites, program, libraries, keepsData);
         return ProgramFormat.write(
                 new ProgramFormat.Contents(
-                        Toolchain.TRIPLE,
-                        cxx,
-                        libraries,
-                        IrPrinter.print(program),
-                        sources(program),
-                        DATA_SITE.matcher(text).find()),
+                        Toolchain.TRIPLE, cxx, libraries, IrPrinter.print(program), sources(program), keepsData),
                 host);
     }
 
@@ -69,7 +65,8 @@ final class ProgramLinker {
         return new ProgramLifter(prepared, read(support.deviceLibrary())).lift(sites, device.pointerTargets());
     }
 
-    private byte[] lowerHost(LlvmModule linked, List<RegionSite> sites, Program program, List<String> libraries)
+    private byte[] lowerHost(
+            LlvmModule linked, List<RegionSite> sites, Program program, List<String> libraries, boolean keepsData)
             throws IOException {
         String lowered = Launches.lower(linked, sites, program);
         if (reportsAccesses && !sites.isEmpty()) {
@@ -79,8 +76,8 @@ final class ProgramLinker {
         Path libraryFile = support.hostLibrary();
         LlvmModule library = read(libraryFile);
         MissingSymbols.check(optimised, library, !libraries.isEmpty());
-        String text =
-                Substitutes.apply(LargeGlobals.move(AddressedStorage.register(optimised)), library, !sites.isEmpty());
+        String text = Substitutes.apply(
+                LargeGlobals.move(AddressedStorage.register(optimised)), library, keepsData || !sites.isEmpty());
         List<String> flags = List.of("--only-needed", "--internalize", "--suppress-warnings");
         return Files.readAllBytes(workspace.make("bc", "llvm-link", flags, workspace.write("ll", text), libraryFile));
     }

@@ -83,10 +83,12 @@ final class Run {
             if (!file.isPlain()) {
                 runtime.anticipate(file.keepsData());
             }
-            // A library may have a clock of its own, and a report has the time of each region.
-            if (file.libraries().isEmpty()
-                    && env.getOptions().get(OpenAccOptions.Report).isEmpty()) {
+            // A library may have a clock of its own.
+            if (file.libraries().isEmpty()) {
                 runtime.allowRunningAhead();
+            }
+            if (!env.getOptions().get(OpenAccOptions.Report).isEmpty()) {
+                runtime.timeKernels();
             }
             host.load(inputs.files().getFirst(), file, runtime.entryPoints(), runtime::catchUp);
             return new LoadedProgram(this);

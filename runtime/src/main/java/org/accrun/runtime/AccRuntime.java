@@ -69,7 +69,7 @@ public final class AccRuntime implements AutoCloseable {
 
     /**
      * Lets the host go on while a synchronous region runs, where the program cannot tell. The caller sees to it that the
-     * program's clocks call {@link #catchUp}. The report's times are then incomplete.
+     * program's clocks call {@link #catchUp}.
      */
     public void allowRunningAhead() {
         run.program().allowRunningAhead();
@@ -88,6 +88,11 @@ public final class AccRuntime implements AutoCloseable {
                         },
                         task -> Thread.ofPlatform().daemon().name("accrun-open").start(task))
                 .exceptionally(_ -> null);
+    }
+
+    /** Has the report's regions timed on their devices. */
+    public void timeKernels() {
+        run.program().timeKernels();
     }
 
     /** Waits for the synchronous regions that are still running. */

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.memory.HostMemory;
@@ -39,6 +40,19 @@ class DataClausesTest {
                 section(holder, 1, 2),
                 section(holder, 0, 4));
         assertArrayEquals(new long[] {1, 12, 13, 4}, words(a, 4));
+    }
+
+    @Test
+    void aLargeBlockThatKeepsBeingCopiedIsPinnedUntilItIsFreed() {
+        int count = 1 << 18;
+        long large = program.heap(new long[count]);
+        long[] whole = section(program.local(large), 0, count);
+        program.end(program.begin("data 2 1 a.c; copy 9 7 a", whole));
+        assertEquals(Set.of(), program.opened.getFirst().pinned);
+        program.end(program.begin("data 2 1 a.c; copy 9 7 a", whole));
+        assertEquals(Set.of(large), program.opened.getFirst().pinned);
+        program.call("__accrun_freed", large);
+        assertEquals(Set.of(), program.opened.getFirst().pinned);
     }
 
     @Test

@@ -6,8 +6,10 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
@@ -18,6 +20,7 @@ import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.observe.Event;
 
 /** A GPU whose addresses the host cannot read, and whose queues do nothing until someone waits for them. */
 final class FakeDevice implements Device {
@@ -42,6 +45,7 @@ final class FakeDevice implements Device {
     int allocations;
     int waits;
     int copies;
+    final Set<Long> pinned = new HashSet<>();
 
     FakeDevice(DeviceInfo info) {
         this.info = info;
@@ -72,6 +76,16 @@ final class FakeDevice implements Device {
     @Override
     public void free(long address) {
         used -= blocks.remove(address).byteSize();
+    }
+
+    @Override
+    public boolean pin(long hostAddress, long bytes) {
+        return pinned.add(hostAddress);
+    }
+
+    @Override
+    public void unpin(long hostAddress) {
+        assertTrue(pinned.remove(hostAddress));
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.accrun.backend.driver.DriverDevice;
@@ -17,6 +18,7 @@ import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceOptions;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.driver.NativeFunction;
 import org.accrun.runtime.driver.Scratch;
 
 /** One GPU in its primary context, which libraries such as cuBLAS share, so they can use its addresses and streams. */
@@ -31,6 +33,8 @@ final class CudaDevice implements DriverDevice {
     private static final int COMPUTE_CAPABILITY_MINOR = 76;
     private static final int LIMIT_STACK_SIZE = 0;
     private static final int STREAM_NON_BLOCKING = 1;
+    private static final int SC_PAGESIZE = 30;
+    private static final int SC_PHYS_PAGES = 85;
     private static final long DEEPEST_STACK_BYTES = 64 << 10;
 
     private final CudaDriver driver;
@@ -43,6 +47,7 @@ final class CudaDevice implements DriverDevice {
     private final KernelCache cache;
     private final Set<Long> allocations = ConcurrentHashMap.newKeySet();
     private final Handles handles = new Handles();
+    private final Map<Long, Long> pinnedBytes = new ConcurrentHashMap<>();
     private final Deque<Long> idleEvents = new ArrayDeque<>();
     private boolean deepStack;
 
@@ -111,6 +116,25 @@ final class CudaDevice implements DriverDevice {
     @Override
     public long allocatePinned(long bytes) {
         return handles.own(driver.result(enter().memHostAlloc, bytes, 0), driver.memFreeHost);
+    }
+
+    /** Pinned memory cannot be swapped out, so at most a quarter of the machine's is taken. */
+    @Override
+    public boolean pin(long hostAddress, long bytes) {
+        NativeFunction sysconf = NativeFunction.inLibc("sysconf");
+        long most = sysconf.call(SC_PHYS_PAGES) * sysconf.call(SC_PAGESIZE) / 4;
+        boolean done = pinnedBytes.values().stream().reduce(bytes, Long::sum) <= most
+                && (int) enter().memHostRegister.call(hostAddress, bytes, 0, 0) == 0;
+        if (done) {
+            pinnedBytes.put(hostAddress, bytes);
+        }
+        return done;
+    }
+
+    @Override
+    public void unpin(long hostAddress) {
+        pinnedBytes.remove(hostAddress);
+        driver.check(enter().memHostUnregister.call(hostAddress));
     }
 
     /** With unified addressing, which every 64-bit system has, pinned memory has one address on both sides. */
@@ -186,6 +210,7 @@ final class CudaDevice implements DriverDevice {
         driver.ctxSynchronize.call();
         allocations.forEach(driver.memFree::call);
         allocations.clear();
+        pinnedBytes.keySet().forEach(driver.memHostUnregister::call);
         handles.release();
         driver.primaryCtxRelease.call(device);
     }

@@ -28,6 +28,8 @@ final class CudaDriver {
     final NativeFunction memAlloc;
     final NativeFunction memFree;
     final NativeFunction memHostAlloc;
+    final NativeFunction memHostRegister;
+    final NativeFunction memHostUnregister;
     final NativeFunction memFreeHost;
     final NativeFunction memcpyHtoDAsync;
     final NativeFunction memcpyDtoHAsync;
@@ -51,7 +53,7 @@ final class CudaDriver {
     final NativeFunction eventCreate;
     final NativeFunction eventRecord;
     final NativeFunction eventQuery;
-    final NativeFunction eventSynchronize;
+
     final NativeFunction eventElapsedTime;
     final NativeFunction eventDestroy;
     private final NativeFunction getErrorString;
@@ -73,6 +75,8 @@ final class CudaDriver {
         memAlloc = NativeFunction.in(library, "cuMemAlloc_v2");
         memFree = NativeFunction.in(library, "cuMemFree_v2");
         memHostAlloc = NativeFunction.in(library, "cuMemHostAlloc");
+        memHostRegister = NativeFunction.in(library, "cuMemHostRegister_v2");
+        memHostUnregister = NativeFunction.in(library, "cuMemHostUnregister");
         memFreeHost = NativeFunction.in(library, "cuMemFreeHost");
         memcpyHtoDAsync = NativeFunction.in(library, "cuMemcpyHtoDAsync_v2");
         memcpyDtoHAsync = NativeFunction.in(library, "cuMemcpyDtoHAsync_v2");
@@ -96,7 +100,7 @@ final class CudaDriver {
         eventCreate = NativeFunction.in(library, "cuEventCreate");
         eventRecord = NativeFunction.in(library, "cuEventRecord");
         eventQuery = NativeFunction.in(library, "cuEventQuery");
-        eventSynchronize = NativeFunction.in(library, "cuEventSynchronize");
+
         // Its second version came with CUDA 12.8, and newer drivers have both.
         eventElapsedTime = NativeFunction.in(library, "cuEventElapsedTime");
         eventDestroy = NativeFunction.in(library, "cuEventDestroy_v2");

@@ -6,6 +6,7 @@ import java.lang.foreign.ValueLayout;
 import org.accrun.backend.driver.Graphing;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.driver.Scratch;
+import org.accrun.runtime.observe.Event;
 
 /** A {@code CUstream}. */
 final class CudaQueue implements Graphing {
@@ -139,12 +140,6 @@ final class CudaQueue implements Graphing {
         public boolean hasHappened() {
             CudaDriver driver = device.enter();
             return driver.isReady(driver.eventQuery.call(handle));
-        }
-
-        @Override
-        public void await() {
-            CudaDriver driver = device.enter();
-            driver.check(driver.eventSynchronize.call(handle));
         }
 
         @Override

@@ -2,6 +2,8 @@ package org.accrun.backend.driver;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.runtime.device.CompiledKernel;
@@ -15,6 +17,7 @@ public final class StagedDevice implements Device {
     private final CopyLanes lanes;
     private final List<StagedQueue> queues = new ArrayList<>();
     private boolean closed;
+    private final NavigableMap<Long, Long> pinnedEnds = new ConcurrentSkipListMap<>();
 
     public StagedDevice(DriverDevice driver) {
         this.driver = driver;
@@ -47,13 +50,28 @@ public final class StagedDevice implements Device {
     }
 
     @Override
+    public boolean pin(long hostAddress, long bytes) {
+        boolean done = driver.pin(hostAddress, bytes);
+        if (done) {
+            pinnedEnds.put(hostAddress, hostAddress + bytes);
+        }
+        return done;
+    }
+
+    @Override
+    public void unpin(long hostAddress) {
+        pinnedEnds.remove(hostAddress);
+        driver.unpin(hostAddress);
+    }
+
+    @Override
     public long freeMemoryBytes() {
         return driver.freeMemoryBytes();
     }
 
     @Override
     public synchronized DeviceQueue newQueue() {
-        StagedQueue queue = new StagedQueue(driver, lanes);
+        StagedQueue queue = new StagedQueue(driver, lanes, pinnedEnds);
         queues.add(queue);
         return queue;
     }

@@ -44,11 +44,6 @@ final class StagedEvent implements DeviceQueue.Event {
     }
 
     @Override
-    public void await() {
-        driverEvent().await();
-    }
-
-    @Override
     public double secondsSince(DeviceQueue.Event earlier) {
         return driverEvent().secondsSince(((StagedEvent) earlier).driverEvent());
     }

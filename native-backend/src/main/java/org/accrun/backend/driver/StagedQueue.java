@@ -1,9 +1,12 @@
 package org.accrun.backend.driver;
 
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.observe.Event;
 
 /**
  * A driver's queue with staged copies. Work goes straight to the driver until a step needs the host to wait for the
@@ -13,13 +16,18 @@ import org.accrun.runtime.device.DeviceQueue;
 final class StagedQueue implements DeviceQueue {
     private final DeviceQueue queue;
     private final CopyLanes lanes;
+
+    /** The program's memory that is pinned where it lies: the end of each range, by its start. */
+    private final NavigableMap<Long, Long> pinnedEnds;
+
     private final Inbox inbox;
     private final Backlog backlog = new Backlog();
 
     /** The program submits work of its own to the driver's queue, which nothing of ours may fall behind. */
     private boolean exposed;
 
-    StagedQueue(DriverDevice driver, CopyLanes lanes) {
+    StagedQueue(DriverDevice driver, CopyLanes lanes, NavigableMap<Long, Long> pinnedEnds) {
+        this.pinnedEnds = pinnedEnds;
         DeviceQueue own = driver.newQueue();
         this.queue = own instanceof Graphing graphing ? new RepeatingQueue(graphing, new SystemTimer()) : own;
         this.lanes = lanes;
@@ -28,7 +36,7 @@ final class StagedQueue implements DeviceQueue {
 
     @Override
     public void copyToDevice(long deviceAddress, long hostAddress, long bytes) {
-        if (bytes > Inbox.BYTES) {
+        if (bytes > Inbox.BYTES && !isPinned(hostAddress, bytes)) {
             defer(() -> {
                 settle();
                 lanes.toDevice(deviceAddress, hostAddress, bytes);
@@ -40,7 +48,9 @@ final class StagedQueue implements DeviceQueue {
 
     @Override
     public void copyToHost(long hostAddress, long deviceAddress, long bytes) {
-        if (bytes > Inbox.BYTES || exposed) {
+        if (bytes > Inbox.BYTES && isPinned(hostAddress, bytes)) {
+            afterDeliveries(() -> queue.copyToHost(hostAddress, deviceAddress, bytes));
+        } else if (bytes > Inbox.BYTES || exposed) {
             defer(() -> {
                 settle();
                 lanes.toHost(hostAddress, deviceAddress, bytes);
@@ -50,6 +60,11 @@ final class StagedQueue implements DeviceQueue {
         } else if (bytes > 0) {
             defer(() -> receive(hostAddress, deviceAddress, bytes));
         }
+    }
+
+    private boolean isPinned(long hostAddress, long bytes) {
+        Map.Entry<Long, Long> range = pinnedEnds.floorEntry(hostAddress);
+        return range != null && hostAddress + bytes <= range.getValue();
     }
 
     private void receive(long hostAddress, long deviceAddress, long bytes) {
@@ -153,7 +168,7 @@ final class StagedQueue implements DeviceQueue {
         }
     }
 
-    /** For a step that reads host memory, to which an earlier copy may still be on its way. */
+    /** For a step that uses host memory, to which an earlier copy may still be on its way. */
     private void afterDeliveries(Runnable step) {
         if (backlog.isEmpty() && inbox.isEmpty()) {
             step.run();

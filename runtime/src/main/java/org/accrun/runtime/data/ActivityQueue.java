@@ -18,6 +18,7 @@ public final class ActivityQueue {
     private final DeviceQueue queue;
     private final long bit;
     private final MemorySegment staging;
+    private final Stopwatch stopwatch = new Stopwatch();
     private long staged;
     private long generation;
     private long submissions;
@@ -68,7 +69,12 @@ public final class ActivityQueue {
     /** Lends the device's queue to code that may add work at any time until {@link #release}. */
     public DeviceQueue hold() {
         holders++;
+        lastAccount = null;
         return add();
+    }
+
+    public Stopwatch stopwatch() {
+        return stopwatch;
     }
 
     public void release() {
@@ -205,6 +211,7 @@ public final class ActivityQueue {
     }
 
     private void settle() {
+        stopwatch.read();
         generation++;
         staged = 0;
         all.incoming &= ~bit;

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
+import org.accrun.runtime.memory.Allocations;
 import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.observe.Observer;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ public final class DataEnvironment {
     private final List<String> names;
     private final Supplier<Device> opener;
     private final Declarations declarations;
+    private final Allocations allocations;
     private final @Nullable Observer observer;
     private final ProgramMemory programMemory = new ProgramMemory(this);
     private @Nullable DeviceMemory memory;
@@ -25,7 +27,9 @@ public final class DataEnvironment {
             List<String> names,
             Supplier<Device> opener,
             Declarations declarations,
+            Allocations allocations,
             @Nullable Observer observer) {
+        this.allocations = allocations;
         this.observer = observer;
         this.info = info;
         this.names = names;
@@ -64,7 +68,7 @@ public final class DataEnvironment {
     /** Opens the device, and leaves the declared variables for its first use. */
     public DeviceMemory connect() {
         if (memory == null) {
-            memory = new DeviceMemory(opener.get(), observer);
+            memory = new DeviceMemory(opener.get(), allocations, this, observer);
         }
         return memory;
     }
@@ -110,7 +114,7 @@ public final class DataEnvironment {
     public void close() {
         programMemory.close();
         if (memory != null) {
-            memory.device().close();
+            memory.close();
             memory = null;
         }
     }

@@ -5,6 +5,7 @@ import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.device.Device;
+import org.accrun.runtime.memory.Allocations;
 import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.observe.Observer;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ public final class DeviceMemory {
     private final ActivityQueues queues;
     private final MemoryPool pool;
     private final Transfers transfers;
+    private final Pinning pinning;
     private final PresentTable present = new PresentTable();
     private final PresentTable constants = new PresentTable();
 
@@ -25,12 +27,13 @@ public final class DeviceMemory {
     private long directives;
     private @Nullable Mailbox mailbox;
 
-    DeviceMemory(Device device, @Nullable Observer observer) {
+    DeviceMemory(Device device, Allocations allocations, Object monitor, @Nullable Observer observer) {
         this.observer = observer;
         this.device = device;
         this.queues = new ActivityQueues(device);
         this.pool = new MemoryPool(device, queues);
-        this.transfers = new Transfers(this, queues, observer);
+        this.pinning = new Pinning(device, queues, allocations, monitor);
+        this.transfers = new Transfers(this, queues, pinning, observer);
     }
 
     public Device device() {
@@ -150,5 +153,10 @@ public final class DeviceMemory {
         return new Failure(
                 Failure.Kind.MACHINE,
                 List.of(Diagnostic.error(position, message).about(variable)));
+    }
+
+    void close() {
+        pinning.forget();
+        device.close();
     }
 }

@@ -2,6 +2,8 @@ package org.accrun.runtime.data;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.memory.HostMemory;
 
@@ -10,6 +12,11 @@ import org.accrun.runtime.memory.HostMemory;
  * up. Its memory lasts as long as the device, because replays hold the addresses.
  */
 public final class Mailbox {
+    /** An unlikely result. One that equals it is taken in when the queue is idle, as is a kernel's fault. */
+    private static final long EMPTY = 0x7ff4_acc0_5eed_f00dL;
+
+    private static final int LOOKS_PER_QUERY = 1 << 14;
+
     private final long records;
     private final long recordBytes;
     private final long deviceAddress;
@@ -47,8 +54,28 @@ public final class Mailbox {
         return host.address();
     }
 
-    /** Whether kernels write the host's side themselves. */
-    public boolean isDirect() {
+    /** Lets {@link #awaitDirect} see when so many bytes of results have come. */
+    public void expect(long bytes) {
+        for (long offset = 0; direct && offset < bytes; offset += Long.BYTES) {
+            host.set(ValueLayout.JAVA_LONG, offset, EMPTY);
+        }
+    }
+
+    /**
+     * Waits for the results by watching them arrive, which is quicker than asking the driver and leaves later kernels
+     * running. Each word is written once and whole. Returns false if it is the queue that must be waited for.
+     */
+    public boolean awaitDirect(DeviceQueue queue, long bytes) {
+        long offset = 0;
+        for (int looks = 0; direct && offset < bytes; looks++) {
+            if (host.get(ValueLayout.JAVA_LONG, offset) != EMPTY) {
+                offset += Long.BYTES;
+            } else if (looks % LOOKS_PER_QUERY == 0 && queue.isIdle()) {
+                return false;
+            }
+            VarHandle.acquireFence();
+            Thread.onSpinWait();
+        }
         return direct;
     }
 

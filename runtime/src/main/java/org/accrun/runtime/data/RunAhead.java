@@ -53,7 +53,7 @@ public final class RunAhead {
             if (!regions[i].equals(latest)) {
                 diagnostics.add(Diagnostic.note(
                         regions[i],
-                        "or this region, which was under way too; --report waits for each, and tells which"));
+                        "or this region, which was under way too; --profile waits for each, and tells which"));
             }
         }
         queue = null;

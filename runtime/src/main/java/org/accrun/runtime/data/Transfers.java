@@ -16,6 +16,7 @@ public final class Transfers {
 
     private final DeviceMemory memory;
     private final ActivityQueues queues;
+    private final Pinning pinning;
     private final @Nullable Observer observer;
 
     long unseenWrites;
@@ -23,9 +24,10 @@ public final class Transfers {
     private long launches;
     private long layoutVersion;
 
-    Transfers(DeviceMemory memory, ActivityQueues queues, @Nullable Observer observer) {
+    Transfers(DeviceMemory memory, ActivityQueues queues, Pinning pinning, @Nullable Observer observer) {
         this.memory = memory;
         this.observer = observer;
+        this.pinning = pinning;
         this.queues = queues;
     }
 
@@ -151,6 +153,7 @@ public final class Transfers {
         if (bytes <= 0) {
             return;
         }
+        pinning.beforeCopy(start, bytes);
         if (!toDevice) {
             queue.submit().copyToHost(start, start + mapping.shift(), bytes);
         } else if (takesAtOnce(bytes) && !queues.mayWriteHost(start, end)) {

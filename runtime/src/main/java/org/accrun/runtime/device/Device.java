@@ -23,6 +23,14 @@ public interface Device extends AutoCloseable {
         return 0;
     }
 
+    /** Makes copies from and to this host memory faster, until {@link #unpin} or {@link #close}. Returns whether it could. */
+    default boolean pin(long hostAddress, long bytes) {
+        return false;
+    }
+
+    /** Undoes a {@link #pin}. No queued work uses the memory. */
+    default void unpin(long hostAddress) {}
+
     /** Frees an allocation that no queued work still uses. */
     void free(long address);
 

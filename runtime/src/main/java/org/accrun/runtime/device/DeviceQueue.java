@@ -39,13 +39,6 @@ public interface DeviceQueue {
     interface Event extends AutoCloseable {
         boolean hasHappened();
 
-        /** Waits until it has. */
-        default void await() {
-            while (!hasHappened()) {
-                Thread.onSpinWait();
-            }
-        }
-
         /** The device's time from {@code earlier} to this. Both have happened. */
         double secondsSince(Event earlier);
 

@@ -15,6 +15,7 @@ import org.accrun.runtime.region.RegionLaunch;
 import org.accrun.runtime.region.SectionCheck;
 import org.accrun.runtime.replay.Recording;
 import org.accrun.runtime.report.RegionRecord;
+import org.accrun.runtime.report.Tally;
 import org.accrun.runtime.selection.Controls;
 
 /** Chooses where each region of one thread runs, and runs it there. */
@@ -26,6 +27,9 @@ final class Launches {
     private final RegionLaunch launch;
     private final SectionCheck sections;
     private final Replays replays;
+
+    /** Takes the host's time in a launch, which is neither a transfer's nor the kernels'. */
+    private final Tally unreported = new Tally();
 
     private int openMpThreads;
 
@@ -103,7 +107,7 @@ final class Launches {
             construct.entered = device;
         }
         RegionRecord record = region.state().record();
-        queue.charge(record.time());
+        queue.charge(unreported);
         try {
             launch.start(
                     region.state(), construct.entered == null ? null : construct.clauses, memory, queue, recording);

@@ -146,28 +146,20 @@ final class Replays {
             }
             ActivityQueue queue = entry.queue;
             boolean synchronous = entry.async == ActivityQueues.SYNCHRONOUS;
-            boolean unwatched = run.program().mayRunAhead();
             RunAhead ahead = entry.memory.queues().ahead();
             if (!synchronous) {
                 ahead.catchUp();
             }
-            if (!unwatched) {
-                queue.charge(entry.record.time());
-            }
             try {
-                entry.replay.run(queue);
+                entry.replay.run(queue, run.program().timesKernels() ? entry.record.time() : null);
                 entry.launches.count(0);
-                if (synchronous && unwatched && !entry.shared && !entry.replay.usesExposedData()) {
+                if (synchronous && run.program().mayRunAhead() && !entry.shared && !entry.replay.usesExposedData()) {
                     ahead.leave(queue, entry.position);
                 } else if (synchronous) {
                     queue.finish();
                 }
             } catch (Failure failure) {
                 throw ahead.blame(failure, entry.position);
-            } finally {
-                if (!unwatched) {
-                    queue.charge(null);
-                }
             }
         }
         return true;

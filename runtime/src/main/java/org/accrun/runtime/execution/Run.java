@@ -27,7 +27,7 @@ public record Run(
         Messages messages = new Messages(user, options.strict());
         Report report = new Report();
         Devices devices = new Devices(options, backends, messages);
-        HostProgram program = new HostProgram(messages, devices.declarations());
+        HostProgram program = new HostProgram(messages, devices.declarations(), devices.allocations());
         return new Run(
                 options, messages, report, new Sites(report, messages), devices, program, new Regions(code, report));
     }

@@ -84,6 +84,14 @@ public interface Launch extends Loads {
     /** The device's mailbox, with room for so many bytes of records and of results. */
     Mailbox mailbox(long recordBytes, long resultBytes);
 
+    /** Where the kernels that are queued next begin, if anyone wants their time. */
+    default DeviceQueue.@Nullable Event beginKernels() {
+        return null;
+    }
+
+    /** Counts the time of the kernels that were queued since {@link #beginKernels}. */
+    default void endKernels(DeviceQueue.Event begin) {}
+
     /** Waits for the queued work. */
     void finish();
 

@@ -106,9 +106,16 @@ final class Tuner {
         variant.prepare(groups, footprint, launch);
         // Nothing slow lies between the mark and the launch, since the device would wait for it.
         DeviceQueue.Event start = onTrial == null ? null : launch.queue().mark();
+        DeviceQueue.Event begin = launch.beginKernels();
         variant.start(launch);
+        if (begin != null) {
+            launch.endKernels(begin);
+        }
         if (start != null) {
-            trials.add(new Trial(started++ / SAMPLES, start, launch.queue().mark()));
+            trials.add(new Trial(
+                    started++ / SAMPLES % schedules.size(),
+                    start,
+                    launch.queue().mark()));
         }
         variant.finish(launch);
     }
@@ -121,11 +128,15 @@ final class Tuner {
                 seconds[trial.option()] = Math.min(seconds[trial.option()], end.secondsSince(start));
             }
         }
-        if (started == SAMPLES * schedules.size()) {
+        if (started == SAMPLES * (schedules.size() + 1)) {
             if (trials.isEmpty()) {
                 settle();
             }
             return null;
+        }
+        // The first choice is timed again at the end, since the host was coldest during its trials.
+        if (started >= SAMPLES * schedules.size()) {
+            return options.getFirst();
         }
         if (started == SAMPLES * options.size()) {
             long now = System.nanoTime();

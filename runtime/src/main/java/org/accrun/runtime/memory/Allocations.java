@@ -1,5 +1,7 @@
 package org.accrun.runtime.memory;
 
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +12,11 @@ import org.jspecify.annotations.Nullable;
  * starts, where no other block of its level can start, and reaches at most two cells further.
  */
 public final class Allocations {
+    public static final long WATCHABLE = 1 << 20;
+
+    private record Watch(Extent block, Runnable onEnd) {}
+
+    private final List<Watch> watches = new CopyOnWriteArrayList<>();
     private long[] starts = new long[1024];
     private long[] sizes = new long[1024];
     private int count;
@@ -21,7 +28,34 @@ public final class Allocations {
         return changes;
     }
 
-    public synchronized void add(long start, long bytes) {
+    /** Has {@code onEnd} run, once, before a block of at least {@link #WATCHABLE} bytes is freed. */
+    public void watch(Extent block, Runnable onEnd) {
+        watches.add(new Watch(block, onEnd));
+    }
+
+    public void add(long start, long bytes) {
+        // A block that lay here before was freed unseen.
+        end(start, bytes);
+        enter(start, bytes);
+    }
+
+    public void remove(long start) {
+        end(start, leave(start));
+    }
+
+    private void end(long start, long bytes) {
+        if (bytes >= WATCHABLE) {
+            for (Watch watch : watches) {
+                if (watch.block().start() < start + bytes
+                        && start < watch.block().end()
+                        && watches.remove(watch)) {
+                    watch.onEnd().run();
+                }
+            }
+        }
+    }
+
+    private synchronized void enter(long start, long bytes) {
         if (start == 0 || bytes <= 0) {
             return;
         }
@@ -39,16 +73,19 @@ public final class Allocations {
         levelsInUse |= 1L << level;
     }
 
-    public synchronized void remove(long start) {
+    /** Returns the size of the block. */
+    private synchronized long leave(long start) {
         for (long levels = start == 0 ? 0 : levelsInUse; levels != 0; levels &= levels - 1) {
             int level = Long.numberOfTrailingZeros(levels);
             int slot = slot(level, start >> level);
             if (starts[slot] == start) {
                 changes = changes + 1;
+                long bytes = sizes[slot];
                 vacate(slot);
-                return;
+                return bytes;
             }
         }
+        return 0;
     }
 
     public synchronized @Nullable Extent containing(long address) {
@@ -104,7 +141,7 @@ public final class Allocations {
         sizes = new long[starts.length];
         count = 0;
         for (int i = 0; i < oldStarts.length; i++) {
-            add(oldStarts[i], oldSizes[i]);
+            enter(oldStarts[i], oldSizes[i]);
         }
     }
 }

@@ -12,15 +12,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What the runtime knows of the running program, whichever thread asks. */
 public final class HostProgram implements AutoCloseable {
-    private final Allocations allocations = new Allocations();
+    private final Allocations allocations;
     private final LocalVariables locals = new LocalVariables();
     private final ReadablePages pages = new ReadablePages();
     private final Messages messages;
     private final Declarations declarations;
     private volatile long[] symbols = new long[0];
     private volatile boolean mayRunAhead;
+    private volatile boolean timesKernels;
 
-    public HostProgram(Messages messages, Declarations declarations) {
+    public HostProgram(Messages messages, Declarations declarations, Allocations allocations) {
+        this.allocations = allocations;
         this.messages = messages;
         this.declarations = declarations;
     }
@@ -42,6 +44,14 @@ public final class HostProgram implements AutoCloseable {
     /** Declares that the program sees the time only through clocks that catch up with the devices first. */
     public void allowRunningAhead() {
         mayRunAhead = true;
+    }
+
+    public void timeKernels() {
+        timesKernels = true;
+    }
+
+    public boolean timesKernels() {
+        return timesKernels;
     }
 
     public boolean mayRunAhead() {

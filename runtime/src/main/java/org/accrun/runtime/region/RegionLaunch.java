@@ -240,6 +240,19 @@ public final class RegionLaunch implements Launch {
     }
 
     @Override
+    public DeviceQueue.@Nullable Event beginKernels() {
+        return program.timesKernels() ? queue().mark() : null;
+    }
+
+    @Override
+    public void endKernels(DeviceQueue.Event begin) {
+        context()
+                .queue()
+                .stopwatch()
+                .lap(begin, queue(), context().region().record().time(), 1);
+    }
+
+    @Override
     public void finish() {
         context().queue().finish();
     }

@@ -53,16 +53,25 @@ abstract class Action {
         }
     }
 
+    /** Makes the mailbox ready for what the next kernels will post. */
+    static final class Expect extends Action {
+        private final Post post;
+
+        Expect(Post post) {
+            this.post = post;
+        }
+
+        @Override
+        void run(ActivityQueue queue, DeviceQueue device) {
+            post.mailbox.expect(post.bytes);
+        }
+    }
+
     /** Sends a kernel's results on their way. */
     static final class Post extends Action {
         final List<Traced.Read> results = new ArrayList<>();
-        private final Mailbox mailbox;
-        private final long bytes;
-
-        /** Other kernels start before the results are taken, and the host need not wait for those. */
-        boolean overtaken;
-
-        private DeviceQueue.@Nullable Event arrival;
+        final Mailbox mailbox;
+        final long bytes;
 
         Post(Mailbox mailbox, long bytes) {
             this.mailbox = mailbox;
@@ -72,7 +81,6 @@ abstract class Action {
         @Override
         void run(ActivityQueue queue, DeviceQueue device) {
             mailbox.post(device, bytes);
-            arrival = overtaken && mailbox.isDirect() ? device.mark() : null;
         }
     }
 
@@ -86,12 +94,8 @@ abstract class Action {
 
         @Override
         void run(ActivityQueue queue, DeviceQueue device) {
-            try (DeviceQueue.Event arrival = post.arrival) {
-                if (arrival == null) {
-                    queue.finish();
-                } else {
-                    arrival.await();
-                }
+            if (!post.mailbox.awaitDirect(device, post.bytes)) {
+                queue.finish();
             }
         }
     }

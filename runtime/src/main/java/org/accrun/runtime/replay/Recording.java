@@ -92,7 +92,7 @@ public final class Recording {
 
     /** Notes that the next kernels write to the mailbox. */
     public void claimMailbox() {
-        steps.add(Script::receive);
+        steps.add(Script::claimMailbox);
     }
 
     public void post(Mailbox mailbox, long bytes) {

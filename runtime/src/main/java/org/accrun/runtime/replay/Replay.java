@@ -1,25 +1,41 @@
 package org.accrun.runtime.replay;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.Reliance;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.report.Tally;
+import org.jspecify.annotations.Nullable;
 
 /** A recorded launch. The caller holds the device. */
 public final class Replay {
     static final long NEVER = 0;
 
+    /** At most one replay in this many is left out of the time when the program ends. */
+    private static final int SAMPLING = 64;
+
     private final Reliance reliance;
     private final Traced.Read[] fixed;
     private final Action[] actions;
     private final long deadline;
+    private final int firstKernel;
+    private final int lastKernel;
+    private long timedSoFar;
+    private long untimed;
 
     Replay(Reliance reliance, List<Traced.Read> fixed, Action[] actions, long deadline) {
         this.reliance = reliance;
         this.fixed = fixed.toArray(Traced.Read[]::new);
         this.actions = actions;
         this.deadline = deadline;
+        int[] kernels = IntStream.range(0, actions.length)
+                .filter(i -> actions[i] instanceof Action.Start)
+                .toArray();
+        this.firstKernel = kernels.length == 0 ? -1 : kernels[0];
+        this.lastKernel = kernels.length == 0 ? -1 : kernels[kernels.length - 1];
     }
 
     /** Whether a launch with the same clause values and variables would now decide as the recorded one did. */
@@ -40,12 +56,21 @@ public final class Replay {
         return reliance.isExposed();
     }
 
-    public void run(ActivityQueue queue) {
+    /** Marks in the queue would slow small launches down, so ever fewer replays are timed, and each stands for those before it. */
+    public void run(ActivityQueue queue, @Nullable Tally time) {
         reliance.use(queue);
         DeviceQueue device = queue.hold();
         try {
-            for (Action action : actions) {
-                action.run(queue, device);
+            DeviceQueue.Event begin = null;
+            boolean timed = time != null && ++untimed > timedSoFar / SAMPLING;
+            for (int i = 0; i < actions.length; i++) {
+                begin = timed && i == firstKernel ? device.mark() : begin;
+                actions[i].run(queue, device);
+                if (timed && i == lastKernel) {
+                    queue.stopwatch().lap(Objects.requireNonNull(begin), device, Objects.requireNonNull(time), untimed);
+                    timedSoFar += untimed;
+                    untimed = 0;
+                }
             }
         } finally {
             queue.release();

@@ -12,6 +12,7 @@ final class Script {
     private final List<Action> actions = new ArrayList<>();
     private final Set<Traced> known = new HashSet<>();
     private Action.@Nullable Post underWay;
+    private int claimedAt;
 
     /** {@code fixed} has a bit for each input that is the same in every replay. */
     Script(long fixed) {
@@ -34,19 +35,24 @@ final class Script {
                         provide(source);
                     }
                 }
-                if (underWay != null) {
-                    underWay.overtaken = true;
-                }
             }
-            case Action.Post post -> underWay = post;
+            case Action.Post post -> {
+                underWay = post;
+                actions.add(claimedAt, new Action.Expect(post));
+            }
             case Action.Store store -> provide(store.value);
             default -> throw new IllegalArgumentException("not recorded: " + action);
         }
         actions.add(action);
     }
 
-    /** Takes in the results that are under way, so that the mailbox is free. */
-    void receive() {
+    /** Takes in the results that are under way, because the next kernels write to the mailbox. */
+    void claimMailbox() {
+        receive();
+        claimedAt = actions.size();
+    }
+
+    private void receive() {
         Action.Post post = underWay;
         if (post != null) {
             underWay = null;

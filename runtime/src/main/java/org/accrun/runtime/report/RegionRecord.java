@@ -45,12 +45,10 @@ public final class RegionRecord {
         }
     }
 
-    /** The compilation happened during a launch, whose time it does not count towards. */
     public synchronized void compiled(String route, double seconds) {
         Tally tally = routes.computeIfAbsent(route, _ -> new Tally());
         tally.count(0);
         tally.addTime((long) (seconds * 1e9));
-        time.addTime(-(long) (seconds * 1e9));
     }
 
     synchronized void write(JsonWriter json) throws IOException {

@@ -14,6 +14,7 @@ import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.device.DeviceOptions;
+import org.accrun.runtime.memory.Allocations;
 import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.observe.SeparateMemory;
 import org.accrun.runtime.report.Messages;
@@ -25,6 +26,7 @@ public final class Devices {
     private final Backends backends;
     private final Messages messages;
     private final Declarations declarations = new Declarations();
+    private final Allocations allocations = new Allocations();
     private final Map<String, DataEnvironment> environments = new LinkedHashMap<>();
     private volatile @Nullable DeviceRequest request;
     private volatile @Nullable DataEnvironment initial;
@@ -41,6 +43,10 @@ public final class Devices {
     /** Called before any device is named. */
     public void observe(Observer next) {
         observer = next;
+    }
+
+    public Allocations allocations() {
+        return allocations;
     }
 
     public Declarations declarations() {
@@ -150,6 +156,7 @@ public final class Devices {
                     DeviceType.namesOf(device),
                     () -> separate ? new SeparateMemory(open(device)) : open(device),
                     declarations,
+                    allocations,
                     observer);
             environments.put(key, environment);
         }
