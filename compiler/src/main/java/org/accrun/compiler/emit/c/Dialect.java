@@ -65,11 +65,8 @@ public enum Dialect {
         if (from == to) {
             return operand;
         }
-        if (this == CUDA && to == Type.PTR) {
-            // Unlike a cast, this tells the compiler which memory the address is in.
-            return "(char*)__cvta_global_to_generic(" + operand + ")";
-        }
         if (from.isPointer() || to.isPointer()) {
+            // Not __cvta_global_to_generic: NVRTC 13.0 never ends if a loop carries its result, as in p = p->next.
             return "(" + type(to) + ")" + operand;
         }
         String function =
