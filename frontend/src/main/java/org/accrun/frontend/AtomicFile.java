@@ -9,10 +9,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
 /** Writes a file so that no reader, and no interruption, ever sees part of it. */
-final class AtomicFile {
+public final class AtomicFile {
     private AtomicFile() {}
 
-    static void write(Path path, byte[] bytes) throws IOException {
+    public static void write(Path path, byte[] bytes) throws IOException {
         // Not createTempFile, whose files only their owner may read.
         Path partial = path.resolveSibling(
                 "." + path.getFileName() + "." + ProcessHandle.current().pid() + "." + System.nanoTime());

@@ -23,7 +23,7 @@ public final class Frontend {
     private final CompileOptions options;
     private final Consumer<Diagnostic> warnings;
     private final Path cacheDirectory;
-    private boolean reportsAccesses;
+    private Probes probes = Probes.NONE;
 
     public Frontend(CompileOptions options, Consumer<Diagnostic> warnings) {
         this(options, warnings, cacheDirectory());
@@ -35,9 +35,9 @@ public final class Frontend {
         this.cacheDirectory = cacheDirectory.toAbsolutePath();
     }
 
-    /** Makes host code tell the runtime of its loads and stores, as {@code --check} needs. */
-    public void reportAccesses() {
-        reportsAccesses = true;
+    /** Has host code that is compiled from now on tell a tool what it does. */
+    public void insert(Probes wanted) {
+        probes = wanted;
     }
 
     /** Where accrun keeps what it can make again. It may not exist yet. */
@@ -107,7 +107,7 @@ public final class Frontend {
                 objects.add(kind == InputKind.BITCODE ? input : compiler.compile(input, kind));
                 cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
             }
-            byte[] program = new ProgramLinker(workspace, support, reportsAccesses).link(objects, cxx, libraries);
+            byte[] program = new ProgramLinker(workspace, support, probes).link(objects, cxx, libraries);
             CacheSweep.runIfDue(cacheDirectory);
             return cache.store(compiler.filesRead(), program, given);
         }
@@ -124,7 +124,7 @@ public final class Frontend {
 
     private Fingerprint command(List<Path> inputs) {
         Fingerprint command = new Fingerprint().add(Path.of("").toAbsolutePath().toString());
-        command.add(String.valueOf(reportsAccesses));
+        command.add(probes.name());
         options.compilerFlags().forEach(command::add);
         options.libraries().forEach(library -> command.add("-l" + library));
         options.libraryDirectories().forEach(directory -> command.add("-L" + directory));

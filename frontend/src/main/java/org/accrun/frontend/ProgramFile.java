@@ -1,6 +1,7 @@
 package org.accrun.frontend;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -52,6 +53,11 @@ public final class ProgramFile {
 
     public Path path() {
         return path;
+    }
+
+    /** Whether the name of a symbol stands in its bitcode. */
+    public boolean mentions(String symbol) {
+        return new String(readInput(path), StandardCharsets.ISO_8859_1).contains(symbol);
     }
 
     /** Whether plain clang made it, and so discarded its directives. */

@@ -15,6 +15,7 @@ import org.accrun.compiler.ir.text.IrPrinter;
 import org.accrun.frontend.host.AddressedStorage;
 import org.accrun.frontend.host.LargeGlobals;
 import org.accrun.frontend.host.Launches;
+import org.accrun.frontend.host.MarkedLoops;
 import org.accrun.frontend.host.MissingSymbols;
 import org.accrun.frontend.host.ReportedAccesses;
 import org.accrun.frontend.host.Substitutes;
@@ -37,10 +38,10 @@ final class ProgramLinker {
 
     private final Workspace workspace;
     private final Support support;
-    private final boolean reportsAccesses;
+    private final Probes probes;
 
-    ProgramLinker(Workspace workspace, Support support, boolean reportsAccesses) {
-        this.reportsAccesses = reportsAccesses;
+    ProgramLinker(Workspace workspace, Support support, Probes probes) {
+        this.probes = probes;
         this.workspace = workspace;
         this.support = support;
     }
@@ -69,10 +70,13 @@ final class ProgramLinker {
             LlvmModule linked, List<RegionSite> sites, Program program, List<String> libraries, boolean keepsData)
             throws IOException {
         String lowered = Launches.lower(linked, sites, program);
-        if (reportsAccesses && !sites.isEmpty()) {
+        if (probes == Probes.ACCESSES && !sites.isEmpty()) {
             lowered = ReportedAccesses.insert(optimise(lowered, List.of("-S", "-passes=" + ReportedAccesses.PASSES)));
         }
         LlvmModule optimised = optimise(lowered, OPTIMISE_HOST);
+        if (probes == Probes.LOOPS) {
+            optimised = MarkedLoops.insert(optimised);
+        }
         Path libraryFile = support.hostLibrary();
         LlvmModule library = read(libraryFile);
         MissingSymbols.check(optimised, library, !libraries.isEmpty());

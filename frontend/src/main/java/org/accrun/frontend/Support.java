@@ -11,8 +11,8 @@ import org.accrun.frontend.lift.DeviceModule;
 
 /** accrun's own headers and C libraries, which are unpacked and compiled into the cache on first use. */
 final class Support {
-    private static final List<String> HEADERS =
-            List.of("include/accrun_abi.h", "include/openacc.h", "include/omp.h", "include/complex.h");
+    private static final List<String> HEADERS = List.of(
+            "include/accrun_abi.h", "include/openacc.h", "include/acc_prof.h", "include/omp.h", "include/complex.h");
 
     private final Path directory;
     private final Workspace workspace;

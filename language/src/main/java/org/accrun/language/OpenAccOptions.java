@@ -1,5 +1,7 @@
 package org.accrun.language;
 
+import org.accrun.tools.profile.Profile;
+import org.accrun.runtime.report.Report;
 import com.oracle.truffle.api.Option;
 import com.oracle.truffle.api.TruffleLanguage.Env;
 import java.util.Locale;
@@ -69,6 +71,24 @@ final class OpenAccOptions {
             category = OptionCategory.USER,
             stability = OptionStability.STABLE)
     static final OptionKey<Long> Check = new OptionKey<>(0L);
+
+    @Option(
+            help = "Print where the time went, with advice.",
+            category = OptionCategory.USER,
+            stability = OptionStability.STABLE)
+    static final OptionKey<Boolean> Profile = new OptionKey<>(false);
+
+    @Option(
+            help = "The file that receives the profile as a page.",
+            category = OptionCategory.USER,
+            stability = OptionStability.STABLE)
+    static final OptionKey<String> Html = new OptionKey<>("");
+
+    @Option(
+            help = "The file that receives a trace for Perfetto.",
+            category = OptionCategory.USER,
+            stability = OptionStability.STABLE)
+    static final OptionKey<String> Trace = new OptionKey<>("");
 
     private OpenAccOptions() {}
 

@@ -40,7 +40,7 @@ final class Run {
                 OpenAccOptions.forRuntime(env),
                 () -> Objects.requireNonNull(file).program(),
                 message -> errors.println(located(message)));
-        this.tools = new Tools(env);
+        this.tools = new Tools(env, errors);
         this.host = new HostProgram(env);
         this.ownsProcess = env.getOptions().get(OpenAccOptions.OwnsProcess);
     }
@@ -60,16 +60,15 @@ final class Run {
                 throw Failure.program(
                         Position.UNKNOWN, "a context holds one program; make another for " + source.getName());
             }
-            report = ReportFile.reserve(env.getOptions().get(OpenAccOptions.Report));
+            report = ReportFile.reserve("the report", env.getOptions().get(OpenAccOptions.Report), "run.json");
+            tools.reserveFiles();
             if (ownsProcess) {
                 Runtime.getRuntime().addShutdownHook(onShutdown);
                 faults = FaultHandler.install(this::signalled);
             }
             ProgramInputs inputs = ProgramInputs.of(source);
             Frontend frontend = new Frontend(inputs.options(), this::tell);
-            if (tools.checks()) {
-                frontend.reportAccesses();
-            }
+            frontend.insert(tools.probes());
             Path path = frontend.compileCached(inputs.files());
             file = ProgramFile.read(path);
             if (inputs.files().size() == 1
@@ -79,7 +78,7 @@ final class Run {
                         "clang discarded any OpenACC directives of this bitcode, so it runs on the host; "
                                 + "`accrun compile -o prog.bc FILE...` keeps them"));
             }
-            tools.attach(runtime, file, inputs.files(), this::tell);
+            tools.attach(runtime, file, inputs.files());
             if (!file.isPlain()) {
                 runtime.anticipate(file.keepsData());
             }
@@ -197,6 +196,7 @@ final class Run {
                     && stop.status() == 0) {
                 ending = Stop.exit(1);
             }
+            host.abandon(); // flushes what a tool's callbacks have printed since
             if (report != null) {
                 report.write(runtime.report());
             }

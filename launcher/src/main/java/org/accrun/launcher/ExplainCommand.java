@@ -46,10 +46,7 @@ final class ExplainCommand implements Runnable {
     @Override
     public void run() {
         ProgramFile program = ProgramFile.read(new Frontend(flags.options(), System.err::println).compileCached(files));
-        List<String> sources = files.stream()
-                .map(Path::toString)
-                .filter(name -> !name.endsWith(".bc"))
-                .toList();
-        System.out.println(new Explain(device, gpu, given, ir, kernels).of(program, sources));
+
+        System.out.println(new Explain(device, gpu, given, ir, kernels).of(program, files));
     }
 }

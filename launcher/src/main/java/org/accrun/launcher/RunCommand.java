@@ -72,6 +72,18 @@ final class RunCommand implements Callable<Integer> {
             description = "Check only the first N launches of each region.")
     private @Nullable Long checkLaunches;
 
+    @Option(names = "--profile", description = "Print where the time went, and what would save some.")
+    private boolean profile;
+
+    @Option(
+            names = "--html",
+            paramLabel = "FILE",
+            description = "Write the profile as a page, with a timeline and a roofline.")
+    private String html = "";
+
+    @Option(names = "--trace", paramLabel = "FILE", description = "Write a trace that Perfetto opens.")
+    private String trace = "";
+
     @Option(names = "--report", paramLabel = "FILE.json", description = "Write what ran where, and what was copied.")
     private String report = "";
 
@@ -133,6 +145,9 @@ final class RunCommand implements Callable<Integer> {
                 .option("openacc.Strict", String.valueOf(strict))
                 .option("openacc.FastMath", String.valueOf(fastMath))
                 .option("openacc.Tune", tune.name())
+                .option("openacc.Profile", String.valueOf(profile))
+                .option("openacc.Html", html)
+                .option("openacc.Trace", trace)
                 .option("openacc.Report", report)
                 .option("openacc.Check", String.valueOf(checkedLaunches()))
                 .options(threshold("openacc.HotLaunches", "--hot-launches", hotLaunches))

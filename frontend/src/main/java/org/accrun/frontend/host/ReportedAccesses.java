@@ -2,6 +2,7 @@ package org.accrun.frontend.host;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,13 +48,15 @@ public final class ReportedAccesses {
         ReportedAccesses accesses = new ReportedAccesses(module);
         StringBuilder text = new StringBuilder(module.print(accesses::instrument, (_, line) -> line));
         text.append("declare void @" + FUNCTION + "(ptr, i64, i32, ptr) nounwind\n");
-        accesses.places.forEach((place, number) -> {
-            byte[] bytes = (place + "\0").getBytes(StandardCharsets.UTF_8);
-            text.append("@__accrun_place." + number + " = private constant [" + bytes.length + " x i8] c\"")
-                    .append(java.util.HexFormat.of().withPrefix("\\").formatHex(bytes))
-                    .append("\"\n");
-        });
+        accesses.places.forEach((place, number) -> text.append(string("@__accrun_place." + number, place)));
         return text.toString();
+    }
+
+    /** The definition of a global that holds a C string. */
+    static String string(String name, String text) {
+        byte[] bytes = (text + "\0").getBytes(StandardCharsets.UTF_8);
+        return name + " = private constant [" + bytes.length + " x i8] c\""
+                + HexFormat.of().withPrefix("\\").formatHex(bytes) + "\"\n";
     }
 
     private List<String> instrument(LlvmFunction function) {

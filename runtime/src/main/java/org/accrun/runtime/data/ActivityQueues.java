@@ -3,7 +3,9 @@ package org.accrun.runtime.data;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
-import org.accrun.runtime.device.Device;
+import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.observe.ObservedQueue;
+import org.accrun.runtime.observe.Observer;
 import org.jspecify.annotations.Nullable;
 
 /** The queues of one device. Async arguments beyond the number of slots share queues, which only adds order. */
@@ -13,7 +15,7 @@ public final class ActivityQueues {
 
     static final int SLOTS = Long.SIZE;
 
-    private final Device device;
+    private final DeviceMemory memory;
     private final Arena arena = Arena.ofAuto();
     private final @Nullable ActivityQueue[] slots = new ActivityQueue[SLOTS];
 
@@ -31,8 +33,8 @@ public final class ActivityQueues {
     /** The queues whose kernels follow pointers, and so may use any mapping. */
     private long roaming;
 
-    ActivityQueues(Device device) {
-        this.device = device;
+    ActivityQueues(DeviceMemory memory) {
+        this.memory = memory;
     }
 
     /** The queue of an async argument that is {@link #SYNCHRONOUS} or not negative. */
@@ -140,7 +142,11 @@ public final class ActivityQueues {
     private ActivityQueue slot(int slot) {
         ActivityQueue queue = slots[slot];
         if (queue == null) {
-            queue = new ActivityQueue(this, device.newQueue(), slot, arena);
+            DeviceQueue own = memory.device().newQueue();
+            if (memory.observer() instanceof Observer observer) {
+                own = new ObservedQueue(own, memory, () -> slot(slot).number, observer);
+            }
+            queue = new ActivityQueue(this, own, slot, arena);
             slots[slot] = queue;
         }
         return queue;

@@ -21,6 +21,9 @@ public final class DataEnvironment {
     private @Nullable DeviceMemory memory;
     private int declared;
 
+    /** The observer has heard of the opening. That waits for the program's first use, whichever thread has connected. */
+    private boolean announced;
+
     /** {@code names} are those by which a {@code device_type} clause may name the device. */
     public DataEnvironment(
             DeviceInfo info,
@@ -56,6 +59,12 @@ public final class DataEnvironment {
 
     /** Opens the device, and gives it the variables that were declared at file scope. */
     public DeviceMemory open() {
+        if (observer != null && !announced) {
+            announced = true;
+            observer.on(new Event.Opening(info));
+            long start = System.nanoTime();
+            observer.on(new Event.Opened(connect(), System.nanoTime() - start));
+        }
         DeviceMemory memory = connect();
         while (!isShared() && declared < declarations.count()) {
             ActivityQueue queue = memory.queues().get(ActivityQueues.SYNCHRONOUS);

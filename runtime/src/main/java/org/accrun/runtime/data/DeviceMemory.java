@@ -30,7 +30,7 @@ public final class DeviceMemory {
     DeviceMemory(Device device, Allocations allocations, Object monitor, @Nullable Observer observer) {
         this.observer = observer;
         this.device = device;
-        this.queues = new ActivityQueues(device);
+        this.queues = new ActivityQueues(this);
         this.pool = new MemoryPool(device, queues);
         this.pinning = new Pinning(device, queues, allocations, monitor);
         this.transfers = new Transfers(this, queues, pinning, observer);

@@ -22,7 +22,7 @@ final class BoundKernel {
     BoundKernel(Lowered.Part part, NestPointers pointers, Frame frame, Launch launch) {
         long start = System.nanoTime();
         this.compiled = launch.device().compile(part.kernel());
-        launch.compiled(compiled, (System.nanoTime() - start) / 1e9);
+        launch.compiled(part.kernel(), compiled, (System.nanoTime() - start) / 1e9);
         this.part = part;
         this.pointers = pointers;
         this.frame = frame;

@@ -4,7 +4,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.accrun.compiler.LoopVerdict;
 import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.plan.Parallelism;
+import org.accrun.compiler.schedule.Schedule;
 import org.accrun.runtime.data.Mailbox;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
@@ -102,7 +105,10 @@ public interface Launch extends Loads {
     void verdict(LoopVerdict verdict);
 
     /** Records that a kernel was compiled for this region. */
-    void compiled(CompiledKernel kernel, double seconds);
+    void compiled(Kernel kernel, CompiledKernel compiled, double seconds);
+
+    /** Notes that the kernels of a nest are about to start. */
+    void scheduled(Parallelism parallelism, Schedule schedule);
 
     /** Tells the user, once for each distinct message. */
     void tell(Diagnostic diagnostic);

@@ -221,6 +221,7 @@ final class NestLauncher {
                         schedule,
                         variant(new Specialisation(schedule, constants, traits, privateRoots), current),
                         scheduler.groups(schedule),
+                        parallelism,
                         Verdicts.of(parallelism, schedule)),
                 tunable ? new RememberedSchedule(tuning.directory(), device.info(), nest, sizes.steering()) : null,
                 tuning.mode()));

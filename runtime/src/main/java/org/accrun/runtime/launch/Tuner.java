@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.accrun.compiler.analysis.Footprint;
+import org.accrun.compiler.plan.Parallelism;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.compiler.schedule.Verdicts;
 import org.accrun.runtime.device.DeviceQueue;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Tuner {
     /** One way to run the nest. */
-    record Option(Schedule schedule, Variant variant, int groups, Verdicts verdicts) {}
+    record Option(Schedule schedule, Variant variant, int groups, Parallelism parallelism, Verdicts verdicts) {}
 
     private static final int SAMPLES = 4;
 
@@ -104,6 +105,7 @@ final class Tuner {
                 : option.groups();
         Variant variant = option.variant();
         variant.prepare(groups, footprint, launch);
+        launch.scheduled(option.parallelism(), option.schedule());
         // Nothing slow lies between the mark and the launch, since the device would wait for it.
         DeviceQueue.Event start = onTrial == null ? null : launch.queue().mark();
         DeviceQueue.Event begin = launch.beginKernels();

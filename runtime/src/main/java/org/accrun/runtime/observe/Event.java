@@ -1,9 +1,14 @@
 package org.accrun.runtime.observe;
 
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.plan.Parallelism;
+import org.accrun.compiler.schedule.Schedule;
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.ProgramMemory;
+import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.report.Traffic;
@@ -28,6 +33,21 @@ public sealed interface Event {
      * @param onHost a launch returns with the answer that the host is to run the region
      */
     record Call(String routine, @Nullable Site site, Phase phase, boolean returned, boolean onHost) implements Event {}
+
+    record Opening(DeviceInfo device) implements Event {}
+
+    record Opened(DeviceMemory memory, long nanoseconds) implements Event {}
+
+    record Compiled(DeviceMemory memory, Kernel kernel, CompiledKernel compiled, double seconds) implements Event {}
+
+    /** A nest's kernels are about to start. A launch that is replayed does not tell this again. */
+    record Scheduled(DeviceMemory memory, Parallelism parallelism, Schedule schedule) implements Event {}
+
+    /** A kernel is about to be queued, or has been. */
+    record Start(ObservedQueue queue, CompiledKernel kernel, int groups, boolean queued) implements Event {}
+
+    /** The host is about to wait for a queue, for whatever reason, or has done so. */
+    record Finish(ObservedQueue queue, boolean done) implements Event {}
 
     /** The program frees a heap block. */
     record Freed(Extent block) implements Event {}

@@ -1,10 +1,7 @@
 package org.accrun.runtime.observe;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.WeakHashMap;
 import org.accrun.runtime.EntryPoint;
 import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.execution.Run;
@@ -14,7 +11,9 @@ import org.accrun.runtime.memory.Extent;
 public final class ObservedCalls {
     private final Run run;
     private final Observer observer;
-    private final Map<Thread, List<Site>> constructs = Collections.synchronizedMap(new WeakHashMap<>());
+
+    @SuppressWarnings("ThreadLocalUsage") // Each run has its own constructs.
+    private final ThreadLocal<List<Site>> constructs = ThreadLocal.withInitial(ArrayList::new);
 
     public ObservedCalls(Run run, Observer observer) {
         this.run = run;
@@ -67,6 +66,6 @@ public final class ObservedCalls {
     }
 
     private List<Site> entered() {
-        return constructs.computeIfAbsent(Thread.currentThread(), _ -> new ArrayList<>());
+        return constructs.get();
     }
 }

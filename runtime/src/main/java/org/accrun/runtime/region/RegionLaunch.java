@@ -9,7 +9,10 @@ import org.accrun.compiler.LoopVerdict;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.plan.Parallelism;
+import org.accrun.compiler.schedule.Schedule;
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DeviceMemory;
@@ -28,6 +31,8 @@ import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.launch.Tuning;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.ReadablePages;
+import org.accrun.runtime.observe.Event;
+import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
@@ -270,8 +275,18 @@ public final class RegionLaunch implements Launch {
     }
 
     @Override
-    public void compiled(CompiledKernel kernel, double seconds) {
-        context().region().record().compiled(kernel.route(), seconds);
+    public void compiled(Kernel kernel, CompiledKernel compiled, double seconds) {
+        context().region().record().compiled(compiled.route(), seconds);
+        if (memory().observer() instanceof Observer observer) {
+            observer.on(new Event.Compiled(memory(), kernel, compiled, seconds));
+        }
+    }
+
+    @Override
+    public void scheduled(Parallelism parallelism, Schedule schedule) {
+        if (memory().observer() instanceof Observer observer) {
+            observer.on(new Event.Scheduled(memory(), parallelism, schedule));
+        }
     }
 
     @Override

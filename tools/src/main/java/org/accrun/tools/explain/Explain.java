@@ -1,5 +1,6 @@
 package org.accrun.tools.explain;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.accrun.compiler.Target;
@@ -26,8 +27,8 @@ import org.accrun.tools.source.Sources;
  * @param given values for integer variables
  */
 public record Explain(String device, boolean typicalGpu, Map<String, Long> given, boolean ir, boolean kernels) {
-    /** {@code files} are the sources whose host loops are shown too. */
-    public String of(ProgramFile file, List<String> files) {
+    /** {@code files} are the inputs, whose host loops are shown too. */
+    public String of(ProgramFile file, List<Path> files) {
         if (typicalGpu) {
             return text(
                     file,
@@ -61,17 +62,17 @@ public record Explain(String device, boolean typicalGpu, Map<String, Long> given
 
     private String text(
             ProgramFile file,
-            List<String> files,
+            List<Path> files,
             String name,
             Target target,
             java.util.function.Function<Kernel, String> render) {
-        Sources sources = new Sources(file);
+        Sources sources = new Sources(file, files);
         Explanation explanation = new Explanation(file.program(), sources, target, given);
         StringBuilder text = new StringBuilder(
                 file.program().regions().isEmpty()
                         ? "The program has no compute construct, so all of it runs on the host.\n\n"
                         : "Loops are mapped for " + name + ".\n\n");
-        text.append(Listing.of(sources, explanation.remarks(files)));
+        text.append(Listing.of(sources, explanation.remarks()));
         if (ir) {
             text.append('\n').append(explanation.ir());
         }

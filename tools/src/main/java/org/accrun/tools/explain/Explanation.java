@@ -23,6 +23,7 @@ import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.PreparedRegion;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.tools.source.Remark;
+import org.accrun.tools.source.SourceFile;
 import org.accrun.tools.source.Sources;
 import org.accrun.tools.source.Statement;
 
@@ -51,13 +52,14 @@ public final class Explanation {
         }
     }
 
-    /** The remarks on the regions, and on the loops of these files that lie in none. */
-    public List<Remark> remarks(List<String> files) {
+    /** The remarks on the regions, and on the loops of the given sources that lie in none. */
+    public List<Remark> remarks() {
         List<Remark> all = new ArrayList<>(remarks);
         Set<String> judged =
                 remarks.stream().map(remark -> place(remark.position())).collect(Collectors.toSet());
         for (String file : Stream.concat(
-                        files.stream(), remarks.stream().map(r -> r.position().file()))
+                        sources.given().stream().map(SourceFile::name),
+                        remarks.stream().map(r -> r.position().file()))
                 .distinct()
                 .toList()) {
             for (Statement loop : sources.file(file).statements()) {

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.accrun.compiler.diagnostic.Position;
 
 /**
- * Finds the loops and directives of a source file as it is written. Compiled programs keep no shape of their host code,
+ * Finds the loops, directives and functions of a source file as it is written. Compiled programs keep no shape of their host code,
  * and advice has to name the line where a loop starts. Macros are not expanded, and unbalanced text does no harm.
  */
 final class Scanner {
@@ -24,26 +24,53 @@ final class Scanner {
     private static final Pattern GOVERNS = Pattern.compile(
             "(acc (parallel|kernels|serial|loop|data|host_data|atomic|routine(?! ?\\())|omp (parallel|for|simd))\\b.*");
 
-    private record Token(String text, int line, int column, int lastLine) {}
+    private record Token(String text, int line, int column, int lastLine, int offset) {}
 
     private final String file;
+    private final String text;
     private final List<Token> tokens = new ArrayList<>();
     private final Map<Integer, Integer> closers = new HashMap<>();
     private final Map<Integer, Integer> ends = new HashMap<>();
 
-    private Scanner(String file) {
+    Scanner(String file, String text) {
         this.file = file;
+        this.text = text;
+        split();
+        pairBrackets();
     }
 
-    /** The statements in source order, each before those in it. */
-    static List<Statement> scan(String file, String text) {
-        Scanner scanner = new Scanner(file);
-        scanner.split(text);
-        scanner.pairBrackets();
-        return scanner.statements();
+    /** Outside a function, a name with parentheses before a brace starts one. */
+    List<Definition> definitions() {
+        List<Definition> found = new ArrayList<>();
+        for (int name = 0; name < tokens.size(); name++) {
+            int body = closer(name + 1) + 1;
+            while (is(name + 1, "(")
+                    && body < tokens.size()
+                    && (is(body, "(") || tokens.get(body).text().matches("\\w+"))) {
+                body = closer(body) + 1;
+            }
+            if (is(name + 1, "(") && is(body, "{") && tokens.get(name).text().matches("(?!__attribute__)\\w+")) {
+                List<String> parameters =
+                        Statement.items(text.substring(
+                                        tokens.get(name + 1).offset() + 1,
+                                        tokens.get(body).offset()))
+                                .stream()
+                                .map(parameter -> parameter
+                                        .replaceAll("(?s)\\s*[\\[=].*", "")
+                                        .replaceAll("(?s).*\\W", ""))
+                                .toList();
+                found.add(new Definition(
+                        tokens.get(name).text(),
+                        parameters,
+                        tokens.get(name).line(),
+                        tokens.get(closer(body)).line()));
+                name = closer(body);
+            }
+        }
+        return found;
     }
 
-    private void split(String text) {
+    private void split() {
         int line = 1;
         int lineStart = 0;
         int counted = 0;
@@ -66,10 +93,11 @@ final class Scanner {
                             pragma.group(1),
                             line,
                             column,
-                            line + (int) word.lines().count() - 1));
+                            line + (int) word.lines().count() - 1,
+                            found.start()));
                 }
             } else if (!word.startsWith("/") && !word.endsWith("\"") && !word.startsWith("'")) {
-                tokens.add(new Token(word, line, column, line));
+                tokens.add(new Token(word, line, column, line, found.start()));
             }
         }
     }
@@ -85,7 +113,8 @@ final class Scanner {
         }
     }
 
-    private List<Statement> statements() {
+    /** In source order, each before those in it. */
+    List<Statement> statements() {
         List<Statement> all = new ArrayList<>();
         Deque<Statement> around = new ArrayDeque<>();
         Deque<Integer> until = new ArrayDeque<>();
@@ -154,7 +183,7 @@ final class Scanner {
         return tokens.get(token).text().contains(" ");
     }
 
-    private boolean is(int token, String text) {
-        return token < tokens.size() && tokens.get(token).text().equals(text);
+    private boolean is(int token, String word) {
+        return token < tokens.size() && tokens.get(token).text().equals(word);
     }
 }

@@ -9,15 +9,49 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.ProgramFile;
 
 /** The source files of a program: those that it stores, and else those on the disk. One that is in neither has no lines. */
 public final class Sources {
     private final ProgramFile program;
+    private final List<Path> inputs;
     private final Map<String, SourceFile> files = new ConcurrentHashMap<>();
 
-    public Sources(ProgramFile program) {
+    /** {@code inputs} are the files on the command line. */
+    public Sources(ProgramFile program, List<Path> inputs) {
         this.program = program;
+        this.inputs = inputs;
+    }
+
+    /** The sources among the inputs. */
+    public List<SourceFile> given() {
+        return inputs.stream()
+                .map(Path::toString)
+                .filter(name -> !name.endsWith(".bc"))
+                .map(this::file)
+                .toList();
+    }
+
+    /** Those, and the files that have been asked for and can be read. */
+    public List<SourceFile> known() {
+        return Stream.concat(
+                        given().stream().map(SourceFile::name),
+                        files.keySet().stream().sorted())
+                .distinct()
+                .toList()
+                .stream()
+                .map(this::file)
+                .filter(file -> !file.lines().isEmpty())
+                .toList();
+    }
+
+    public String functionAt(Position position) {
+        return file(position.file())
+                .definitionAround(position.line())
+                .map(Definition::name)
+                .orElse("unknown");
     }
 
     public SourceFile file(String name) {

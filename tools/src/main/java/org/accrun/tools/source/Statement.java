@@ -65,6 +65,22 @@ public record Statement(
         return clauses;
     }
 
+    /** The items of a list that starts the text, up to the parenthesis that closes it. */
+    public static List<String> items(String list) {
+        List<String> items = new ArrayList<>();
+        int depth = 0;
+        int start = 0;
+        for (int i = 0; i < list.length() && depth >= 0; i++) {
+            char letter = list.charAt(i);
+            depth += letter == '(' || letter == '[' ? 1 : letter == ')' || letter == ']' ? -1 : 0;
+            if (depth < 0 || (depth == 0 && letter == ',')) {
+                items.add(list.substring(start, i).strip());
+                start = i + 1;
+            }
+        }
+        return items;
+    }
+
     private static String withoutSubscripts(String clause) {
         StringBuilder kept = new StringBuilder();
         int depth = 0;

@@ -1,0 +1,50 @@
+package org.accrun.tools.advice;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.tools.explain.ScatteredAccess;
+import org.accrun.tools.profile.NestProfile;
+import org.accrun.tools.profile.Profile;
+import org.accrun.tools.source.Figures;
+
+/**
+ * A change that would save time.
+ *
+ * @param paste a line to put in the source, or empty
+ * @param seconds roughly how much time is at stake
+ */
+public record Advice(Position position, String problem, String remedy, String paste, double seconds) {
+    /** The advice for a run, the weightiest first. */
+    public static List<Advice> of(Profile profile) {
+        return Stream.of(
+                        RepeatedCopies.find(profile),
+                        HotHostLoops.find(profile),
+                        SmallRegions.find(profile),
+                        uncoalesced(profile))
+                .flatMap(List::stream)
+                .sorted(Comparator.comparingDouble(Advice::seconds).reversed())
+                .toList();
+    }
+
+    private static List<Advice> uncoalesced(Profile profile) {
+        Map<String, Advice> found = new LinkedHashMap<>();
+        for (NestProfile nest : profile.nests()) {
+            for (ScatteredAccess access : ScatteredAccess.find(nest.parallelism(), nest.schedule())) {
+                Position position = access.position().line() > 0 ? access.position() : nest.position;
+                found.putIfAbsent(
+                        Figures.place(position) + access.access().name(),
+                        new Advice(position, access.problem(), access.remedy(), "", nest.seconds() / 2));
+            }
+        }
+        return List.copyOf(found.values());
+    }
+
+    public Diagnostic diagnostic() {
+        return Diagnostic.note(position, problem + "; " + remedy + (paste.isEmpty() ? "" : ":\n" + paste));
+    }
+}

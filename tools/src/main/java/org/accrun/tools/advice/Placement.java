@@ -1,0 +1,184 @@
+package org.accrun.tools.advice;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.runtime.data.Section;
+import org.accrun.tools.source.Definition;
+import org.accrun.tools.source.SourceFile;
+import org.accrun.tools.source.Sources;
+import org.accrun.tools.source.Statement;
+
+/**
+ * The loop around which an array could stay on the device, found in the text of the source.
+ *
+ * @param section the array as a clause before that loop would name it
+ * @param hostUse a line in the loop at which the host uses the array, or 0
+ * @param reassigned the loop assigns to the pointer, as in a swap
+ */
+record Placement(Statement loop, String name, String section, int hostUse, boolean reassigned) {
+    private static final int MOST_CALLERS = 4;
+    private static final Pattern WORD = Pattern.compile("(?<![\\w.>])[A-Za-z_]\\w*");
+
+    /** For a section that the directive at {@code position} maps again and again: one for each call that leads to it. */
+    static List<Placement> of(Sources sources, Position position, Section mapped) {
+        SourceFile file = sources.file(position.file());
+        String written = file.directiveAt(position.line())
+                .flatMap(directive -> written(directive, mapped.name()))
+                .orElse("");
+        return find(sources, file, position.line(), mapped.name(), written, mapped, 0);
+    }
+
+    /** {@code subscripts} are those of the user's own clause, or empty. */
+    private static List<Placement> find(
+            Sources sources, SourceFile file, int line, String name, String subscripts, Section mapped, int depth) {
+        List<Placement> candidates = new ArrayList<>();
+        for (Statement loop : file.around(line)) {
+            String text = hostText(file, loop);
+            if (loop.isLoop() && !loop.isForDevice() && !isMadeIn(text, name)) {
+                boolean steady = WORD.matcher(subscripts).results().noneMatch(word -> isAssignedIn(text, word.group()));
+                String section =
+                        name + (steady && !subscripts.isEmpty() ? subscripts : extent(file, loop, name, mapped));
+                candidates.add(new Placement(
+                        loop, name, section, hostUse(sources, file, loop, name), isAssignedIn(text, name)));
+            }
+        }
+        if (!candidates.isEmpty()) {
+            return List.of(candidates.stream()
+                    .filter(candidate -> candidate.hostUse() == 0)
+                    .findFirst()
+                    .orElse(candidates.getLast()));
+        }
+        return file.definitionAround(line)
+                .filter(_ -> depth < MOST_CALLERS)
+                .map(function -> inCallers(sources, function, name, subscripts, mapped, depth))
+                .orElse(List.of());
+    }
+
+    private static List<Placement> inCallers(
+            Sources sources, Definition function, String name, String subscripts, Section mapped, int depth) {
+        Pattern call = Pattern.compile("\\b" + Pattern.quote(function.name()) + "\\s*(?:<[^>]*>)?\\(");
+        List<Placement> placements = new ArrayList<>();
+        for (SourceFile file : sources.known()) {
+            for (int line = 1; line <= file.lines().size(); line++) {
+                Matcher found = call.matcher(code(file, line));
+                int at = line;
+                while (found.find()
+                        && file.definitionAround(line)
+                                .filter(caller -> caller.line() < at && !caller.equals(function))
+                                .isPresent()) {
+                    List<String> arguments =
+                            Statement.items(code(file, line).substring(found.end()) + " " + code(file, line + 1));
+                    UnaryOperator<String> passed = text -> WORD.matcher(text).replaceAll(word -> {
+                        int index = function.parameters().indexOf(word.group());
+                        String value = index < 0 || index >= arguments.size() ? word.group() : arguments.get(index);
+                        return Matcher.quoteReplacement(
+                                value.matches("[\\w.]+|\\w+\\.data\\(\\)") ? value : "(" + value + ")");
+                    });
+                    String length = passed.apply(subscripts).replaceAll(":\\(([^()]*)\\)]", ":$1]");
+                    placements.addAll(find(sources, file, line, passed.apply(name), length, mapped, depth + 1));
+                }
+            }
+        }
+        return placements;
+    }
+
+    private static Optional<String> written(Statement directive, String name) {
+        return directive.clauses().stream()
+                .filter(clause -> clause.contains("("))
+                .flatMap(clause ->
+                        Statement.items(
+                                clause.substring(clause.indexOf('(') + 1).replaceFirst("^[\\w, ]+:", ""))
+                                .stream())
+                .filter(item -> item.matches(Pattern.quote(name) + "\\s*\\[.*"))
+                .map(item -> item.substring(name.length()).strip())
+                .findFirst();
+    }
+
+    /** The subscripts of the array's allocation if the source shows it, and else those of this run. */
+    private static String extent(SourceFile file, Statement loop, String name, Section mapped) {
+        if (mapped.elementBytes() == 0) {
+            return "";
+        }
+        String size = "sizeof\\s*(?:\\([^()]*\\)|\\*?\\w+)";
+        Pattern allocation = Pattern.compile("\\b" + Pattern.quote(name) + "\\s*=[^;=]*?(?:calloc\\((.+?),\\s*" + size
+                + "\\)|malloc\\(([^;=]+?)\\s*\\*\\s*" + size + "\\)|malloc\\(" + size
+                + "\\s*\\*\\s*([^;=]+?)\\)\\s*[;,]|new \\w+\\[(.+?)])");
+        int first = file.definitionAround(loop.line()).map(Definition::line).orElse(1);
+        for (int line = loop.line() - 1; line >= first; line--) {
+            Matcher found = allocation.matcher(code(file, line));
+            if (found.find()) {
+                String count = IntStream.rangeClosed(1, 4)
+                        .mapToObj(found::group)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElseThrow();
+                return "[0:" + count.replace("(size_t)", "").strip() + "]";
+            }
+        }
+        return mapped.toString().substring(mapped.name().length());
+    }
+
+    private static int hostUse(Sources sources, SourceFile file, Statement loop, String name) {
+        String quoted = "(?<![\\w.>])" + Pattern.quote(name);
+        Pattern element = Pattern.compile(quoted + "\\s*\\[|[=(,;{]\\s*\\*\\s*" + quoted + "\\b");
+        Pattern argument = Pattern.compile("(\\w+)\\s*\\((?:[^()]*,)?\\s*" + quoted + "\\s*[,)]");
+        for (int line = loop.line(); line <= loop.end(); line++) {
+            String text = hostLine(file, line);
+            if (element.matcher(text).find()
+                    || argument.matcher(text).results().anyMatch(call -> !offloads(sources, call.group(1)))) {
+                return line;
+            }
+        }
+        return 0;
+    }
+
+    /** Whether a function leaves its work to a device, or only exchanges pointers. */
+    private static boolean offloads(Sources sources, String function) {
+        return function.equals("swap")
+                || sources.known().stream()
+                        .anyMatch(file -> file.statements().stream()
+                                .anyMatch(statement -> statement.isForDevice()
+                                        && file.definitionAround(statement.line())
+                                                .filter(d -> d.name().equals(function))
+                                                .isPresent()));
+    }
+
+    private static boolean isMadeIn(String text, String name) {
+        String quoted = Pattern.quote(name);
+        return Pattern.compile("\\b" + quoted + "\\s*=[^;]*(alloc\\(|\\bnew\\b)|\\b(?!else|return)\\w+>?[ *]+" + quoted
+                        + "\\s*(\\[[^\\]]*])*\\s*[=;(]")
+                .matcher(text.replaceAll("[\\w)\\]] \\* ", "+"))
+                .find();
+    }
+
+    private static boolean isAssignedIn(String text, String name) {
+        return Pattern.compile("\\b" + Pattern.quote(name) + "\\s*([-+*/]?=(?!=)|\\+\\+|--)|swap\\([^)]*\\b"
+                        + Pattern.quote(name) + "\\b")
+                .matcher(text)
+                .find();
+    }
+
+    private static String hostText(SourceFile file, Statement loop) {
+        return IntStream.rangeClosed(loop.line(), loop.end())
+                .mapToObj(line -> hostLine(file, line))
+                .collect(Collectors.joining("\n"));
+    }
+
+    private static String hostLine(SourceFile file, int line) {
+        return file.directiveAt(line).isPresent() || file.around(line).stream().anyMatch(Statement::isForDevice)
+                ? ""
+                : code(file, line);
+    }
+
+    private static String code(SourceFile file, int line) {
+        return file.line(line).replaceAll("\"(?:\\\\.|[^\"\\\\])*+\"|//.*|/\\*.*?\\*/", "");
+    }
+}

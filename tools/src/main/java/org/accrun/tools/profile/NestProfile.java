@@ -1,0 +1,105 @@
+package org.accrun.tools.profile;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.WeakHashMap;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.plan.Parallelism;
+import org.accrun.compiler.schedule.Schedule;
+import org.accrun.runtime.device.DeviceInfo;
+import org.jspecify.annotations.Nullable;
+
+/** The launches of one loop nest on one device. */
+public final class NestProfile {
+    public final Position position;
+    public final DeviceInfo device;
+    public final Timing main = new Timing();
+
+    /** The kernels that finish its reductions. */
+    public final Timing finishing = new Timing();
+
+    /** What one launch costs, by its number of groups: a replayed launch tells no more of its sizes. */
+    private final Map<Integer, Cost> costs = new HashMap<>();
+
+    private final Map<Parallelism, Cost> analysed = new WeakHashMap<>();
+    private @Nullable Cost latest;
+    private @Nullable Parallelism parallelism;
+    private @Nullable Schedule schedule;
+    private boolean announced;
+    private double bytes;
+    private double operations;
+    private double work;
+    private boolean known = true;
+    private boolean doubles;
+    private int groups;
+
+    NestProfile(Position position, DeviceInfo device) {
+        this.position = position;
+        this.device = device;
+    }
+
+    void scheduled(Parallelism sizes, Schedule chosen) {
+        latest = analysed.computeIfAbsent(sizes, Cost::of);
+        announced = true;
+        if (parallelism == null || sizes.footprint().work() >= work) {
+            work = sizes.footprint().work();
+            parallelism = sizes;
+            schedule = chosen;
+        }
+    }
+
+    void started(int groupCount) {
+        if (announced) {
+            costs.put(groupCount, Objects.requireNonNull(latest));
+        } else if (groupCount != groups) {
+            latest = costs.getOrDefault(groupCount, latest);
+        }
+        announced = false;
+        groups = groupCount;
+        Cost cost = Objects.requireNonNull(latest);
+        bytes += cost.bytes();
+        operations += cost.operations();
+        known &= cost.known();
+        doubles |= cost.doubles();
+    }
+
+    public double seconds() {
+        return main.seconds() + finishing.seconds();
+    }
+
+    /** Whether its bytes and operations could be counted. */
+    public boolean hasRates() {
+        return known && seconds() > 0;
+    }
+
+    public double bytes() {
+        return bytes;
+    }
+
+    public double operations() {
+        return operations;
+    }
+
+    public boolean usesDoubles() {
+        return doubles;
+    }
+
+    /** Roughly how many statements its largest launch ran. */
+    public double work() {
+        return work;
+    }
+
+    public int groups() {
+        return groups;
+    }
+
+    /** That of its largest launch. */
+    public Parallelism parallelism() {
+        return Objects.requireNonNull(parallelism);
+    }
+
+    public Schedule schedule() {
+        return Objects.requireNonNull(schedule);
+    }
+}

@@ -1,0 +1,145 @@
+package org.accrun.tools.profile;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.ir.text.IrParser;
+import org.accrun.frontend.AtomicFile;
+import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.device.Device;
+import org.accrun.runtime.device.DeviceInfo;
+import org.accrun.runtime.launch.RegionCode;
+import org.accrun.tools.replay.StandaloneLaunch;
+
+/**
+ * What accrun's own simplest kernels and copies reach on a device, per second. It is measured once, and kept in the cache.
+ *
+ * @param doubleOperations 0 on a device without double precision
+ */
+public record Peak(double bytes, double floatOperations, double doubleOperations, double toDevice, double toHost) {
+    private static final int ROUNDS = 5;
+    private static final int CHAINS = 8;
+    private static final int STEPS = 16;
+
+    /** {@code measure} allows work on the device if the cache has no answer. */
+    static Optional<Peak> of(DeviceMemory memory, Path directory, boolean measure) {
+        DeviceInfo info = memory.device().info();
+        String key = String.join("\n", info.kind().word(), info.name(), info.driver());
+        Path file = directory.resolve(
+                UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8)).toString());
+        try {
+            double[] kept = Files.readAllLines(file).stream()
+                    .mapToDouble(Double::parseDouble)
+                    .toArray();
+            if (kept.length == 5) {
+                return Optional.of(new Peak(kept[0], kept[1], kept[2], kept[3], kept[4]));
+            }
+        } catch (IOException | NumberFormatException absent) {
+            // It is measured anew.
+        }
+        Optional<Peak> measured = measure ? measure(memory) : Optional.empty();
+        measured.ifPresent(peak -> peak.keep(file));
+        return measured;
+    }
+
+    private void keep(Path file) {
+        try {
+            Files.createDirectories(file.getParent());
+            AtomicFile.write(
+                    file,
+                    Stream.of(bytes, floatOperations, doubleOperations, toDevice, toHost)
+                            .map(String::valueOf)
+                            .collect(Collectors.joining("\n"))
+                            .getBytes(StandardCharsets.UTF_8));
+        } catch (IOException unwritable) {
+            // The next run measures again.
+        }
+    }
+
+    private static Optional<Peak> measure(DeviceMemory memory) {
+        Device device = memory.device();
+        // Larger than the caches, and for arithmetic enough to fill the device for a few milliseconds.
+        long bytes = device.info().gpu() ? 512L << 20 : 128L << 20;
+        long elements = device.info().gpu() ? 1 << 24 : 1 << 18;
+        long block = device.allocate(bytes);
+        if (block == 0) {
+            return Optional.empty();
+        }
+        try (Arena arena = Arena.ofShared()) {
+            StandaloneLaunch launch = new StandaloneLaunch(memory, block, block + bytes / 2);
+            launch.queue().zero(block, bytes);
+            long host = arena.allocate(bytes / 4).address();
+            boolean shared = device.info().sharedMemory();
+            return Optional.of(new Peak(
+                    bytes / seconds(launch, "f32", bytes / 8, "y0 = x + 1.0f", 1),
+                    2.0 * CHAINS * STEPS * elements / seconds(launch, "f32", elements, chains("f"), CHAINS),
+                    doubles(launch, elements),
+                    shared ? 0 : bytes / 4.0 / copy(launch, () -> launch.queue().copyToDevice(block, host, bytes / 4)),
+                    shared ? 0 : bytes / 4.0 / copy(launch, () -> launch.queue().copyToHost(host, block, bytes / 4))));
+        } finally {
+            device.free(block);
+        }
+    }
+
+    private static double doubles(StandaloneLaunch launch, long elements) {
+        try {
+            return 2.0 * CHAINS * STEPS * elements / seconds(launch, "f64", elements, chains(""), CHAINS);
+        } catch (Failure refused) {
+            return 0;
+        }
+    }
+
+    /** Independent chains of multiplications and additions, in the IR's text. */
+    private static String chains(String suffix) {
+        StringJoiner text = new StringJoiner("\n");
+        for (int step = 0; step < STEPS; step++) {
+            for (int chain = 0; chain < CHAINS; chain++) {
+                text.add("y" + chain + " = " + (step == 0 ? "x" : "y" + chain) + " * x + " + (chain + 1) + "." + step
+                        + suffix);
+            }
+        }
+        return text.toString();
+    }
+
+    private static double seconds(StandaloneLaunch launch, String type, long elements, String work, int results) {
+        int size = type.equals("f32") ? 4 : 8;
+        String sum = IntStream.range(0, results).mapToObj(i -> "y" + i).collect(Collectors.joining(" + "));
+        RegionCode code = new RegionCode(
+                IrParser.parseProgram("region parallel(a:ptr = value 8 \"\", b:ptr = value 8 \"\") @\"peak\":1:1 {\n"
+                        + "for i = 0L to " + elements + "L acc independent {\nx = " + type + "[a + i *! " + size + "]\n"
+                        + work + "\n"
+                        + type + "[b + i *! " + size + "] = " + sum + "\n}\n}"),
+                0);
+        // The JVM compiles a kernel for the cores only after it has run for a while.
+        double best = launch.time(code);
+        long deadline = System.nanoTime() + (launch.device().info().sharedMemory() ? 700_000_000 : 0);
+        for (int round = 0; round < ROUNDS || System.nanoTime() - deadline < 0; round++) {
+            best = Math.min(best, launch.time(code));
+        }
+        return best;
+    }
+
+    private static double copy(StandaloneLaunch launch, Runnable copy) {
+        long best = Long.MAX_VALUE;
+        for (int round = 0; round < ROUNDS; round++) {
+            long start = System.nanoTime();
+            copy.run();
+            launch.finish();
+            best = Math.min(best, System.nanoTime() - start);
+        }
+        return best / 1e9;
+    }
+
+    public double operations(boolean doubles) {
+        return doubles ? doubleOperations : floatOperations;
+    }
+}
