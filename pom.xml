@@ -23,6 +23,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <jline.version>4.6.0</jline.version>
     <graalvm.version>25.0.2</graalvm.version>
     <!-- BadInstanceof would forbid `find() instanceof Found found`, which tests for null and binds at once. -->
     <errorprone.checks>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.* -Xep:BadInstanceof:OFF</errorprone.checks>

@@ -90,6 +90,12 @@ final class OpenAccOptions {
             stability = OptionStability.STABLE)
     static final OptionKey<String> Trace = new OptionKey<>("");
 
+    @Option(
+            help = "The polyglot bindings hold what accrun explore asks of the run.",
+            category = OptionCategory.INTERNAL,
+            stability = OptionStability.STABLE)
+    static final OptionKey<Boolean> Attached = new OptionKey<>(false);
+
     private OpenAccOptions() {}
 
     static RuntimeOptions forRuntime(Env env) {

@@ -32,6 +32,7 @@ final class Run {
     private @Nullable ReportFile report;
     private @Nullable Stop ending;
     private boolean devicesClosed;
+    private volatile boolean cutShort;
 
     Run(Env env) {
         this.env = env;
@@ -128,6 +129,9 @@ final class Run {
     }
 
     void dispose() {
+        if (ending == null && host.hasStarted()) {
+            interrupted();
+        }
         if (ownsProcess) {
             Runtime.getRuntime().removeShutdownHook(onShutdown);
         }
@@ -169,8 +173,9 @@ final class Run {
         end(address.isPresent() ? badAccess(address.getAsLong(), position) : Stop.signal(signal, position));
     }
 
-    /** The JVM is going down, as after Ctrl-C, and sets the status itself. */
+    /** The JVM is going down, as after Ctrl-C, or the context is being closed. Either sets the status itself. */
     private void interrupted() {
+        cutShort = true;
         end(Stop.exit(0));
     }
 
@@ -191,9 +196,7 @@ final class Run {
         stop.diagnostics().forEach(this::tell);
         ending = stop;
         try {
-            if (!runtime.endObserving(stop.diagnostics().isEmpty()
-                            && !Thread.currentThread().equals(onShutdown))
-                    && stop.status() == 0) {
+            if (!runtime.endObserving(stop.diagnostics().isEmpty() && !cutShort) && stop.status() == 0) {
                 ending = Stop.exit(1);
             }
             host.abandon(); // flushes what a tool's callbacks have printed since

@@ -12,11 +12,13 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.Probes;
 import org.accrun.frontend.ProgramFile;
 import org.accrun.language.sulong.CallSites;
+import org.accrun.language.sulong.HostProgram;
 import org.accrun.runtime.AccRuntime;
 import org.accrun.tools.advice.Advice;
 import org.accrun.tools.check.Checker;
 import org.accrun.tools.events.Callbacks;
 import org.accrun.tools.events.Notices;
+import org.accrun.tools.explore.Attachment;
 import org.accrun.tools.profile.Profile;
 import org.accrun.tools.profile.Profiler;
 import org.accrun.tools.source.Sources;
@@ -46,7 +48,13 @@ final class Tools {
     }
 
     Probes probes() {
-        return checks() ? Probes.ACCESSES : profiles() ? Probes.LOOPS : Probes.NONE;
+        return checks() ? Probes.ACCESSES : profiles() || attachment() != null ? Probes.LOOPS : Probes.NONE;
+    }
+
+    private @Nullable Attachment attachment() {
+        return env.getOptions().get(OpenAccOptions.Attached)
+                ? (Attachment) env.asHostObject(env.importSymbol(Attachment.BINDING))
+                : null;
     }
 
     private boolean profiles() {
@@ -71,6 +79,10 @@ final class Tools {
                         new Position(file.path().toString(), 0, 0),
                         "--check sees the host's own reads and writes only when it is given the sources"));
             }
+        }
+        if (attachment() instanceof Attachment session) {
+            HostProgram.resetLibrary();
+            session.attach(runtime, file);
         }
         int notify = variable("NOTIFY");
         boolean timed = variable("TIME") != 0;

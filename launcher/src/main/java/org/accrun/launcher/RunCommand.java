@@ -6,8 +6,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.graalvm.polyglot.Context;
-import org.graalvm.polyglot.PolyglotException;
-import org.graalvm.polyglot.Source;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -23,7 +21,7 @@ import picocli.CommandLine.Parameters;
         mixinStandardHelpOptions = true,
         versionProvider = RunCommand.Version.class,
         sortOptions = false,
-        subcommands = {CompileCommand.class, DevicesCommand.class, ExplainCommand.class},
+        subcommands = {CompileCommand.class, DevicesCommand.class, ExplainCommand.class, ExploreCommand.class},
         commandListHeading = "%nCommands:%n",
         footerHeading = "%nExamples:%n",
         footer = {
@@ -104,25 +102,19 @@ final class RunCommand implements Callable<Integer> {
         this.closeContext = closeContext;
     }
 
+    List<String> programArguments() {
+        return programArguments;
+    }
+
     @Override
     public Integer call() {
         if (files.isEmpty()) {
             throw new CommandLine.ParameterException(
                     Objects.requireNonNull(spec).commandLine(), "no file to run");
         }
-        List<String> words = new ArrayList<>(files);
-        words.addAll(flags.words());
-        Source source = Source.newBuilder("openacc", String.join("\0", words), files.getFirst())
-                .mimeType("text/x-openacc-command-line")
-                .buildLiteral();
         Context context = newContext();
         try {
-            return context.eval(source).execute().asInt();
-        } catch (PolyglotException e) {
-            if (!e.isExit()) {
-                throw e;
-            }
-            return e.getExitStatus();
+            return Contexts.run(context, files, flags);
         } finally {
             if (closeContext) {
                 context.close();
@@ -131,17 +123,7 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private Context newContext() {
-        return Context.newBuilder("openacc", "llvm")
-                .allowAllAccess(true)
-                .arguments("llvm", programArguments.toArray(String[]::new))
-                // Sulong would refuse plain bitcode for x86_64-pc-linux-gnu, which differs from its own in name only.
-                .option("llvm.verifyBitcode", "false")
-                .option("log.llvm.BitcodeVerifier.level", "OFF")
-                // With nothing to do, Truffle would compile after 25 calls, and the compiler's own warm-up then crowds
-                // out all else.
-                .option("engine.DynamicCompilationThresholdsMinNormalLoad", "0")
-                .option("openacc.OwnsProcess", "true")
-                .option("openacc.Device", device)
+        return Contexts.builder(device, programArguments)
                 .option("openacc.Strict", String.valueOf(strict))
                 .option("openacc.FastMath", String.valueOf(fastMath))
                 .option("openacc.Tune", tune.name())

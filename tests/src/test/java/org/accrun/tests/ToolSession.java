@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A warm accrun in a directory of its own, which the tests of the tools share. It ends with the JVM. */
 final class ToolSession {
@@ -17,7 +18,19 @@ final class ToolSession {
 
     private ToolSession() {}
 
-    static synchronized Outcome accrun(String... arguments) throws IOException, InterruptedException {
+    static Outcome accrun(String... arguments) throws IOException, InterruptedException {
+        return run(List.of(arguments), Optional.empty());
+    }
+
+    /** Pipes commands into {@code accrun explore}. */
+    static Outcome explore(String commands, String... arguments) throws IOException, InterruptedException {
+        return run(
+                Stream.concat(Stream.of("explore"), Stream.of(arguments)).toList(),
+                Optional.of(file(write("commands", commands))));
+    }
+
+    private static synchronized Outcome run(List<String> arguments, Optional<Path> input)
+            throws IOException, InterruptedException {
         if (worker == null) {
             worker = new WorkerProcess(
                     Path.of("../target/accrun").toAbsolutePath(),
@@ -25,7 +38,7 @@ final class ToolSession {
                     Map.of(),
                     Duration.ofMinutes(3));
         }
-        return worker.run(List.of(arguments), Optional.empty());
+        return worker.run(arguments, input);
     }
 
     static Path file(String name) throws IOException {

@@ -118,7 +118,7 @@ public final class Scheduler {
                 .toList();
     }
 
-    private boolean isWide() {
+    boolean isWide() {
         double limit = 1 << 30;
         return iterations(parallelism, band) > limit
                 || band.stream().map(parallelism::scope).anyMatch(scope -> scope.from() < -limit || scope.to() > limit);

@@ -166,7 +166,7 @@ final class TileChoice {
     }
 
     /** Whether running several iterations in step pays: the body is short and waits for memory. */
-    private boolean isJammable() {
+    boolean isJammable() {
         List<Stmt> point = point();
         return Stmts.size(point) <= MAX_JAMMED_STATEMENTS && Band.isPlain(point) && !Trees.any(point, Stmts::isLoop);
     }

@@ -84,6 +84,11 @@ public final class HostProgram {
         }
     }
 
+    /** Lets a program that is run again in one process draw the same random numbers. */
+    public static void resetLibrary() {
+        CLibrary.call("srand", 1);
+    }
+
     /** Whether host code has begun to run. */
     public boolean hasStarted() {
         return context != null;

@@ -8,6 +8,7 @@ import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.plan.Parallelism;
 import org.accrun.compiler.schedule.Schedule;
+import org.accrun.compiler.schedule.Scheduler;
 import org.accrun.runtime.data.Mailbox;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
@@ -106,6 +107,11 @@ public interface Launch extends Loads {
 
     /** Records that a kernel was compiled for this region. */
     void compiled(Kernel kernel, CompiledKernel compiled, double seconds);
+
+    /** Those of a nest's schedules that may be used, or the one that the user wants in their place. */
+    default List<Schedule> choose(Scheduler scheduler, List<Schedule> candidates) {
+        return SavedSchedule.orElse(candidates, scheduler, device(), tuning());
+    }
 
     /** Notes that the kernels of a nest are about to start. */
     void scheduled(Parallelism parallelism, Schedule schedule);

@@ -214,7 +214,8 @@ final class NestLauncher {
                 && constants.size() == nest.steering().size()
                 && sizes.footprint().work() >= WORTH_TUNING
                 && (device.info().gpu() || tuning.mode() == Tuning.Mode.NOW);
-        List<Schedule> candidates = scheduler.candidates(!privateRoots.isEmpty(), pointers.spans(sizes.extents()));
+        List<Schedule> candidates = launch.choose(
+                scheduler, scheduler.candidates(!privateRoots.isEmpty(), pointers.spans(sizes.extents())));
         return new Run(new Tuner(
                 directed(candidates, sizes, launch),
                 (schedule, current) -> new Tuner.Option(

@@ -41,7 +41,7 @@ public final class Backends {
         return survey;
     }
 
-    List<DeviceInfo> devices(DeviceKind kind) {
+    public List<DeviceInfo> devices(DeviceKind kind) {
         return survey(kind).devices();
     }
 

@@ -44,12 +44,17 @@ public final class HotHostLoops {
     static List<Advice> find(Profile profile) {
         List<Advice> found = new ArrayList<>();
         double useful = profile.running() - profile.opening() - profile.compiling();
+        // On a busy machine the host's time is more than its CPU time.
+        double stretch = profile.hostCode()
+                / profile.hostLines().values().stream()
+                        .mapToDouble(Double::doubleValue)
+                        .sum();
         nests(profile).forEach((loop, seconds) -> {
             boolean directed = loop.isForDevice()
                     || profile.sources().file(loop.position().file()).statements().stream()
                             .anyMatch(other ->
                                     !other.isLoop() && loop.line() <= other.line() && other.line() <= loop.end());
-            if (!directed && seconds >= Math.max(LEAST_SECONDS, LEAST_SHARE * useful)) {
+            if (!directed && seconds >= LEAST_SECONDS && seconds * stretch >= LEAST_SHARE * useful) {
                 found.add(new Advice(
                         loop.position(),
                         "this loop has no directive, and took " + Figures.time(seconds) + " on the host",

@@ -4,18 +4,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.accrun.compiler.Target;
-import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.emit.c.Dialect;
 import org.accrun.compiler.emit.c.KernelText;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.frontend.ProgramFile;
-import org.accrun.runtime.RuntimeOptions;
-import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.device.Device;
-import org.accrun.runtime.device.DeviceKind;
-import org.accrun.runtime.report.Messages;
-import org.accrun.runtime.selection.Backends;
-import org.accrun.runtime.selection.Devices;
+import org.accrun.tools.replay.OpenDevices;
 import org.accrun.tools.source.Listing;
 import org.accrun.tools.source.Sources;
 
@@ -37,17 +31,8 @@ public record Explain(String device, boolean typicalGpu, Map<String, Long> given
                     ScatteredAccess.TYPICAL_GPU,
                     kernel -> KernelText.of(kernel, Dialect.CUDA).text());
         }
-        Devices devices = new Devices(
-                new RuntimeOptions(device, false, null, false, 0, 0, System.getenv()),
-                new Backends(),
-                new Messages(_ -> {}, false));
-        DataEnvironment environment = devices.initial();
-        if (environment.info().kind() == DeviceKind.HOST) {
-            throw Failure.machine(
-                    "the device host runs every loop in order; explain another, such as --device=multicore");
-        }
-        try {
-            Device open = environment.open().device();
+        try (OpenDevices devices = new OpenDevices()) {
+            Device open = devices.open(device).device();
             String name = open.info().kind().word() + " (" + open.info().name() + ")";
             return text(
                     file,
@@ -55,8 +40,6 @@ public record Explain(String device, boolean typicalGpu, Map<String, Long> given
                     name,
                     open.target(),
                     kernel -> open.compile(kernel).source());
-        } finally {
-            environment.close();
         }
     }
 

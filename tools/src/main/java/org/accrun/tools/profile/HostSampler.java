@@ -15,9 +15,6 @@ import org.accrun.runtime.memory.HostMemory;
 final class HostSampler {
     private static final long PERIOD_NANOSECONDS = 2_000_000;
 
-    /** A thread that ran for less than one part in this many of a period was asleep. */
-    private static final int IDLE = 50;
-
     private final long variable;
     private final List<String> files;
     private final BooleanSupplier inHostCode;
@@ -36,21 +33,18 @@ final class HostSampler {
 
     private void sample() {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-        long time = System.nanoTime();
         long used = threads.getThreadCpuTime(sampled);
         while (!stopped) {
             LockSupport.parkNanos(PERIOD_NANOSECONDS);
-            long elapsed = System.nanoTime() - time;
             long busy = threads.getThreadCpuTime(sampled) - used;
-            if (!stopped && inHostCode.getAsBoolean() && busy * IDLE > elapsed) {
-                nanoseconds.merge(HostMemory.word(variable), elapsed, Long::sum);
+            if (!stopped && inHostCode.getAsBoolean()) {
+                nanoseconds.merge(HostMemory.word(variable), busy, Long::sum);
             }
-            time += elapsed;
             used += busy;
         }
     }
 
-    /** Returns the seconds at each line. */
+    /** Returns the CPU seconds at each line, so that a loop which sleeps does not count as hot. */
     Map<Position, Double> stop() {
         stopped = true;
         try {
@@ -59,9 +53,11 @@ final class HostSampler {
             Thread.currentThread().interrupt();
         }
         Map<Position, Double> seconds = new HashMap<>();
-        nanoseconds.remove(0L);
         nanoseconds.forEach((line, time) -> seconds.put(
-                new Position(files.get((int) (line >> MarkedLoops.LINE_BITS)), line.intValue(), 0), time / 1e9));
+                line == 0
+                        ? Position.UNKNOWN
+                        : new Position(files.get((int) (line >> MarkedLoops.LINE_BITS)), line.intValue(), 0),
+                time / 1e9));
         return seconds;
     }
 }

@@ -68,9 +68,14 @@ public final class NestProfile {
         return main.seconds() + finishing.seconds();
     }
 
+    /** The time that its rates are reckoned with. */
+    public double warmSeconds() {
+        return main.warmSeconds() + finishing.warmSeconds();
+    }
+
     /** Whether its bytes and operations could be counted. */
     public boolean hasRates() {
-        return known && seconds() > 0;
+        return known && warmSeconds() > 0;
     }
 
     public double bytes() {

@@ -13,7 +13,7 @@ import org.accrun.tools.source.Sources;
  *
  * @param preparing the time to compile and load the program, which {@code running} does not hold
  * @param inRuntime the main thread's time in calls of the runtime, waiting included
- * @param hostLines the main thread's time at each line of host code, by sampling
+ * @param hostLines the main thread's CPU time at each line of host code, by sampling
  * @param peaks of each device that was opened, where that is known
  */
 public record Profile(
@@ -44,21 +44,28 @@ public record Profile(
 
     /** The parts of the whole, by name. Work in async queues overlaps, so they may add up to more. */
     public Map<String, Double> parts() {
-        double onHost =
-                regions().stream().mapToDouble(RegionProfile::hostSeconds).sum();
+
         double kernels = nests().stream().mapToDouble(NestProfile::seconds).sum();
         double copying =
                 copies.stream().mapToDouble(copy -> copy.timing.seconds()).sum();
         Map<String, Double> parts = new LinkedHashMap<>();
         parts.put("compiling and loading the program", preparing);
-        parts.put("host code", Math.max(0, running - inRuntime - onHost));
-        parts.put("regions on the host", onHost);
+        parts.put("host code", hostCode());
+        parts.put("regions on the host", onHost());
         parts.put("opening the device", opening);
         parts.put("compiling kernels", compiling);
         parts.put("kernels", kernels);
         parts.put("copies", copying);
         parts.put("analysing and launching", Math.max(0, inRuntime - opening - compiling - kernels - copying));
         return parts;
+    }
+
+    public double hostCode() {
+        return Math.max(0, running - inRuntime - onHost());
+    }
+
+    private double onHost() {
+        return directives.stream().mapToDouble(RegionProfile::hostSeconds).sum();
     }
 
     public double total() {

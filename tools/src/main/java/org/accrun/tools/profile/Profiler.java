@@ -71,6 +71,7 @@ public final class Profiler implements Observer {
     private long inRuntime;
     private long opening;
     private double compiling;
+    private double loading;
     private boolean ended;
 
     /** Whether the main thread is running the program's own code, outside any region. */
@@ -100,11 +101,16 @@ public final class Profiler implements Observer {
         return everyLaunch
                 ? List.of()
                 : List.of(new EntryPoint(MarkedLoops.FUNCTION, "vpp", (variable, files, _, _, _, _) -> {
-                    sampler = sampler != null
-                            ? sampler
-                            : new HostSampler(variable, HostMemory.string(files), () -> inHostCode);
+                    mainStarts(variable, HostMemory.string(files));
                     return 0;
                 }));
+    }
+
+    private synchronized void mainStarts(long variable, String files) {
+        if (sampler == null) {
+            loading = timeline.now() - inRuntime / 1e9;
+            sampler = new HostSampler(variable, files, () -> inHostCode);
+        }
     }
 
     @Override
@@ -281,7 +287,7 @@ public final class Profiler implements Observer {
 
     @Override
     public boolean end(boolean orderly) {
-        double running = timeline.now();
+        double running = timeline.close();
         Map<DeviceInfo, Peak> peaks = new LinkedHashMap<>();
         synchronized (this) {
             ended = true;
@@ -313,8 +319,8 @@ public final class Profiler implements Observer {
     private synchronized Profile profile(double running, Map<Position, Double> hostLines, Map<DeviceInfo, Peak> peaks) {
         return new Profile(
                 sources,
-                preparing,
-                running,
+                preparing + loading,
+                running - loading,
                 inRuntime / 1e9,
                 opening / 1e9,
                 compiling,

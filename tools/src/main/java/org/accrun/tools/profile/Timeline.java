@@ -11,16 +11,24 @@ public final class Timeline {
     private final int capacity;
     private final List<Span> spans = new ArrayList<>();
 
+    private double end;
+
     Timeline(boolean kept) {
         this.capacity = kept ? MOST_SPANS : 0;
     }
 
     double now() {
-        return at(System.nanoTime());
+        return (System.nanoTime() - origin) / 1e9;
     }
 
-    double at(long nanoTime) {
-        return (nanoTime - origin) / 1e9;
+    /** Notes that the run has ended, and returns when. */
+    double close() {
+        end = now();
+        return end;
+    }
+
+    public double end() {
+        return isCut() ? spans.getLast().start() : end;
     }
 
     boolean hasRoom() {

@@ -18,6 +18,7 @@ public final class Timing {
     private long covered;
     private long allowance = UNTIMED_WHILE_UNKNOWN;
     private double seconds;
+    private double first;
     private double latest;
     private double least = Double.POSITIVE_INFINITY;
     private double most;
@@ -34,6 +35,7 @@ public final class Timing {
     }
 
     void add(double measured, long weight) {
+        first = covered == 0 ? measured : first;
         seconds += measured * weight;
         covered += weight;
         latest = measured;
@@ -50,8 +52,11 @@ public final class Timing {
         return seconds + latest * (count - covered);
     }
 
-    public double mean() {
-        return count == 0 ? 0 : seconds() / count;
+    /** The time if the first piece had been like the rest. Some drivers finish compiling a kernel when it first runs. */
+    double warmSeconds() {
+        return covered < 2
+                ? seconds()
+                : Math.min(seconds(), (seconds() - first) * (double) count / (double) (count - 1));
     }
 
     public double least() {

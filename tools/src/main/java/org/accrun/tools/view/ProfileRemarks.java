@@ -33,8 +33,10 @@ public final class ProfileRemarks {
                         Remark.Kind.TIME,
                         Figures.time(nest.seconds() / nest.main.count()) + " each"
                                 + (nest.hasRates()
-                                        ? ", at " + Figures.rounded(nest.bytes() / nest.seconds() / 1e9) + " GB/s and "
-                                                + Figures.rounded(nest.operations() / nest.seconds() / 1e9) + " GFLOP/s"
+                                        ? ", at " + Figures.rounded(nest.bytes() / nest.warmSeconds() / 1e9)
+                                                + " GB/s and "
+                                                + Figures.rounded(nest.operations() / nest.warmSeconds() / 1e9)
+                                                + " GFLOP/s"
                                         : "")));
                 for (LoopVerdict verdict :
                         Verdicts.of(nest.parallelism(), nest.schedule()).loops()) {

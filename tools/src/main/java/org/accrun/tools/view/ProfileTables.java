@@ -70,7 +70,7 @@ public final class ProfileTables {
         return table;
     }
 
-    private static Table regions(Profile profile) {
+    public static Table regions(Profile profile) {
         Table table =
                 new Table(1, "Regions", "launches", "time", "each", "fastest", "GB/s", "of peak", "GFLOP/s", "of peak");
         for (RegionProfile region : first(profile.regions())) {
@@ -101,12 +101,12 @@ public final class ProfileTables {
                         Figures.time(nest.seconds()),
                         Figures.time(nest.seconds() / nest.main.count()),
                         Figures.time(nest.main.least() + nest.finishing.least()),
-                        nest.hasRates() ? giga(nest.bytes(), nest.seconds()) : "?",
-                        peak.map(p -> Figures.percent(nest.bytes() / nest.seconds(), p.bytes()))
+                        nest.hasRates() ? giga(nest.bytes(), nest.warmSeconds()) : "?",
+                        peak.map(p -> Figures.percent(nest.bytes() / nest.warmSeconds(), p.bytes()))
                                 .orElse(""),
-                        nest.hasRates() ? giga(nest.operations(), nest.seconds()) : "?",
+                        nest.hasRates() ? giga(nest.operations(), nest.warmSeconds()) : "?",
                         peak.map(p -> Figures.percent(
-                                        nest.operations() / nest.seconds(), p.operations(nest.usesDoubles())))
+                                        nest.operations() / nest.warmSeconds(), p.operations(nest.usesDoubles())))
                                 .orElse(""));
             }
         }
@@ -136,7 +136,7 @@ public final class ProfileTables {
     }
 
     private static Table hostLoops(Profile profile) {
-        Table table = new Table(1, "Loops on the host", "time", "share");
+        Table table = new Table(1, "Loops on the host", "CPU time", "share");
         HotHostLoops.nests(profile).entrySet().stream()
                 .filter(loop -> loop.getValue() >= profile.total() / 100)
                 .sorted(Map.Entry.<Statement, Double>comparingByValue().reversed())

@@ -54,7 +54,7 @@ final class RooflinePicture {
     }
 
     private static double rate(NestProfile nest) {
-        return nest.operations() / nest.seconds() / 1e9;
+        return nest.operations() / nest.warmSeconds() / 1e9;
     }
 
     private Markup draw(Peak peak, List<NestProfile> nests) {
@@ -96,7 +96,7 @@ final class RooflinePicture {
                         y(roof),
                         LEFT + WIDTH,
                         LEFT + WIDTH - 4,
-                        y(roof) + (doubles ? 14 : -5),
+                        y(roof) + (peak.operations(doubles) < peak.operations(!doubles) ? 14 : -5),
                         doubles ? "double" : "float",
                         Figures.rounded(roof));
             }

@@ -28,8 +28,8 @@ final class TimelinePicture {
                 .add(
                         "<p class=legend><i class=kernel></i>kernel <i class=to_device></i>copy to the device <i class=to_host></i>copy to the host "
                                 + "<i class=compile></i>compiling or opening <i class=directive></i>in a directive <i class=host_region></i>region on the host</p>");
-        double end = profile.timeline().isCut() ? spans.getLast().start() : profile.running();
-        markup.add("{}", between(spans, 0, end));
+
+        markup.add("{}", between(spans, 0, profile.timeline().end()));
         if (profile.timeline().isCut()) {
             markup.add("<p>Only the first {} spans are shown.</p>", Timeline.MOST_SPANS);
         }

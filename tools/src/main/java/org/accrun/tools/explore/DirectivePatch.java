@@ -1,0 +1,146 @@
+package org.accrun.tools.explore;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.schedule.Band;
+import org.accrun.compiler.schedule.Schedule;
+import org.accrun.tools.replay.Trial;
+import org.accrun.tools.source.SourceFile;
+import org.accrun.tools.source.Sources;
+import org.accrun.tools.source.Statement;
+
+/** A schedule as the clauses that come nearest to it, in the form that {@code patch} takes. */
+final class DirectivePatch {
+    private static final int CONTEXT = 3;
+
+    private final SourceFile file;
+
+    /** The new lines that take the place of each changed one. */
+    private final NavigableMap<Integer, List<String>> changes = new TreeMap<>();
+
+    private DirectivePatch(SourceFile file) {
+        this.file = file;
+    }
+
+    /** Empty if the source would stay as it is. */
+    static String of(Sources sources, Position region, Trial trial) {
+        DirectivePatch patch = new DirectivePatch(sources.file(region.file()));
+        Statement construct = patch.file
+                .directiveAt(region.line())
+                .filter(directive -> directive.text().startsWith("acc"))
+                .orElse(null);
+        if (construct == null || trial.schedule().band().isEmpty()) {
+            return "";
+        }
+        String forConstruct = trial.schedule() instanceof Schedule.Cores
+                ? ""
+                : "vector_length(" + vectorLength(trial.schedule()) + ")";
+        String forLoop = trial.nest().file().equals(region.file()) ? loopClause(trial) : "";
+        Statement own = patch.file.statements().stream()
+                .filter(statement ->
+                        statement.isLoop() && statement.line() == trial.nest().line())
+                .findFirst()
+                .map(Statement::parent)
+                .filter(parent -> parent.text().matches("acc (\\w+ )?loop\\b.*"))
+                .orElse(null);
+        patch.replace(construct, construct.equals(own) ? List.of(forLoop, forConstruct) : List.of(forConstruct));
+        if (own != null && !own.equals(construct)) {
+            patch.replace(own, List.of(forLoop));
+        } else if (own == null && !forLoop.isEmpty()) {
+            patch.changes.put(
+                    trial.nest().line(),
+                    List.of(
+                            "#pragma acc loop " + forLoop,
+                            patch.file.line(trial.nest().line())));
+        }
+        return patch.text();
+    }
+
+    private static int vectorLength(Schedule schedule) {
+        return schedule instanceof Schedule.Lanes lanes ? lanes.lanes() : schedule.groupSize();
+    }
+
+    /** Both clauses need loops with nothing between them. */
+    private static String loopClause(Trial trial) {
+        Schedule schedule = trial.schedule();
+        List<Stmt.For> loops =
+                Band.find(trial.parallelism()).subList(0, schedule.band().size());
+        boolean tight = IntStream.range(0, loops.size())
+                .allMatch(i ->
+                        loops.get(i).source().position().line() == trial.nest().line() + i);
+        if (loops.size() < 2 || !tight) {
+            return "";
+        }
+        if (schedule instanceof Schedule.Boxed boxed) {
+            return loops.reversed().stream()
+                    .map(loop -> String.valueOf(
+                            boxed.axes().get(boxed.band().indexOf(loop.index())).span()))
+                    .collect(Collectors.joining(", ", "tile(", ")"));
+        }
+        return schedule instanceof Schedule.Cores cores && cores.tiled() && loops.size() == 2
+                ? "tile(" + Schedule.Cores.TILE + ", " + Schedule.Cores.TILE + ")"
+                : "collapse(" + loops.size() + ")";
+    }
+
+    private void replace(Statement directive, List<String> wanted) {
+        List<String> clauses = new ArrayList<>(directive.clauses());
+        for (String clause : wanted) {
+            String outdated = clause.startsWith("vector_length") ? "vector_length\\(.*" : "(tile|collapse)\\(.*";
+            if (!clause.isEmpty() && !clauses.contains(clause)) {
+                clauses.removeIf(old -> old.matches(outdated));
+                clauses.add(clause);
+            }
+        }
+        if (!clauses.equals(directive.clauses())) {
+            String indent = file.line(directive.line())
+                    .substring(0, directive.position().column() - 1);
+            IntStream.rangeClosed(directive.line(), directive.headEnd()).forEach(line -> changes.put(line, List.of()));
+            changes.put(directive.line(), List.of(indent + "#pragma " + String.join(" ", clauses)));
+        }
+    }
+
+    private String text() {
+        if (changes.isEmpty()) {
+            return "";
+        }
+        int first = Math.max(1, changes.firstKey() - CONTEXT);
+        int last = Math.min(file.lines().size(), changes.lastKey() + CONTEXT);
+        List<String> lines = new ArrayList<>();
+        for (int line = first; line <= last; line++) {
+            List<String> changed = changes.getOrDefault(line, List.of(file.line(line)));
+            boolean kept = changed.contains(file.line(line));
+            if (!kept) {
+                lines.add("-" + file.line(line));
+            }
+            for (String text : changed) {
+                lines.add((text.equals(file.line(line)) ? " " : "+") + text);
+            }
+        }
+        String lineEnd = lineEnd();
+        long after = lines.stream().filter(line -> !line.startsWith("-")).count();
+        return "--- " + file.name() + "\t\n+++ " + file.name() + "\t\n@@ -" + first + "," + (last - first + 1) + " +"
+                + first + "," + after + " @@\n" + String.join(lineEnd, lines) + lineEnd;
+    }
+
+    /** {@code patch} refuses lines that end otherwise than the file's. */
+    private String lineEnd() {
+        try {
+            return Files.readString(Path.of(file.name()), StandardCharsets.ISO_8859_1)
+                            .contains("\r\n")
+                    ? "\r\n"
+                    : "\n";
+        } catch (IOException elsewhere) {
+            return "\n";
+        }
+    }
+}
