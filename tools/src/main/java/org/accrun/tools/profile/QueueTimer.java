@@ -34,7 +34,7 @@ final class QueueTimer {
         this.timeline = timeline;
         this.origin = timeline.hasRoom() ? queue.mark() : null;
         if (origin != null) {
-            origin.await();
+            queue.finish();
         }
         this.originSeconds = timeline.now();
     }
@@ -65,7 +65,7 @@ final class QueueTimer {
     /** Waits for the pieces that are still under way. */
     void finish() {
         if (!pending.isEmpty()) {
-            pending.getLast().end().await();
+            queue.finish();
         }
     }
 
