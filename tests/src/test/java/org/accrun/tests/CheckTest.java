@@ -48,19 +48,19 @@ class CheckTest {
 
     @Test
     void theFirstElementThatDiffersIsNamed() throws Exception {
-        // The device walks the columns of this nest in the inner loop's order, so it sees other neighbours.
+        // The device exchanges these loops, so another iteration is the last to write.
         write("differs.c", """
                 int main(void) {
-                    static float a[32][32];
-                #pragma acc parallel loop collapse(2) copy(a)
+                    static float a[32][32], last[2];
+                #pragma acc parallel loop collapse(2) copy(a, last)
                     for (int i = 0; i < 31; i++)
-                        for (int j = 1; j < 32; j++) a[j - 1][i + 1] = a[j][i] + 0.5f;
+                        for (int j = 0; j < 31; j++) last[(i ^ j) % 2] = a[j][i] + 32 * i + j;
                 }
                 """);
         assertInOrder(
                 accrun("--check", "--device=multicore", "differs.c").errors(),
                 "a race",
                 "differs.c:5:",
-                "`a[0][2]` differs: it is 0.5 on the device, but 1.0 when the region runs in order");
+                "`last[1]` differs: it is 958.0 on the device, but 989.0 when the region runs in order");
     }
 }
