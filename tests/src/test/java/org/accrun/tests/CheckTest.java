@@ -28,6 +28,9 @@ class CheckTest {
                         scratch[i % 2] = i;
                         sums[i] = scratch[i % 2];
                     }
+                    int state = 1;
+                #pragma acc parallel loop copy(cell)
+                    for (int i = 0; i < 64; i++) cell[i] = state = state * 3 % 7;
                 }
                 """);
         Outcome all = accrun("--check", "--device=host", "races.c");
@@ -40,7 +43,9 @@ class CheckTest {
                 "races.c:10:",
                 "one iteration writes `cell[1]`, which another reads",
                 "races.c:13:",
-                "private(scratch)");
+                "private(scratch)",
+                "races.c:18:",
+                "each iteration reads `state` as the one before");
         Outcome first = accrun("--check-launches=1", "races.c");
         assertFalse(first.errors().contains("hits"), first.errors());
         assertInOrder(first.errors(), "cell[1]");

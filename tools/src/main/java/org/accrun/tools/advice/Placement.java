@@ -68,7 +68,7 @@ record Placement(Statement loop, String name, String section, int hostUse, boole
         List<Placement> placements = new ArrayList<>();
         for (SourceFile file : sources.known()) {
             for (int line = 1; line <= file.lines().size(); line++) {
-                Matcher found = call.matcher(code(file, line));
+                Matcher found = call.matcher(file.line(line).contains(function.name()) ? code(file, line) : "");
                 int at = line;
                 while (found.find()
                         && file.definitionAround(line)
@@ -166,16 +166,15 @@ record Placement(Statement loop, String name, String section, int hostUse, boole
                 .find();
     }
 
-    private static String hostText(SourceFile file, Statement loop) {
+    /** What the host runs of a loop, without strings and comments. */
+    static String hostText(SourceFile file, Statement loop) {
         return IntStream.rangeClosed(loop.line(), loop.end())
                 .mapToObj(line -> hostLine(file, line))
                 .collect(Collectors.joining("\n"));
     }
 
     private static String hostLine(SourceFile file, int line) {
-        return file.directiveAt(line).isPresent() || file.around(line).stream().anyMatch(Statement::isForDevice)
-                ? ""
-                : code(file, line);
+        return file.notForHost().get(line) ? "" : code(file, line);
     }
 
     private static String code(SourceFile file, int line) {

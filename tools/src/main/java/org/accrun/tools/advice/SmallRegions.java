@@ -3,6 +3,7 @@ package org.accrun.tools.advice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.accrun.tools.profile.NestProfile;
 import org.accrun.tools.profile.Profile;
 import org.accrun.tools.profile.RegionProfile;
@@ -16,6 +17,8 @@ final class SmallRegions {
 
     /** One core runs this many statements in about the five microseconds that a launch on a GPU takes. */
     private static final double LAUNCH_WORK = 20_000;
+
+    private static final Pattern CALL = Pattern.compile("\\b(?!(?:for|while|if|sizeof)\\b)\\w+\\s*\\(");
 
     private SmallRegions() {}
 
@@ -32,6 +35,16 @@ final class SmallRegions {
         return found;
     }
 
+    /** Whether the loop calls nothing on the host, and holds no directive that a region may not. */
+    private static boolean fitsInOneRegion(Statement loop, SourceFile file) {
+        return !CALL.matcher(Placement.hostText(file, loop)).find()
+                && file.statements().stream()
+                        .noneMatch(other -> loop.line() <= other.line()
+                                && other.line() <= loop.end()
+                                && !other.isLoop()
+                                && !other.isForDevice());
+    }
+
     private static Advice advice(RegionProfile region, long launches, SourceFile file) {
         double work =
                 region.nests().stream().mapToDouble(NestProfile::work).max().orElse(0);
@@ -41,7 +54,7 @@ final class SmallRegions {
         Optional<Statement> loop = file.around(region.position.line()).reversed().stream()
                 .filter(Statement::isLoop)
                 .findFirst();
-        if (loop.isEmpty() || loop.get().isForDevice()) {
+        if (loop.isEmpty() || !fitsInOneRegion(loop.get(), file)) {
             return new Advice(
                     region.position,
                     problem,
@@ -53,7 +66,7 @@ final class SmallRegions {
                 region.position,
                 problem,
                 "run it on the host by removing the directive, or make one region of the whole loop by putting this before line "
-                        + loop.get().line() + " instead",
+                        + loop.get().line() + " and removing the directives in it",
                 "#pragma acc kernels",
                 region.seconds());
     }

@@ -115,7 +115,15 @@ public final class Checker implements Observer {
     }
 
     @Override
-    public synchronized void on(Event event) {
+    public void on(Event event) {
+        // A thread that waits for a queue must not wait for this lock too: a launch that holds it may be waiting for
+        // that thread.
+        if (!(event instanceof Event.Finish)) {
+            follow(event);
+        }
+    }
+
+    private synchronized void follow(Event event) {
         Progress progress = progress();
         if (event instanceof Event.Call call) {
             progress.site = call.site();
@@ -125,6 +133,8 @@ public final class Checker implements Observer {
             if (afterLaunch != null) {
                 afterLaunch.run();
             }
+        } else if (event instanceof Event.Scheduled e) {
+            Races.inVariables(e.parallelism(), findings);
         } else if (!progress.inRegion) {
             switch (event) {
                 case Event.Mapped e -> coherence.add(e.memory(), e.mapping());

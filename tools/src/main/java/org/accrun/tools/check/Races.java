@@ -7,6 +7,11 @@ import java.util.Map;
 import java.util.Set;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Marking;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.plan.Parallelism;
 
 /** The races of one launch. They are told at its end, when it is known whether a line only reads what others write. */
 final class Races {
@@ -34,6 +39,31 @@ final class Races {
                     (first, next) -> !first.bothWrite() && next.bothWrite() ? next : first);
             if (!race.bothWrite() && site.position.line() == earlier.position.line()) {
                 updated.add(site.name());
+            }
+        }
+    }
+
+    /** Reports the scalars that a loop which is called independent passes from one iteration to the next. */
+    static void inVariables(Parallelism parallelism, Findings findings) {
+        for (Nest.Member member : parallelism.nest().loops()) {
+            if (member.marking() == Marking.INDEPENDENT
+                    && member.loop() instanceof Stmt.For loop
+                    && parallelism.isReached(loop)
+                    && parallelism.scope(loop).maxTrips() > 1) {
+                Position position = loop.source().position().inUserCode();
+                parallelism.nest().scalars(loop).recurrences().stream()
+                        .map(Var::name)
+                        .filter(name -> !name.isEmpty())
+                        .forEach(
+                                name -> findings.report(
+                                        "race",
+                                        position,
+                                        name,
+                                        () -> List.of(
+                                                Diagnostic.error(
+                                                        position,
+                                                        "a race: each iteration reads `" + name
+                                                                + "` as the one before it left it; compute it from the index, or mark the loop `seq`"))));
             }
         }
     }

@@ -120,6 +120,10 @@ public final class Profiler implements Observer {
 
     @Override
     public void on(Event event) {
+        if (event instanceof Event.Copy copy) {
+            // This may wait for a thread that is finishing the queue, and which has yet to tell of that.
+            copy.queue().submit();
+        }
         if (!(event instanceof Event.Call call)
                 || call.phase() != Event.Phase.ENTER
                 || !Objects.requireNonNull(call.site()).isCompute()) {

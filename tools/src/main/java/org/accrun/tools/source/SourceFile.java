@@ -1,13 +1,26 @@
 package org.accrun.tools.source;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 
-/** The text of one file, with its loops, directives and functions. */
-public record SourceFile(String name, List<String> lines, List<Statement> statements, List<Definition> definitions) {
+/**
+ * The text of one file, with its loops, directives and functions.
+ *
+ * @param notForHost the lines of directives, and of the statements that they give to a device
+ */
+public record SourceFile(
+        String name, List<String> lines, List<Statement> statements, List<Definition> definitions, BitSet notForHost) {
     public static SourceFile of(String name, List<String> lines) {
         Scanner scanner = new Scanner(name, String.join("\n", lines));
-        return new SourceFile(name, lines, scanner.statements(), scanner.definitions());
+        List<Statement> statements = scanner.statements();
+        BitSet notForHost = new BitSet();
+        for (Statement statement : statements) {
+            if (!statement.isLoop()) {
+                notForHost.set(statement.line(), (statement.isForDevice() ? statement.end() : statement.headEnd()) + 1);
+            }
+        }
+        return new SourceFile(name, lines, statements, scanner.definitions(), notForHost);
     }
 
     /** A line, counted from 1, or nothing for one that the file does not have. */
