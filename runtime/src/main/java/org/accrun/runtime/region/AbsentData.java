@@ -52,7 +52,7 @@ final class AbsentData {
         extent = extent.with(certain).within(context.memory().present().host().gapAround(anchor));
         Section section = variable >= 0
                 ? context.section(variables.use(variable).variable().name(), extent, variables.address(variable), 0)
-                : context.section(Reach.name(use), extent, use.pointer, use.lowest.elementBytes());
+                : context.section(arrayName(use, variables), extent, use.pointer, use.lowest.elementBytes());
         admit(use, section, variable, context);
         boolean guessed = !known && extent.bytes() > certain.bytes();
         implicit.need(
@@ -62,6 +62,14 @@ final class AbsentData {
                         : use.leadsToPointers ? ImplicitData.Care.FOLLOWED : ImplicitData.Care.PLAIN,
                 context);
         return extent;
+    }
+
+    /** An access to {@code p[i].x} is named {@code p.x}, and a clause must name {@code p}. */
+    private static String arrayName(PointerUse use, RegionVariables variables) {
+        String name = Reach.name(use);
+        return variables.holder(use.pointer) instanceof HostVariable pointer && name.startsWith(pointer.name() + ".")
+                ? pointer.name()
+                : name;
     }
 
     private static void admit(PointerUse use, Section section, int variable, RegionContext context) {
@@ -77,7 +85,10 @@ final class AbsentData {
             throw DataErrors.notPresent(section);
         }
         if (unnamedTarget && context.program().messages().isFirstAbout(section.position(), section.name())) {
-            String clause = (use.written ? "copy(" : "copyin(") + section + ")";
+            // A subscript of a pointer to rows counts rows, where the section counts their elements.
+            boolean rows = variables.holder(use.pointer) instanceof HostVariable pointer
+                    && pointer.typeName().contains("[");
+            String clause = (use.written ? "copy(" : "copyin(") + (rows ? section.name() + "[0:rows]" : section) + ")";
             context.program()
                     .messages()
                     .beyondSpecification(

@@ -95,6 +95,17 @@ public final class RegionVariables {
         return variable >= 0 ? extent(variable) : program.storageOf(address);
     }
 
+    /** The pointer variable that has this value. */
+    @Nullable
+    HostVariable holder(long pointer) {
+        for (int i = 0; i < uses.size(); i++) {
+            if (kind(i) == HostVariable.Kind.POINTER && HostMemory.word(addresses[i]) == pointer) {
+                return use(i).variable();
+            }
+        }
+        return null;
+    }
+
     /** Whether the specification itself copies what the pointer leads to: an object through {@code this}, or a reduced array. */
     boolean impliesCopy(long pointer) {
         for (int i = 0; i < uses.size(); i++) {
