@@ -58,7 +58,7 @@ public final class TokenRuns {
     }
 
     /** The index of the bracket that closes the one at {@code open}. */
-    static int closing(List<Token> tokens, int open) {
+    public static int closing(List<Token> tokens, int open) {
         Deque<Token> unclosed = new ArrayDeque<>();
         for (int i = open; i < tokens.size(); i++) {
             Token token = tokens.get(i);

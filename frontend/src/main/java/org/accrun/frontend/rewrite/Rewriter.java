@@ -99,7 +99,7 @@ public final class Rewriter {
             unit.edits().replace(at, "");
             Directive directive = DirectiveParser.parse(token, unit.sources(), warnings);
             checkPlace(at, directive);
-            directive(at, arrayParameters.complete(at, directive));
+            directive(at, LengthSubscripts.complete(unit, at, arrayParameters.complete(at, directive), warnings));
         } else if (token.isPragma("omp")) {
             unit.edits().replace(at, "");
             openMp.rewrite(at, at <= computeEnd);

@@ -171,6 +171,7 @@ public final class DataActions implements Pieces.Sink {
                     piece(row, Pieces.Role.DATA, target, 0, target, 0, directive.address(row));
                 }
                 case PRESENT -> collectPresent(directive, row, memory);
+                case DELETE, COPYOUT -> collectRemoved(directive, row, memory);
                 default -> Pieces.of(directive, row, this);
             }
         }
@@ -186,6 +187,30 @@ public final class DataActions implements Pieces.Sink {
         long pointer = directive.base(row);
         Mapping target = present.through(pointer);
         piece(row, Pieces.Role.DATA, target == null ? pointer : target.start(), pointer == 0 ? 0 : 1, pointer, 0, 0);
+    }
+
+    /** They write {@code exit data delete(p)} for it too, unless they mapped the pointer on its own. */
+    private void collectRemoved(Directive directive, Row row, DeviceMemory memory) {
+        MappingIndex present = memory.present().host();
+        boolean bare =
+                directive.site().kind() == Site.Kind.EXIT_DATA && row.dimensions() == 0 && directive.isPointer(row);
+        Mapping target = bare ? present.through(directive.base(row)) : null;
+        if (target == null
+                || (present.containing(directive.address(row)) instanceof Mapping holder
+                        && holder.section().bytes() == Long.BYTES
+                        && holder.section().name().equals(row.text()))) {
+            Pieces.of(directive, row, this);
+            return;
+        }
+        Section whole = target.section();
+        piece(
+                row,
+                Pieces.Role.DATA,
+                whole.start(),
+                whole.bytes(),
+                directive.base(row),
+                whole.elementBytes(),
+                directive.address(row));
     }
 
     private static @Nullable Mapping lookUp(Piece piece, DeviceMemory memory) {
