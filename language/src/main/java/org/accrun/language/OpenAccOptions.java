@@ -1,7 +1,5 @@
 package org.accrun.language;
 
-import org.accrun.tools.profile.Profile;
-import org.accrun.runtime.report.Report;
 import com.oracle.truffle.api.Option;
 import com.oracle.truffle.api.TruffleLanguage.Env;
 import java.util.Locale;

@@ -32,6 +32,9 @@ final class BinChoice {
         Nest nest = parallelism.nest();
         Stmt.For top = Objects.requireNonNull(nest.top());
         List<Touch> touches = parallelism.footprint().touches(parallelism.scope(top));
+        if (touches.stream().noneMatch(touch -> touch.kind() == Touch.Kind.ATOMIC)) {
+            return List.of();
+        }
         Set<Var> read = Trees.read(nest.body());
         read.addAll(nest.outputs());
         List<Schedule.Bins> found = new ArrayList<>();

@@ -39,6 +39,7 @@ final class StagedChoice {
         Nest nest = parallelism.nest();
         Stmt.For top = Objects.requireNonNull(nest.top());
         if (wide
+                || nest.loops().size() == order.size()
                 || target.maxGroupSize() < Scheduler.GROUP_SIZE
                 || !nest.scalars(top).lastValues().isEmpty()
                 || !nest.member(top).inMemory().isEmpty()

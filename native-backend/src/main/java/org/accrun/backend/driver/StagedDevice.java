@@ -2,8 +2,6 @@ package org.accrun.backend.driver;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.concurrent.ConcurrentSkipListMap;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.runtime.device.CompiledKernel;
@@ -17,7 +15,7 @@ public final class StagedDevice implements Device {
     private final CopyLanes lanes;
     private final List<StagedQueue> queues = new ArrayList<>();
     private boolean closed;
-    private final NavigableMap<Long, Long> pinnedEnds = new ConcurrentSkipListMap<>();
+    private final PinnedRanges pinned = new PinnedRanges();
 
     public StagedDevice(DriverDevice driver) {
         this.driver = driver;
@@ -51,16 +49,16 @@ public final class StagedDevice implements Device {
 
     @Override
     public boolean pin(long hostAddress, long bytes) {
-        boolean done = driver.pin(hostAddress, bytes);
+        boolean done = !pinned.touches(hostAddress, bytes) && driver.pin(hostAddress, bytes);
         if (done) {
-            pinnedEnds.put(hostAddress, hostAddress + bytes);
+            pinned.add(hostAddress, bytes);
         }
         return done;
     }
 
     @Override
     public void unpin(long hostAddress) {
-        pinnedEnds.remove(hostAddress);
+        pinned.remove(hostAddress);
         driver.unpin(hostAddress);
     }
 
@@ -71,7 +69,7 @@ public final class StagedDevice implements Device {
 
     @Override
     public synchronized DeviceQueue newQueue() {
-        StagedQueue queue = new StagedQueue(driver, lanes, pinnedEnds);
+        StagedQueue queue = new StagedQueue(driver, lanes, pinned);
         queues.add(queue);
         return queue;
     }

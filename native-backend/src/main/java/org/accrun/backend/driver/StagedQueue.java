@@ -1,7 +1,5 @@
 package org.accrun.backend.driver;
 
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.accrun.runtime.device.CompiledKernel;
@@ -17,17 +15,15 @@ final class StagedQueue implements DeviceQueue {
     private final DeviceQueue queue;
     private final CopyLanes lanes;
 
-    /** The program's memory that is pinned where it lies: the end of each range, by its start. */
-    private final NavigableMap<Long, Long> pinnedEnds;
-
+    private final PinnedRanges pinned;
     private final Inbox inbox;
     private final Backlog backlog = new Backlog();
 
     /** The program submits work of its own to the driver's queue, which nothing of ours may fall behind. */
     private boolean exposed;
 
-    StagedQueue(DriverDevice driver, CopyLanes lanes, NavigableMap<Long, Long> pinnedEnds) {
-        this.pinnedEnds = pinnedEnds;
+    StagedQueue(DriverDevice driver, CopyLanes lanes, PinnedRanges pinned) {
+        this.pinned = pinned;
         DeviceQueue own = driver.newQueue();
         this.queue = own instanceof Graphing graphing ? new RepeatingQueue(graphing, new SystemTimer()) : own;
         this.lanes = lanes;
@@ -36,7 +32,8 @@ final class StagedQueue implements DeviceQueue {
 
     @Override
     public void copyToDevice(long deviceAddress, long hostAddress, long bytes) {
-        if (bytes > Inbox.BYTES && !isPinned(hostAddress, bytes)) {
+        if ((bytes > Inbox.BYTES || (bytes > 0 && pinned.touches(hostAddress, bytes)))
+                && !pinned.holds(hostAddress, bytes)) {
             defer(() -> {
                 settle();
                 lanes.toDevice(deviceAddress, hostAddress, bytes);
@@ -48,7 +45,7 @@ final class StagedQueue implements DeviceQueue {
 
     @Override
     public void copyToHost(long hostAddress, long deviceAddress, long bytes) {
-        if (bytes > Inbox.BYTES && isPinned(hostAddress, bytes)) {
+        if (bytes > Inbox.BYTES && pinned.holds(hostAddress, bytes)) {
             afterDeliveries(() -> queue.copyToHost(hostAddress, deviceAddress, bytes));
         } else if (bytes > Inbox.BYTES || exposed) {
             defer(() -> {
@@ -60,11 +57,6 @@ final class StagedQueue implements DeviceQueue {
         } else if (bytes > 0) {
             defer(() -> receive(hostAddress, deviceAddress, bytes));
         }
-    }
-
-    private boolean isPinned(long hostAddress, long bytes) {
-        Map.Entry<Long, Long> range = pinnedEnds.floorEntry(hostAddress);
-        return range != null && hostAddress + bytes <= range.getValue();
     }
 
     private void receive(long hostAddress, long deviceAddress, long bytes) {

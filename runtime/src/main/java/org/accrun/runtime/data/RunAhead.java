@@ -52,8 +52,7 @@ public final class RunAhead {
         for (int i = 0; i < count; i++) {
             if (!regions[i].equals(latest)) {
                 diagnostics.add(Diagnostic.note(
-                        regions[i],
-                        "or this region, which was under way too; --profile waits for each, and tells which"));
+                        regions[i], "or this region, which was under way too; --check finds the access"));
             }
         }
         queue = null;

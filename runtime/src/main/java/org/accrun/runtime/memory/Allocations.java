@@ -45,7 +45,7 @@ public final class Allocations {
 
     private void end(long start, long bytes) {
         if (bytes >= WATCHABLE) {
-            for (Watch watch : watches) {
+            for (Watch watch : List.copyOf(watches)) {
                 if (watch.block().start() < start + bytes
                         && start < watch.block().end()
                         && watches.remove(watch)) {

@@ -254,7 +254,7 @@ public final class RegionLaunch implements Launch {
         context()
                 .queue()
                 .stopwatch()
-                .lap(begin, queue(), context().region().record().time(), 1);
+                .lap(begin, queue(), context().region().record().time()::addTime);
     }
 
     @Override

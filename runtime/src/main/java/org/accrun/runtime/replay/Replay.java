@@ -14,17 +14,13 @@ import org.jspecify.annotations.Nullable;
 public final class Replay {
     static final long NEVER = 0;
 
-    /** At most one replay in this many is left out of the time when the program ends. */
-    private static final int SAMPLING = 64;
-
     private final Reliance reliance;
     private final Traced.Read[] fixed;
     private final Action[] actions;
     private final long deadline;
     private final int firstKernel;
     private final int lastKernel;
-    private long timedSoFar;
-    private long untimed;
+    private @Nullable SampledTime sampled;
 
     Replay(Reliance reliance, List<Traced.Read> fixed, Action[] actions, long deadline) {
         this.reliance = reliance;
@@ -56,20 +52,20 @@ public final class Replay {
         return reliance.isExposed();
     }
 
-    /** Marks in the queue would slow small launches down, so ever fewer replays are timed, and each stands for those before it. */
+    /** Adds the time of its kernels to {@code time}, if there is one. */
     public void run(ActivityQueue queue, @Nullable Tally time) {
         reliance.use(queue);
         DeviceQueue device = queue.hold();
         try {
             DeviceQueue.Event begin = null;
-            boolean timed = time != null && ++untimed > timedSoFar / SAMPLING;
+            sampled = sampled == null && time != null ? new SampledTime(time) : sampled;
+            boolean timed = sampled != null && sampled.isDue();
             for (int i = 0; i < actions.length; i++) {
                 begin = timed && i == firstKernel ? device.mark() : begin;
                 actions[i].run(queue, device);
                 if (timed && i == lastKernel) {
-                    queue.stopwatch().lap(Objects.requireNonNull(begin), device, Objects.requireNonNull(time), untimed);
-                    timedSoFar += untimed;
-                    untimed = 0;
+                    queue.stopwatch()
+                            .lap(Objects.requireNonNull(begin), device, Objects.requireNonNull(sampled)::measured);
                 }
             }
         } finally {

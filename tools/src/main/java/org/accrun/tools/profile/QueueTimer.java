@@ -1,6 +1,5 @@
 package org.accrun.tools.profile;
 
-import org.accrun.runtime.observe.Event;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Supplier;

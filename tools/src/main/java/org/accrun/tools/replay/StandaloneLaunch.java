@@ -1,6 +1,5 @@
 package org.accrun.tools.replay;
 
-import org.accrun.runtime.observe.Event;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
