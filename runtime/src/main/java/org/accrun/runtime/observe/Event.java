@@ -32,7 +32,10 @@ public sealed interface Event {
      * @param site null for a routine of the API
      * @param onHost a launch returns with the answer that the host is to run the region
      */
-    record Call(String routine, @Nullable Site site, Phase phase, boolean returned, boolean onHost) implements Event {}
+    record Call(String routine, @Nullable Site site, Phase phase, boolean returned, boolean onHost) implements Event {
+        /** The first call of a program with regions, which looks for the device that the user has named. */
+        public static final String REGISTER = "__accrun_register";
+    }
 
     record Opening(DeviceInfo device) implements Event {}
 

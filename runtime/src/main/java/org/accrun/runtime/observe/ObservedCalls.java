@@ -46,7 +46,7 @@ public final class ObservedCalls {
                             return body.call(a, b, c, d, e, f);
                         };
                     default ->
-                        !name.startsWith("acc_")
+                        !name.startsWith("acc_") && !name.equals(Event.Call.REGISTER)
                                 ? body
                                 : (a, b, c, d, e, f) -> {
                                     observer.on(new Event.Call(name, null, Event.Phase.WHOLE, false, false));

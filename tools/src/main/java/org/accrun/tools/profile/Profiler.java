@@ -198,9 +198,13 @@ public final class Profiler implements Observer {
             return;
         }
         inside(progress, !call.returned());
+        if (site == null && call.returned() && call.routine().equals(Event.Call.REGISTER)) {
+            opening += System.nanoTime() - progress.since;
+            loading = timeline.now() - inRuntime / 1e9;
+        }
         if (call.returned() && timeline.hasRoom()) {
             String name = site == null
-                    ? call.routine()
+                    ? call.routine().replace(Event.Call.REGISTER, "find the device")
                     : (call.phase() == Event.Phase.LEAVE ? "end of " : "")
                             + directive(site).construct();
             past(
