@@ -1,22 +1,3 @@
-/* A large copy into memory from malloc. Its twin uses pinned memory. */
-#include "../yardstick/bench.h"
-
-static int n;
-static double *a;
-
-static void batch(int steps) {
-    while (steps--) {
-#pragma acc update self(a[0:n])
-    }
-}
-
-int main(int argc, char **argv) {
-    n = size_argument(argc, argv, 1 << 26);
-    a = calloc(n, sizeof *a);
-    for (int i = 0; i < n; i += 512) a[i] = noise(i);
-    double ms, sum = 0;
-#pragma acc data copy(a[0:n])
-    ms = ms_per_step(batch, 2);
-    for (int i = 0; i < n; i += 512) sum += a[i];
-    report("download", ms, sum);
-}
+#define NAME "download"
+#define DIRECTION self
+#include "copy.h"

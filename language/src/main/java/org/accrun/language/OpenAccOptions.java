@@ -10,6 +10,7 @@ import org.accrun.runtime.launch.Tuning;
 import org.graalvm.options.OptionCategory;
 import org.graalvm.options.OptionKey;
 import org.graalvm.options.OptionStability;
+import org.graalvm.options.OptionType;
 import org.graalvm.options.OptionValues;
 
 /** The polyglot options, such as {@code openacc.Device}. */
@@ -62,7 +63,8 @@ final class OpenAccOptions {
             help = "When schedules are chosen by measurement: auto, now or off.",
             category = OptionCategory.USER,
             stability = OptionStability.STABLE)
-    static final OptionKey<String> Tune = new OptionKey<>("auto");
+    static final OptionKey<Tuning.Mode> Tune = new OptionKey<>(
+            Tuning.Mode.AUTO, new OptionType<>("WHEN", word -> Tuning.Mode.valueOf(word.toUpperCase(Locale.ROOT))));
 
     @Option(
             help = "How many launches of each region are checked, as --check does; 0 turns the check off.",
@@ -105,9 +107,7 @@ final class OpenAccOptions {
                 options.get(FastMath),
                 options.get(HotLaunches),
                 options.get(HotWork),
-                new Tuning(
-                        Tuning.Mode.valueOf(options.get(Tune).toUpperCase(Locale.ROOT)),
-                        Frontend.cacheDirectory().resolve("schedules")),
+                new Tuning(options.get(Tune), Frontend.cacheDirectory().resolve("schedules")),
                 env.getEnvironment());
     }
 }

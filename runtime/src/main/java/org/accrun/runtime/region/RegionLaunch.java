@@ -1,6 +1,5 @@
 package org.accrun.runtime.region;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +7,6 @@ import java.util.Objects;
 import org.accrun.compiler.LoopVerdict;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.plan.Parallelism;
@@ -17,11 +15,9 @@ import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.data.Mailbox;
-import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.MemoryPool;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
-import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
@@ -29,8 +25,6 @@ import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.launch.Launch;
 import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.launch.Tuning;
-import org.accrun.runtime.memory.HostMemory;
-import org.accrun.runtime.memory.ReadablePages;
 import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.replay.Recording;
@@ -42,20 +36,19 @@ public final class RegionLaunch implements Launch {
     private final Tuning tuning;
     private final RegionVariables variables;
     private final PointerResolver resolver = new PointerResolver();
+    private final HostAccesses accesses;
     private final List<MemoryPool.Block> scratch = new ArrayList<>();
     private @Nullable RegionContext context;
     private @Nullable DeviceQueue queue;
     private int defaultGangs;
-    private long readablePage;
-    private boolean backwards = true;
 
-    /** Whether a kernel that uses the host's memory may not have finished. */
-    private boolean hostInUse;
+    private boolean backwards = true;
 
     public RegionLaunch(HostProgram program, List<Directive> constructs, Tuning tuning) {
         this.tuning = tuning;
         this.program = program;
         this.variables = new RegionVariables(program, constructs);
+        this.accesses = new HostAccesses(program, variables, resolver);
     }
 
     public RegionVariables variables() {
@@ -67,7 +60,7 @@ public final class RegionLaunch implements Launch {
         variables.bind(facts, captures);
         resolver.privates().bind(variables);
         defaultGangs = gangsWithoutClause;
-        readablePage = -1;
+        accesses.reset();
     }
 
     public void start(
@@ -94,7 +87,6 @@ public final class RegionLaunch implements Launch {
         RegionContext ending = context();
         context = null;
         queue = null;
-        hostInUse = false;
         ending.queue().release();
         resolver.free(ending);
         for (int i = 0; i < scratch.size(); i++) {
@@ -156,32 +148,13 @@ public final class RegionLaunch implements Launch {
 
     @Override
     public long readVariable(int variable, long offset, Type type) {
-        long address = variables.address(variable) + offset;
-        if (context == null) {
-            return HostMemory.load(address, type);
-        }
-        boolean shared = variables.isShared(variable);
-        Mapping copy =
-                shared ? resolver.copyAt(address, context) : resolver.privates().existing(address);
-        if (copy != null) {
-            return load(copy, address, type);
-        }
-        if (shared) {
-            settle(address, type);
-        }
-        long bits = HostMemory.load(address, type);
-        if (recording() instanceof Recording recording) {
-            recording.input(address, type, bits);
-        }
-        return bits;
+        return accesses.readVariable(variables.address(variable) + offset, variables.isShared(variable), type, context);
     }
 
     @Override
     public void writeVariable(int variable, long offset, Type type, long bits) {
         if (variables.isShared(variable)) {
-            long address = variables.address(variable) + offset;
-            settle(address, type);
-            resolver.write(address, type, bits, context());
+            accesses.writeVariable(variables.address(variable) + offset, type, bits, context());
         }
     }
 
@@ -202,34 +175,13 @@ public final class RegionLaunch implements Launch {
 
     @Override
     public long read(long address, Type type) {
-        if (context != null) {
-            Mapping copy = resolver.copyAt(address, context);
-            if (copy != null) {
-                return load(copy, address, type);
-            }
-            copy = resolver.atDeviceAddress(address, context);
-            if (copy != null) {
-                return load(copy, address - copy.shift(), type);
-            }
-            settle(address, type);
-        }
-        if (isReadable(address) && isReadable(address + type.bytes() - 1)) {
-            long bits = HostMemory.load(address, type);
-            if (recording() instanceof Recording recording) {
-                recording.guard(address, type, bits);
-                if (variables.containing(address) < 0) {
-                    recording.reliance().onAllocations(); // or the address may be unreadable by the next launch
-                }
-            }
-            return bits;
-        }
-        return context == null ? 0 : readForeign(address, type);
+        return accesses.read(address, type, context);
     }
 
     @Override
     public void resolve(List<PointerUse> uses) {
         resolver.resolve(uses, context());
-        hostInUse = context().isShared();
+        accesses.kernelStarts(context());
     }
 
     @Override
@@ -309,53 +261,5 @@ public final class RegionLaunch implements Launch {
 
     private RegionContext context() {
         return Objects.requireNonNull(context);
-    }
-
-    private long load(Mapping copy, long address, Type type) {
-        long bits = context()
-                .memory()
-                .transfers()
-                .load(copy, address, type, context().queue());
-        if (recording() instanceof Recording recording) {
-            recording.reliance().onContents(copy);
-        }
-        return bits;
-    }
-
-    /** Waits for the work that may write this host memory. */
-    private void settle(long address, Type type) {
-        if (hostInUse) {
-            context().queue().finish();
-            hostInUse = false;
-        }
-        context().memory().queues().settleHost(address, address + type.bytes());
-    }
-
-    private boolean isReadable(long address) {
-        long page = address & -ReadablePages.PAGE;
-        if (page != readablePage
-                && variables.containing(address) < 0
-                && program.allocations().containing(address) == null
-                && !program.pages().isReadable(address)) {
-            return false;
-        }
-        readablePage = page;
-        return true;
-    }
-
-    /** Memory that a CUDA library allocated is in no table. The read may be speculative, so an address that the driver refuses gives 0. */
-    private long readForeign(long address, Type type) {
-        context().spoilRecording();
-        if (device().info().kind() != DeviceKind.CUDA || address < ReadablePages.PAGE) {
-            return 0;
-        }
-        context().queue().finish();
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment value = arena.allocate(type.bytes());
-            fetch(value, address, type.bytes());
-            return HostMemory.load(value, 0, type);
-        } catch (Failure refused) {
-            return 0;
-        }
     }
 }
