@@ -58,9 +58,9 @@ final class SdkCalls {
         }
     }
 
-    long read(long queue, long buffer, long offset, long hostAddress, long bytes) {
+    long read(long queue, long buffer, long offset, long hostAddress, long bytes, boolean blocking) {
         try {
-            return (long) read.invokeExact(queue, hostAddress, 0L, false, offset, bytes, buffer, (long[]) null);
+            return (long) read.invokeExact(queue, hostAddress, 0L, blocking, offset, bytes, buffer, (long[]) null);
         } catch (Throwable e) {
             throw failed(e);
         }

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One of TornadoVM's command queues, below its task graphs. TornadoVM carries on after a driver's error, so faults are
@@ -11,6 +12,8 @@ import org.accrun.compiler.diagnostic.Position;
  */
 final class SdkQueue {
     private static final long COMMAND_END = 0x1283;
+
+    private static final int SMALL_READ_BYTES = 4096;
 
     private final Reflected queue;
     private final Reflected events;
@@ -21,6 +24,14 @@ final class SdkQueue {
     private final byte[] status = new byte[Integer.BYTES];
     private long latest;
     private boolean latestIsDone = true;
+
+    /**
+     * A small read, such as a reduction's result, waits here for the next call. If that is {@link #finish}, the caller's
+     * thread makes it, and the driver need not complete a copy to pageable memory in the background.
+     */
+    private @Nullable Read held;
+
+    private record Read(long buffer, long offset, long hostAddress, long bytes) {}
 
     SdkQueue(Reflected queue, Reflected events, SdkCalls calls) {
         this.queue = queue;
@@ -36,10 +47,24 @@ final class SdkQueue {
 
     synchronized void read(long buffer, long offset, long hostAddress, long bytes) {
         isIdle();
-        submitted(calls.read(handle, buffer, offset, hostAddress, bytes));
+        held = new Read(buffer, offset, hostAddress, bytes);
+        if (bytes > SMALL_READ_BYTES) {
+            submitHeld(false);
+        }
+    }
+
+    private void submitHeld(boolean blocking) {
+        Read read = held;
+        if (read != null) {
+            held = null;
+            submitted(calls.read(handle, read.buffer(), read.offset(), read.hostAddress(), read.bytes(), blocking));
+        }
     }
 
     synchronized void launch(SdkKernel kernel, int groups, int groupSize) {
+        if (held != null) {
+            isIdle();
+        }
         threads[0] = (long) groups * groupSize;
         groupThreads[0] = groupSize;
         long event = calls.launch(handle, kernel.handle(), threads, groupThreads);
@@ -68,14 +93,29 @@ final class SdkQueue {
     }
 
     synchronized boolean isIdle() {
+        boolean done = isLatestDone();
+        if (held == null) {
+            return done;
+        }
+        submitHeld(false);
+        return false;
+    }
+
+    private boolean isLatestDone() {
         latestIsDone = latestIsDone || hasHappened(latest);
         return latestIsDone;
     }
 
     synchronized void finish() {
+        awaitLatest();
+        submitHeld(true);
+        awaitLatest();
+    }
+
+    private void awaitLatest() {
         if (!latestIsDone) {
             calls.finish(handle);
-            if (!isIdle()) {
+            if (!isLatestDone()) {
                 throw fault();
             }
         }
@@ -92,7 +132,9 @@ final class SdkQueue {
         return status[0] == 0;
     }
 
-    private static Failure fault() {
+    /** A read that was held is dropped: its target may be gone by the time of the next call. */
+    private Failure fault() {
+        held = null;
         return Failure.program(
                 Position.UNKNOWN,
                 "the device stopped a region, most likely for an address that is not on it; check that a data clause"
@@ -111,6 +153,7 @@ final class SdkQueue {
     }
 
     synchronized void close() {
+        submitHeld(false);
         calls.finish(handle);
         submitted(0);
         queue.call("cleanup");
