@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.analysis.CarriedScalars;
+import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.LoopScope;
 import org.accrun.compiler.ir.LoopDirective;
 import org.accrun.compiler.ir.Stmt;
@@ -26,6 +27,9 @@ public final class Scheduler {
 
     /** With results to gather, each group costs something, so there are only enough to keep every unit busy to the end. */
     private static final int GROUPS_PER_UNIT = 24;
+
+    /** Up to this, iterations are counted in 32 bits. */
+    private static final int NARROW_LIMIT = 1 << 30;
 
     /** Bytes from {@code start} on, counted from a root. */
     public record Span(long start, long bytes) {}
@@ -51,6 +55,32 @@ public final class Scheduler {
                     loop.source().directive() instanceof LoopDirective d ? d.levels() : Set.of();
             return (levels.isEmpty() || levels.contains(LoopDirective.Level.GANG)) && parallelism.meetsIn(loop, root);
         });
+    }
+
+    /**
+     * Whether its schedules are right, and about as good, for a launch of other sizes. That is so if the user vouches for every
+     * loop, so that no verdict rests on a size, and each has nearly as many iterations.
+     */
+    public boolean suits(Footprint other) {
+        Nest nest = parallelism.nest();
+        if (band.isEmpty() || band.size() != nest.loops().size() || nest.has(Stmt.Atomic.class::isInstance)) {
+            return false;
+        }
+        double iterations = 1;
+        for (Stmt.For loop : band) {
+            LoopScope own = parallelism.scope(loop);
+            LoopScope scope = other.loop(loop.index());
+            if (nest.member(loop).marking() != Marking.INDEPENDENT
+                    || !nest.member(loop).inMemory().isEmpty()
+                    || scope == null
+                    || !scope.isRectangular()
+                    || hasWideBounds(scope)
+                    || Math.abs(scope.maxTrips() - own.maxTrips()) > own.maxTrips() / 4) {
+                return false;
+            }
+            iterations *= scope.maxTrips();
+        }
+        return iterations <= NARROW_LIMIT;
     }
 
     /** Whether the host should run the outer loop itself, and launch the loops inside it in each iteration. */
@@ -119,9 +149,12 @@ public final class Scheduler {
     }
 
     boolean isWide() {
-        double limit = 1 << 30;
-        return iterations(parallelism, band) > limit
-                || band.stream().map(parallelism::scope).anyMatch(scope -> scope.from() < -limit || scope.to() > limit);
+        return iterations(parallelism, band) > NARROW_LIMIT
+                || band.stream().map(parallelism::scope).anyMatch(Scheduler::hasWideBounds);
+    }
+
+    private static boolean hasWideBounds(LoopScope loop) {
+        return loop.from() < -NARROW_LIMIT || loop.to() > NARROW_LIMIT;
     }
 
     static double iterations(Parallelism parallelism, List<Stmt.For> loops) {

@@ -12,6 +12,8 @@ import java.util.Set;
 import org.accrun.compiler.PlannedRegion;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.plan.Parallelism;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.compiler.schedule.Scheduler;
 import org.junit.jupiter.api.Test;
@@ -139,5 +141,19 @@ class SchedulesTest {
                 "for j = 1 to 20 { for i = 0 to 40 { a{j *! 40 +! i} = a{(j -! 1) *! 40 +! i} + b{i} } }",
                 WITH_WARPS);
         assertTrue(first.startsWith("boxes i:"), first);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "acc independent, 90, true",
+        "acc independent, 60, false",
+        "acc independent, 0, false",
+        "acc auto, 90, false"
+    })
+    void schedulesServeSimilarSizesOnlyWhereNoVerdictRestsOnThem(String directive, long trips, boolean expected) {
+        String body = "n = narrow<i32>(i64[s]); for i = 0 to n " + directive + " { a{i} = a{i +! 100} }";
+        Nest nest = new PlannedRegion("kernels", 256, body).nest();
+        Parallelism usual = new Parallelism(nest, nest.footprint(new long[] {100}), List.of());
+        assertEquals(expected, new Scheduler(usual, WITH_WARPS).suits(nest.footprint(new long[] {trips})));
     }
 }

@@ -44,11 +44,15 @@ final class NestLauncher {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Sizes(
             long[] steering,
-            Footprint footprint,
+            Parallelism parallelism,
             NestPointers.Extents extents,
             Scheduler disjoint,
             @Nullable Verdicts hostLoop,
-            List<Choice> choices) {}
+            List<Choice> choices) {
+        Footprint footprint() {
+            return parallelism.footprint();
+        }
+    }
 
     /** What to do for one arrangement of the pointers. */
     private record Choice(List<Overlap> overlaps, long misaligned, Course course) {}
@@ -72,6 +76,9 @@ final class NestLauncher {
     /** The steering inputs that have had one value in every launch so far. */
     private final Map<Var, Long> stable = new HashMap<>();
 
+    /** The latest full analysis, whose kernels fold in only what is still stable. Sizes that drift share its choices. */
+    private @Nullable Sizes model;
+
     private @Nullable Verdicts told;
     private double work;
 
@@ -90,8 +97,7 @@ final class NestLauncher {
             return Outcome.HOST_LOOP;
         }
         work = sizes.footprint().work();
-        if (sizes.disjoint().parallelism().breaksAssumption()
-                || pointers.breaksAssumption(sizes.extents(), false, launch)) {
+        if (sizes.parallelism().breaksAssumption() || pointers.breaksAssumption(sizes.extents(), false, launch)) {
             return Outcome.ASSUMPTION_BROKEN;
         }
         if (nest.top() instanceof Stmt.For top && sizes.footprint().loop(top.index()) == null) {
@@ -104,7 +110,7 @@ final class NestLauncher {
         switch (choice(sizes, launch).course()) {
             case Run(Tuner tuner) -> {
                 tell(tuner.next(launch).verdicts(), launch);
-                tuner.launch(sizes.footprint(), launch);
+                tuner.launch(sizes.parallelism(), launch);
                 return Outcome.DONE;
             }
             case LeaveToHost(Verdicts verdicts) -> {
@@ -141,14 +147,29 @@ final class NestLauncher {
         if (seen.isEmpty()) {
             nest.steering().forEach(input -> stable.put(input, frame.get(input)));
         }
-        stable.entrySet().removeIf(entry -> entry.getValue() != frame.get(entry.getKey()));
+        if (stable.entrySet().removeIf(entry -> entry.getValue() != frame.get(entry.getKey()))) {
+            model = null;
+        }
         Footprint footprint = nest.footprint(steering);
         Parallelism parallelism = new Parallelism(nest, footprint, List.of(), gangPrivate(launch));
+        if (model != null
+                && launch.privateSections().isEmpty()
+                && model.disjoint().suits(footprint)) {
+            return remember(
+                    seen,
+                    new Sizes(
+                            steering,
+                            parallelism,
+                            pointers.extents(footprint),
+                            model.disjoint(),
+                            null,
+                            model.choices()));
+        }
+
         Scheduler scheduler = new Scheduler(parallelism, device.target());
         Verdicts hostLoop = drivable && scheduler.prefersHostLoop() ? Verdicts.ofHostLoop(parallelism) : null;
-        return remember(
-                seen,
-                new Sizes(steering, footprint, pointers.extents(footprint), scheduler, hostLoop, new ArrayList<>()));
+        model = new Sizes(steering, parallelism, pointers.extents(footprint), scheduler, hostLoop, new ArrayList<>());
+        return remember(seen, model);
     }
 
     private Set<Var> gangPrivate(Launch launch) {

@@ -97,7 +97,8 @@ final class Tuner {
     }
 
     /** Launches the nest as {@link #next} picked. */
-    void launch(Footprint footprint, Launch launch) {
+    void launch(Parallelism sizes, Launch launch) {
+        Footprint footprint = sizes.footprint();
         Option option = Objects.requireNonNull(onTrial != null ? onTrial : best);
 
         int groups = option.schedule() instanceof Schedule.Cores cores
@@ -105,7 +106,8 @@ final class Tuner {
                 : option.groups();
         Variant variant = option.variant();
         variant.prepare(groups, footprint, launch);
-        launch.scheduled(option.parallelism(), option.schedule());
+        launch.scheduled(
+                footprint.equals(option.parallelism().footprint()) ? option.parallelism() : sizes, option.schedule());
         // Nothing slow lies between the mark and the launch, since the device would wait for it.
         DeviceQueue.Event start = onTrial == null ? null : launch.queue().mark();
         DeviceQueue.Event begin = launch.beginKernels();
