@@ -58,7 +58,7 @@ public final class Launches {
             }
             return List.of("define internal void " + function.name() + "(" + parameters + ") { ret void }");
         }
-        return function.lines().stream()
+        return HugeFunctions.keepFromOptimiser(function.lines()).stream()
                 .map(line -> RegionSite.isFork(line) ? lowerFork(line) : line)
                 .toList();
     }
