@@ -185,7 +185,7 @@ public final class KernelBuilder {
         body.addAll(generic);
         body = Pipeline.simplify(LowerExtended.run(body, names), Set.of(), names);
         Position position = nest.position();
-        String name = "acc_" + baseName(position.file()) + "_" + position.line() + suffix;
+        String name = baseName(position.file()) + "_" + position.line() + suffix;
         Kernel kernel = new Kernel(
                 name,
                 position,
@@ -204,6 +204,6 @@ public final class KernelBuilder {
                 .chars()
                 .limit(40)
                 .forEach(c -> name.append(c < 128 && Character.isLetterOrDigit(c) ? (char) c : '_'));
-        return name.toString();
+        return (name.isEmpty() || Character.isDigit(name.charAt(0)) ? "_" : "") + name;
     }
 }
