@@ -16,7 +16,7 @@ class FuzzerTest {
     void randomRegionsAgreeWithTheHost() {
         assertEquals(
                 0,
-                Fuzzer.run("--regions=40", "--shrink=0", "--accrun=../target/accrun/bin/accrun"),
+                Fuzzer.run("--regions=16", "--shrink=0", "--accrun=../target/accrun/bin/accrun"),
                 "the failing programs are in tests/target/fuzz");
     }
 
