@@ -10,7 +10,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code accrun compile}. */
-@Command(name = "compile", description = "Compile a program to one file that runs without clang.", sortOptions = false)
+@Command(
+        name = "compile",
+        description = "Compile a program to one file that runs without clang.",
+        sortOptions = false,
+        footerHeading = "%nExamples:%n",
+        footer = "  accrun compile -o prog.bc -DN=512 -I include main.c solver.c")
 final class CompileCommand implements Runnable {
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "The .c, .cpp and .bc files of one program.")
     private List<Path> files = new ArrayList<>();
@@ -21,11 +26,8 @@ final class CompileCommand implements Runnable {
     @Mixin
     private CompilerFlags flags = new CompilerFlags();
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help message and exit.")
-    boolean help;
+    @Mixin
+    HelpOption help = new HelpOption();
 
     @Override
     public void run() {

@@ -2,16 +2,13 @@ package org.accrun.launcher;
 
 import org.graalvm.polyglot.Context;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 /** {@code accrun devices}. */
 @Command(name = "devices", description = "List the devices here, what is missing, and how to get it.")
 final class DevicesCommand implements Runnable {
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help message and exit.")
-    boolean help;
+    @Mixin
+    HelpOption help = new HelpOption();
 
     @Override
     public void run() {

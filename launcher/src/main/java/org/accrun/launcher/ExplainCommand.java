@@ -14,12 +14,21 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code accrun explain}. */
-@Command(name = "explain", description = "Show each loop's verdict and reason, without running.", sortOptions = false)
+@Command(
+        name = "explain",
+        description = "Show each loop's verdict and reason, without running.",
+        sortOptions = false,
+        footerHeading = "%nExamples:%n",
+        footer = {"  accrun explain solver.c", "  accrun explain --gpu --assume n=4096 --kernel solver.c"})
 final class ExplainCommand implements Runnable {
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "The .c, .cpp and .bc files of one program.")
     private List<Path> files = new ArrayList<>();
 
-    @Option(names = "--device", paramLabel = "KIND[:N]", description = "The device to map loops for (default: auto).")
+    @Option(
+            names = "--device",
+            paramLabel = "KIND[:N]",
+            completionCandidates = DeviceKinds.class,
+            description = "The device to map loops for (default: auto).")
     private String device = "";
 
     @Option(names = "--gpu", description = "Map loops for a typical NVIDIA GPU, whether or not one is here.")
@@ -37,11 +46,8 @@ final class ExplainCommand implements Runnable {
     @Mixin
     private CompilerFlags flags = new CompilerFlags();
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help message and exit.")
-    boolean help;
+    @Mixin
+    HelpOption help = new HelpOption();
 
     @Override
     public void run() {

@@ -19,7 +19,12 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 /** {@code accrun explore}. */
-@Command(name = "explore", description = "Run, look, change a schedule and compare, at a prompt.", sortOptions = false)
+@Command(
+        name = "explore",
+        description = "Run, look, change a schedule and compare, at a prompt.",
+        sortOptions = false,
+        footerHeading = "%nExamples:%n",
+        footer = {"  accrun explore jacobi.c -- 1024", "  echo run | accrun explore --device=multicore jacobi.c"})
 final class ExploreCommand implements Callable<Integer>, Runner {
     @ParentCommand
     private @Nullable RunCommand parent;
@@ -30,17 +35,18 @@ final class ExploreCommand implements Callable<Integer>, Runner {
             description = "The .c, .cpp and .bc files of one program. Its arguments go after --.")
     private List<String> files = new ArrayList<>();
 
-    @Option(names = "--device", paramLabel = "KIND[:N]", description = "Where regions run at first (default: auto).")
+    @Option(
+            names = "--device",
+            paramLabel = "KIND[:N]",
+            completionCandidates = DeviceKinds.class,
+            description = "Where regions run at first (default: auto).")
     private String firstDevice = "";
 
     @Mixin
     private CompilerFlags flags = new CompilerFlags();
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help message and exit.")
-    boolean help;
+    @Mixin
+    HelpOption help = new HelpOption();
 
     private volatile @Nullable Context running;
 

@@ -21,12 +21,21 @@ import picocli.CommandLine.Parameters;
         mixinStandardHelpOptions = true,
         versionProvider = RunCommand.Version.class,
         sortOptions = false,
-        subcommands = {CompileCommand.class, DevicesCommand.class, ExplainCommand.class, ExploreCommand.class},
+        subcommands = {
+            CompileCommand.class,
+            DevicesCommand.class,
+            ExplainCommand.class,
+            ExploreCommand.class,
+            CompletionCommand.class
+        },
         commandListHeading = "%nCommands:%n",
         footerHeading = "%nExamples:%n",
         footer = {
             "  accrun jacobi.c -- 4096              run, with an argument for the program",
             "  accrun --device=opencl a.c b.c       run two files on an OpenCL device",
+            "  accrun explain solver.c              see which loops run in parallel, and why",
+            "  accrun --profile a.c b.c             see where the time goes",
+            "  accrun --check a.c b.c               look for races and stale copies",
             "  accrun compile -o prog.bc a.c b.c    compile once...",
             "  accrun --report run.json prog.bc     ...and run where there is no clang"
         })
@@ -43,6 +52,7 @@ final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--device",
             paramLabel = "KIND[:N]",
+            completionCandidates = DeviceKinds.class,
             description = "Where regions run: auto (the default), tornado, cuda, opencl, multicore or host.")
     private String device = "";
 

@@ -15,9 +15,11 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
+import org.accrun.launcher.HelpOption;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -42,23 +44,11 @@ public final class SuiteCommand implements Callable<Integer> {
             description = "Run nothing, but put into DIR what --bitcode needs.")
     private @Nullable Path precompile;
 
-    @Option(
-            names = "--bitcode",
-            paramLabel = "DIR",
-            description = "Run what --precompile left in DIR, which needs no clang.")
-    private @Nullable Path bitcode;
+    @Mixin
+    private Installation tested = new Installation();
 
-    @Option(
-            names = "--dist",
-            paramLabel = "DIR",
-            description = "With --bitcode: an unpacked distribution, in place of the checkout's build.")
-    private Path home = Path.of("target/accrun");
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
+    @Mixin
+    HelpOption help = new HelpOption();
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new SuiteCommand())
@@ -73,7 +63,7 @@ public final class SuiteCommand implements Callable<Integer> {
                         || filters.stream().anyMatch(program.sources().getFirst()::contains))
                 .toList();
         Map<String, Future<Suite.Result>> results = new LinkedHashMap<>();
-        try (Suite suite = new Suite(home, root, precompile == null ? bitcode : precompile, jobs)) {
+        try (Suite suite = new Suite(tested.home, root, precompile == null ? tested.bitcode : precompile, jobs)) {
             if (precompile != null) {
                 Files.createDirectories(precompile);
                 Files.copy(

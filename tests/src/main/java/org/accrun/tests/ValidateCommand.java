@@ -20,9 +20,11 @@ import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.accrun.launcher.HelpOption;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -58,23 +60,14 @@ public final class ValidateCommand implements Callable<Integer> {
     @Option(names = "--timeout", paramLabel = "SECONDS", description = "How long one test may take.")
     private int timeout = 180;
 
-    @Option(names = "--bitcode", paramLabel = "DIR", description = "Where the compiled tests are kept.")
-    private Path bitcode = Path.of("target/validation");
-
     @Option(names = "--compile-only", description = "Run nothing.")
     private boolean compileOnly;
 
-    @Option(
-            names = "--dist",
-            paramLabel = "DIR",
-            description = "An unpacked distribution, in place of the checkout's build.")
-    private Path home = Path.of("target/accrun");
+    @Mixin
+    private Installation tested = new Installation();
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
+    @Mixin
+    HelpOption help = new HelpOption();
 
     private final StringBuilder table = new StringBuilder(ROW.formatted("", "C", "C++", "seconds"));
 
@@ -86,6 +79,7 @@ public final class ValidateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
+        Path bitcode = Objects.requireNonNullElse(tested.bitcode, Path.of("target/validation"));
         Validation validation = new Validation(bitcode.toAbsolutePath());
         Path sources = suite == null ? bitcode : suite.resolve("Tests");
         if (!Files.isDirectory(sources)) {
@@ -125,8 +119,8 @@ public final class ValidateCommand implements Callable<Integer> {
             throws InterruptedException, ExecutionException {
         long start = System.nanoTime();
         Set<String> passed = new HashSet<>();
-        try (WorkerPool pool =
-                new WorkerPool(jobs, () -> new WorkerProcess(home, directory, Map.of(), Duration.ofSeconds(timeout)))) {
+        try (WorkerPool pool = new WorkerPool(
+                jobs, () -> new WorkerProcess(tested.home, directory, Map.of(), Duration.ofSeconds(timeout)))) {
             Map<String, Future<Optional<String>>> failures = new LinkedHashMap<>();
             tests.forEach(test -> failures.put(test, pool.submit(worker -> attempt(step, test, worker))));
             for (String test : tests) {

@@ -11,8 +11,10 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.accrun.launcher.HelpOption;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What {@code scripts/fuzz} runs. */
@@ -50,11 +52,8 @@ public final class Fuzzer implements Callable<Integer> {
     @Option(names = "--accrun", paramLabel = "FILE", description = "The command to test.")
     private Path accrun = Path.of("target/accrun/bin/accrun");
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
+    @Mixin
+    HelpOption help = new HelpOption();
 
     private int failures;
     private Batch.Loops loops = new Batch.Loops(0, 0);
