@@ -51,6 +51,25 @@ public final class Frontend {
         return shared.isEmpty() ? Path.of(home, ".cache", "accrun") : Path.of(shared, "accrun");
     }
 
+    /** A file in the cache with these contents and this extension, for an input that is no file itself. */
+    public static Path fileOf(byte[] contents, String extension) {
+        Path file = cacheDirectory()
+                .resolve("programs")
+                .resolve(new Fingerprint().add(contents).name() + extension);
+        try {
+            Files.createDirectories(file.getParent());
+            AtomicFile.write(file, contents);
+            return file;
+        } catch (IOException e) {
+            throw unwritable(cacheDirectory(), e);
+        }
+    }
+
+    private static Failure unwritable(Path cache, IOException e) {
+        return Failure.machine("cannot write to the cache " + cache + ": " + AtomicFile.reason(e)
+                + "; set ACCRUN_CACHE to a directory that has room and is writable");
+    }
+
     /** Writes the program to {@code output}, whole or not at all. */
     public void compile(List<Path> inputs, Path output) {
         Path absolute = output.toAbsolutePath().normalize();
@@ -82,8 +101,7 @@ public final class Frontend {
             Optional<Path> cached = cache.find(warnings);
             return cached.isPresent() ? cached.get() : build(inputs, toolchain, installation, cache);
         } catch (IOException e) {
-            throw Failure.machine("cannot write to the cache " + cacheDirectory + ": " + AtomicFile.reason(e)
-                    + "; set ACCRUN_CACHE to a directory that has room and is writable");
+            throw unwritable(cacheDirectory, e);
         }
     }
 

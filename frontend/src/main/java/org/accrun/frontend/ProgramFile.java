@@ -13,6 +13,7 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrParser;
+import org.accrun.frontend.exports.ExportedFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code program.bc}, or bitcode from plain clang. Reading one needs neither clang nor LLVM. */
@@ -83,6 +84,11 @@ public final class ProgramFile {
     /** The paths of the shared libraries to load before it. */
     public List<String> libraries() {
         return contents.libraries();
+    }
+
+    /** The functions that it offers to callers. Plain bitcode has no record of them. */
+    public List<ExportedFunction> functions() {
+        return ExportedFunction.parse(contents.functions());
     }
 
     public boolean hasRegions() {

@@ -33,6 +33,7 @@ final class ProgramFormat {
      * What is stored beside the host code.
      *
      * @param sources the text of each file that holds device code, by the name that positions give it
+     * @param functions the prototypes of the functions that it exports, a line each
      */
     record Contents(
             String triple,
@@ -40,7 +41,8 @@ final class ProgramFormat {
             List<String> libraries,
             String kernelIr,
             Map<String, String> sources,
-            boolean keepsData) {}
+            boolean keepsData,
+            String functions) {}
 
     private ProgramFormat() {}
 
@@ -54,6 +56,7 @@ final class ProgramFormat {
             entry(entries, "keeps data", "");
         }
         contents.libraries().forEach(library -> entry(entries, "library", library));
+        entry(entries, "functions", contents.functions());
         entry(entries, "ir", contents.kernelIr());
         contents.sources().forEach((file, text) -> entry(entries, "source " + file, text));
 
@@ -105,7 +108,8 @@ final class ProgramFormat {
                 List.copyOf(libraries),
                 single.getOrDefault("ir", ""),
                 sources,
-                single.containsKey("keeps data"));
+                single.containsKey("keeps data"),
+                single.getOrDefault("functions", ""));
     }
 
     private static void check(Path path, byte[] bytes, ByteBuffer in) {

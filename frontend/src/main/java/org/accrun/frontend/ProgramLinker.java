@@ -12,6 +12,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrPrinter;
+import org.accrun.frontend.exports.ExportedFunction;
 import org.accrun.frontend.host.AddressedStorage;
 import org.accrun.frontend.host.LargeGlobals;
 import org.accrun.frontend.host.Launches;
@@ -21,6 +22,7 @@ import org.accrun.frontend.host.ReportedAccesses;
 import org.accrun.frontend.host.Substitutes;
 import org.accrun.frontend.lift.DeviceModule;
 import org.accrun.frontend.lift.ProgramLifter;
+import org.accrun.frontend.lift.Prototypes;
 import org.accrun.frontend.lift.RegionSite;
 import org.accrun.frontend.llvm.LlvmModule;
 
@@ -56,7 +58,13 @@ final class ProgramLinker {
         byte[] host = lowerHost(linked, sites, program, libraries, keepsData);
         return ProgramFormat.write(
                 new ProgramFormat.Contents(
-                        Toolchain.TRIPLE, cxx, libraries, IrPrinter.print(program), sources(program), keepsData),
+                        Toolchain.TRIPLE,
+                        cxx,
+                        libraries,
+                        IrPrinter.print(program),
+                        sources(program),
+                        keepsData,
+                        ExportedFunction.format(Prototypes.exportedBy(linked))),
                 host);
     }
 
