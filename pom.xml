@@ -16,6 +16,7 @@
     <module>tornado-backend</module>
     <module>tools</module>
     <module>language</module>
+    <module>api</module>
     <module>launcher</module>
     <module>tests</module>
   </modules>

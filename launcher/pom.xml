@@ -42,25 +42,7 @@
     </dependency>
     <dependency>
       <groupId>org.accrun</groupId>
-      <artifactId>accrun-language</artifactId>
-      <version>${project.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.accrun</groupId>
-      <artifactId>accrun-multicore-backend</artifactId>
-      <version>${project.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.accrun</groupId>
-      <artifactId>accrun-native-backend</artifactId>
-      <version>${project.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.accrun</groupId>
-      <artifactId>accrun-tornado-backend</artifactId>
+      <artifactId>accrun</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>

@@ -9,15 +9,19 @@ import com.oracle.truffle.api.interop.UnknownIdentifierException;
 import com.oracle.truffle.api.library.ExportLibrary;
 import com.oracle.truffle.api.library.ExportMessage;
 import org.accrun.runtime.AccRuntime;
+import org.graalvm.polyglot.proxy.ProxyArray;
 
-/** The language's top scope. Its one member, {@code devices}, is the text of {@code accrun devices}. */
+/** The language's top scope. {@code devices} is the text of {@code accrun devices}, and {@code profile} the report so far. */
 @ExportLibrary(InteropLibrary.class)
 final class Bindings implements TruffleObject {
     private static final String DEVICES = "devices";
+    private static final String PROFILE = "profile";
 
     private final Env env;
+    private final AccRuntime runtime;
 
-    Bindings(Env env) {
+    Bindings(Env env, AccRuntime runtime) {
+        this.runtime = runtime;
         this.env = env;
     }
 
@@ -41,12 +45,12 @@ final class Bindings implements TruffleObject {
     @ExportMessage
     @TruffleBoundary
     Object getMembers(boolean includeInternal) {
-        return env.asGuestValue(new String[] {DEVICES});
+        return env.asGuestValue(ProxyArray.fromArray(DEVICES, PROFILE));
     }
 
     @ExportMessage
     boolean isMemberReadable(String name) {
-        return DEVICES.equals(name);
+        return DEVICES.equals(name) || PROFILE.equals(name);
     }
 
     @ExportMessage
@@ -55,6 +59,8 @@ final class Bindings implements TruffleObject {
         if (!isMemberReadable(name)) {
             throw UnknownIdentifierException.create(name);
         }
-        return AccRuntime.describeDevices();
+        return name.equals(DEVICES)
+                ? AccRuntime.describeDevices()
+                : env.asGuestValue(ProfileObjects.of(runtime.report(), OpenAccOptions.timesKernels(env)));
     }
 }

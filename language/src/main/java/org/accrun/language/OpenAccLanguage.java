@@ -9,13 +9,14 @@ import com.oracle.truffle.api.source.Source;
 import org.graalvm.options.OptionDescriptors;
 
 /**
- * C and C++ with OpenACC directives. Evaluating a source loads it, and executing the result runs {@code main} and gives
- * its exit status. A context holds one program.
+ * C and C++ with OpenACC directives. Evaluating a source loads it. The result has the program's functions as members, and
+ * executing it runs {@code main} and gives the exit status. A context holds one program.
  *
  * <ul>
  *   <li>{@link ProgramInputs} reads what a source asks for, and {@link OpenAccOptions} how it is to run.
  *   <li>{@link Run} has the front end compile it, loads it on Sulong with the runtime's entry points, and ends it.
- *   <li>{@link Stop} puts whatever ended it early into the user's terms, and {@link ProgramExit} carries that out.
+ *   <li>{@link LoadedProgram} leads calls of its functions to the package {@code calls}.
+ *   <li>{@link Stop} puts whatever ended it early into the user's terms, and {@link ProgramException} carries that out.
  *   <li>{@link FaultHandler} keeps a bad pointer from crashing the JVM.
  * </ul>
  */
@@ -23,9 +24,10 @@ import org.graalvm.options.OptionDescriptors;
         id = "openacc",
         name = "OpenACC",
         dependentLanguages = "llvm",
-        defaultMimeType = ProgramInputs.FILE,
+        defaultMimeType = ProgramInputs.TEXT,
         byteMimeTypes = ProgramInputs.FILE,
-        characterMimeTypes = ProgramInputs.COMMAND_LINE)
+        characterMimeTypes = {ProgramInputs.TEXT, ProgramInputs.COMMAND_LINE},
+        fileTypeDetectors = FileTypes.class)
 public final class OpenAccLanguage extends TruffleLanguage<Run> {
     private static final ContextReference<Run> RUN = ContextReference.create(OpenAccLanguage.class);
 
@@ -79,7 +81,7 @@ public final class OpenAccLanguage extends TruffleLanguage<Run> {
 
         @TruffleBoundary
         private Object load() {
-            return RUN.get(this).load(source);
+            return RUN.get(this).evaluate(source);
         }
     }
 }

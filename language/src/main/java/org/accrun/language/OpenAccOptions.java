@@ -3,6 +3,8 @@ package org.accrun.language;
 import com.oracle.truffle.api.Option;
 import com.oracle.truffle.api.TruffleLanguage.Env;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.accrun.frontend.Frontend;
 import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.device.Device;
@@ -17,10 +19,28 @@ import org.graalvm.options.OptionValues;
 @Option.Group("openacc")
 final class OpenAccOptions {
     @Option(
-            help = "Where regions run, as --device takes it.",
+            help = "Where regions run, as --device takes it. The default is ACC_DEVICE_TYPE, or else multicore.",
             category = OptionCategory.USER,
             stability = OptionStability.STABLE)
     static final OptionKey<String> Device = new OptionKey<>("");
+
+    @Option(
+            help = "The most threads that multicore uses; 0 is no limit.",
+            category = OptionCategory.USER,
+            stability = OptionStability.STABLE)
+    static final OptionKey<Integer> Cores = new OptionKey<>(0, new OptionType<>("COUNT", OpenAccOptions::count));
+
+    @Option(
+            help = "The most memory that is taken of each device, such as 512M or 2G; 0 is no limit.",
+            category = OptionCategory.USER,
+            stability = OptionStability.STABLE)
+    static final OptionKey<Long> DeviceMemory = new OptionKey<>(0L, new OptionType<>("SIZE", OpenAccOptions::bytes));
+
+    @Option(
+            help = "Time each region's kernels for the profile.",
+            category = OptionCategory.USER,
+            stability = OptionStability.STABLE)
+    static final OptionKey<Boolean> Timing = new OptionKey<>(false);
 
     @Option(
             help = "What goes beyond the specification is an error.",
@@ -101,13 +121,41 @@ final class OpenAccOptions {
     static RuntimeOptions forRuntime(Env env) {
         OptionValues options = env.getOptions();
         return new RuntimeOptions(
-                options.get(Device),
+                options.hasBeenSet(Device)
+                                || !env.getEnvironment()
+                                        .getOrDefault("ACC_DEVICE_TYPE", "")
+                                        .isBlank()
+                        ? options.get(Device)
+                        : "multicore",
                 options.get(Strict),
                 Frontend.cacheDirectory().resolve("kernels"),
                 options.get(FastMath),
                 options.get(HotLaunches),
                 options.get(HotWork),
                 new Tuning(options.get(Tune), Frontend.cacheDirectory().resolve("schedules")),
+                new RuntimeOptions.Limits(options.get(Cores), options.get(DeviceMemory)),
                 env.getEnvironment());
+    }
+
+    /** Timing slows small launches down, so it is done only for those who will see the times. */
+    static boolean timesKernels(Env env) {
+        return env.getOptions().get(Timing) || !env.getOptions().get(Report).isEmpty();
+    }
+
+    private static int count(String text) {
+        if (!text.matches("\\d{1,6}")) {
+            throw new IllegalArgumentException("openacc.Cores: '" + text + "' is not a number such as 4");
+        }
+        return Integer.parseInt(text);
+    }
+
+    private static long bytes(String text) {
+        Matcher size =
+                Pattern.compile("(?i)(\\d+(?:\\.\\d+)?) ?(?:([KMGT])i?)?B?").matcher(text);
+        if (!size.matches()) {
+            throw new IllegalArgumentException("openacc.DeviceMemory: '" + text + "' is not a size such as 512M or 2G");
+        }
+        int power = size.group(2) == null ? 0 : 1 + "KMGT".indexOf(size.group(2).toUpperCase(Locale.ROOT));
+        return (long) Math.ceil(Math.scalb(Double.parseDouble(size.group(1)), 10 * power));
     }
 }

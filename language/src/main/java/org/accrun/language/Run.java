@@ -1,6 +1,10 @@
 package org.accrun.language;
 
 import com.oracle.truffle.api.TruffleLanguage.Env;
+import com.oracle.truffle.api.exception.AbstractTruffleException;
+import com.oracle.truffle.api.interop.ExceptionType;
+import com.oracle.truffle.api.interop.InteropLibrary;
+import com.oracle.truffle.api.interop.UnsupportedMessageException;
 import com.oracle.truffle.api.source.Source;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -13,24 +17,31 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.Frontend;
 import org.accrun.frontend.ProgramFile;
+import org.accrun.language.calls.Calls;
+import org.accrun.language.calls.Members;
 import org.accrun.language.sulong.CallSites;
 import org.accrun.language.sulong.HostProgram;
 import org.accrun.runtime.AccRuntime;
 import org.jspecify.annotations.Nullable;
 
 /** One program, from its sources to its end. Every way out passes through {@link #end}. */
-final class Run {
+final class Run implements Calls.Outcomes {
     private final Env env;
     private final PrintStream errors;
     private final AccRuntime runtime;
     private final HostProgram host;
     private final Tools tools;
+    private final Calls calls;
     private final boolean ownsProcess;
+    private final Object loading = new Object();
     private final Thread onShutdown = new Thread(this::interrupted);
     private @Nullable FaultHandler faults;
     private @Nullable ProgramFile file;
     private @Nullable ReportFile report;
-    private @Nullable Stop ending;
+    private @Nullable Source source;
+    private @Nullable LoadedProgram program;
+    private volatile @Nullable Members members;
+    private volatile @Nullable Stop ending;
     private boolean devicesClosed;
     private volatile boolean cutShort;
 
@@ -43,6 +54,7 @@ final class Run {
                 message -> errors.println(located(message)));
         this.tools = new Tools(env, errors);
         this.host = new HostProgram(env);
+        this.calls = new Calls(env, host, runtime.outsideCalls(), this);
         this.ownsProcess = env.getOptions().get(OpenAccOptions.OwnsProcess);
     }
 
@@ -54,13 +66,28 @@ final class Run {
                 : message;
     }
 
-    /** Compiles and loads the program, which runs its constructors. */
-    LoadedProgram load(Source source) {
-        try {
-            if (file != null) {
-                throw Failure.program(
-                        Position.UNKNOWN, "a context holds one program; make another for " + source.getName());
+    /** Gives the program, which only the first evaluation of its source loads. */
+    LoadedProgram evaluate(Source wanted) {
+        synchronized (loading) {
+            if (program != null && wanted.equals(source)) {
+                return program;
             }
+            if (file != null) {
+                throw refusal("a context holds one program; make another for " + wanted.getName());
+            }
+            if (!env.isNativeAccessAllowed()) {
+                throw refusal("C needs native access; build the context with allowNativeAccess(true)");
+            }
+            load(wanted);
+            source = wanted;
+            program = new LoadedProgram(env, this, wanted.getName());
+            return program;
+        }
+    }
+
+    /** Compiles and loads the program, which runs its constructors. */
+    private void load(Source source) {
+        try {
             report = ReportFile.reserve("the report", env.getOptions().get(OpenAccOptions.Report), "run.json");
             tools.reserveFiles();
             if (ownsProcess) {
@@ -87,18 +114,76 @@ final class Run {
             if (file.libraries().isEmpty()) {
                 runtime.allowRunningAhead();
             }
-            if (!env.getOptions().get(OpenAccOptions.Report).isEmpty()) {
+            if (OpenAccOptions.timesKernels(env)) {
                 runtime.timeKernels();
             }
             host.load(inputs.files().getFirst(), file, runtime.entryPoints(), runtime::catchUp);
-            return new LoadedProgram(this);
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
-            throw new ProgramExit(end(explain(thrown)));
+            Stop stop = explain(thrown);
+            if (ownsProcess) {
+                throw new ProgramException(ExceptionType.EXIT, end(stop));
+            }
+            if (file == null) {
+                boolean rejected = thrown instanceof Failure failure && failure.kind() == Failure.Kind.PROGRAM;
+                throw new ProgramException(rejected ? ExceptionType.PARSE_ERROR : ExceptionType.RUNTIME_ERROR, stop);
+            }
+            RuntimeException told = failed(thrown);
+            end(Stop.exit(stop.status()));
+            throw told;
         }
+    }
+
+    /** A run of {@code main} never needs them. */
+    Members members() {
+        if (members == null) {
+            members = new Members(calls, Objects.requireNonNull(file));
+        }
+        return members;
+    }
+
+    /** The command line always asks for {@code main}, and is told if there is none. */
+    boolean offersMain() {
+        return ownsProcess || host.hasMain();
+    }
+
+    @Override
+    public void requireRunning() {
+        if (ending instanceof Stop stop) {
+            throw refusal("the program has ended with status " + stop.status() + "; evaluate it in a new context");
+        }
+    }
+
+    /** Only {@code exit} ends the program, because it has run the destructors. */
+    @Override
+    public RuntimeException failed(Throwable thrown) {
+        if (isInterruption(thrown)) {
+            return (RuntimeException) thrown;
+        }
+        Stop stop = explain(thrown);
+        if (stop.diagnostics().isEmpty()) {
+            end(stop);
+            return new ProgramException(ExceptionType.EXIT, Stop.exitFromCall(stop.status(), CallSites.of(thrown)));
+        }
+        runtime.record(stop.diagnostics());
+        return new ProgramException(ExceptionType.RUNTIME_ERROR, stop);
+    }
+
+    private static boolean isInterruption(Throwable thrown) {
+        try {
+            return thrown instanceof AbstractTruffleException
+                    && InteropLibrary.getUncached().getExceptionType(thrown) == ExceptionType.INTERRUPT;
+        } catch (UnsupportedMessageException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static ProgramException refusal(String message) {
+        return new ProgramException(ExceptionType.RUNTIME_ERROR, Stop.of(Failure.program(Position.UNKNOWN, message)));
     }
 
     /** Runs {@code main} and gives the exit status. */
     int main() {
+        requireRunning();
         Stop stop;
         try {
             stop = Stop.exit(host.main());
@@ -109,7 +194,7 @@ final class Run {
         stop = end(stop);
         closeDevices();
         if (!stop.diagnostics().isEmpty()) {
-            throw new ProgramExit(stop);
+            throw new ProgramException(ExceptionType.EXIT, stop);
         }
         return stop.status();
     }
@@ -117,7 +202,9 @@ final class Run {
     /** Makes what stops a thread of the program stop the whole run, as it would in C. */
     void watch(Thread thread) {
         if (host.hasStarted()) {
-            thread.setUncaughtExceptionHandler((_, thrown) -> endFromElsewhere(explain(thrown)));
+            if (host.owns(thread)) {
+                thread.setUncaughtExceptionHandler((_, thrown) -> endFromElsewhere(explain(thrown)));
+            }
             if (thread.equals(Thread.currentThread())) {
                 host.guardStack();
             }
@@ -125,17 +212,18 @@ final class Run {
     }
 
     Bindings bindings() {
-        return new Bindings(env);
+        return new Bindings(env, runtime);
     }
 
     void dispose() {
         if (ending == null && host.hasStarted()) {
-            interrupted();
+            closed();
         }
         if (ownsProcess) {
             Runtime.getRuntime().removeShutdownHook(onShutdown);
         }
         closeDevices();
+        calls.close();
         host.dispose();
     }
 
@@ -173,6 +261,20 @@ final class Run {
         end(address.isPresent() ? badAccess(address.getAsLong(), position) : Stop.signal(signal, position));
     }
 
+    /** Closing its context is the orderly end of a program whose functions were called. */
+    private void closed() {
+        if (members == null || env.getContext().isCancelling()) {
+            interrupted();
+            return;
+        }
+        try {
+            runtime.finish();
+            end(Stop.exit(0));
+        } catch (Failure failure) {
+            end(Stop.of(failure));
+        }
+    }
+
     /** The JVM is going down, as after Ctrl-C, or the context is being closed. Either sets the status itself. */
     private void interrupted() {
         cutShort = true;
@@ -184,7 +286,7 @@ final class Run {
         if (ownsProcess) {
             Runtime.getRuntime().halt(status);
         }
-        env.getContext().closeCancelled(null, new ProgramExit(stop).getMessage());
+        env.getContext().closeCancelled(null, new ProgramException(ExceptionType.EXIT, stop).getMessage());
     }
 
     /** Flushes the program's output, shows the messages and writes the report. The first stop is the one that counts. */

@@ -20,6 +20,11 @@ record Stop(int status, List<Diagnostic> diagnostics) {
         return new Stop(status, List.of());
     }
 
+    /** Unlike {@code main}'s caller, that of any other function is to be told where {@code exit} was called. */
+    static Stop exitFromCall(int status, Position position) {
+        return error(status, position, "the program called exit(" + status + ")");
+    }
+
     static Stop of(Throwable thrown) {
         // Sulong wraps what is thrown while a native library calls back into the program.
         if (thrown instanceof AssertionError && thrown.getCause() != null) {

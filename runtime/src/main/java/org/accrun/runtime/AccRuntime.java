@@ -11,6 +11,7 @@ import org.accrun.compiler.ir.Program;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.execution.EntryPoints;
+import org.accrun.runtime.execution.OutsideCalls;
 import org.accrun.runtime.execution.Regions;
 import org.accrun.runtime.execution.Run;
 import org.accrun.runtime.observe.ObservedCalls;
@@ -88,6 +89,11 @@ public final class AccRuntime implements AutoCloseable {
                         },
                         task -> Thread.ofPlatform().daemon().name("accrun-open").start(task))
                 .exceptionally(_ -> null);
+    }
+
+    /** For those who call the program's functions from outside. */
+    public OutsideCalls outsideCalls() {
+        return new OutsideCalls(run, entryPoints);
     }
 
     /** Has the report's regions timed on their devices. */

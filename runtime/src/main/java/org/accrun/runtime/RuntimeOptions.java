@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param hotLaunches under {@code auto}, a region moves to the device once it has run this often on the host
  * @param hotWork or once its launches together come to this many operations
  * @param tuning whether schedules are chosen by measurement
+ * @param limits how much of the machine it may take
  * @param environment the program's environment variables
  */
 public record RuntimeOptions(
@@ -24,9 +25,20 @@ public record RuntimeOptions(
         long hotLaunches,
         long hotWork,
         Tuning tuning,
+        Limits limits,
         Map<String, String> environment) {
     public static final long DEFAULT_HOT_LAUNCHES = 100;
     public static final long DEFAULT_HOT_WORK = 200_000;
+
+    /**
+     * A limit of 0 is none.
+     *
+     * @param cores the threads of {@code multicore}
+     * @param deviceBytes the memory of each device
+     */
+    public record Limits(int cores, long deviceBytes) {
+        public static final Limits NONE = new Limits(0, 0);
+    }
 
     /** Options under which no schedule is measured. */
     public RuntimeOptions(
@@ -45,6 +57,7 @@ public record RuntimeOptions(
                 hotLaunches,
                 hotWork,
                 new Tuning(Tuning.Mode.OFF, null),
+                Limits.NONE,
                 environment);
     }
 }

@@ -30,6 +30,7 @@ class ModulesTest {
         "tornado-backend, org.accrun.compiler org.accrun.runtime",
         "tools, org.accrun.compiler org.accrun.runtime org.accrun.frontend",
         "language, org.accrun.tools org.accrun.compiler org.accrun.runtime org.accrun.frontend org.graalvm com.oracle.truffle",
+        "api, org.graalvm.polyglot",
         "launcher, org.accrun.tools org.accrun.compiler.diagnostic org.accrun.frontend org.graalvm.polyglot",
     })
     void dependenciesPointDown(String module, String allowed) throws IOException {

@@ -58,7 +58,7 @@ final class CLibrary {
         return direct(name, "").body().call(a[0], a[1], a[2], a[3], a[4], a[5]);
     }
 
-    private static EntryPoint direct(String name, String signature) {
+    static EntryPoint direct(String name, String signature) {
         MemorySegment function = Linker.nativeLinker().defaultLookup().findOrThrow(name);
         return new EntryPoint(name, signature, (a, b, c, d, e, f) -> {
             try {

@@ -6,6 +6,7 @@ import com.oracle.truffle.api.interop.InteropException;
 import com.oracle.truffle.api.interop.InteropLibrary;
 import com.oracle.truffle.api.source.Source;
 import com.oracle.truffle.llvm.runtime.LLVMContext;
+import com.oracle.truffle.llvm.runtime.LLVMFunctionDescriptor;
 import com.oracle.truffle.llvm.runtime.NativeContextExtension;
 import com.oracle.truffle.llvm.runtime.except.LLVMUserException;
 import com.oracle.truffle.llvm.runtime.memory.LLVMStack;
@@ -82,6 +83,26 @@ public final class HostProgram {
         } catch (InteropException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** One of the program's own functions. */
+    public HostFunction function(String symbol) {
+        try {
+            LLVMFunctionDescriptor function =
+                    (LLVMFunctionDescriptor) InteropLibrary.getUncached().readMember(module, symbol);
+            return new HostFunction(context(), function.getFunctionCode().getLLVMIRFunctionSlowPath());
+        } catch (InteropException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public boolean hasMain() {
+        return InteropLibrary.getUncached().isExecutable(module);
+    }
+
+    /** Whether the program started the thread, and not whoever calls the program. */
+    public boolean owns(Thread thread) {
+        return context().getpThreadContext().getThread(thread.threadId()) != null;
     }
 
     /** Lets a program that is run again in one process draw the same random numbers. */

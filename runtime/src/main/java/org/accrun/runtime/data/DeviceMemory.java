@@ -1,6 +1,7 @@
 package org.accrun.runtime.data;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
@@ -125,6 +126,17 @@ public final class DeviceMemory {
 
     long nextDirective() {
         return ++directives;
+    }
+
+    /** Waits for all queued work, and drops the present data that is picked, without copying it back. */
+    public void unmapIf(Predicate<Mapping> picked) {
+        queues.finishAll();
+        for (Mapping mapping : present.host().all()) {
+            if (picked.test(mapping)) {
+                present.remove(mapping);
+                free(mapping, queues.get(ActivityQueues.SYNCHRONOUS));
+            }
+        }
     }
 
     /** Frees all data, as {@code shutdown} does. Compiled kernels stay. */

@@ -110,7 +110,7 @@ public final class Mapping {
         shadow.forget(Math.max(from, start()) - start(), Math.min(to, end()) - start());
     }
 
-    boolean isReferenced() {
+    public boolean isReferenced() {
         return structuredCount > 0 || dynamicCount > 0 || block == null;
     }
 }

@@ -36,7 +36,7 @@ final class Pinning {
 
     /** Notes that these host bytes are about to be copied. */
     void beforeCopy(long start, long bytes) {
-        Extent block = bytes < Allocations.WATCHABLE ? null : allocations.containing(start);
+        Extent block = bytes < Allocations.WATCHABLE ? null : allocations.ownBlock(start);
         if (block == null || !block.contains(start, start + bytes)) {
             return;
         }

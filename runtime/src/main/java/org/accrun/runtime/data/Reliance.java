@@ -3,8 +3,10 @@ package org.accrun.runtime.data;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.accrun.runtime.memory.Allocations;
 import org.accrun.runtime.memory.Extent;
+import org.jspecify.annotations.Nullable;
 
 /** What a launch found in a device's data environment, so that its replay can tell whether that still holds. */
 public final class Reliance {
@@ -18,6 +20,7 @@ public final class Reliance {
     private Mapping[] used = new Mapping[0];
     private Write[] writes = new Write[0];
     private Load[] loads = new Load[0];
+    private Loan[] loans = new Loan[0];
     private long arrangement;
     private long unseenWrites;
     private long allocationChanges = -1;
@@ -25,6 +28,8 @@ public final class Reliance {
     private record Write(Mapping mapping, long from, long to) {}
 
     private record Load(Mapping mapping, long shadowChanges) {}
+
+    private record Loan(long address, @Nullable Extent lent) {}
 
     /** Begins before the construct's data clauses are carried out. */
     public Reliance(DeviceMemory memory, Allocations allocations) {
@@ -76,6 +81,11 @@ public final class Reliance {
         allocationChanges = allocationChanges < 0 ? allocations.changes() : allocationChanges;
     }
 
+    /** A caller has lent just this memory around the address, or none. */
+    public void onLoan(long address, @Nullable Extent lent) {
+        loans = with(loans, new Loan(address, lent));
+    }
+
     /** Returns whether the launch, now over, moved no data and left all as it found it. */
     public boolean seal() {
         return queues.copies == copies && arrangement == arrangement() && holds();
@@ -91,6 +101,11 @@ public final class Reliance {
             if (load.mapping.shadow.changes != load.shadowChanges
                     || load.mapping.exposed
                     || unseenWrites != transfers.unseenWrites) {
+                return false;
+            }
+        }
+        for (Loan loan : loans) {
+            if (!Objects.equals(loan.lent, allocations.loans().containing(loan.address))) {
                 return false;
             }
         }

@@ -47,7 +47,7 @@ public final class EntryPoints {
         return all;
     }
 
-    private HostThread thread() {
+    HostThread thread() {
         Caller caller = lastCaller;
         if (caller == null || caller.threadId() != Thread.currentThread().threadId()) {
             synchronized (callers) {

@@ -164,6 +164,11 @@ public final class HostThread {
         return type == DeviceType.HOST;
     }
 
+    /** How many constructs the thread is in. */
+    int depth() {
+        return entered.size();
+    }
+
     Controls controls() {
         return controls;
     }

@@ -17,6 +17,7 @@ public final class Allocations {
     private record Watch(Extent block, Runnable onEnd) {}
 
     private final List<Watch> watches = new CopyOnWriteArrayList<>();
+    private final Loans loans = new Loans();
     private long[] starts = new long[1024];
     private long[] sizes = new long[1024];
     private int count;
@@ -88,7 +89,18 @@ public final class Allocations {
         return 0;
     }
 
-    public synchronized @Nullable Extent containing(long address) {
+    public Loans loans() {
+        return loans;
+    }
+
+    /** The program's own block that holds the address, or else the memory that a caller has lent. */
+    public @Nullable Extent containing(long address) {
+        Extent block = ownBlock(address);
+        return block == null && loans.containing(address) instanceof Extent lent && !lent.isEmpty() ? lent : block;
+    }
+
+    /** Leaves out what is lent, whose end the runtime does not hear of. */
+    public synchronized @Nullable Extent ownBlock(long address) {
         for (long levels = levelsInUse; levels != 0; levels &= levels - 1) {
             int level = Long.numberOfTrailingZeros(levels);
             for (int back = 0; back <= 2; back++) {

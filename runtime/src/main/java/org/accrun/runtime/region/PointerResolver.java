@@ -31,6 +31,9 @@ final class PointerResolver {
     }
 
     void resolve(List<PointerUse> uses, RegionContext context) {
+        for (int i = 0; i < uses.size(); i++) {
+            LoanCheck.check(uses.get(i), context);
+        }
         if (context.isShared()) {
             for (int i = 0; i < uses.size(); i++) {
                 PointerUse use = uses.get(i);

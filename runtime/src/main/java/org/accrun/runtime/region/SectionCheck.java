@@ -35,19 +35,25 @@ public final class SectionCheck implements Pieces.Sink {
 
     @Override
     public void piece(Row row, Pieces.Role role, long start, long bytes, long base, long elementBytes, long holder) {
-        Extent allocation = bytes == 0 || role == Pieces.Role.RUN
-                ? null
-                : program.allocations().containing(start);
+        if (bytes == 0 || role == Pieces.Role.RUN) {
+            return;
+        }
+        Extent lent = program.allocations().loans().containing(start);
+        Extent allocation = lent == null ? program.allocations().containing(start) : lent;
         if (allocation == null || start + bytes <= allocation.end()) {
             return;
         }
         Section section = new Section(row.text(), row.position(), start, bytes, base, elementBytes);
-        String message = section + " reaches " + Sizes.inWords(section.end() - allocation.end())
-                + " past the end of its allocation";
+        String message = section + " reaches " + Sizes.inWords(section.end() - allocation.end()) + " past the end of "
+                + (lent == null ? "its allocation" : "what the caller passed");
         String remedy = elementBytes == 0
                 ? ""
                 : ", which holds " + section.from(start, allocation.end()) + "; a section is written [first:length]";
-        if (program.pages().around(start, new Extent(start, section.end())).bytes() < bytes) {
+        if (lent != null
+                || program.pages()
+                                .around(start, new Extent(start, section.end()))
+                                .bytes()
+                        < bytes) {
             throw Failure.program(
                     Diagnostic.error(row.position(), message + remedy).about(row.text()));
         }

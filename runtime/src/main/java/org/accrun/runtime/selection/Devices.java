@@ -169,11 +169,14 @@ public final class Devices {
     }
 
     private int cores() {
-        return DeviceRequest.count(options.environment(), "ACC_NUM_CORES", 0);
+        int limit = options.limits().cores();
+        return limit > 0 ? limit : DeviceRequest.count(options.environment(), "ACC_NUM_CORES", 0);
     }
 
     private Device open(DeviceInfo device) {
-        return backends.open(device, new DeviceOptions(options.cacheDirectory(), cores(), options.fastMath()));
+        Device opened = backends.open(device, new DeviceOptions(options.cacheDirectory(), cores(), options.fastMath()));
+        long limit = options.limits().deviceBytes();
+        return limit > 0 ? new LimitedDevice(opened, limit) : opened;
     }
 
     private DeviceRequest request() {

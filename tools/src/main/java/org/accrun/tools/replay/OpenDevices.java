@@ -54,6 +54,7 @@ public final class OpenDevices implements AutoCloseable {
                 0,
                 0,
                 new Tuning(Tuning.Mode.OFF, null),
+                RuntimeOptions.Limits.NONE,
                 System.getenv());
         return new Devices(options, backends, new Messages(_ -> {}, false)).initial();
     }

@@ -1,0 +1,132 @@
+package org.accrun;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+import java.util.List;
+import java.util.Map;
+import org.graalvm.polyglot.Context;
+import org.graalvm.polyglot.PolyglotException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Java's memory in regions, on a device that shares it and on one that has its own. */
+class JavaMemoryTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"multicore", "opencl"})
+    void everyKindOfMemoryGivesTheSameNumbers(String device) {
+        try (Context context = Library.on(device).build();
+                Arena arena = Arena.ofConfined()) {
+            Library c = Library.in(context);
+            double[] y = {1, 1, 1};
+            c.axpy(2, new double[] {1, 2, 3}, y);
+            c.axpy(3, 1, y, y);
+            assertArrayEquals(new double[] {6, 10, 14}, y);
+
+            MemorySegment x = arena.allocateFrom(JAVA_DOUBLE, 1, 2, 3, 4);
+            c.axpy(2, 1, x.asSlice(16).asReadOnly(), MemorySegment.ofArray(y).asSlice(8));
+            assertArrayEquals(new double[] {6, 13, 18}, y);
+
+            ByteBuffer bytes = x.asByteBuffer().order(ByteOrder.nativeOrder()).position(8);
+            DoubleBuffer doubles = DoubleBuffer.wrap(y).position(1).slice().position(1);
+            c.axpy(1, 1, bytes, doubles);
+            assertArrayEquals(new double[] {6, 13, 20}, y);
+            assertEquals(8, bytes.position());
+
+            // Only the segment's size tells how much of x to copy.
+            c.gather(3, new int[] {3, 0, 2}, x, y);
+            assertArrayEquals(new double[] {4, 1, 3}, y);
+
+            for (MemorySegment both : List.of(x, MemorySegment.ofArray(new double[] {1, 0, 0, 0}))) {
+                c.shift(3, both.fill((byte) 0), both.asSlice(8));
+                assertArrayEquals(new double[] {0, 1, 2, 3}, both.toArray(JAVA_DOUBLE));
+            }
+
+            // Enough calls for a launch to be replayed, which must notice the shorter segment at the same address.
+            for (MemorySegment resident : List.of(x, MemorySegment.ofArray(new double[] {0, 1, 2, 3}))) {
+                c.upload(4, resident);
+                for (int i = 0; i < 5; i++) {
+                    c.twice(4, resident);
+                }
+                assertFails(
+                        "library.c:33:38: error: x[3] is accessed here, but the caller passed only x[0:3]",
+                        () -> c.twice(4, resident.asSlice(0, 24)));
+                if (resident.isNative()) {
+                    c.twice_kept(4);
+                } else {
+                    assertFails("x points into a Java array that this call was not given", () -> c.twice_kept(4));
+                    c.twice(4, resident);
+                }
+                c.download(4, resident);
+                c.wait_for_all();
+                assertArrayEquals(new double[] {0, 64, 128, 192}, resident.toArray(JAVA_DOUBLE));
+            }
+            assertFails(
+                    "y[0] is accessed here, but the caller passed only y[0:0]", () -> c.axpy(1, 1, y, new double[0]));
+            assertFails("but the pointer is null", () -> c.axpy(1, 1, x, MemorySegment.NULL));
+        }
+    }
+
+    @Test
+    @SuppressWarnings("restricted")
+    void theDeviceKeepsWhatItIsToldToAndNothingElse() {
+        try (Context context = Library.on("opencl")
+                        .option("openacc.DeviceMemory", "1M")
+                        .option("openacc.Timing", "true")
+                        .build();
+                Arena lasting = Arena.ofConfined()) {
+            Library c = Library.in(context);
+            double[] x = {1, 2};
+            c.upload(2, MemorySegment.ofArray(x));
+            c.twice(2, MemorySegment.ofArray(x));
+            c.twice(2, MemorySegment.ofArray(x));
+            assertArrayEquals(new double[] {1, 2}, x);
+            c.download(2, MemorySegment.ofArray(x));
+            assertArrayEquals(new double[] {4, 8}, x);
+
+            Profile profile = OpenAcc.profile(context);
+            assertEquals("opencl", profile.deviceKind());
+            Profile.Region region = profile.regions().getFirst();
+            assertEquals(List.of(32, Map.of("opencl", 2L)), List.of(region.line(), region.launches()));
+            assertTrue(region.seconds() > 0 && region.loops().getFirst().parallel());
+            assertEquals(
+                    List.of("28 x true 1 16", "39 x false 1 16"),
+                    profile.transfers().stream()
+                            .map(t -> t.line() + " " + t.variable() + " " + t.toDevice() + " " + t.count() + " "
+                                    + t.bytes())
+                            .toList());
+
+            // Each failure comes after a clause has mapped the array, which a later call must not find there.
+            assertFails("is not present on the device", () -> c.add(2, new double[2], x));
+            assertFails("assertion failed: n < 0", () -> c.fail_inside(2, x));
+            assertFalse(c.is_present(2, MemorySegment.ofArray(x)));
+            assertArrayEquals(new double[] {4, 8}, x);
+
+            MemorySegment place = lasting.allocate(16, 8);
+            try (Arena brief = Arena.ofConfined()) {
+                c.upload(2, place.reinterpret(brief, null));
+                assertTrue(c.is_present(2, place));
+            }
+            assertFalse(c.is_present(2, place));
+
+            assertFails("past the end of what the caller passed", () -> c.upload(3, place));
+            assertFails("out of device memory", () -> c.upload(1 << 18, lasting.allocate(JAVA_DOUBLE, 1 << 18)));
+        }
+    }
+
+    static void assertFails(String part, Executable call) {
+        String message = assertThrows(PolyglotException.class, call).getMessage();
+        assertTrue(message.contains(part), message);
+    }
+}
