@@ -7,6 +7,12 @@
   <packaging>pom</packaging>
   <description>Runs C and C++ programs with OpenACC directives.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+    </license>
+  </licenses>
+
   <modules>
     <module>compiler</module>
     <module>frontend</module>
