@@ -26,6 +26,8 @@ final class WorkerProcess implements AutoCloseable {
         builder = new ProcessBuilder(home.toAbsolutePath().resolve("lib/jvm").toString(), Worker.class.getName())
                 .directory(directory.toFile())
                 .redirectError(ProcessBuilder.Redirect.DISCARD);
+        // Workers keep every core busy, so a cache that is made in the background would never be ready.
+        builder.environment().putIfAbsent("ACCRUN_STARTUP_CACHE", "wait");
         builder.environment().putAll(environment);
         builder.environment().put("ACCRUN_CLASS_PATH", ownClassPath().toString());
     }
