@@ -7,25 +7,58 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 
 /** Writes a file so that no reader, and no interruption, ever sees part of it. */
 public final class AtomicFile {
     private AtomicFile() {}
 
+    /** A link is followed. A device or a pipe, such as /dev/null or /dev/stdout, is written to and not replaced. */
     public static void write(Path path, byte[] bytes) throws IOException {
-        // Not createTempFile, whose files only their owner may read.
-        Path partial = path.resolveSibling(
-                "." + path.getFileName() + "." + ProcessHandle.current().pid() + "." + System.nanoTime());
+        if (isStream(path)) {
+            Files.write(path, bytes, StandardOpenOption.APPEND);
+            return;
+        }
+        Path target = target(path);
+        Path partial = partial(target);
         try {
             Files.write(partial, bytes);
-            Files.move(partial, path, StandardCopyOption.ATOMIC_MOVE);
+            Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(partial);
         }
     }
 
+    /** Fails as {@link #write} would for a wrong path, and changes nothing. */
+    public static void probe(Path path) throws IOException {
+        if (Files.isDirectory(path)) {
+            throw new FileSystemException(path.toString(), null, "Is a directory");
+        }
+        if (!isStream(path)) {
+            Files.delete(Files.createFile(partial(target(path))));
+        }
+    }
+
+    private static boolean isStream(Path path) {
+        return (Files.exists(path) && !Files.isRegularFile(path))
+                || (Files.isSymbolicLink(path) && (path.startsWith("/dev") || path.startsWith("/proc")));
+    }
+
+    private static Path target(Path path) throws IOException {
+        return Files.exists(path) ? path.toRealPath() : path;
+    }
+
+    /** Not createTempFile, whose files only their owner may read. */
+    private static Path partial(Path target) {
+        Path partial =
+                target.resolveSibling(".accrun." + ProcessHandle.current().pid() + "." + System.nanoTime());
+        // After Ctrl-C the JVM ends without running `finally`.
+        partial.toFile().deleteOnExit();
+        return partial;
+    }
+
     /** Why an operation on a file failed, in the words of the operating system. */
-    static String reason(IOException e) {
+    public static String reason(IOException e) {
         return switch (e) {
             case NoSuchFileException _ -> "No such file or directory";
             case AccessDeniedException _ -> "Permission denied";

@@ -1,5 +1,6 @@
 package org.accrun.frontend;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Keeps the cache from growing without end. Whatever it deletes is made again when it is needed. */
@@ -26,32 +28,41 @@ final class CacheSweep {
 
     private CacheSweep() {}
 
-    static void runIfDue(Path cache) throws IOException {
-        Path stamp = cache.resolve("swept");
-        if (!Files.exists(stamp) || isOlder(Files.getLastModifiedTime(stamp).toInstant(), INTERVAL)) {
-            AtomicFile.write(stamp, new byte[0]);
-            run(cache, MAX_BYTES);
+    static void runIfDue(Path cache) {
+        File stamp = cache.resolve("swept").toFile();
+        if (!isOlder(Instant.ofEpochMilli(stamp.lastModified()), INTERVAL) || !Files.isDirectory(cache)) {
+            return;
+        }
+        // Before the stamp, for which a full disk has no room.
+        run(cache, MAX_BYTES);
+        try {
+            AtomicFile.write(stamp.toPath(), new byte[0]);
+        } catch (IOException _) {
+            // The next run sweeps again.
         }
     }
 
     static void run(Path cache, long maxBytes) {
-        try {
-            long kept = 0;
-            for (Entry entry : newestFirst(cache, "programs", "kernels", "support")) {
-                kept += entry.bytes();
-                if (isOlder(entry.used(), kept > maxBytes ? IN_USE : UNUSED)) {
-                    Files.delete(entry.path());
-                }
+        long kept = 0;
+        for (Entry entry : newestFirst(cache, "programs", "kernels", "support")) {
+            kept += entry.bytes();
+            if (isOlder(entry.used(), kept > maxBytes ? IN_USE : UNUSED)) {
+                delete(entry.path(), cache);
             }
-            // A compilation that was killed outright leaves its folder.
-            for (Entry entry : newestFirst(cache, "work")) {
-                if (isOlder(entry.used(), IN_USE)) {
-                    Files.delete(entry.path());
-                    entry.path().toFile().getParentFile().delete();
-                }
+        }
+        // A compilation that was killed outright leaves its folder.
+        for (Entry entry : newestFirst(cache, "work")) {
+            if (isOlder(entry.used(), IN_USE)) {
+                delete(entry.path(), cache);
             }
-        } catch (IOException | UncheckedIOException _) {
-            // Another process is deleting files too, and the next sweep will find what is left.
+        }
+    }
+
+    /** Deletes a file, and then each folder that this has emptied, but for the cache's own. */
+    private static void delete(Path file, Path cache) {
+        Path path = file;
+        while (path.getNameCount() > cache.getNameCount() + 1 && path.toFile().delete()) {
+            path = Objects.requireNonNull(path.getParent());
         }
     }
 
@@ -59,16 +70,18 @@ final class CacheSweep {
         return time.plus(age).isBefore(Instant.now());
     }
 
-    private static List<Entry> newestFirst(Path cache, String... folders) throws IOException {
+    private static List<Entry> newestFirst(Path cache, String... folders) {
         List<Entry> entries = new ArrayList<>();
         for (String folder : folders) {
-            try (Stream<Path> files = Files.walk(Files.createDirectories(cache.resolve(folder)))) {
+            try (Stream<Path> files = Files.walk(cache.resolve(folder))) {
                 for (Path file : files.filter(Files::isRegularFile).toList()) {
                     BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
                     Instant used = Collections.max(List.of(attributes.lastAccessTime(), attributes.lastModifiedTime()))
                             .toInstant();
                     entries.add(new Entry(file, used, attributes.size()));
                 }
+            } catch (IOException | UncheckedIOException _) {
+                // The folder is absent, or another process is deleting too. The next sweep finds what is left.
             }
         }
         entries.sort(Comparator.comparing(Entry::used).reversed());

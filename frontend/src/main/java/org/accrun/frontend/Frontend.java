@@ -61,13 +61,8 @@ public final class Frontend {
             AtomicFile.write(file, contents);
             return file;
         } catch (IOException e) {
-            throw unwritable(cacheDirectory(), e);
+            throw unwritableCache(cacheDirectory(), AtomicFile.reason(e));
         }
-    }
-
-    private static Failure unwritable(Path cache, IOException e) {
-        return Failure.machine("cannot write to the cache " + cache + ": " + AtomicFile.reason(e)
-                + "; set ACCRUN_CACHE to a directory that has room and is writable");
     }
 
     /** Writes the program to {@code output}, whole or not at all. */
@@ -86,6 +81,7 @@ public final class Frontend {
 
     /** The program's file in the cache. A whole program is its own file, and so is plain bitcode where there is no LLVM to adapt it to Sulong. */
     public Path compileCached(List<Path> inputs) {
+        CacheSweep.runIfDue(cacheDirectory);
         if (inputs.size() == 1 && InputKind.of(inputs.getFirst()) == InputKind.BITCODE) {
             ProgramFile file = ProgramFile.read(inputs.getFirst());
             if (!file.isPlain() || Toolchain.search(System.getenv()).isEmpty()) {
@@ -101,8 +97,13 @@ public final class Frontend {
             Optional<Path> cached = cache.find(warnings);
             return cached.isPresent() ? cached.get() : build(inputs, toolchain, installation, cache);
         } catch (IOException e) {
-            throw unwritable(cacheDirectory, e);
+            throw unwritableCache(cacheDirectory, AtomicFile.reason(e));
         }
+    }
+
+    static Failure unwritableCache(Path directory, String reason) {
+        return Failure.machine("cannot write to the cache " + directory + ": " + reason
+                + "; set ACCRUN_CACHE to a directory that has room and is writable");
     }
 
     /** Whether the input is bitcode from plain clang, which has discarded its directives. */
@@ -126,7 +127,6 @@ public final class Frontend {
                 cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
             }
             byte[] program = new ProgramLinker(workspace, support, probes).link(objects, cxx, libraries);
-            CacheSweep.runIfDue(cacheDirectory);
             return cache.store(compiler.filesRead(), program, given);
         }
     }

@@ -33,13 +33,19 @@ final class ProgramCache {
     /** The program, if it is up to date. Its warnings are then given again. */
     Optional<Path> find(Consumer<Diagnostic> warnings) {
         try {
-            String entry = entry(Files.readAllLines(directory.resolve(command + ".files")));
-            Path program = directory.resolve(entry + ".bc");
-            if (!Files.isRegularFile(program)) {
+            Optional<byte[]> files = CacheFile.read(directory.resolve(command + ".files"));
+            if (files.isEmpty()) {
                 return Optional.empty();
             }
-            ProgramFile.read(program);
-            decode(Files.readAllBytes(directory.resolve(entry + ".warnings"))).forEach(warnings);
+            String entry = entry(
+                    new String(files.get(), StandardCharsets.UTF_8).lines().toList());
+            Path program = directory.resolve(entry + ".bc");
+            Optional<byte[]> given = CacheFile.read(directory.resolve(entry + ".warnings"));
+            // With its signature damaged, a program would pass for plain bitcode, which has no checksum.
+            if (given.isEmpty() || ProgramFile.read(program).isPlain()) {
+                return Optional.empty();
+            }
+            decode(given.get()).forEach(warnings);
             return Optional.of(program);
         } catch (IOException | Failure _) {
             // Any part of the cache may be deleted or damaged, and a header may be gone: compiling again mends all
@@ -49,11 +55,10 @@ final class ProgramCache {
     }
 
     Path store(Collection<String> filesRead, byte[] program, List<Diagnostic> warnings) throws IOException {
-        Files.createDirectories(directory);
         String entry = entry(filesRead);
-        AtomicFile.write(directory.resolve(entry + ".warnings"), encode(warnings));
+        CacheFile.write(directory.resolve(entry + ".warnings"), encode(warnings));
         AtomicFile.write(directory.resolve(entry + ".bc"), program);
-        AtomicFile.write(
+        CacheFile.write(
                 directory.resolve(command + ".files"),
                 String.join("\n", filesRead).getBytes(StandardCharsets.UTF_8));
         return directory.resolve(entry + ".bc");

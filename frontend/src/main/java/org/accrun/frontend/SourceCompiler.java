@@ -20,6 +20,7 @@ final class SourceCompiler {
             "--target=" + Toolchain.TRIPLE,
             "-fno-caret-diagnostics",
             "-fno-color-diagnostics",
+            "-fno-crash-diagnostics",
             "-Qunused-arguments",
             // Most warnings misfire once macros are expanded. These point at real faults, and stop no older program.
             "-Wno-everything",
@@ -32,6 +33,8 @@ final class SourceCompiler {
 
     private static final List<String> PREPROCESS = List.of(
             "-E",
+            // For a comment that takes in the next line; see ToolMessages.
+            "-Wcomment",
             // Expands macros inside pragmas that clang does not know.
             "-fms-extensions",
             // Keeps libc's headers from replacing calls such as putchar by their insides.

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.accrun.frontend.lift.DeviceModule;
@@ -41,24 +42,25 @@ final class Support {
 
     private Path library(String name, String passes) throws IOException {
         Path library = directory.resolve(name + ".ll");
-        if (!Files.exists(library)) {
+        if (CacheFile.read(library).isEmpty()) {
             unpack("libc/portable.c");
             List<String> flags = new ArrayList<>(SourceCompiler.GENERATE);
             flags.addAll(List.of("--target=" + Toolchain.TRIPLE, "-w", "-fno-builtin", "-fexceptions"));
             flags.add("-I" + headers());
             Path bitcode = workspace.make("bc", "clang", flags, unpack("libc/" + name + ".c"));
             Path text = workspace.make("ll", "opt", List.of("-S", "-passes=" + passes), bitcode);
-            AtomicFile.write(library, Files.readAllBytes(text));
+            CacheFile.write(library, Files.readAllBytes(text));
         }
         return library;
     }
 
     private Path unpack(String resource) throws IOException {
         Path file = directory.resolve(resource);
-        if (!Files.exists(file)) {
-            Files.createDirectories(file.getParent());
-            try (InputStream in = Objects.requireNonNull(Support.class.getResourceAsStream(resource), resource)) {
-                AtomicFile.write(file, in.readAllBytes());
+        try (InputStream in = Objects.requireNonNull(Support.class.getResourceAsStream(resource), resource)) {
+            byte[] bytes = in.readAllBytes();
+            if (!Files.exists(file) || !Arrays.equals(bytes, Files.readAllBytes(file))) {
+                Files.createDirectories(file.getParent());
+                AtomicFile.write(file, bytes);
             }
         }
         return file;

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Workspace implements AutoCloseable {
     private final Toolchain toolchain;
     private final Consumer<Diagnostic> warnings;
+    private final Path cacheDirectory;
     private final Path directory;
     private final Thread onShutdown = new Thread(this::interrupted);
     private int files;
@@ -26,6 +27,7 @@ final class Workspace implements AutoCloseable {
     Workspace(Path cacheDirectory, Toolchain toolchain, Consumer<Diagnostic> warnings) throws IOException {
         this.toolchain = toolchain;
         this.warnings = warnings;
+        this.cacheDirectory = cacheDirectory;
         this.directory = Files.createTempDirectory(Files.createDirectories(cacheDirectory.resolve("work")), "");
         Runtime.getRuntime().addShutdownHook(onShutdown);
     }
@@ -73,8 +75,11 @@ final class Workspace implements AutoCloseable {
             process.getOutputStream().close();
             try (InputStream printed = process.getInputStream()) {
                 String output = new String(printed.readAllBytes(), StandardCharsets.UTF_8);
-                if (process.onExit().join().exitValue() != 0) {
-                    throw ToolMessages.failure(tool, output);
+                int status = process.onExit().join().exitValue();
+                if (status != 0) {
+                    throw ToolMessages.lackOfRoom(output, status)
+                            .map(reason -> Frontend.unwritableCache(cacheDirectory, reason))
+                            .orElseGet(() -> ToolMessages.failure(tool, output));
                 }
                 return output;
             }

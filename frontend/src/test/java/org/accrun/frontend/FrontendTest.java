@@ -15,9 +15,12 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
@@ -77,7 +80,79 @@ class FrontendTest {
         assertEquals(
                 List.of(true, true, false, true, false, true),
                 files.stream().map(Files::exists).toList());
-        assertFalse(Files.exists(directory.resolve("work/killed")));
+        assertFalse(Files.exists(directory.resolve("work/killed")) || Files.exists(directory.resolve("support/old")));
+
+        CacheSweep.runIfDue(directory);
+        Path late = aged("kernels/late", 31);
+        CacheSweep.runIfDue(directory);
+        assertTrue(Files.exists(late));
+        aged("swept", 2);
+        CacheSweep.runIfDue(directory);
+        assertFalse(Files.exists(late));
+    }
+
+    @Test
+    void whatIsDamagedInTheCacheIsMadeAgain() throws IOException {
+        Path cache = directory.resolve("cache");
+        List<Path> source = List.of(write("main.c", """
+                #warning mind this
+                int main(void) {
+                #pragma acc serial
+                    ;
+                }
+                """));
+        List<Diagnostic> warnings = new ArrayList<>();
+        Frontend frontend = new Frontend(CompileOptions.NONE, warnings::add, cache);
+        frontend.compileCached(source);
+
+        // Byte 20 of a program is in its signature.
+        for (String damaged : List.of(".*\\.bc", ".*\\.warnings", ".*\\.(files|ll|h|c)")) {
+            try (Stream<Path> files = Files.walk(cache)) {
+                for (Path file :
+                        files.filter(file -> file.toString().matches(damaged)).toList()) {
+                    byte[] bytes = Files.readAllBytes(file);
+                    Arrays.fill(bytes, 20, damaged.contains("|") ? bytes.length / 2 : 21, (byte) 0);
+                    Files.write(file, bytes);
+                }
+            }
+            assertTrue(ProgramFile.read(frontend.compileCached(source)).hasRegions(), damaged);
+        }
+        assertEquals(Collections.nCopies(4, warnings.getFirst()), warnings);
+    }
+
+    @Test
+    void anOutputGoesThroughALinkAndIntoAPipe() throws Exception {
+        Path file = write("file", "old");
+        Path link = Files.createSymbolicLink(directory.resolve("link"), file);
+        AtomicFile.probe(link);
+        assertEquals("old", Files.readString(file));
+        AtomicFile.write(link, new byte[] {'x'});
+        assertEquals("x", Files.readString(file));
+        assertEquals(2, directory.toFile().list().length);
+
+        Process reader = new ProcessBuilder("sh", "-c", "mkfifo pipe && echo && exec timeout 60 cat pipe")
+                .directory(directory.toFile())
+                .start();
+        assertEquals('\n', reader.getInputStream().read());
+        AtomicFile.write(directory.resolve("pipe"), new byte[] {'y'});
+        assertEquals('y', reader.getInputStream().read());
+        assertFalse(Files.isRegularFile(directory.resolve("pipe")));
+    }
+
+    @Test
+    void anEncodingThatChangesTheMeaningIsNamed() throws IOException {
+        Files.writeString(directory.resolve("wide.h"), "int x;", StandardCharsets.UTF_16);
+        assertEquals(
+                "wide.cxx:1:10: error: UTF-16 (BE) byte order mark detected in 'wide.h', which clang cannot read; save it as UTF-8",
+                failure(write("wide.cxx", "#include \"wide.h\"\r\n")));
+
+        List<Diagnostic> warnings = new ArrayList<>();
+        new Frontend(CompileOptions.NONE, warnings::add, Compiled.CACHE)
+                .compileCached(List.of(write("japanese.c", "/* /* */\r\n// \u0095\\\r\nint lost;\r\n")));
+        assertEquals(
+                List.of(2),
+                warnings.stream().map(warning -> warning.position().line()).toList());
+        assertTrue(warnings.getFirst().message().contains("Shift JIS"));
     }
 
     private Path aged(String name, int days) throws IOException {

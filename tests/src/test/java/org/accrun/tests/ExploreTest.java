@@ -8,6 +8,7 @@ import static org.accrun.tests.ToolSession.write;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 
@@ -32,10 +33,13 @@ class ExploreTest {
     @Test
     void aLaunchThatFollowsPointersReplaysOnAnotherDevice() throws Exception {
         Files.deleteIfExists(file("rows.patch"));
+        String saved = "\u00ef\u00bb\u00bf"
+                + ROWS.replace("step++)", "step++) // \u00e9tape").replace("\n", "\r\n");
+        Files.writeString(file("rows.c"), saved, StandardCharsets.ISO_8859_1);
         Outcome outcome = explore(
                 "run\nregions\ncapture 8 2\nreplay opencl tile=8x4 vector=16\npatch rows.patch\nsweep vector 3\ncapture 6 4\n",
                 "--device=multicore",
-                write("rows.c", ROWS.replace("\n", "\r\n")));
+                "rows.c");
         assertInOrder(
                 outcome.output(),
                 "ended with status 9",
@@ -47,10 +51,12 @@ class ExploreTest {
                 "same");
         assertInOrder(outcome.errors(), "3 is not a power of two", "the program ended after 3 launches");
         assertEquals(1, outcome.status());
+        String patch = Files.readString(file("rows.patch"), StandardCharsets.ISO_8859_1);
+        assertTrue(patch.contains("step++) // \u00e9tape\r\n-#pragma"), patch);
         assertTrue(
-                Files.readString(file("rows.patch"))
-                        .contains(
-                                "+#pragma acc parallel loop copy(rows[0:n][0:n]) reduction(+:sum) tile(8, 4) vector_length(16)\r\n"));
+                patch.contains(
+                        "+#pragma acc parallel loop copy(rows[0:n][0:n]) reduction(+:sum) tile(8, 4) vector_length(16)\r\n"),
+                patch);
     }
 
     @Test

@@ -56,14 +56,18 @@ final class RememberedSchedule {
         }
         try {
             Path partial = Files.createTempFile(Files.createDirectories(file.getParent()), "partial", null);
-            Files.move(
-                    Files.write(
-                            partial,
-                            ranking.stream()
-                                    .map(t -> t.schedule().describe() + "\t" + Math.round(t.seconds() * 1e6))
-                                    .toList()),
-                    file,
-                    StandardCopyOption.ATOMIC_MOVE);
+            try {
+                Files.move(
+                        Files.write(
+                                partial,
+                                ranking.stream()
+                                        .map(t -> t.schedule().describe() + "\t" + Math.round(t.seconds() * 1e6))
+                                        .toList()),
+                        file,
+                        StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(partial);
+            }
         } catch (IOException unwritable) {
             // The next run measures again.
         }

@@ -1,6 +1,7 @@
 package org.accrun.tools.explore;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.schedule.Band;
 import org.accrun.compiler.schedule.Preference;
 import org.accrun.compiler.schedule.Schedule;
+import org.accrun.frontend.AtomicFile;
 import org.accrun.frontend.Frontend;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.launch.SavedSchedule;
@@ -221,23 +223,26 @@ final class Bench {
 
     void patch(Sources sources, Optional<String> file) {
         Trial best = best();
-        String patch = DirectivePatch.of(sources, capture.position(), best);
-        if (patch.isEmpty()) {
+        byte[] patch = DirectivePatch.of(sources, capture.position(), best);
+        if (patch.length == 0) {
             console.print("No clause says more about " + best.settings()
                     + " than the directive does; `save` keeps it for accrun.");
         } else if (file.isEmpty()) {
             console.print(
-                    patch
+                    new String(patch, StandardCharsets.UTF_8)
                             + "Other compilers follow these clauses. accrun takes them as hints: `save` has it use this schedule.");
         } else {
-            write(Path.of(file.get()), patch, java.nio.file.StandardOpenOption.CREATE_NEW);
+            if (Files.exists(Path.of(file.get()))) {
+                throw Failure.machine("cannot write " + file.get() + ": it exists already");
+            }
+            write(Path.of(file.get()), patch);
             console.print("Wrote " + file.get() + "; apply it with `patch -p0 --binary < " + file.get() + "`.");
         }
     }
 
     void save() {
         Trial best = best();
-        write(savedFile(best), best.preference().toString());
+        write(savedFile(best), best.preference().toString().getBytes(StandardCharsets.UTF_8));
         console.print("Later runs on " + best.deviceName() + " use " + best.settings() + " for the loop at "
                 + Figures.place(best.nest()) + ", until it is edited or moved.");
     }
@@ -259,13 +264,12 @@ final class Bench {
                 trial.parallelism().nest());
     }
 
-    private static void write(Path file, String text, java.nio.file.OpenOption... options) {
+    private static void write(Path file, byte[] bytes) {
         try {
             Files.createDirectories(file.toAbsolutePath().getParent());
-            Files.writeString(file, text, options);
+            AtomicFile.write(file, bytes);
         } catch (IOException e) {
-            throw Failure.machine("cannot write " + file
-                    + (e instanceof java.nio.file.FileAlreadyExistsException ? ": it exists already" : ""));
+            throw Failure.machine("cannot write " + file + ": " + AtomicFile.reason(e));
         }
     }
 }

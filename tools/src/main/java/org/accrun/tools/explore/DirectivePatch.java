@@ -1,9 +1,5 @@
 package org.accrun.tools.explore;
 
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -21,8 +17,6 @@ import org.accrun.tools.source.Statement;
 
 /** A schedule as the clauses that come nearest to it, in the form that {@code patch} takes. */
 final class DirectivePatch {
-    private static final int CONTEXT = 3;
-
     private final SourceFile file;
 
     /** The new lines that take the place of each changed one. */
@@ -33,14 +27,14 @@ final class DirectivePatch {
     }
 
     /** Empty if the source would stay as it is. */
-    static String of(Sources sources, Position region, Trial trial) {
+    static byte[] of(Sources sources, Position region, Trial trial) {
         DirectivePatch patch = new DirectivePatch(sources.file(region.file()));
         Statement construct = patch.file
                 .directiveAt(region.line())
                 .filter(directive -> directive.text().startsWith("acc"))
                 .orElse(null);
         if (construct == null || trial.schedule().band().isEmpty()) {
-            return "";
+            return new byte[0];
         }
         String forConstruct = trial.schedule() instanceof Schedule.Cores
                 ? ""
@@ -63,7 +57,7 @@ final class DirectivePatch {
                             "#pragma acc loop " + forLoop,
                             patch.file.line(trial.nest().line())));
         }
-        return patch.text();
+        return patch.changes.isEmpty() ? new byte[0] : UnifiedDiff.of(patch.file, patch.changes);
     }
 
     private static int vectorLength(Schedule schedule) {
@@ -106,41 +100,6 @@ final class DirectivePatch {
                     .substring(0, directive.position().column() - 1);
             IntStream.rangeClosed(directive.line(), directive.headEnd()).forEach(line -> changes.put(line, List.of()));
             changes.put(directive.line(), List.of(indent + "#pragma " + String.join(" ", clauses)));
-        }
-    }
-
-    private String text() {
-        if (changes.isEmpty()) {
-            return "";
-        }
-        int first = Math.max(1, changes.firstKey() - CONTEXT);
-        int last = Math.min(file.lines().size(), changes.lastKey() + CONTEXT);
-        List<String> lines = new ArrayList<>();
-        for (int line = first; line <= last; line++) {
-            List<String> changed = changes.getOrDefault(line, List.of(file.line(line)));
-            boolean kept = changed.contains(file.line(line));
-            if (!kept) {
-                lines.add("-" + file.line(line));
-            }
-            for (String text : changed) {
-                lines.add((text.equals(file.line(line)) ? " " : "+") + text);
-            }
-        }
-        String lineEnd = lineEnd();
-        long after = lines.stream().filter(line -> !line.startsWith("-")).count();
-        return "--- " + file.name() + "\t\n+++ " + file.name() + "\t\n@@ -" + first + "," + (last - first + 1) + " +"
-                + first + "," + after + " @@\n" + String.join(lineEnd, lines) + lineEnd;
-    }
-
-    /** {@code patch} refuses lines that end otherwise than the file's. */
-    private String lineEnd() {
-        try {
-            return Files.readString(Path.of(file.name()), StandardCharsets.ISO_8859_1)
-                            .contains("\r\n")
-                    ? "\r\n"
-                    : "\n";
-        } catch (IOException elsewhere) {
-            return "\n";
         }
     }
 }

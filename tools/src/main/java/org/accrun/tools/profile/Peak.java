@@ -3,7 +3,6 @@ package org.accrun.tools.profile;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -13,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.text.IrParser;
-import org.accrun.frontend.AtomicFile;
+import org.accrun.frontend.CacheFile;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
@@ -36,15 +35,13 @@ public record Peak(double bytes, double floatOperations, double doubleOperations
         String key = String.join("\n", info.kind().word(), info.name(), info.driver());
         Path file = directory.resolve(
                 UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8)).toString());
-        try {
-            double[] kept = Files.readAllLines(file).stream()
-                    .mapToDouble(Double::parseDouble)
-                    .toArray();
-            if (kept.length == 5) {
-                return Optional.of(new Peak(kept[0], kept[1], kept[2], kept[3], kept[4]));
-            }
-        } catch (IOException | NumberFormatException absent) {
-            // It is measured anew.
+        Optional<double[]> kept = CacheFile.read(file)
+                .map(text -> new String(text, StandardCharsets.UTF_8)
+                        .lines()
+                        .mapToDouble(Double::parseDouble)
+                        .toArray());
+        if (kept.isPresent()) {
+            return kept.map(rates -> new Peak(rates[0], rates[1], rates[2], rates[3], rates[4]));
         }
         Optional<Peak> measured = measure ? measure(memory) : Optional.empty();
         measured.ifPresent(peak -> peak.keep(file));
@@ -53,8 +50,7 @@ public record Peak(double bytes, double floatOperations, double doubleOperations
 
     private void keep(Path file) {
         try {
-            Files.createDirectories(file.getParent());
-            AtomicFile.write(
+            CacheFile.write(
                     file,
                     Stream.of(bytes, floatOperations, doubleOperations, toDevice, toHost)
                             .map(String::valueOf)

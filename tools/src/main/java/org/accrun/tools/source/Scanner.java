@@ -18,7 +18,7 @@ import org.accrun.compiler.diagnostic.Position;
  */
 final class Scanner {
     private static final Pattern TOKEN = Pattern.compile(
-            "//[^\\n]*+|/\\*(?s:.*?)\\*/|#(?:\\\\\\n|[^\\n])*+|R\"(\\w*)\\((?s:.*?)\\)\\1\"|\"(?:\\\\(?s:.)|[^\"\\\\\\n])*+\""
+            "//[^\\n]*+|/\\*(?s:.*?)\\*/|#(?:\\\\[ \\t]*+\\n|[^\\n])*+|R\"(\\w*)\\((?s:.*?)\\)\\1\"|\"(?:\\\\(?s:.)|[^\"\\\\\\n])*+\""
                     + "|'(?:\\\\.|[^'\\\\\\n])*+'|\\d[\\w.']*+|\\w++|[(){};]");
     private static final Pattern PRAGMA = Pattern.compile("# ?pragma ((?:acc|omp) .*)");
     private static final Pattern GOVERNS = Pattern.compile(
@@ -84,7 +84,7 @@ final class Scanner {
             String word = found.group();
             int column = found.start() - lineStart + 1;
             if (word.startsWith("#")) {
-                Matcher pragma = PRAGMA.matcher(word.replace("\\\n", " ")
+                Matcher pragma = PRAGMA.matcher(word.replaceAll("\\\\[ \\t]*\\n", " ")
                         .replaceAll("//.*|/\\*.*?(\\*/|$)", " ")
                         .replaceAll("\\s+", " ")
                         .strip());
