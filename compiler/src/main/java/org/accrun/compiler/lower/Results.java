@@ -30,8 +30,8 @@ public final class Results {
     private final List<Partial> partials = new ArrayList<>();
     private final List<Var> words = new ArrayList<>();
 
-    /** For each last value, the variable that the iterations assign in its place. */
-    private final Map<Partial, Var> working = new LinkedHashMap<>();
+    /** For each last value, the variable that it is kept for. That keeps its name, since inner loops may reduce it. */
+    private final Map<Partial, Var> lastValues = new LinkedHashMap<>();
 
     Results(Nest nest, boolean serial, Names names) {
         this.names = names;
@@ -44,8 +44,8 @@ public final class Results {
         CarriedScalars scalars = nest.scalars(Objects.requireNonNull(nest.top()));
         scalars.reductions().forEach(reduction -> partials.add(Partial.of(reduction)));
         for (Var value : scalars.lastValues()) {
-            partials.add(new Partial(List.of(names.variable("iteration", Type.I64), value), null));
-            working.put(partials.getLast(), names.like(value));
+            partials.add(new Partial(List.of(names.variable("iteration", Type.I64), names.like(value)), null));
+            lastValues.put(partials.getLast(), value);
         }
         partials.forEach(partial -> words.addAll(partial.parts()));
     }
@@ -71,8 +71,7 @@ public final class Results {
     /** What a thread does first. */
     List<Stmt> begin() {
         List<Stmt> out = new ArrayList<>();
-        working.forEach(
-                (partial, own) -> out.add(Stmts.assign(own, partial.parts().get(1))));
+
         partials.forEach(partial -> out.addAll(partial.reset()));
         return out;
     }
@@ -86,13 +85,12 @@ public final class Results {
                     add(mul(number, sub(resize(loop.to(), Type.I64), from)), sub(resize(loop.index(), Type.I64), from));
         }
         List<Stmt> body = point;
-        for (Map.Entry<Partial, Var> entry : working.entrySet()) {
-            Var value = entry.getKey().parts().get(1);
+        for (Map.Entry<Partial, Var> entry : lastValues.entrySet()) {
             Var own = entry.getValue();
             List<Stmt> tracked = new ArrayList<>();
             Var assigned = names.define("", FALSE, tracked);
             tracked.addAll(Trees.rewrite(
-                    Stmts.rename(body, v -> v.equals(value) ? own : v),
+                    body,
                     stmt -> own.equals(Trees.target(stmt))
                             ? List.of(stmt, Stmts.assign(assigned, TRUE))
                             : List.of(stmt)));
@@ -134,9 +132,14 @@ public final class Results {
     /** What the host runs once it has {@code count} records where {@link #buffer} points. */
     List<Stmt> collect(Var count) {
         List<Stmt> out = new ArrayList<>();
-        working.keySet().forEach(partial -> out.add(partial.reset().getFirst()));
+        lastValues.forEach((partial, value) -> {
+            out.add(partial.reset().getFirst());
+            out.add(Stmts.assign(partial.parts().get(1), value));
+        });
         Var record = names.variable("record", Type.I32);
         out.add(Stmts.repeat(record, count, fold(record)));
+        lastValues.forEach(
+                (partial, value) -> out.add(Stmts.assign(value, partial.parts().get(1))));
         return out;
     }
 
