@@ -125,7 +125,7 @@ public final class AccRuntime implements AutoCloseable {
     /** The report as JSON, which can be had after {@link #close} too. */
     public String report() {
         try {
-            DeviceInfo device = run.devices().initial().info();
+            DeviceInfo device = run.devices().reported();
             return run.report().toJson(device.kind().word(), device.name(), run.messages());
         } catch (Failure absent) {
             return run.report().toJson("none", "", run.messages());

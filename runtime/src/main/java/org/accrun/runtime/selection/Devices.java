@@ -76,6 +76,15 @@ public final class Devices {
         return initial;
     }
 
+    /** The device that stands for the run. Under {@code auto} none is chosen only to be named, since that loads its driver. */
+    public DeviceInfo reported() {
+        if (initial != null || !isAutomatic()) {
+            return initial().info();
+        }
+        DataEnvironment team = openMp;
+        return team == null ? backends.devices(DeviceKind.HOST).getFirst() : team.info();
+    }
+
     /** Loads the driver, and opens the initial device unless the program may well choose another of its kind. */
     public void anticipate() {
         DataEnvironment device = initial();
