@@ -62,7 +62,7 @@ public final class PlannedRegion {
                 "region " + construct + "(" + captures + "s = scalar 8 \"long\") @\"t.c\":1:1 {\n" + text + "\n}");
         region = program.regions().getFirst();
         prepared = new PreparedRegion(program, region);
-        steps = Planner.plan(prepared, prepared.results(_ -> true), Set.of(), false)
+        steps = Planner.plan(prepared, prepared.results(_ -> true), Set.of(), false, List.of())
                 .steps();
         take(steps);
     }

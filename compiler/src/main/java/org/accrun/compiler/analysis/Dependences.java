@@ -27,6 +27,8 @@ public final class Dependences {
         UNKNOWN_SUBSCRIPT,
         OVERLAP,
         UNKNOWN_POINTER,
+        /** They go through a table of pointers, whose rows are not apart from each other and from all else. */
+        SHARED_ROWS,
         TOO_MANY_ACCESSES,
         /** They certainly do, in a loop whose directive implies that none do. */
         AGAINST_DIRECTIVE
@@ -37,11 +39,13 @@ public final class Dependences {
             Touch.Kind kind,
             @Nullable LoopScope scope,
             @Nullable Map<Unknown, Long> terms,
+            List<Linear> slots,
             List<Linear> guards) {}
 
     private final LoopScope loop;
     private final Set<LoopScope> together;
     private final Map<Var, Map<Family, List<Touch>>> byRoot = new LinkedHashMap<>();
+    private final boolean hasRows;
     private int tests;
 
     /**
@@ -49,14 +53,22 @@ public final class Dependences {
      *
      * @param together the loops around it in whose same iteration both accesses are made
      * @param ignored roots of which each thread will have its own copy
+     * @param rowsApart whether the rows of the footprint's tables share no memory with each other or with any root
      */
-    public Dependences(Footprint footprint, LoopScope loop, Set<LoopScope> together, Predicate<Var> ignored) {
+    public Dependences(
+            Footprint footprint, LoopScope loop, Set<LoopScope> together, Predicate<Var> ignored, boolean rowsApart) {
+        this.hasRows = !footprint.rowTables().isEmpty();
 
         this.loop = loop;
         this.together = together;
-        for (Touch touch : footprint.touches(loop)) {
+        for (Touch made : footprint.touches(loop)) {
+            Touch touch = rowsApart && made.inRow != null ? made.inRow : made;
             Family family = new Family(
-                    touch.kind, touch.scope, touch.offset == null ? null : touch.offset.terms(), touch.guards);
+                    touch.kind,
+                    touch.scope,
+                    touch.offset == null ? null : touch.offset.terms(),
+                    touch.slots,
+                    touch.guards);
             for (Var root : touch.roots) {
                 if (!footprint.isPrivate(root, loop) && !ignored.test(root)) {
                     byRoot.computeIfAbsent(root, _ -> new LinkedHashMap<>())
@@ -115,9 +127,10 @@ public final class Dependences {
 
     private Cause cause(Touch a, Touch b) {
         if (a.offset == null || b.offset == null) {
-            return Cause.UNKNOWN_POINTER;
+            return hasRows && (a.inRow != null || b.inRow != null) ? Cause.SHARED_ROWS : Cause.UNKNOWN_POINTER;
         }
-        boolean opaque = Stream.of(a.offset, b.offset)
+        boolean opaque = Stream.of(List.of(a.offset, b.offset), a.slots, b.slots)
+                .flatMap(List::stream)
                 .flatMap(form -> form.terms().keySet().stream())
                 .anyMatch(u -> !u.isIndex() && !isShared(u));
         return tests > MAX_TESTS ? Cause.TOO_MANY_ACCESSES : opaque ? Cause.UNKNOWN_SUBSCRIPT : Cause.SUBSCRIPTS;
@@ -137,6 +150,10 @@ public final class Dependences {
                     pair.of(new Linear(start(those), b.offset.terms()), 1).plus(distance);
             pair.facts.add(aStart.plus(end(these) - start(these) - 1).minus(bStart));
             pair.facts.add(bStart.plus(end(those) - start(those) - 1).minus(aStart));
+            for (int i = 0; i < a.slots.size(); i++) {
+                Linear apart = pair.of(a.slots.get(i), 0).minus(pair.of(b.slots.get(i), 1));
+                pair.facts.addAll(List.of(apart, apart.times(-1)));
+            }
             pair.reach(a, 0);
             pair.reach(b, 1);
             Linear ahead = pair.of(Linear.of(loop.index), 0).minus(pair.of(Linear.of(loop.index), 1));

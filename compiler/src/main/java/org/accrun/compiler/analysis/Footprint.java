@@ -32,6 +32,8 @@ public final class Footprint {
     private final Map<Var, Extent> written = new HashMap<>();
     private final Map<Var, Double> allocations = new HashMap<>();
     private final Map<Var, LoopScope> allocatedIn = new HashMap<>();
+    private final Rows rows = new Rows();
+    private final Map<Var, List<RowTable>> rowTables;
     private double work;
 
     /** Whether the point being walked is reached in every iteration of rectangular loops. */
@@ -53,6 +55,15 @@ public final class Footprint {
         this.callsTouchMemory = callsTouchMemory;
         known.forEach((input, bits) -> values.set(input, input.type().isPointer() ? 0 : bits));
         body(body);
+        Map<Var, List<RowTable>> tables = rows.tables();
+        boolean given = tables.entrySet().stream()
+                .allMatch(root -> root.getValue().isEmpty() || known.containsKey(root.getKey()));
+        rowTables = given ? tables : Map.of();
+    }
+
+    /** The tables of pointers in each input. It is empty unless all loaded pointers that are followed come from those. */
+    public Map<Var, List<RowTable>> rowTables() {
+        return rowTables;
     }
 
     /** The counted loop with this index, or null if the launch runs none of its iterations. */
@@ -112,7 +123,7 @@ public final class Footprint {
 
     private void statement(Stmt stmt) {
         switch (stmt) {
-            case Stmt.Assign s -> values.assign(s.target(), s.value());
+            case Stmt.Assign s -> assignment(s);
             case Stmt.Store s -> touch(s.address(), Touch.Kind.WRITE, s.value().type(), s.access());
             case Stmt.Atomic s ->
                 touch(s.address(), Touch.Kind.ATOMIC, s.operand().type(), s.access());
@@ -129,7 +140,8 @@ public final class Footprint {
             case Stmt.Loop s -> loop(new LoopScope(values.scope, s), s.body());
             case Stmt.For s -> counted(s);
             case Stmt.Call s
-            when callsTouchMemory ->
+            when callsTouchMemory -> {
+                rows.lose();
                 touches.add(new Touch(
                         Set.of(PointerRoots.LOADED),
                         Touch.Kind.WRITE,
@@ -138,12 +150,33 @@ public final class Footprint {
                         values.scope,
                         null,
                         List.of()));
+            }
             default -> {}
         }
         if (!(stmt instanceof Stmt.Assign || stmt instanceof Stmt.Allocate)
                 && Trees.target(stmt) instanceof Var target) {
-            values.forget(target);
+            forget(target);
         }
+    }
+
+    private void assignment(Stmt.Assign s) {
+        if (s.target().type().isPointer() && s.value() instanceof Expr.Load load) {
+            Linear offset = values.number(load.address());
+            Rows.Row holder = rowOf(load.address());
+            Extent slots = extentAt(offset, load.type(), load.access());
+            rows.assign(s.target(), holder == null ? null : holder.through(new Rows.Slot(offset, slots)));
+            values.set(s.target(), 0);
+        } else {
+            rows.assign(s.target(), rows.of(s.value()));
+            values.assign(s.target(), s.value());
+        }
+    }
+
+    private Rows.@Nullable Row rowOf(Expr address) {
+        Set<Var> candidates = roots.of(address);
+        return candidates.size() == 1 && !candidates.contains(PointerRoots.LOADED)
+                ? new Rows.Row(candidates.iterator().next(), List.of())
+                : rows.of(address);
     }
 
     private static boolean leavesEarly(Stmt stmt) {
@@ -216,6 +249,9 @@ public final class Footprint {
                 false,
                 new Access(position, reduction.name(), reduction.element().bytes()));
         roots.of(reduction.address()).forEach(root -> extend(root, extent, true));
+        if (roots.of(reduction.address()).contains(PointerRoots.LOADED)) {
+            rows.lose();
+        }
     }
 
     private void loop(LoopScope scope, List<Stmt> body) {
@@ -235,23 +271,46 @@ public final class Footprint {
     }
 
     private void forget(List<Stmt> body) {
-        Trees.assigned(body).forEach(values::forget);
+        Trees.assigned(body).forEach(this::forget);
+    }
+
+    private void forget(Var variable) {
+        values.forget(variable);
+        rows.assign(variable, null);
     }
 
     private void touch(Expr address, Touch.Kind kind, Type type, Access access) {
         Set<Var> candidates = roots.of(address);
-        Linear offset =
-                candidates.size() == 1 && !candidates.contains(PointerRoots.LOADED) ? values.number(address) : null;
-        touches.add(new Touch(candidates, kind, type, access, values.scope, offset, values.guards));
-        touches.getLast().unconditional = unconditional;
-        Extent extent = Extent.unbounded(access);
-        if (offset != null && offset.terms().keySet().stream().allMatch(Footprint::isBounded)) {
-            boolean exact = offset.terms().keySet().stream().allMatch(Unknown::isIndex);
-            extent = Extent.of(values.range(offset), type.bytes(), certain && exact, access);
-        }
+        Rows.Row row = rowOf(address);
+        boolean direct = row != null && row.path().isEmpty();
+        Linear offset = row == null ? null : values.number(address);
+        Extent extent = offset == null ? Extent.unbounded(access) : extentAt(offset, type, access);
+        Touch touch = new Touch(candidates, kind, type, access, values.scope, direct ? offset : null, values.guards);
+        touch.unconditional = unconditional;
+        touches.add(touch);
         for (Var root : candidates) {
-            extend(root, extent, kind != Touch.Kind.READ);
+            extend(root, direct ? extent : Extent.unbounded(access), kind != Touch.Kind.READ);
         }
+        if (row != null) {
+            rows.touch(row, offset, extent, touch);
+            if (!direct) {
+                touch.inRow =
+                        new Touch(Set.of(rows.level(row)), kind, type, access, values.scope, offset, values.guards);
+                touch.inRow.slots = row.path().stream().map(Rows.Slot::offset).toList();
+            }
+        } else if (candidates.contains(PointerRoots.LOADED)) {
+            rows.lose();
+        } else {
+            candidates.forEach(root -> rows.touch(new Rows.Row(root, List.of()), null, extent, touch));
+        }
+    }
+
+    private Extent extentAt(Linear offset, Type type, Access access) {
+        if (!offset.terms().keySet().stream().allMatch(Footprint::isBounded)) {
+            return Extent.unbounded(access);
+        }
+        boolean exact = offset.terms().keySet().stream().allMatch(Unknown::isIndex);
+        return Extent.of(values.range(offset), type.bytes(), certain && exact, access);
     }
 
     /** Whether more is known of the unknown than that it is an {@code int} or wider. */

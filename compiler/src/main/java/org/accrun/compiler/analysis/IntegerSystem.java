@@ -100,7 +100,7 @@ final class IntegerSystem {
         return kept;
     }
 
-    private static long gcd(long a, long b) {
+    static long gcd(long a, long b) {
         return b == 0 ? a : gcd(b, a % b);
     }
 

@@ -23,6 +23,11 @@ record Linear(long constant, NavigableMap<Unknown, Long> terms) {
         return terms.getOrDefault(unknown, 0L);
     }
 
+    /** The greatest common divisor of the coefficients; 0 for a constant. */
+    long divisor() {
+        return terms.values().stream().mapToLong(Math::abs).reduce(0, IntegerSystem::gcd);
+    }
+
     Linear plus(long value) {
         return new Linear(Math.addExact(constant, value), terms);
     }

@@ -33,6 +33,13 @@ public final class Touch {
     /** Whether it happens in every iteration of the loops around it. */
     boolean unconditional;
 
+    /** The same access as one to a row that shares no memory with any other, if its pointer is loaded from a table. */
+    @Nullable
+    Touch inRow;
+
+    /** For an access to a row, the offsets at which the pointers were loaded that lead there. */
+    List<Linear> slots = List.of();
+
     Touch(
             Set<Var> roots,
             Kind kind,

@@ -52,15 +52,7 @@ public final class GuardGangResults {
 
     private static LoopSource unvouched(LoopSource source) {
         return source.directive() instanceof LoopDirective d
-                ? new LoopSource(
-                        source.position(),
-                        new LoopDirective(
-                                LoopDirective.Mode.AUTO,
-                                d.levels(),
-                                d.gangDimension(),
-                                d.collapse(),
-                                d.tile(),
-                                d.reductions()))
+                ? new LoopSource(source.position(), d.withMode(LoopDirective.Mode.AUTO))
                 : source;
     }
 

@@ -29,13 +29,21 @@ public final class InlineCalls {
     private static final int MAX_INLINED_STATEMENTS = 200_000;
     private static final int MAX_DEPTH = 64;
 
+    /** Starts the names of the library's functions that stand in for atomic operations on more than a word. */
+    private static final String WIDE_ATOMIC = "accrun.__atomic_";
+
     private final CallGraph graph;
     private final Names names;
+    private boolean wideAtomics;
     private int budget = MAX_INLINED_STATEMENTS;
 
     public InlineCalls(CallGraph graph, Names names) {
         this.graph = graph;
         this.names = names;
+    }
+
+    boolean sawWideAtomics() {
+        return wideAtomics;
     }
 
     /** A copy of a region's or function's body in which every variable is new, or as {@code variables} has it. */
@@ -59,6 +67,7 @@ public final class InlineCalls {
     }
 
     private List<Stmt> direct(Stmt.Call call, Function callee, int depth) {
+        wideAtomics |= callee.name().startsWith(WIDE_ATOMIC);
         if (graph.isRecursive(callee) || budget < 0 || depth > MAX_DEPTH) {
             return List.of(
                     new Stmt.Call(call.result(), new Expr.Symbol(callee.name()), call.arguments(), call.position()));

@@ -33,8 +33,14 @@ public final class LinkRegion {
      * @param captures the variable for each capture
      * @param symbols the variable for each symbol that is used
      * @param functions those that are still called
+     * @param wideAtomics whether it has operations that are atomic only as long as no two iterations meet in them
      */
-    public record Linked(List<Stmt> body, List<Var> captures, Map<String, Var> symbols, List<Function> functions) {}
+    public record Linked(
+            List<Stmt> body,
+            List<Var> captures,
+            Map<String, Var> symbols,
+            List<Function> functions,
+            boolean wideAtomics) {}
 
     private final CallGraph graph;
     private final Names names;
@@ -71,7 +77,8 @@ public final class LinkRegion {
                 withArguments(body, passed),
                 captures,
                 symbols,
-                kept.values().stream().map(f -> withParameters(f, passed)).toList());
+                kept.values().stream().map(f -> withParameters(f, passed)).toList(),
+                inliner.sawWideAtomics());
     }
 
     private List<Var> renamed(List<Var> parameters, Map<Var, Var> variables) {

@@ -1,6 +1,7 @@
 package org.accrun.compiler.pass;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.accrun.compiler.analysis.Liveness;
 import org.accrun.compiler.analysis.PointerRoots;
 import org.accrun.compiler.ir.Expr;
@@ -29,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * @param elements a load of each element that was promoted
  */
 public record PromoteAccumulators(List<Stmt> body, List<Expr.Load> elements) {
+    private static final int MAX_MEMBERS = 16;
+
     public static PromoteAccumulators run(List<Stmt> body, Names names) {
         PointerRoots roots = new PointerRoots(body, Liveness.inputs(body, Set.of()));
         List<Expr.Load> elements = new ArrayList<>();
@@ -69,7 +73,7 @@ public record PromoteAccumulators(List<Stmt> body, List<Expr.Load> elements) {
         return Stmts.concat(before, after);
     }
 
-    /** The fixed elements that every iteration loads, where the loop stores too and touches nothing else of the root. */
+    /** The fixed elements that every iteration loads, where the loop stores too and touches nothing else of the root but their fellow members. */
     private static List<Expr.Load> candidates(Stmt.For loop, PointerRoots roots) {
         Map<Var, Set<Place>> places = new HashMap<>();
         Set<Expr> stored = new HashSet<>();
@@ -89,6 +93,9 @@ public record PromoteAccumulators(List<Stmt> body, List<Expr.Load> elements) {
                 touch.accept(load.address(), load.type());
             }
         });
+        Set<Var> members = places.keySet().stream()
+                .filter(root -> areMembers(places.getOrDefault(root, Set.of())))
+                .collect(Collectors.toSet());
         Set<Var> changing = Trees.assigned(List.of(loop));
         Map<Expr, Expr.Load> found = new LinkedHashMap<>();
         for (Stmt stmt : places.containsKey(PointerRoots.LOADED) ? List.<Stmt>of() : loop.body()) {
@@ -98,15 +105,37 @@ public record PromoteAccumulators(List<Stmt> body, List<Expr.Load> elements) {
                     && !Exprs.reads(load.address(), changing)
                     && !Exprs.asksForItsThread(load.address())
                     && roots.of(load.address()).size() == 1
-                    && places.getOrDefault(roots.of(load.address()).iterator().next(), Set.of())
-                                    .size()
-                            == 1) {
+                    && members.contains(roots.of(load.address()).iterator().next())) {
                 found.putIfAbsent(load.address(), load);
             }
         }
         return List.copyOf(found.values());
     }
 
+    /** Whether the places are a few that lie side by side, such as the parts of a complex number. */
+    private static boolean areMembers(Set<Place> places) {
+        List<Place> sorted =
+                places.stream().sorted(Comparator.comparingLong(Place::offset)).toList();
+        long end = Long.MIN_VALUE;
+        for (Place place : sorted) {
+            if (place.type() == null
+                    || place.offset() < end
+                    || !place.base().equals(sorted.getFirst().base())) {
+                return false;
+            }
+            end = place.offset() + place.type().bytes();
+        }
+        return places.size() <= MAX_MEMBERS;
+    }
+
     /** An address and what is accessed there; null for an atomic access. */
-    private record Place(Expr address, @Nullable Type type) {}
+    private record Place(Expr address, @Nullable Type type) {
+        Expr base() {
+            return address instanceof Expr.Offset(Expr pointer, Expr.Const _) ? pointer : address;
+        }
+
+        long offset() {
+            return address instanceof Expr.Offset(Expr _, Expr.Const bytes) ? bytes.bits() : 0;
+        }
+    }
 }

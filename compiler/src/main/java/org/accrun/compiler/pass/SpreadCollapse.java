@@ -39,10 +39,17 @@ public final class SpreadCollapse {
             LoopDirective next = d == null || d.collapse() <= 1
                     ? null
                     : new LoopDirective(
-                            d.mode(), d.levels(), d.gangDimension(), d.collapse() - 1, List.of(), List.of());
+                            d.mode(),
+                            d.levels(),
+                            d.gangDimension(),
+                            d.collapse() - 1,
+                            List.of(),
+                            List.of(),
+                            d.deviceModes());
             LoopDirective single = d == null
                     ? null
-                    : new LoopDirective(d.mode(), d.levels(), d.gangDimension(), 1, d.tile(), d.reductions());
+                    : new LoopDirective(
+                            d.mode(), d.levels(), d.gangDimension(), 1, d.tile(), d.reductions(), d.deviceModes());
             out.add(Trees.mapBodies(
                     Trees.mapSource(stmt, source -> new LoopSource(source.position(), single)),
                     inner -> spread(inner, next)));

@@ -24,6 +24,7 @@ import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
+import org.jspecify.annotations.Nullable;
 
 /** Finds out which of the host's variables a region writes, reduces, or accumulates into without a clause. */
 final class FindFacts {
@@ -58,7 +59,7 @@ final class FindFacts {
                 written.add(part.owner());
             }
         }
-        Trees.visit(body, this::survey);
+        survey(body, null);
         if (construct == Region.Construct.PARALLEL || construct == Region.Construct.SERIAL) {
             findAccumulations(body);
         }
@@ -79,7 +80,23 @@ final class FindFacts {
                 .toList());
     }
 
-    private void survey(Stmt stmt) {
+    /** {@code carried} are the variables that an iteration of the outermost marked loop starts from, if there is one. */
+    private void survey(List<Stmt> body, @Nullable Set<Var> carried) {
+        for (Stmt stmt : body) {
+            survey(stmt, carried);
+            Set<Var> inner = carried == null && stmt instanceof Stmt.For loop && isMarked(loop)
+                    ? Liveness.inputs(loop.body(), Set.of())
+                    : carried;
+            Trees.bodies(stmt).forEach(each -> survey(each, inner));
+        }
+    }
+
+    private static boolean isMarked(Stmt.For loop) {
+        return loop.source().directive() instanceof LoopDirective directive
+                && directive.mode() != LoopDirective.Mode.SEQ;
+    }
+
+    private void survey(Stmt stmt, @Nullable Set<Var> carried) {
         if (Stmts.writes(stmt) && !(stmt instanceof Stmt.Call)) {
             written.addAll(ownersOf(roots.of(Trees.expressions(stmt).getFirst())));
         }
@@ -94,7 +111,8 @@ final class FindFacts {
                     switch (reduction) {
                         case Reduction.InVariables r ->
                             r.parts().stream()
-                                    .filter(part -> stmt instanceof Stmt.Reduces || !isScratch(part, stmt))
+                                    .filter(part -> stmt instanceof Stmt.Reduces
+                                            || (carried == null ? !isScratch(part, stmt) : carried.contains(part)))
                                     .toList();
                         case Reduction.InMemory r -> roots.of(r.address());
                     }));
@@ -117,9 +135,7 @@ final class FindFacts {
     /** Looks at the outermost marked loops: a sum that an iteration starts anew is that iteration's own. */
     private void findAccumulations(List<Stmt> body) {
         for (Stmt stmt : body) {
-            if (stmt instanceof Stmt.For loop
-                    && loop.source().directive() instanceof LoopDirective directive
-                    && directive.mode() != LoopDirective.Mode.SEQ) {
+            if (stmt instanceof Stmt.For loop && isMarked(loop)) {
                 CarriedScalars scalars = CarriedScalars.of(loop, liveness.after(loop), List.of());
                 for (Reduction.InVariables reduction : scalars.reductions()) {
                     Var part = reduction.parts().getFirst();

@@ -54,6 +54,7 @@ public final class Nest {
     private final Set<Var> loadedThrough = new HashSet<>();
     private final Set<Var> reducedRoots = new HashSet<>();
     private final List<Var> steering;
+    private final boolean wideAtomics;
 
     Nest(PreparedRegion prepared, Outline outline, List<Reduction> clauses) {
         this.prepared = prepared;
@@ -62,6 +63,7 @@ public final class Nest {
         this.body = outline.body();
         this.assumptions = outline.assumptions();
         this.functions = Trees.any(body, Stmt.Call.class::isInstance) ? prepared.functions() : List.of();
+        this.wideAtomics = prepared.hasWideAtomics() && has(Stmt.Atomic.class::isInstance);
         this.outputs = Trees.assigned(body).stream()
                 .filter(outline.results()::contains)
                 .toList();
@@ -94,6 +96,7 @@ public final class Nest {
                     .toList();
             if (Stmts.isLoop(stmt)) {
                 Marking marking = Marking.of(Stmts.source(stmt), region.construct());
+                marking = wideAtomics && marking == Marking.INDEPENDENT ? Marking.AUTO : marking;
                 List<Reduction.InMemory> inMemory = clauses.stream()
                         .filter(Reduction.InMemory.class::isInstance)
                         .map(Reduction.InMemory.class::cast)
@@ -198,6 +201,11 @@ public final class Nest {
 
     public CarriedScalars scalars(Stmt.For loop) {
         return Objects.requireNonNull(member(loop).scalars());
+    }
+
+    /** Whether it may have operations that are atomic only as long as no two iterations meet in them. */
+    boolean hasWideAtomics() {
+        return wideAtomics;
     }
 
     /** The roots of the arrays that any of its loops reduces. */

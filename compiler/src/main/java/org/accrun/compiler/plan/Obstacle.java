@@ -18,6 +18,11 @@ public record Obstacle(String variable, String reason, String remedy) {
     static final Obstacle PRINTS = new Obstacle(
             "", "it prints; add `#pragma acc loop independent` if the order of the output does not matter", "");
 
+    static final Obstacle WIDE_ATOMIC = new Obstacle(
+            "",
+            "no device has this atomic operation on a long double or a complex number; use a reduction, a double, or `+=` on a complex number",
+            "");
+
     private static final String IF_INDEPENDENT = "; add `#pragma acc loop independent` if that never happens";
 
     static Obstacle uncounted() {
@@ -57,6 +62,9 @@ public record Obstacle(String variable, String reason, String remedy) {
                     case UNKNOWN_POINTER ->
                         "the loop follows pointers that are not known at the launch, so "
                                 + meeting.replaceFirst("%s", "may write") + IF_INDEPENDENT;
+                    case SHARED_ROWS ->
+                        "its rows overlap each other or another array, so " + meeting.replaceFirst("%s", "may write")
+                                + IF_INDEPENDENT;
                     case TOO_MANY_ACCESSES ->
                         "it has too many accesses to " + name(written) + " to rule out that two iterations meet"
                                 + IF_INDEPENDENT;
@@ -66,7 +74,7 @@ public record Obstacle(String variable, String reason, String remedy) {
                         "write the new values of " + name(written)
                                 + " to a second array, or if iterations only add to an element, put `#pragma acc atomic` before that line";
                     case OVERLAP -> "give the result memory of its own";
-                    case AGAINST_DIRECTIVE, UNKNOWN_SUBSCRIPT, UNKNOWN_POINTER, TOO_MANY_ACCESSES -> "";
+                    case AGAINST_DIRECTIVE, UNKNOWN_SUBSCRIPT, UNKNOWN_POINTER, SHARED_ROWS, TOO_MANY_ACCESSES -> "";
                 });
     }
 

@@ -25,6 +25,7 @@ public final class Parallelism {
     private final Footprint footprint;
     private final List<Overlap> overlaps;
     private final Set<Var> gangPrivate;
+    private final boolean rowsApart;
     private final Map<Var, Optional<Obstacle>> obstacles = new HashMap<>();
 
     public Parallelism(Nest nest, Footprint footprint, List<Overlap> overlaps) {
@@ -37,6 +38,18 @@ public final class Parallelism {
         this.nest = nest;
         this.footprint = footprint;
         this.overlaps = overlaps;
+        this.rowsApart = overlaps.isEmpty() && !footprint.rowTables().isEmpty();
+    }
+
+    /** Whether a loop with this marking is parallel only because the rows of the footprint's tables are taken to be apart. */
+    public boolean restsOnRows(Marking marking) {
+        Parallelism wary = new Parallelism(nest, footprint, List.of(Overlap.ROWS), gangPrivate);
+        return rowsApart
+                && nest.loops().stream()
+                        .anyMatch(member -> member.marking() == marking
+                                && member.loop() instanceof Stmt.For loop
+                                && isParallel(loop)
+                                && !wary.isParallel(loop));
     }
 
     public Nest nest() {
@@ -102,8 +115,9 @@ public final class Parallelism {
                         .forEach(reduction -> reduced.addAll(nest.roots().of(reduction.address())));
             }
             return Optional.ofNullable(
-                            new Dependences(footprint, scope(loop), around(loop), reduced::contains).find(overlaps))
-                    .map(Obstacle::of);
+                            new Dependences(footprint, scope(loop), around(loop), reduced::contains, rowsApart)
+                                    .find(overlaps))
+                    .map(conflict -> nest.hasWideAtomics() ? Obstacle.WIDE_ATOMIC : Obstacle.of(conflict));
         });
     }
 
@@ -134,12 +148,13 @@ public final class Parallelism {
     /** Whether different iterations of the loop never meet, whichever iterations of the loops around it they lie in, but for those of {@code together}. */
     public boolean isParallelAcross(Stmt.For loop, List<Stmt.For> together) {
         Set<LoopScope> scopes = together.stream().map(this::scope).collect(Collectors.toSet());
-        return new Dependences(footprint, scope(loop), scopes, _ -> false).find(overlaps) == null;
+        return new Dependences(footprint, scope(loop), scopes, _ -> false, rowsApart).find(overlaps) == null;
     }
 
     /** Whether iterations of the loop may meet in this root. */
     public boolean meetsIn(Stmt.For loop, Var root) {
-        return new Dependences(footprint, scope(loop), around(loop), other -> !other.equals(root)).find(List.of())
+        return new Dependences(footprint, scope(loop), around(loop), other -> !other.equals(root), rowsApart)
+                        .find(List.of())
                 != null;
     }
 
@@ -148,12 +163,13 @@ public final class Parallelism {
         return !root.equals(PointerRoots.LOADED)
                 && !nest.writes(root)
                 && isUnaliased(root)
-                && !nest.writes(PointerRoots.LOADED);
+                && (rowsApart || !nest.writes(PointerRoots.LOADED));
     }
 
     /** Whether no other pointer reaches what is written through the root, nor writes what is read through it. */
     public boolean isUnaliased(Var root) {
-        boolean reachable = nest.followsPointers()
+        boolean reachable = (!rowsApart || root.equals(PointerRoots.LOADED))
+                && nest.followsPointers()
                 && (nest.writes(root)
                         || nest.writes(PointerRoots.LOADED)
                         || !nest.functions().isEmpty());

@@ -45,13 +45,19 @@ public final class Planner {
      * @param results the variables whose final values the program sees
      * @param privateRoots the variables that point to what a clause of the construct makes private
      * @param severalGangs whether {@code num_gangs} asks for more than one
+     * @param deviceNames those by which a {@code device_type} clause may mean the device; none for an NVIDIA GPU
      */
-    public static Plan plan(PreparedRegion region, Set<Var> results, Set<Var> privateRoots, boolean severalGangs) {
+    public static Plan plan(
+            PreparedRegion region,
+            Set<Var> results,
+            Set<Var> privateRoots,
+            boolean severalGangs,
+            List<String> deviceNames) {
         Names names = region.names();
         List<Var> gangCounts = Stream.generate(() -> names.variable("gangs", Type.I32))
                 .limit(3)
                 .toList();
-        List<Stmt> body = Pipeline.simplify(region.body(), results, names);
+        List<Stmt> body = Pipeline.simplify(region.body(deviceNames), results, names);
         if (region.region().construct() == Region.Construct.PARALLEL) {
             body = GuardGangResults.run(body, privateRoots);
         }

@@ -9,10 +9,13 @@ import java.util.stream.Collectors;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.ir.Function;
 import org.accrun.compiler.ir.HostVariable;
+import org.accrun.compiler.ir.LoopDirective;
+import org.accrun.compiler.ir.LoopSource;
 import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
 import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
@@ -35,10 +38,13 @@ public final class PreparedRegion {
     private final List<Function> functions;
     private final List<Stmt> body;
     private final RegionFacts facts;
+    private final boolean variesByDevice;
+    private final boolean wideAtomics;
 
     public PreparedRegion(Program program, Region region) {
         this.region = region;
         LinkRegion.Linked linked = LinkRegion.run(program, region, names);
+        this.wideAtomics = linked.wideAtomics();
         List<RegionFacts.Use> uses = listVariables(program, linked);
         List<Var> scalars = new ArrayList<>();
         for (int i = 0; i < uses.size(); i++) {
@@ -60,6 +66,11 @@ public final class PreparedRegion {
                 .map(f -> f.withBody(Pipeline.simplify(f.body(), Set.of(), names)))
                 .toList();
         this.body = Pipeline.prepare(DeviceType.answer(promoted.body(), deviceType), results(_ -> true), names);
+        this.variesByDevice = Trees.any(
+                body,
+                stmt -> Stmts.isLoop(stmt)
+                        && Stmts.source(stmt).directive() instanceof LoopDirective d
+                        && !d.deviceModes().isEmpty());
         this.facts = new FindFacts(region.construct(), body, addresses, parts, results(_ -> true)).complete(uses);
     }
 
@@ -119,8 +130,30 @@ public final class PreparedRegion {
         return body;
     }
 
+    /** Whether a loop's mode depends on the type of the device. */
+    public boolean variesByDevice() {
+        return variesByDevice;
+    }
+
+    /** The body on a device that goes by these names. */
+    List<Stmt> body(List<String> deviceNames) {
+        return !variesByDevice || deviceNames.isEmpty()
+                ? body
+                : Trees.rewrite(
+                        body,
+                        stmt -> List.of(Trees.mapSource(
+                                stmt,
+                                source -> source.directive() instanceof LoopDirective d
+                                        ? new LoopSource(source.position(), d.forDevice(deviceNames))
+                                        : source)));
+    }
+
     public List<Function> functions() {
         return functions;
+    }
+
+    boolean hasWideAtomics() {
+        return wideAtomics;
     }
 
     Names names() {

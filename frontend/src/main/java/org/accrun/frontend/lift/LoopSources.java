@@ -87,7 +87,18 @@ final class LoopSources {
         Set<LoopDirective.Level> levels = EnumSet.allOf(LoopDirective.Level.class);
         levels.removeIf(level -> !words.contains(level.name()));
         return new LoopDirective(
-                mode, levels, clauses.gangDimension, clauses.collapse, clauses.tile, List.copyOf(clauses.reductions));
+                mode,
+                levels,
+                clauses.gangDimension,
+                clauses.collapse,
+                clauses.tile,
+                List.copyOf(clauses.reductions),
+                Stream.of(text.split(" "))
+                        .filter(word -> word.contains("="))
+                        .map(word -> word.split("=", 2))
+                        .map(pair -> new LoopDirective.DeviceMode(
+                                pair[0], LoopDirective.Mode.valueOf(pair[1].toUpperCase(Locale.ROOT))))
+                        .toList());
     }
 
     /** Call this once for each loop, after those that come before it. */
@@ -96,7 +107,10 @@ final class LoopSources {
         List<Metadata> properties = graph.latches(header).stream()
                 .flatMap(latch -> graph.block(latch).terminator().about().nodes().stream())
                 .toList();
-        if (properties.isEmpty() && instructions.stream().anyMatch(instruction -> instruction.is("cmpxchg"))) {
+        if (properties.isEmpty()
+                && instructions.stream()
+                        .anyMatch(instruction -> instruction.is("cmpxchg")
+                                || instruction.callee().equals("__atomic_compare_exchange"))) {
             return LoopSource.INTERNAL;
         }
         Position position = Stream.concat(

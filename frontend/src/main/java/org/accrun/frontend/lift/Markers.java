@@ -13,7 +13,7 @@ import org.accrun.frontend.llvm.Value;
 public final class Markers {
     /** (construct, file, line, column), first in a compute construct. */
     static final String REGION = "__accrun_region";
-    /** (id, clauses), before the loop whose metadata has that id. */
+    /** (id, clauses), before the loop whose metadata has that id. A clause {@code type=mode} holds on one type of device. */
     static final String LOOP = "__accrun_loop";
     /** (id, gang dimension, collapse, number of tile sizes, sizes...), before {@link #LOOP}. */
     static final String SHAPE = "__accrun_loop_shape";

@@ -4,11 +4,13 @@ import java.util.List;
 import org.accrun.frontend.directive.Clause;
 import org.accrun.frontend.directive.ClauseKind;
 import org.accrun.frontend.directive.Directive;
+import org.accrun.frontend.directive.DirectiveKind;
 import org.accrun.frontend.directive.Variable;
 
 /**
  * A gang builds up a reduction in a copy, which is combined with the original at the end. Working in the original does
  * as well, unless the region assigns to the variable outright, as in {@code count = 1}. Then this spells the copy out.
+ * It does so for any integer in {@code serial}, where that costs nothing and the region may rely on the copy's start.
  */
 final class AssignedReductions {
     private AssignedReductions() {}
@@ -16,9 +18,12 @@ final class AssignedReductions {
     static void rewrite(Unit unit, int pragma, int end, Directive directive) {
         for (Clause clause : directive.all(ClauseKind.REDUCTION)) {
             for (Variable variable : clause.variables()) {
-                if (variable.written().isName()
-                        && isAssigned(unit, pragma, end, variable.written().text())) {
-                    restart(unit, pragma, end, clause.modifiers().getFirst(), variable);
+                if (variable.written().isName()) {
+                    boolean assigned =
+                            isAssigned(unit, pragma, end, variable.written().text());
+                    if (assigned || directive.kind() == DirectiveKind.SERIAL) {
+                        restart(unit, pragma, end, clause.modifiers().getFirst(), variable, assigned);
+                    }
                 }
             }
         }
@@ -39,12 +44,13 @@ final class AssignedReductions {
         return false;
     }
 
-    private static void restart(Unit unit, int pragma, int end, String operator, Variable variable) {
+    private static void restart(Unit unit, int pragma, int end, String operator, Variable variable, boolean anyNumber) {
         Code code = new Code(unit);
         String written = Code.of(variable.base());
         String unused = code.declare("int", "", "0");
-        String value = "*"
-                + code.let(Dialect.choose(unit.dialect().numberCode(written) + " != 0", "&" + written, "&" + unused));
+        String type = unit.dialect().numberCode(written);
+        String copied = "(" + type + " != 0)" + (anyNumber ? "" : " & (" + type + " < " + Dialect.FLOATING + ")");
+        String value = "*" + code.let(Dialect.choose(copied, "&" + written, "&" + unused));
         String original = code.let(value);
         // The other operators give the same result however often the original takes part.
         switch (operator) {

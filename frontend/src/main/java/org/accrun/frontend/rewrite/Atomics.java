@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import org.accrun.frontend.directive.ClauseKind;
 import org.accrun.frontend.directive.Directive;
+import org.accrun.frontend.directive.Expression;
 import org.accrun.frontend.directive.Token;
 import org.accrun.frontend.directive.TokenRuns;
 
@@ -38,9 +39,37 @@ final class Atomics {
         ClauseKind form = FORMS.stream().filter(directive::has).findFirst().orElse(ClauseKind.UPDATE);
         // OpenMP takes no braces around a single statement.
         int before = statements.size() == 1 ? statements.getFirst() - 1 : pragma;
+        if (form == ClauseKind.UPDATE && statements.size() == 1 && unit.tokens().mentions("_Complex")) {
+            addByParts(unit, statements.getFirst());
+        }
         unit.edits().insertAfter(before, "_Pragma(\"omp atomic " + form.spelling() + "\")");
         if (form == ClauseKind.UPDATE || form == ClauseKind.CAPTURE) {
             statements.forEach(start -> regroup(unit, start, unit.statements().end(start) - 1));
+        }
+    }
+
+    /** No device updates a whole complex number at once, but a sum is the same if each part is updated by itself. */
+    private static void addByParts(Unit unit, int first) {
+        int last = unit.statements().end(first);
+        List<Token> tokens = unit.tokens().range(first, last - 1);
+        for (String operator : List.of("+=", "-=")) {
+            List<List<Token>> sides = TokenRuns.split(tokens, operator);
+            if (sides.size() == 2 && sides.stream().noneMatch(List::isEmpty)) {
+                String target = Code.of(new Expression(sides.getFirst()));
+                String isComplex = Dialect.isComplex(target);
+                Code code = new Code(unit);
+                String unused = code.declare("float _Complex", "", "");
+                String address = code.let("&" + Dialect.choose(isComplex, target, unused));
+                String value = code.declare(
+                        Dialect.typeOf("*" + address),
+                        "",
+                        Dialect.choose(isComplex, Code.of(new Expression(sides.getLast())), "0"));
+                for (String part : List.of("__real__ ", "__imag__ ")) {
+                    String place = code.let("&" + part + "*" + address);
+                    code.add("_Pragma(\"omp atomic\") *" + place + " " + operator + " " + part + value + ";");
+                }
+                unit.edits().surround(first - 1, last, "{ if (" + isComplex + ") { " + code + "} else", "}");
+            }
         }
     }
 

@@ -44,6 +44,10 @@ enum Dialect {
         return "__builtin_choose_expr(" + condition + ", " + then + ", " + otherwise + ")";
     }
 
+    static String isComplex(String value) {
+        return "(__builtin_classify_type(" + value + ") == 9)";
+    }
+
     static String isPointerOrArray(String value) {
         return "(__builtin_classify_type(" + value + ") == 5)";
     }

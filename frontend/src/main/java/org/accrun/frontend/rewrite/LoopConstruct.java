@@ -1,9 +1,12 @@
 package org.accrun.frontend.rewrite;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -17,7 +20,7 @@ import org.accrun.frontend.directive.Token;
 
 /** A {@code loop} directive, or the loop of a combined construct: its private variables and its markers. */
 final class LoopConstruct {
-    /** A loop is compiled once for every device. Of the clauses that follow {@code device_type}, it takes this type's. */
+    /** A loop has one shape on all devices. Of the clauses that follow {@code device_type}, it takes this type's, apart from its mode. */
     static final String TUNED_FOR = "nvidia";
 
     private static final List<ClauseKind> MARKED = List.of(
@@ -31,12 +34,18 @@ final class LoopConstruct {
     private final Unit unit;
     private final int pragma;
     private final Directive directive;
+    private final Map<String, String> modes = new LinkedHashMap<>();
     private final List<ForLoop> nest = new ArrayList<>();
 
     LoopConstruct(Unit unit, int pragma, Directive written) {
         this.unit = unit;
         this.pragma = pragma;
         this.directive = written.forDevice(TUNED_FOR);
+        written.all(ClauseKind.DEVICE_TYPE).stream()
+                .flatMap(clause -> clause.deviceTypes().stream())
+                .filter(type -> !type.equals("*"))
+                .forEach(type -> modes.put(type, mode(written.forDevice(type))));
+        modes.put("*", mode(written.forDevice("*")));
         nest.add(ForLoop.at(unit, pragma + 1)
                 .orElseThrow(() ->
                         Failure.program(directive.position(), "this directive must be followed by a 'for' loop")));
@@ -47,6 +56,14 @@ final class LoopConstruct {
                 .find(ClauseKind.TILE)
                 .ifPresent(clause ->
                         descend(clause, OptionalInt.of(clause.arguments().size())));
+    }
+
+    private static String mode(Directive directive) {
+        return Stream.of(ClauseKind.INDEPENDENT, ClauseKind.AUTO, ClauseKind.SEQ)
+                .filter(directive::has)
+                .map(ClauseKind::spelling)
+                .findFirst()
+                .orElse("unspecified");
     }
 
     /** When only clang knows the count, the directive is taken to cover all loops that are tightly nested. */
@@ -75,9 +92,15 @@ final class LoopConstruct {
         shape(code, id);
         String words =
                 MARKED.stream().filter(directive::has).map(ClauseKind::spelling).collect(Collectors.joining(" "));
+        Set<String> distinct = Set.copyOf(modes.values());
+        if (distinct.size() > 1) {
+            words += modes.entrySet().stream()
+                    .map(own -> " " + own.getKey() + "=" + own.getValue())
+                    .collect(Collectors.joining());
+        }
         code.add("__accrun_loop(" + id + ", \"" + words + "\");");
         code.add("_Pragma(\"clang loop pipeline_initiation_interval(" + id + ")\")");
-        new PrivateVariables(unit, directive, nest).declare(code);
+        new PrivateVariables(unit, directive, nest).declare(code, distinct.equals(Set.of("seq")));
     }
 
     /** Hints for other compilers would come between the markers and the loop. */

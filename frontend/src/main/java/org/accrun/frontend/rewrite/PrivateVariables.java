@@ -31,8 +31,11 @@ final class PrivateVariables {
                 .forEach(variable -> reduced.add(variable.written().text()));
     }
 
-    /** @param markers what must come directly before the outermost loop */
-    void declare(Code markers) {
+    /**
+     * @param markers what must come directly before the outermost loop
+     * @param sequential whether the loop runs in order on every device, so that its iterations share one copy
+     */
+    void declare(Code markers, boolean sequential) {
         ForLoop outer = nest.getFirst();
         ForLoop inner = nest.getLast();
         Code outside = new Code(unit);
@@ -41,7 +44,7 @@ final class PrivateVariables {
         String lastValues = keepLastValues(outside);
         for (Variable variable : variables()) {
             String name = variable.base().text();
-            if (directive.has(ClauseKind.SEQ) || nest.stream().anyMatch(loop -> loop.headerMentions(name))) {
+            if (sequential || nest.stream().anyMatch(loop -> loop.headerMentions(name))) {
                 redeclare(outside, variable);
             } else {
                 redeclare(isUsedBetweenLoops(name) ? outerBody : innerBody, variable);

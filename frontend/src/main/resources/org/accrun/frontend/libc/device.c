@@ -22,6 +22,34 @@ int omp_get_num_threads(void) { return __accrun_group_count(); }
 int omp_in_parallel(void) { return __accrun_group_count() > 1; }
 void __kmpc_flush(void *location) {}
 
+/* Atomic operations on what is wider than a word, which no device has. The compiler knows these by their names, and
+ * runs in order the iterations that could meet in them. The one true atomic store shows it what is updated. */
+
+void wide_load(size_t bytes, uint32_t *address, uint32_t *result, int order) __asm__("__atomic_load");
+void wide_store(size_t bytes, uint32_t *address, uint32_t *value, int order) __asm__("__atomic_store");
+_Bool wide_replace(size_t bytes, uint32_t *address, uint32_t *expected, uint32_t *value, int order, int otherwise)
+    __asm__("__atomic_compare_exchange");
+
+void wide_load(size_t bytes, uint32_t *address, uint32_t *result, int order) {
+    for (size_t i = 0; i < bytes / 4; i++) result[i] = address[i];
+}
+
+void wide_store(size_t bytes, uint32_t *address, uint32_t *value, int order) {
+    __atomic_store_n(address, *value, __ATOMIC_RELAXED);
+    for (size_t i = 1; i < bytes / 4; i++) address[i] = value[i];
+}
+
+_Bool wide_replace(size_t bytes, uint32_t *address, uint32_t *expected, uint32_t *value, int order, int otherwise) {
+    uint32_t differences = 0;
+    for (size_t i = 0; i < bytes / 4; i++) differences |= address[i] ^ expected[i];
+    if (differences != 0) {
+        wide_load(bytes, address, expected, otherwise);
+        return 0;
+    }
+    wide_store(bytes, address, value, order);
+    return 1;
+}
+
 /* stdlib.h and ctype.h */
 
 int abs(int x) { return x < 0 ? -x : x; }

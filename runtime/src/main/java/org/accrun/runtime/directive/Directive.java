@@ -15,9 +15,11 @@ public final class Directive {
     private Site site = NONE;
     private long[] values = new long[32];
     private int count;
+    private boolean waited;
 
     public void load(Site next, long valuesAddress) {
         site = next;
+        waited = false;
         if (values.length < next.valueCount()) {
             values = new long[next.valueCount()];
         }
@@ -36,6 +38,13 @@ public final class Directive {
     /** Applies the {@code device_type} clauses for a device that goes by these names. */
     public void narrowTo(List<String> deviceNames) {
         site = site.forDevice(deviceNames);
+    }
+
+    /** Whether this execution has yet to carry out its {@code wait} clauses, which the caller will then do. */
+    public boolean claimWaits() {
+        boolean first = !waited;
+        waited = true;
+        return first;
     }
 
     public Site site() {

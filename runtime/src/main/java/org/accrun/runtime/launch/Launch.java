@@ -13,6 +13,7 @@ import org.accrun.runtime.data.Mailbox;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
@@ -81,6 +82,16 @@ public interface Launch extends Loads {
      * sections, whose device copy is never copied back. Answers hold until the next call.
      */
     void resolve(List<PointerUse> uses);
+
+    /** The device addresses of the allocation or variable that holds a device address, as far as it is on the device. */
+    default @Nullable Extent storageAt(long deviceAddress) {
+        return null;
+    }
+
+    /** The names by which a {@code device_type} clause may mean the device; none before there is one. */
+    default List<String> deviceNames() {
+        return List.of();
+    }
 
     /** Device memory that lasts until the region's queued work is done. */
     long scratch(long bytes);

@@ -46,6 +46,7 @@ final class NestLauncher {
             long[] steering,
             Parallelism parallelism,
             NestPointers.Extents extents,
+            RowCheck rows,
             Scheduler disjoint,
             @Nullable Verdicts hostLoop,
             List<Choice> choices) {
@@ -161,6 +162,7 @@ final class NestLauncher {
                             steering,
                             parallelism,
                             pointers.extents(footprint),
+                            new RowCheck(parallelism),
                             model.disjoint(),
                             null,
                             model.choices()));
@@ -168,7 +170,14 @@ final class NestLauncher {
 
         Scheduler scheduler = new Scheduler(parallelism, device.target());
         Verdicts hostLoop = drivable && scheduler.prefersHostLoop() ? Verdicts.ofHostLoop(parallelism) : null;
-        model = new Sizes(steering, parallelism, pointers.extents(footprint), scheduler, hostLoop, new ArrayList<>());
+        model = new Sizes(
+                steering,
+                parallelism,
+                pointers.extents(footprint),
+                new RowCheck(parallelism),
+                scheduler,
+                hostLoop,
+                new ArrayList<>());
         return remember(seen, model);
     }
 
@@ -197,6 +206,9 @@ final class NestLauncher {
 
     private Choice choice(Sizes sizes, Launch launch) {
         List<Overlap> overlaps = pointers.overlaps(sizes.extents());
+        if (overlaps.isEmpty() && sizes.rows().mayOverlap(pointers, sizes.extents(), launch)) {
+            overlaps = List.of(Overlap.ROWS);
+        }
         long misaligned = pointers.misaligned();
         for (int i = 0; i < sizes.choices().size(); i++) {
             Choice choice = sizes.choices().get(i);

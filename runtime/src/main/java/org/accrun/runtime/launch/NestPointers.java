@@ -135,6 +135,22 @@ final class NestPointers {
         return spans;
     }
 
+    /** The device memory that each pointer can reach. */
+    List<RowCheck.Span> touched(Extents extents) {
+        List<RowCheck.Span> spans = new ArrayList<>();
+        for (int i = 0; i < uses.size(); i++) {
+            PointerUse use = uses.get(i);
+            Extent extent = extents.touched().get(i);
+            spans.add(new RowCheck.Span(
+                    new org.accrun.runtime.memory.Extent(start(use, extent), end(use, extent)), use.written));
+        }
+        return spans;
+    }
+
+    List<Long> deviceAddresses() {
+        return uses.stream().map(use -> use.deviceAddress).toList();
+    }
+
     /** The pairs of pointers of which one may write what the other touches. */
     List<Overlap> overlaps(Extents extents) {
         List<Overlap> found = List.of();

@@ -17,9 +17,9 @@ import org.accrun.runtime.replay.Traced;
 
 /** The device code of one region, compiled as its launches need it. Any thread may call it. */
 public final class RegionCode {
-    /** A plan, and the launches that it is for: their shared variables, and whether they ask for several gangs. */
+    /** A plan, and the launches that it is for: their shared variables, whether they ask for several gangs, and their device. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Planned(boolean[] shared, boolean severalGangs, Planner.Plan plan) {}
+    private record Planned(boolean[] shared, boolean severalGangs, List<String> deviceNames, Planner.Plan plan) {}
 
     private final PreparedRegion region;
     private final OpenMpNeeds openMpNeeds;
@@ -106,8 +106,10 @@ public final class RegionCode {
 
     private Planner.Plan plan(Launch launch) {
         boolean severalGangs = launch.gangs(1) > 1 || launch.gangs(2) > 1 || launch.gangs(3) > 1;
+        List<String> deviceNames = region.variesByDevice() ? launch.deviceNames() : List.of();
         for (int i = 0; i < plans.size(); i++) {
             if (plans.get(i).severalGangs() == severalGangs
+                    && plans.get(i).deviceNames().equals(deviceNames)
                     && sharesAlike(plans.get(i).shared(), launch)) {
                 return plans.get(i).plan();
             }
@@ -117,7 +119,13 @@ public final class RegionCode {
         plans.add(new Planned(
                 shared,
                 severalGangs,
-                Planner.plan(region, region.results(owner -> shared[owner]), privateRoots(launch), severalGangs)));
+                deviceNames,
+                Planner.plan(
+                        region,
+                        region.results(owner -> shared[owner]),
+                        privateRoots(launch),
+                        severalGangs,
+                        deviceNames)));
         return plans.getLast().plan();
     }
 

@@ -65,7 +65,7 @@ final class AbsentData {
     }
 
     /** An access to {@code p[i].x} is named {@code p.x}, and a clause must name {@code p}. */
-    private static String arrayName(PointerUse use, RegionVariables variables) {
+    static String arrayName(PointerUse use, RegionVariables variables) {
         String name = Reach.name(use);
         return variables.holder(use.pointer) instanceof HostVariable pointer && name.startsWith(pointer.name() + ".")
                 ? pointer.name()

@@ -98,6 +98,22 @@ final class PointerResolver {
         return mapping == null ? context.memory().constants().device().containing(address) : mapping;
     }
 
+    /** One copy may hold several of the host's allocations, and one allocation may be on the device only in part. */
+    @Nullable
+    Extent storageAt(long deviceAddress, RegionContext context) {
+        if (context.isShared()) {
+            return context.variables().storageOf(deviceAddress);
+        }
+        Mapping mapping = atDeviceAddress(deviceAddress, context);
+        if (mapping == null) {
+            return null;
+        }
+        Extent copied = new Extent(mapping.start(), mapping.end());
+        Extent storage = context.variables().storageOf(deviceAddress - mapping.shift());
+        Extent both = storage == null ? copied : copied.within(storage);
+        return new Extent(both.start() + mapping.shift(), both.end() + mapping.shift());
+    }
+
     /** Assigns to a shared variable wherever it lives. A pointer into an implicit copy would not outlast the region, so it becomes the host's. */
     void write(long address, Type type, long value, RegionContext context) {
         long bits = type == Type.PTR ? implicit.toHost(value) : value;
@@ -152,7 +168,7 @@ final class PointerResolver {
                     null,
                     Math.max(extent.start(), Reach.low(use)),
                     Math.min(extent.end(), Reach.high(use)),
-                    Reach.name(use),
+                    AbsentData.arrayName(use, context.variables()),
                     context);
         }
         return extent.start();
@@ -251,7 +267,7 @@ final class PointerResolver {
         long from = Math.max(mapping.start(), Reach.low(use) - shift);
         long to = Math.min(mapping.end(), Reach.high(use) - shift);
         if (use.leadsToPointers && from < to && mapping.shift() != 0 && !context.isShared()) {
-            graph.discover(mapping, from, to, Reach.name(use), context);
+            graph.discover(mapping, from, to, AbsentData.arrayName(use, context.variables()), context);
         }
     }
 

@@ -25,9 +25,11 @@ import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.launch.Launch;
 import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.launch.Tuning;
+import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.replay.Recording;
+import org.accrun.runtime.selection.DeviceType;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Launch} of one thread, reused from region to region. It has a device only between {@link #start} and {@link #release}. */
@@ -182,6 +184,16 @@ public final class RegionLaunch implements Launch {
     public void resolve(List<PointerUse> uses) {
         resolver.resolve(uses, context());
         accesses.kernelStarts(context());
+    }
+
+    @Override
+    public @Nullable Extent storageAt(long deviceAddress) {
+        return resolver.storageAt(deviceAddress, context());
+    }
+
+    @Override
+    public List<String> deviceNames() {
+        return context == null ? List.of() : DeviceType.namesOf(device().info());
     }
 
     @Override

@@ -81,7 +81,7 @@ public enum DeviceType {
     }
 
     /** The names by which a {@code device_type} clause may mean the device. */
-    static List<String> namesOf(DeviceInfo device) {
+    public static List<String> namesOf(DeviceInfo device) {
         List<String> all = new ArrayList<>();
         for (DeviceType type : values()) {
             if (type != DEFAULT && type != CURRENT && type.describes(device)) {

@@ -27,8 +27,8 @@ final class RegionStudy {
 
     RegionStudy(PreparedRegion region, IntPredicate shared, Target target, Map<String, Long> given) {
         this.region = region;
-        this.steps =
-                Planner.plan(region, region.results(shared), Set.of(), false).steps();
+        this.steps = Planner.plan(region, region.results(shared), Set.of(), false, List.of())
+                .steps();
         this.target = target;
         this.given = given;
         this.typical = findTypical();

@@ -169,6 +169,7 @@ final class StatementReader {
         int collapse = 1;
         List<Integer> tile = List.of();
         List<Reduction> reductions = new ArrayList<>();
+        List<LoopDirective.DeviceMode> deviceModes = new ArrayList<>();
         while (in.peek() != '{') {
             switch (in.word()) {
                 case "independent" -> mode = LoopDirective.Mode.INDEPENDENT;
@@ -180,12 +181,28 @@ final class StatementReader {
                 case "dim" -> gangDimension = integers().getFirst();
                 case "collapse" -> collapse = integers().getFirst();
                 case "tile" -> tile = integers();
+                case "on" -> deviceModes.add(deviceMode());
                 case "reduction" -> reductions.add(reduction());
                 default -> throw in.error("expected a clause of a loop");
             }
         }
         return new LoopDirective(
-                mode, Collections.unmodifiableSet(levels), gangDimension, collapse, tile, List.copyOf(reductions));
+                mode,
+                Collections.unmodifiableSet(levels),
+                gangDimension,
+                collapse,
+                tile,
+                List.copyOf(reductions),
+                List.copyOf(deviceModes));
+    }
+
+    private LoopDirective.DeviceMode deviceMode() {
+        in.expect('(');
+        String type = in.string();
+        in.expect(',');
+        LoopDirective.Mode mode = in.oneOf(LoopDirective.Mode.values());
+        in.expect(')');
+        return new LoopDirective.DeviceMode(type, mode);
     }
 
     private List<Integer> integers() {

@@ -150,6 +150,11 @@ final class StatementWriter {
         clause("dim", directive.gangDimension() == 1 ? List.of() : List.of(directive.gangDimension()));
         clause("collapse", directive.collapse() == 1 ? List.of() : List.of(directive.collapse()));
         clause("tile", directive.tile());
+        for (LoopDirective.DeviceMode own : directive.deviceModes()) {
+            out.string(" on(", own.type());
+            out.put(", ", own.mode());
+            out.put(")");
+        }
         for (Reduction reduction : directive.reductions()) {
             out.put(" ");
             reduction(reduction);
