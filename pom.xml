@@ -111,9 +111,12 @@
   </build>
 
   <profiles>
-    <!-- The linters and type checks. scripts/test turns them on; a user's first build goes without. -->
+    <!-- The linters, the type checks and the Java example. scripts/test turns them on; a user's first build goes without. -->
     <profile>
       <id>lint</id>
+      <modules>
+        <module>examples/java</module>
+      </modules>
       <build>
         <plugins>
           <plugin>
