@@ -118,7 +118,10 @@ final class Launches {
             } finally {
                 launch.release();
             }
-            queue.finishIfSynchronous();
+            // The construct's end waits too, after its copies. Only those who time each of the two need two waits.
+            if (construct.entered == null || run.program().timesKernels() || memory.observer() != null) {
+                queue.finishIfSynchronous();
+            }
         } finally {
             queue.charge(null);
         }
