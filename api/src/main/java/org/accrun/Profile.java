@@ -194,7 +194,7 @@ public final class Profile {
             return bytes;
         }
 
-        /** {@return the time that the host spent on them} */
+        /** {@return the time that the host spent on them if the option {@code openacc.Timing} is on, and else NaN} */
         public double seconds() {
             return seconds;
         }

@@ -135,6 +135,7 @@ class CallsTest {
             assertFails("library.c:53:22: error: the program aborted", c::give_up);
             assertFails("library.c:54: error: integer division by zero", () -> c.divide(1, 0));
             assertFails("a context holds one program", () -> context.eval("openacc", "int x;"));
+            assertFails("library.c:80: error: stack overflow", () -> c.recurse(0));
             assertEquals(1, c.next());
 
             PolyglotException exit = assertThrows(PolyglotException.class, () -> c.quit(3));
@@ -142,6 +143,12 @@ class CallsTest {
                     List.of(3, 52),
                     List.of(exit.getExitStatus(), exit.getSourceLocation().getStartLine()));
             assertFails("the program has ended with status 3", c::next);
+        }
+        try (Context context = Library.on("host").build()) {
+            assertFails("the program called exit(4)", () -> Library.in(context).quit_quickly(4));
+        }
+        try (Context context = Library.on("host").build()) {
+            assertFails("library.c:81:35: error: the program aborted", Library.in(context)::fail_in_thread);
         }
     }
 

@@ -4,20 +4,28 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.graalvm.polyglot.Context;
 import org.graalvm.polyglot.PolyglotException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -80,7 +88,7 @@ class JavaMemoryTest {
 
     @Test
     @SuppressWarnings("restricted")
-    void theDeviceKeepsWhatItIsToldToAndNothingElse() {
+    void theDeviceKeepsWhatItIsToldToAndNothingElse(@TempDir Path folder) throws IOException {
         try (Context context = Library.on("opencl")
                         .option("openacc.DeviceMemory", "1M")
                         .option("openacc.Timing", "true")
@@ -120,9 +128,28 @@ class JavaMemoryTest {
             }
             assertFalse(c.is_present(2, place));
 
+            try (FileChannel file = FileChannel.open(Files.write(folder.resolve("zero"), new byte[8]))) {
+                assertEquals(0, c.first(file.map(FileChannel.MapMode.READ_ONLY, 0, 8, lasting)));
+            }
             assertFails("past the end of what the caller passed", () -> c.upload(3, place));
             assertFails("out of device memory", () -> c.upload(1 << 18, lasting.allocate(JAVA_DOUBLE, 1 << 18)));
         }
+    }
+
+    @Test
+    void memoryWithACopyOnTheDeviceLastsUntilTheContextIsClosed() {
+        Context context = Library.on("opencl").build();
+        Library c = Library.in(context);
+        MemorySegment segment = Arena.ofAuto().allocate(16, 8);
+        WeakReference<MemorySegment.Scope> memory = new WeakReference<>(segment.scope());
+        c.upload(2, segment);
+        segment = null;
+        System.gc();
+        assertNotNull(memory.get());
+        context.close();
+        System.gc();
+        assertNull(memory.get());
+        assertThrows(IllegalStateException.class, c::next);
     }
 
     static void assertFails(String part, Executable call) {

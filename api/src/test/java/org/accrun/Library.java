@@ -50,7 +50,15 @@ interface Library {
 
     void quit(int status);
 
+    void quit_quickly(int status);
+
     void give_up();
+
+    int recurse(int n);
+
+    void fail_in_thread();
+
+    double first(MemorySegment x);
 
     int divide(int a, int b);
 

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
@@ -44,10 +45,14 @@ class SourcesTest {
     }
 
     @Test
-    void aFileAndItsBitcodeInAJar(@TempDir Path folder) throws IOException {
+    void aFileAndItsBitcode(@TempDir Path folder) throws IOException, InterruptedException {
         Path file = folder.resolve("my file.c");
         Files.writeString(file, "/* é */ int twice(int x) { return 2 * x; }", StandardCharsets.ISO_8859_1);
         Path bitcode = new Frontend(CompileOptions.NONE, _ -> {}).compileCached(List.of(file));
+        String plain = folder.resolve("plain.bc").toString();
+        new ProcessBuilder("clang-19", "--target=x86_64-pc-linux-gnu", "-c", "-emit-llvm", "-o", plain, file.toString())
+                .start()
+                .waitFor();
         Path jar = folder.resolve("app.jar");
         try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar))) {
             out.putNextEntry(new ZipEntry("twice.bc"));
@@ -56,6 +61,7 @@ class SourcesTest {
         for (Source.Builder source : List.of(
                 Source.newBuilder("openacc", file.toFile()),
                 Source.newBuilder("openacc", bitcode.toFile()),
+                Source.newBuilder("openacc", new File(plain)),
                 Source.newBuilder(
                         "openacc",
                         URI.create("jar:" + jar.toUri() + "!/twice.bc").toURL()))) {

@@ -1,11 +1,11 @@
 /* The functions that the tests call. Those of errors name lines of this file. */
 #include <assert.h>
 #include <openacc.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-
 void axpy(long n, double a, const double *x, double *y) {
 #pragma acc parallel loop
     for (long i = 0; i < n; i++) y[i] += a * x[i];
@@ -75,3 +75,19 @@ int variadic(int n, ...) { return n; }
 static int hidden(void) { return 1; }
 int uses_hidden(void) { return hidden(); }
 void wait_for_all(void) { acc_wait_all(); }
+
+void quit_quickly(int status) { quick_exit(status); }
+int recurse(int n) { return recurse(n + 1) / 2 + next(); }
+static void *fail(void *unused) { abort(); }
+
+void fail_in_thread(void) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, fail, NULL);
+    pthread_join(thread, NULL);
+}
+
+double first(const double *x) {
+#pragma acc data copy(x[0:1])
+    {}
+    return x[0];
+}

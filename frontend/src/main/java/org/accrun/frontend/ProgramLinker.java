@@ -51,7 +51,9 @@ final class ProgramLinker {
     byte[] link(List<Path> objects, boolean cxx, List<String> libraries) throws IOException {
         String text = Workspace.read(
                 workspace.make("ll", "llvm-link", List.of("-S", "--suppress-warnings"), objects.toArray(Path[]::new)));
-        LlvmModule linked = new LlvmModule(text);
+        // Sulong would refuse a system clang's name for the same target.
+        LlvmModule linked = new LlvmModule(text.replace(
+                "target triple = \"x86_64-pc-linux-gnu\"", "target triple = \"" + Toolchain.TRIPLE + "\""));
         List<RegionSite> sites = RegionSite.findAll(linked);
         Program program = sites.isEmpty() ? Program.EMPTY : lift(linked, sites);
         boolean keepsData = DATA_SITE.matcher(text).find();

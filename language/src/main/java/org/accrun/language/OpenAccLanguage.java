@@ -62,6 +62,11 @@ public final class OpenAccLanguage extends TruffleLanguage<Run> {
     }
 
     @Override
+    protected void finalizeContext(Run run) {
+        run.finishCalls();
+    }
+
+    @Override
     protected void disposeContext(Run run) {
         run.dispose();
     }

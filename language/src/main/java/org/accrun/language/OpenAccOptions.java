@@ -37,7 +37,7 @@ final class OpenAccOptions {
     static final OptionKey<Long> DeviceMemory = new OptionKey<>(0L, new OptionType<>("SIZE", OpenAccOptions::bytes));
 
     @Option(
-            help = "Time each region's kernels for the profile.",
+            help = "Time regions and transfers for the profile object.",
             category = OptionCategory.USER,
             stability = OptionStability.STABLE)
     static final OptionKey<Boolean> Timing = new OptionKey<>(false);

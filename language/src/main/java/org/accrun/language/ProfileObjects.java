@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.graalvm.polyglot.proxy.ProxyArray;
 import org.graalvm.polyglot.proxy.ProxyObject;
@@ -14,12 +15,14 @@ import org.graalvm.polyglot.proxy.ProxyObject;
 final class ProfileObjects {
     private ProfileObjects() {}
 
-    /** Unless the regions were {@code timed}, their seconds are not a number. */
+    /** Unless the run is {@code timed}, the seconds of regions and transfers are not a number. */
     static Object of(String report, boolean timed) {
         JsonObject json = JsonParser.parseString(report).getAsJsonObject();
         if (!timed) {
-            json.getAsJsonArray("regions")
-                    .forEach(region -> region.getAsJsonObject().addProperty("seconds", Double.NaN));
+            for (String list : List.of("regions", "transfers")) {
+                json.getAsJsonArray(list)
+                        .forEach(entry -> entry.getAsJsonObject().addProperty("seconds", Double.NaN));
+            }
         }
         return convert(json);
     }

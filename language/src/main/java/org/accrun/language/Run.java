@@ -1,10 +1,7 @@
 package org.accrun.language;
 
 import com.oracle.truffle.api.TruffleLanguage.Env;
-import com.oracle.truffle.api.exception.AbstractTruffleException;
 import com.oracle.truffle.api.interop.ExceptionType;
-import com.oracle.truffle.api.interop.InteropLibrary;
-import com.oracle.truffle.api.interop.UnsupportedMessageException;
 import com.oracle.truffle.api.source.Source;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -25,12 +22,13 @@ import org.accrun.runtime.AccRuntime;
 import org.jspecify.annotations.Nullable;
 
 /** One program, from its sources to its end. Every way out passes through {@link #end}. */
-final class Run implements Calls.Outcomes {
+final class Run {
     private final Env env;
     private final PrintStream errors;
     private final AccRuntime runtime;
     private final HostProgram host;
     private final Tools tools;
+    private final CallFailures failures;
     private final Calls calls;
     private final boolean ownsProcess;
     private final Object loading = new Object();
@@ -54,7 +52,8 @@ final class Run implements Calls.Outcomes {
                 message -> errors.println(located(message)));
         this.tools = new Tools(env, errors);
         this.host = new HostProgram(env);
-        this.calls = new Calls(env, host, runtime.outsideCalls(), this);
+        this.failures = new CallFailures(this, runtime);
+        this.calls = new Calls(env, host, runtime.outsideCalls(), failures);
         this.ownsProcess = env.getOptions().get(OpenAccOptions.OwnsProcess);
     }
 
@@ -127,7 +126,7 @@ final class Run implements Calls.Outcomes {
                 boolean rejected = thrown instanceof Failure failure && failure.kind() == Failure.Kind.PROGRAM;
                 throw new ProgramException(rejected ? ExceptionType.PARSE_ERROR : ExceptionType.RUNTIME_ERROR, stop);
             }
-            RuntimeException told = failed(thrown);
+            RuntimeException told = failures.failed(thrown, Position.UNKNOWN);
             end(Stop.exit(stop.status()));
             throw told;
         }
@@ -146,35 +145,10 @@ final class Run implements Calls.Outcomes {
         return ownsProcess || host.hasMain();
     }
 
-    @Override
-    public void requireRunning() {
-        if (ending instanceof Stop stop) {
-            throw refusal("the program has ended with status " + stop.status() + "; evaluate it in a new context");
-        }
-    }
-
-    /** Only {@code exit} ends the program, because it has run the destructors. */
-    @Override
-    public RuntimeException failed(Throwable thrown) {
-        if (isInterruption(thrown)) {
-            return (RuntimeException) thrown;
-        }
-        Stop stop = explain(thrown);
-        if (stop.diagnostics().isEmpty()) {
-            end(stop);
-            return new ProgramException(ExceptionType.EXIT, Stop.exitFromCall(stop.status(), CallSites.of(thrown)));
-        }
-        runtime.record(stop.diagnostics());
-        return new ProgramException(ExceptionType.RUNTIME_ERROR, stop);
-    }
-
-    private static boolean isInterruption(Throwable thrown) {
-        try {
-            return thrown instanceof AbstractTruffleException
-                    && InteropLibrary.getUncached().getExceptionType(thrown) == ExceptionType.INTERRUPT;
-        } catch (UnsupportedMessageException e) {
-            throw new IllegalStateException(e);
-        }
+    /** How the program has ended, if it has. */
+    @Nullable
+    Stop ending() {
+        return ending;
     }
 
     private static ProgramException refusal(String message) {
@@ -183,7 +157,7 @@ final class Run implements Calls.Outcomes {
 
     /** Runs {@code main} and gives the exit status. */
     int main() {
-        requireRunning();
+        failures.requireRunning();
         Stop stop;
         try {
             stop = Stop.exit(host.main());
@@ -215,9 +189,22 @@ final class Run implements Calls.Outcomes {
         return new Bindings(env, runtime);
     }
 
+    /** Waits for what calls have left queued, before Sulong frees the globals that it may copy. */
+    void finishCalls() {
+        try {
+            if (members != null && ending == null) {
+                runtime.finish();
+            }
+        } catch (Failure failure) {
+            end(Stop.of(failure));
+        }
+    }
+
     void dispose() {
-        if (ending == null && host.hasStarted()) {
-            closed();
+        if (host.hasStarted()) {
+            // Closing its context is the orderly end of a program whose functions were called.
+            cutShort = members == null;
+            end(Stop.exit(0));
         }
         if (ownsProcess) {
             Runtime.getRuntime().removeShutdownHook(onShutdown);
@@ -239,7 +226,7 @@ final class Run implements Calls.Outcomes {
         runtime.record(List.of(diagnostic));
     }
 
-    private Stop explain(Throwable thrown) {
+    Stop explain(Throwable thrown) {
         if (env.getEnvironment().containsKey("ACCRUN_DEBUG")) {
             thrown.printStackTrace(errors);
         }
@@ -261,36 +248,22 @@ final class Run implements Calls.Outcomes {
         end(address.isPresent() ? badAccess(address.getAsLong(), position) : Stop.signal(signal, position));
     }
 
-    /** Closing its context is the orderly end of a program whose functions were called. */
-    private void closed() {
-        if (members == null || env.getContext().isCancelling()) {
-            interrupted();
-            return;
-        }
-        try {
-            runtime.finish();
-            end(Stop.exit(0));
-        } catch (Failure failure) {
-            end(Stop.of(failure));
-        }
-    }
-
-    /** The JVM is going down, as after Ctrl-C, or the context is being closed. Either sets the status itself. */
+    /** The JVM is going down, as after Ctrl-C, and sets the status itself. */
     private void interrupted() {
         cutShort = true;
         end(Stop.exit(0));
     }
 
+    /** An embedder hears of it when its call returns. */
     private void endFromElsewhere(Stop stop) {
         int status = end(stop).status();
         if (ownsProcess) {
             Runtime.getRuntime().halt(status);
         }
-        env.getContext().closeCancelled(null, new ProgramException(ExceptionType.EXIT, stop).getMessage());
     }
 
     /** Flushes the program's output, shows the messages and writes the report. The first stop is the one that counts. */
-    private synchronized Stop end(Stop stop) {
+    synchronized Stop end(Stop stop) {
         if (ending != null) {
             return ending;
         }

@@ -1,5 +1,6 @@
 package org.accrun.language;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
@@ -75,6 +76,21 @@ record Stop(int status, List<Diagnostic> diagnostics) {
                     default -> "bus error: memory was used that has nothing behind it";
                 };
         return error(SIGNALLED + signal, position, what);
+    }
+
+    /** This stop with {@code position} on each message that had none. */
+    Stop at(Position position) {
+        return new Stop(
+                status,
+                new Failure(Failure.Kind.PROGRAM, diagnostics).at(position).diagnostics());
+    }
+
+    /** What a caller is told who finds that the program has ended so. */
+    Stop afterwards() {
+        List<Diagnostic> told = new ArrayList<>(diagnostics);
+        told.add(Diagnostic.error(
+                Position.UNKNOWN, "the program has ended with status " + status + "; evaluate it in a new context"));
+        return new Stop(status, told);
     }
 
     private static Stop outOfMemory(Position position) {

@@ -1,8 +1,10 @@
 /* What host code needs and Sulong lacks. A program gets only the functions that it uses. */
 #include "portable.c"
 
+#include <err.h>
 #include <float.h>
 #include <malloc.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -78,6 +80,8 @@ int __accrun_tracked_munmap(void *address, size_t bytes) { return munmap(freed(a
 OPERATORS(_Znw, _Zdl)
 OPERATORS(_Zna, _Zda)
 
+void __accrun_free_at_end(void *address);
+
 /* The storage of a large global, on a page boundary so that it meets any alignment and can be pinned. */
 void __accrun_allocate_global(void **address, size_t bytes) {
     char *storage = calloc(bytes + 4096, 1);
@@ -85,6 +89,7 @@ void __accrun_allocate_global(void **address, size_t bytes) {
         fprintf(stderr, "accrun: error: there is not enough memory for a global array of %zu bytes\n", bytes);
         exit(1);
     }
+    __accrun_free_at_end(storage);
     *address = storage + (-(uintptr_t) storage & 4095);
 }
 
@@ -221,3 +226,34 @@ _Bool wide_swap(size_t bytes, void *address, void *expected, void *value, int or
 
 /* clang calls this after an OpenMP atomic with a memory order, and there is no OpenMP library. */
 void __kmpc_flush(void *location) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+/* libc's other ways out of a program would end the whole JVM, where Sulong's exit and _Exit end only the program. */
+
+static void (*quick_handlers[32])(void);
+static int quick_count;
+
+int at_quick_exit(void (*handler)(void)) {
+    if (quick_count == sizeof quick_handlers / sizeof *quick_handlers) return -1;
+    quick_handlers[quick_count++] = handler;
+    return 0;
+}
+
+void quick_exit(int status) {
+    while (quick_count) quick_handlers[--quick_count]();
+    _Exit(status);
+}
+
+#define WARN_AND_EXIT(suffix)                                                                       \
+    void verr##suffix(int status, const char *format, va_list values) {                             \
+        vwarn##suffix(format, values);                                                              \
+        exit(status);                                                                               \
+    }                                                                                               \
+    void err##suffix(int status, const char *format, ...) {                                         \
+        va_list values;                                                                             \
+        va_start(values, format);                                                                   \
+        vwarn##suffix(format, values);                                                              \
+        exit(status);                                                                               \
+    }
+
+WARN_AND_EXIT()
+WARN_AND_EXIT(x)

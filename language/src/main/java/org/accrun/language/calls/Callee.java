@@ -3,6 +3,7 @@ package org.accrun.language.calls;
 import com.oracle.truffle.api.TruffleLanguage.Env;
 import java.lang.invoke.MethodType;
 import java.util.List;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.exports.CType;
 import org.accrun.frontend.exports.ExportedFunction;
 import org.accrun.language.sulong.HostFunction;
@@ -34,6 +35,10 @@ final class Callee {
             code = found;
         }
         return found;
+    }
+
+    Position position() {
+        return code instanceof HostFunction found ? found.position() : Position.UNKNOWN;
     }
 
     /** Whether the arguments need no conversion. */

@@ -20,8 +20,8 @@ public final class Calls {
         /** Throws if the program has ended. */
         void requireRunning();
 
-        /** What the caller gets for what was thrown. */
-        RuntimeException failed(Throwable thrown);
+        /** What the caller gets for what was thrown in the function at this position. */
+        RuntimeException failed(Throwable thrown, Position function);
     }
 
     private final Env env;
@@ -47,6 +47,12 @@ public final class Calls {
     /** Each argument is a {@link Pointee}, or a scalar as host code holds it. */
     Object call(Callee callee, Object[] arguments) {
         outcomes.requireRunning();
+        Object result = callOnCopies(callee, arguments);
+        outcomes.requireRunning(); // a thread of the program's may have stopped it meanwhile
+        return result;
+    }
+
+    private Object callOnCopies(Callee callee, Object[] arguments) {
         List<Pointee.Heap> arrays = new ArrayList<>();
         for (Object argument : arguments) {
             if (argument instanceof Pointee.Heap array) {
@@ -67,7 +73,7 @@ public final class Calls {
             }
             return result(callee.declaration().result(), result, arguments);
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
-            throw outcomes.failed(thrown);
+            throw outcomes.failed(thrown, callee.position());
         } finally {
             if (!arrays.isEmpty()) {
                 ArrayTurns.release(arrays);
@@ -85,7 +91,7 @@ public final class Calls {
                     ? HostFunction.pointer(lend(pointee, lent, copiedBack))
                     : arguments[i];
         }
-        int depth = runtime.begin(lent);
+        int depth = runtime.begin(lent, unwritable(arguments));
         boolean returned = false;
         try {
             Object result = function.call(passed);
@@ -102,6 +108,26 @@ public final class Calls {
                 }
             }
         }
+    }
+
+    /** Read-only mappings of files, where even a data clause's copy of unchanged bytes would crash the JVM. */
+    private static List<Extent> unwritable(Object[] arguments) {
+        List<Extent> extents = new ArrayList<>();
+        for (Object argument : arguments) {
+            if (argument instanceof Pointee.Native lent
+                    && lent.segment().isMapped()
+                    && lent.segment().isReadOnly()) {
+                extents.add(lent.extent());
+            }
+        }
+        for (Object argument : arguments) {
+            if (!extents.isEmpty()
+                    && argument instanceof Pointee.Native lent
+                    && !lent.segment().isReadOnly()) {
+                extents.removeIf(view -> !view.within(lent.extent()).isEmpty());
+            }
+        }
+        return extents;
     }
 
     private long lend(Pointee pointee, List<Extent> lent, List<Extent> copiedBack) {

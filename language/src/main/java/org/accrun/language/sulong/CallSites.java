@@ -33,7 +33,7 @@ public final class CallSites {
     }
 
     /** The line of {@code node}, or of its function when Sulong does not know the node. */
-    private static @Nullable Position inFrame(RootNode root, @Nullable Node node) {
+    static @Nullable Position inFrame(RootNode root, @Nullable Node node) {
         if (!(root instanceof LLVMFunctionStartNode function) || function.isInternal()) {
             return null;
         }

@@ -1,21 +1,30 @@
 package org.accrun.language.sulong;
 
-import com.oracle.truffle.api.CallTarget;
+import com.oracle.truffle.api.RootCallTarget;
 import com.oracle.truffle.llvm.runtime.LLVMContext;
 import com.oracle.truffle.llvm.runtime.except.LLVMUserException;
 import com.oracle.truffle.llvm.runtime.memory.LLVMStack;
 import com.oracle.truffle.llvm.runtime.nodes.api.LLVMToNativeNodeGen;
 import com.oracle.truffle.llvm.runtime.pointer.LLVMNativePointer;
 import com.oracle.truffle.llvm.runtime.pointer.LLVMPointer;
+import com.oracle.truffle.llvm.runtime.pthread.PThreadExitException;
+import java.util.Objects;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
 
 /** A function of host code, called in Sulong's own convention, since its interoperation would guess at types. */
 public final class HostFunction {
     private final LLVMContext context;
-    private final CallTarget target;
+    private final RootCallTarget target;
 
-    HostFunction(LLVMContext context, CallTarget target) {
+    HostFunction(LLVMContext context, RootCallTarget target) {
         this.context = context;
         this.target = target;
+    }
+
+    /** Where it is defined. */
+    public Position position() {
+        return Objects.requireNonNullElse(CallSites.inFrame(target.getRootNode(), null), Position.UNKNOWN);
     }
 
     /** The argument for a pointer. */
@@ -38,6 +47,8 @@ public final class HostFunction {
                     : result;
         } catch (LLVMUserException escaped) {
             throw EscapedException.of(escaped, context, stack);
+        } catch (PThreadExitException _) {
+            throw Failure.program(Position.UNKNOWN, "pthread_exit cannot end a thread of the caller's; return instead");
         } finally {
             StandardOutput.flush();
         }

@@ -15,10 +15,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.ProgramFile;
 import org.accrun.runtime.EntryPoint;
+import org.graalvm.collections.EconomicMap;
 import org.graalvm.polyglot.io.ByteSequence;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,7 @@ public final class HostProgram {
     private @Nullable LLVMContext context;
     private @Nullable Object module;
     private final ThreadStacks stacks = new ThreadStacks();
+    private final Queue<Long> largeGlobals = new ConcurrentLinkedQueue<>();
 
     public HostProgram(Env env) {
         this.env = env;
@@ -44,6 +48,10 @@ public final class HostProgram {
         functions.define(CLibrary.frequentFunctions());
         functions.define(CLibrary.clocks(beforeClocks));
         functions.define(PosixThreads.ENTRY_POINTS);
+        functions.define(List.of(new EntryPoint("__accrun_free_at_end", "vp", (block, _, _, _, _, _) -> {
+            largeGlobals.add(block);
+            return 0;
+        })));
         file.libraries().forEach(this::loadNativeLibrary);
         try {
             if (file.needsCxxLibrary()) {
@@ -63,6 +71,7 @@ public final class HostProgram {
                     .mimeType("application/x-llvm-ir-bitcode")
                     .build();
             module = env.parseInternal(source).call();
+            listAllGlobals();
         } catch (IOException e) {
             throw Failure.machine("cannot read " + e.getMessage());
         } catch (LLVMUserException uncaught) {
@@ -135,6 +144,21 @@ public final class HostProgram {
 
     public void dispose() {
         stacks.release();
+        largeGlobals.forEach(block -> CLibrary.call("free", block));
+    }
+
+    /** Sulong frees only the globals of libraries numbered below its table's size, so the table's gaps are filled. */
+    private void listAllGlobals() {
+        @SuppressWarnings("unchecked")
+        EconomicMap<Integer, @Nullable Object> blocks = (EconomicMap<Integer, @Nullable Object>)
+                PrivateField.read(LLVMContext.class, "globalsBlockStore", context());
+        int last = 0;
+        for (int library : blocks.getKeys()) {
+            last = Math.max(last, library);
+        }
+        for (int library = 0; library < last; library++) {
+            blocks.put(library, blocks.get(library));
+        }
     }
 
     private void loadNativeLibrary(String library) {

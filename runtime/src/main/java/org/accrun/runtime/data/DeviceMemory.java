@@ -34,7 +34,7 @@ public final class DeviceMemory {
         this.queues = new ActivityQueues(this);
         this.pool = new MemoryPool(device, queues);
         this.pinning = new Pinning(device, queues, allocations, monitor);
-        this.transfers = new Transfers(this, queues, pinning, observer);
+        this.transfers = new Transfers(this, queues, pinning, allocations.loans(), observer);
     }
 
     public Device device() {

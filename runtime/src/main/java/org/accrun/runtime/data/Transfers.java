@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.memory.Loans;
 import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.report.Tally;
@@ -17,6 +18,7 @@ public final class Transfers {
     private final DeviceMemory memory;
     private final ActivityQueues queues;
     private final Pinning pinning;
+    private final Loans loans;
     private final @Nullable Observer observer;
 
     long unseenWrites;
@@ -24,7 +26,8 @@ public final class Transfers {
     private long launches;
     private long layoutVersion;
 
-    Transfers(DeviceMemory memory, ActivityQueues queues, Pinning pinning, @Nullable Observer observer) {
+    Transfers(DeviceMemory memory, ActivityQueues queues, Pinning pinning, Loans loans, @Nullable Observer observer) {
+        this.loans = loans;
         this.memory = memory;
         this.observer = observer;
         this.pinning = pinning;
@@ -40,6 +43,9 @@ public final class Transfers {
 
     /** Copies the device's bytes to the host, except pointers that are attached there. */
     public void toHost(Mapping mapping, long start, long end, ActivityQueue queue, Traffic traffic) {
+        if (loans.isUnwritable(start, end)) {
+            return;
+        }
         queue.expectOnHost(start, end);
         copy(mapping, start, end, queue, traffic, false);
     }

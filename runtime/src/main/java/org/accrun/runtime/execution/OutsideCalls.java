@@ -20,8 +20,8 @@ public final class OutsideCalls {
     }
 
     /** Begins a call on this thread, and returns what {@link #abandon} takes. One of that and {@link #end} follows. */
-    public int begin(List<Extent> lent) {
-        allocations.loans().begin(lent);
+    public int begin(List<Extent> lent, List<Extent> unwritable) {
+        allocations.loans().begin(lent, unwritable);
         return entryPoints.thread().depth();
     }
 

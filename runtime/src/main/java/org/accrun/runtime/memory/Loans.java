@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The memory that callers outside the program have lent it, each for the length of one call. Any thread may ask. */
 public final class Loans {
-    private record Loan(Thread lender, List<Extent> extents) {}
+    private record Loan(Thread lender, List<Extent> extents, List<Extent> unwritable) {}
 
     private static final Comparator<Extent> BY_START = Comparator.comparingLong(Extent::start);
 
@@ -24,7 +24,7 @@ public final class Loans {
     }
 
     /** Begins a loan by the calling thread. Extents that overlap become one, since analysis takes two for disjoint. */
-    public synchronized void begin(List<Extent> extents) {
+    public synchronized void begin(List<Extent> extents, List<Extent> unwritable) {
         List<Extent> merged = new ArrayList<>(extents);
         merged.sort(BY_START);
         for (int i = 1; i < merged.size(); ) {
@@ -35,7 +35,7 @@ public final class Loans {
                 i++;
             }
         }
-        loans.add(new Loan(Thread.currentThread(), merged));
+        loans.add(new Loan(Thread.currentThread(), merged, unwritable));
         everLent = true;
     }
 
@@ -66,6 +66,23 @@ public final class Loans {
             }
         }
         return found;
+    }
+
+    /** Whether the memory is lent as a constant that the host cannot write. */
+    public boolean isUnwritable(long start, long end) {
+        if (!everLent) {
+            return false;
+        }
+        synchronized (this) {
+            for (Loan loan : loans) {
+                for (Extent extent : loan.unwritable()) {
+                    if (extent.contains(start, end)) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        }
     }
 
     /** Notes a block that stands in for an array of the caller's, and holds its values only while it is lent. */
