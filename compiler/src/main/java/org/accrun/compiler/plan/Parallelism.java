@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.accrun.compiler.analysis.CertainRaces;
 import org.accrun.compiler.analysis.Dependences;
 import org.accrun.compiler.analysis.Footprint;
@@ -50,6 +51,11 @@ public final class Parallelism {
                                 && member.loop() instanceof Stmt.For loop
                                 && isParallel(loop)
                                 && !wary.isParallel(loop));
+    }
+
+    /** Whether threads may have their own copies of an array, in which the iterations of one thread then meet. */
+    public boolean worksInCopies() {
+        return Stream.concat(gangPrivate.stream(), nest.reducedRoots().stream()).anyMatch(nest::writes);
     }
 
     public Nest nest() {

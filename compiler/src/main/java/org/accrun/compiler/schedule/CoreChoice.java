@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -97,6 +98,9 @@ final class CoreChoice {
                     && Scheduler.passesOnlyReductions(member)) {
                 loops.add(loop.index());
             }
+        }
+        if (parallelism.worksInCopies()) {
+            loops.remove(Objects.requireNonNull(nest.top()).index());
         }
         return loops;
     }

@@ -81,7 +81,6 @@ final class TileChoice {
         Nest nest = parallelism.nest();
         List<Expr.Load> loads = Turnable.loads(ExpandAddresses.run(point()), acrossRows);
         if (loads.isEmpty()
-                || !nest.member(Objects.requireNonNull(nest.top())).inMemory().isEmpty()
                 || !loads.stream()
                         .allMatch(
                                 load -> nest.roots().of(load.address()).stream().allMatch(parallelism::isConstant))) {
@@ -165,10 +164,13 @@ final class TileChoice {
         return parallelism.scope(order.get(axis)).maxTrips();
     }
 
-    /** Whether running several iterations in step pays: the body is short and waits for memory. */
+    /** Whether running several iterations in step is right and pays: the body is short and waits for memory. */
     boolean isJammable() {
         List<Stmt> point = point();
-        return Stmts.size(point) <= MAX_JAMMED_STATEMENTS && Band.isPlain(point) && !Trees.any(point, Stmts::isLoop);
+        return !parallelism.worksInCopies()
+                && Stmts.size(point) <= MAX_JAMMED_STATEMENTS
+                && Band.isPlain(point)
+                && !Trees.any(point, Stmts::isLoop);
     }
 
     /** As many iterations as fill one access with the widest element that is contiguous. */
