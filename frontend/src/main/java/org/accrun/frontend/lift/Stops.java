@@ -24,7 +24,8 @@ final class Stops {
         if (THROWS.contains(name)) {
             return Optional.of("an exception is thrown in a compute region");
         }
-        if (name.startsWith(LIBRARY_THROW)) {
+        // One such as __throw_if_valueless may return.
+        if (name.startsWith(LIBRARY_THROW) && !name.startsWith(LIBRARY_THROW + "if_")) {
             return Optional.of("std::" + name.substring(LIBRARY_THROW.length()) + " is thrown in a compute region");
         }
         if (EXITS.contains(name)) {

@@ -74,12 +74,14 @@ final class OpenMp {
             Set.of("omp", "atomic", "read", "write", "update", "capture", "compare");
 
     private final Unit unit;
+    private final StructuredBindings bindings;
     private final Consumer<Diagnostic> warnings;
     private final boolean hasThreadPrivate;
     private int regionEnd = -1;
     private int warnedUntil = -1;
 
-    OpenMp(Unit unit, Consumer<Diagnostic> warnings) {
+    OpenMp(Unit unit, StructuredBindings bindings, Consumer<Diagnostic> warnings) {
+        this.bindings = bindings;
         this.unit = unit;
         this.warnings = warnings;
         this.hasThreadPrivate = unit.tokens().range(0, unit.tokens().size() - 1).stream()
@@ -150,6 +152,7 @@ final class OpenMp {
             oneThread(pragma, parse(pragma), ", because " + obstacle.get());
         } else {
             regionEnd = end;
+            bindings.pass(pragma, end);
             ComputeConstruct.rewrite(unit, pragma, end, directive.asParallelLoop(), Region.Construct.OMP_PARALLEL);
         }
     }

@@ -23,13 +23,15 @@ public final class Rewriter {
     private final Consumer<Diagnostic> warnings;
     private final OpenMp openMp;
     private final ArrayParameters arrayParameters;
+    private final StructuredBindings bindings;
     private final Deque<Integer> openConstructEnds = new ArrayDeque<>();
     private int computeEnd = -1;
 
     private Rewriter(Unit unit, Consumer<Diagnostic> warnings) {
         this.unit = unit;
         this.warnings = warnings;
-        this.openMp = new OpenMp(unit, warnings);
+        this.bindings = new StructuredBindings(unit);
+        this.openMp = new OpenMp(unit, bindings, warnings);
         this.arrayParameters = new ArrayParameters(unit.tokens());
     }
 
@@ -78,6 +80,8 @@ public final class Rewriter {
             Token token = tokens.get(at);
             if (token.kind() == Token.Kind.PRAGMA && !unit.edits().isReplaced(at)) {
                 pragma(at, token);
+            } else if (token.is("auto") && unit.dialect() == Dialect.CPP) {
+                bindings.note(at);
             } else if (token.is("register") && !namesMachineRegister(at)) {
                 // Clauses and regions take the addresses of variables.
                 unit.edits().replace(at, " ".repeat(token.text().length()));
@@ -128,6 +132,7 @@ public final class Rewriter {
 
     private void compute(int at, Directive directive, Region.Construct construct) {
         computeEnd = enter(at, directive);
+        bindings.pass(at, computeEnd);
         ComputeConstruct.rewrite(unit, at, computeEnd, directive, construct);
     }
 
