@@ -15,6 +15,8 @@ import picocli.CommandLine.Spec;
         footerHeading = "%nExamples:%n",
         footer = "  source <(accrun completion)")
 final class CompletionCommand implements Runnable {
+    private static final String PREVIOUS_WORD = "local prev_word=${COMP_WORDS[COMP_CWORD-1]}";
+
     @Spec
     private @Nullable CommandSpec spec;
 
@@ -23,7 +25,15 @@ final class CompletionCommand implements Runnable {
 
     @Override
     public void run() {
-        System.out.print(
-                AutoComplete.bash("accrun", Objects.requireNonNull(spec).root().commandLine()));
+        String script =
+                AutoComplete.bash("accrun", Objects.requireNonNull(spec).root().commandLine());
+        System.out.print(script
+                // Where picocli has nothing to offer, bash offers files.
+                .replace("compopt +o default", "compopt -o default")
+                // bash makes three words of --device=cuda.
+                .replace(
+                        PREVIOUS_WORD,
+                        PREVIOUS_WORD + "\n  [[ $prev_word == = ]] && prev_word=${COMP_WORDS[COMP_CWORD-2]}")
+                .replace("curr_word=${COMP_WORDS[COMP_CWORD]}", "curr_word=${COMP_WORDS[COMP_CWORD]#=}"));
     }
 }

@@ -122,7 +122,7 @@ class InstallationTest {
                     _complete_accrun 2>/dev/null
                     echo "${COMPREPLY[@]}"
                 }
-                offer expl; offer --prof; offer --device mu; offer explain --as
+                offer expl; offer --prof; offer --device = mu; offer explain --as
                 """));
     }
 
