@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * extreme values, across which nothing is scheduled; this scales those instead.
  */
 final class ReciprocalRoot {
+    /** NVRTC defines the macro without --use_fast_math too, as 0. */
     private static final String BODY = """
-            #ifdef __USE_FAST_MATH__
+            #if __USE_FAST_MATH__
             return rsqrtf(x);
             #else
             bool tiny = x < 0x1p-100f;
