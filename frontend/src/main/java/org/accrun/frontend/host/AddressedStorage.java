@@ -66,8 +66,9 @@ public final class AddressedStorage {
         boolean forLibrary = mentions.stream().anyMatch(m -> m.called() && !module.defines(m.name()));
         for (Names.Mention mention : mentions) {
             callers.computeIfAbsent(mention.name(), _ -> new HashSet<>()).add(function);
-            boolean accessed = (line.contains(" = load ") || line.startsWith("  store "))
-                    && line.startsWith(", ptr ", mention.start() - ", ptr ".length());
+            // A store's address is its last operand. A name elsewhere in it is part of the value.
+            boolean accessed = line.contains(" = load ")
+                    || (line.startsWith("  store ") && line.startsWith(", align ", mention.end()));
             if (!mention.called() && !accessed && !forLibrary) {
                 addressTaken.add(mention.name());
             }
