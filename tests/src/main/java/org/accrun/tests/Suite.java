@@ -103,9 +103,12 @@ final class Suite implements AutoCloseable {
                         Files.readString(stored(program, ".messages")) + outcome.errors());
             }
             List<String> problems = Expectations.check(program, device, outcome, Files.readString(report));
-            return problems.isEmpty()
-                    ? new Result(Verdict.PASSED, "")
-                    : new Result(Verdict.FAILED, String.join("\n", problems) + "\n" + outcome.errors());
+            if (problems.isEmpty()) {
+                return new Result(Verdict.PASSED, "");
+            }
+            // After a kernel's fault, NVIDIA's driver refuses all further work from that process.
+            worker.close();
+            return new Result(Verdict.FAILED, String.join("\n", problems) + "\n" + outcome.errors());
         } finally {
             Files.delete(report);
         }
@@ -117,6 +120,9 @@ final class Suite implements AutoCloseable {
         }
         if (bitcode != null && !Files.exists(stored(program, ".bc"))) {
             return Optional.of("it has no bitcode");
+        }
+        if (bitcode != null && program.words("options", device).contains("--check")) {
+            return Optional.of("--check needs the sources to see the host's accesses");
         }
         return device.absence();
     }
