@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.accrun.backend.driver.DriverDevice;
 import org.accrun.backend.driver.Handles;
-import org.accrun.backend.driver.KernelCache;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.emit.c.Dialect;
 import org.accrun.compiler.emit.c.KernelText;
@@ -18,6 +17,7 @@ import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceOptions;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.driver.KernelCache;
 import org.accrun.runtime.driver.NativeFunction;
 import org.accrun.runtime.driver.Scratch;
 

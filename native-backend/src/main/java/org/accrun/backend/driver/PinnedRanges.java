@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 
-/** The program's memory that is pinned where it lies. Any thread may call it. */
+/** Host memory that is pinned. Any thread may call it. */
 final class PinnedRanges {
     private static final long PAGE = 4096;
 

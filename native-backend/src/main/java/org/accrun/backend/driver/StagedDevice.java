@@ -43,6 +43,13 @@ public final class StagedDevice implements Device {
     }
 
     @Override
+    public long allocatePinned(long bytes) {
+        long address = driver.allocatePinned(bytes);
+        pinned.add(address, bytes);
+        return address;
+    }
+
+    @Override
     public void free(long address) {
         driver.free(address);
     }

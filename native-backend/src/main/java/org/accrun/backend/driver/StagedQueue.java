@@ -45,7 +45,7 @@ final class StagedQueue implements DeviceQueue {
 
     @Override
     public void copyToHost(long hostAddress, long deviceAddress, long bytes) {
-        if (bytes > Inbox.BYTES && pinned.holds(hostAddress, bytes)) {
+        if (bytes > 0 && pinned.holds(hostAddress, bytes)) {
             afterDeliveries(() -> queue.copyToHost(hostAddress, deviceAddress, bytes));
         } else if (bytes > Inbox.BYTES || exposed) {
             defer(() -> {

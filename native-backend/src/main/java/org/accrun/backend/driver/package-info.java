@@ -1,5 +1,4 @@
 /**
- * What the CUDA and OpenCL devices share: the cache of kernel binaries, and fast copies between
- * pageable memory and a device.
+ * What the CUDA and OpenCL devices share: fast copies between pageable memory and a device, and graphs of repeated launches.
  */
 package org.accrun.backend.driver;

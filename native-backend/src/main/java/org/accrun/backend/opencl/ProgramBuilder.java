@@ -2,9 +2,9 @@ package org.accrun.backend.opencl;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import org.accrun.backend.driver.KernelCache;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceOptions;
+import org.accrun.runtime.driver.KernelCache;
 import org.accrun.runtime.driver.Scratch;
 
 /** Builds programs for one device, from the cache where it can. */

@@ -2,6 +2,7 @@ package org.accrun.backend.conformance;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.foreign.Arena;
@@ -19,6 +20,7 @@ import org.accrun.compiler.ir.text.IrParser;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.memory.HostMemory;
 
 /** Memory, copies, and the order of work within and between queues. */
 final class QueueChecks {
@@ -35,6 +37,7 @@ final class QueueChecks {
     static List<Conformance.Check> all() {
         return List.of(
                 new Conformance.Check("copies of any size and alignment", QueueChecks::copies),
+                new Conformance.Check("a copy to pinned memory", QueueChecks::pinned),
                 new Conformance.Check("exhausted memory", QueueChecks::exhaustion),
                 new Conformance.Check("order within a queue", device -> bothSizes(device, QueueChecks::relay)),
                 new Conformance.Check("order between queues", device -> bothSizes(device, QueueChecks::handOver)),
@@ -57,6 +60,17 @@ final class QueueChecks {
                 Arrays.fill(expected, 3, 3 + bytes, (byte) 0);
                 assertArrayEquals(expected, buffer.read().array());
             }
+        }
+    }
+
+    private static void pinned(Device device) {
+        DeviceQueue queue = device.newQueue();
+        long landing = device.allocatePinned(1 << 10);
+        assertNotEquals(0, landing);
+        try (Buffer buffer = new Buffer(device, queue, new byte[] {1, 2, 3, 4, 5, 6, 7, 8})) {
+            queue.copyToHost(landing, buffer.address(), Long.BYTES);
+            queue.finish();
+            assertEquals(0x0807060504030201L, HostMemory.word(landing));
         }
     }
 

@@ -4,6 +4,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
+import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.memory.HostMemory;
 
@@ -21,16 +22,24 @@ public final class Mailbox {
     private final long recordBytes;
     private final long deviceAddress;
     private final MemorySegment host;
+
+    /** Kernels write to the host's memory themselves. */
     private final boolean direct;
+
+    /** The results arrive without the host's help, each word once and whole. A CPU's {@code memcpy} may write one twice. */
+    private final boolean watchable;
 
     Mailbox(DeviceMemory memory, long recordBytes, long resultBytes, ActivityQueue queue) {
         this.recordBytes = Math.max(16 << 10, 2 * recordBytes);
         this.records = memory.scratch(this.recordBytes, queue).address();
         long bytes = Math.max(1 << 10, 2 * resultBytes);
-        long visible = memory.device().allocateVisible(bytes);
+        Device device = memory.device();
+        long visible = device.allocateVisible(bytes);
+        long landing = visible == 0 && device.info().gpu() ? device.allocatePinned(bytes) : visible;
         this.direct = visible != 0;
+        this.watchable = landing != 0;
         this.deviceAddress = direct ? visible : memory.scratch(bytes, queue).address();
-        this.host = direct ? HostMemory.at(visible, bytes) : Arena.ofAuto().allocate(bytes, Long.BYTES);
+        this.host = watchable ? HostMemory.at(landing, bytes) : Arena.ofAuto().allocate(bytes, Long.BYTES);
         // Blocks from the pool may still be in use in this queue, and any queue may have the mailbox next.
         queue.finish();
     }
@@ -54,20 +63,20 @@ public final class Mailbox {
         return host.address();
     }
 
-    /** Lets {@link #awaitDirect} see when so many bytes of results have come. */
+    /** Lets {@link #watch} see when so many bytes of results have come. */
     public void expect(long bytes) {
-        for (long offset = 0; direct && offset < bytes; offset += Long.BYTES) {
+        for (long offset = 0; watchable && offset < bytes; offset += Long.BYTES) {
             host.set(ValueLayout.JAVA_LONG, offset, EMPTY);
         }
     }
 
     /**
      * Waits for the results by watching them arrive, which is quicker than asking the driver and leaves later kernels
-     * running. Each word is written once and whole. Returns false if it is the queue that must be waited for.
+     * running. Returns false if it is the queue that must be waited for.
      */
-    public boolean awaitDirect(DeviceQueue queue, long bytes) {
+    public boolean watch(DeviceQueue queue, long bytes) {
         long offset = 0;
-        for (int looks = 0; direct && offset < bytes; looks++) {
+        for (int looks = 0; watchable && offset < bytes; looks++) {
             if (host.get(ValueLayout.JAVA_LONG, offset) != EMPTY) {
                 offset += Long.BYTES;
             } else if (looks % LOOKS_PER_QUERY == 0 && queue.isIdle()) {
@@ -76,7 +85,7 @@ public final class Mailbox {
             VarHandle.acquireFence();
             Thread.onSpinWait();
         }
-        return direct;
+        return watchable;
     }
 
     public void post(DeviceQueue queue, long bytes) {

@@ -23,6 +23,11 @@ public interface Device extends AutoCloseable {
         return 0;
     }
 
+    /** Host memory that the device copies to by itself, at full speed, until it is closed; 0 if there is no such. */
+    default long allocatePinned(long bytes) {
+        return 0;
+    }
+
     /** Makes copies from and to this host memory faster, until {@link #unpin} or {@link #close}. Returns whether it could. */
     default boolean pin(long hostAddress, long bytes) {
         return false;

@@ -94,7 +94,7 @@ abstract class Action {
 
         @Override
         void run(ActivityQueue queue, DeviceQueue device) {
-            if (!post.mailbox.awaitDirect(device, post.bytes)) {
+            if (!post.mailbox.watch(device, post.bytes)) {
                 queue.finish();
             }
         }

@@ -1,12 +1,16 @@
 package org.accrun.backend.tornado;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.emit.c.Dialect;
 import org.accrun.compiler.emit.c.KernelText;
 import org.accrun.compiler.ir.Kernel;
+import org.accrun.runtime.device.DeviceOptions;
+import org.accrun.runtime.driver.KernelCache;
 
 /** Hands kernels to TornadoVM, as bytecode or as text, and gives them the arguments that never change. */
 final class KernelInstaller implements AutoCloseable {
@@ -18,15 +22,18 @@ final class KernelInstaller implements AutoCloseable {
     private final SdkDevice sdk;
     private final long buffer;
     private final boolean fastMath;
+    private final KernelCache translations;
     private final List<SdkKernel> installed = new ArrayList<>();
 
     /** Stands in for the buffers that TornadoVM passes to every kernel it compiles, and that ours never touch. */
     private final long unused;
 
-    KernelInstaller(SdkDevice sdk, long buffer, boolean fastMath) {
+    KernelInstaller(SdkDevice sdk, long buffer, DeviceOptions options) {
         this.sdk = sdk;
         this.buffer = buffer;
-        this.fastMath = fastMath;
+        this.fastMath = options.fastMath();
+        this.translations = new KernelCache(
+                options.cacheDirectory(), sdk.info().name() + ' ' + sdk.info().driver() + ' ' + SdkCompiler.REVISION);
         this.unused = sdk.createBuffer(UNUSED_BYTES);
     }
 
@@ -48,11 +55,21 @@ final class KernelInstaller implements AutoCloseable {
         if (!sdk.hasDoubles()) {
             return Optional.empty();
         }
-        return KernelMethod.of(kernel, roots, sdk.classes())
-                .flatMap(method -> sdk.translate(method)
-                        .flatMap(Translation::proofread)
-                        .flatMap(text -> install(
-                                method.getName(), text, kernel.parameters().size())));
+        return KernelMethod.classFile(kernel, roots)
+                .flatMap(this::translate)
+                .flatMap(Translation::proofread)
+                .flatMap(text -> install(
+                        KernelMethod.nameOf(kernel), text, kernel.parameters().size()));
+    }
+
+    private Optional<String> translate(byte[] classFile) {
+        String key = Base64.getEncoder().encodeToString(classFile);
+        Optional<String> text = translations.find(key).map(kept -> new String(kept, StandardCharsets.UTF_8));
+        if (text.isEmpty()) {
+            text = sdk.translate(KernelMethod.load(classFile, sdk.classes()));
+            text.ifPresent(made -> translations.store(key, () -> made.getBytes(StandardCharsets.UTF_8)));
+        }
+        return text;
     }
 
     private Optional<SdkKernel> install(String entry, String translation, int parameters) {

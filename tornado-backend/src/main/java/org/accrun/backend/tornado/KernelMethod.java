@@ -33,11 +33,15 @@ final class KernelMethod extends ClassLoader {
         super(sdk);
     }
 
+    /** The method's name becomes the kernel's, which must not be that of one of OpenCL's functions. */
+    static String nameOf(Kernel kernel) {
+        return "acc_" + kernel.name();
+    }
+
     /** Empty if the kernel is too long for one method. */
-    static Optional<Method> of(Kernel kernel, Roots roots, ClassLoader sdk) {
-        // The method's name becomes the kernel's, which must not be that of one of OpenCL's functions.
+    static Optional<byte[]> classFile(Kernel kernel, Roots roots) {
         Kernel named = new Kernel(
-                "acc_" + kernel.name(),
+                nameOf(kernel),
                 kernel.position(),
                 Stream.concat(kernel.parameters().stream(), Stream.of(new Kernel.Parameter(INFINITY)))
                         .toList(),
@@ -50,11 +54,14 @@ final class KernelMethod extends ClassLoader {
         if (emitted.methods().size() > 1) {
             return Optional.empty();
         }
-        byte[] bytes = ClassFile.of()
-                .transformClass(emitted, ClassTransform.transformingMethodBodies(KernelMethod::useBuiltIns));
-        return Optional.of(new KernelMethod(sdk)
-                .defineClass(CLASS_NAME, bytes, 0, bytes.length)
-                .getDeclaredMethods()[0]);
+        return Optional.of(ClassFile.of()
+                .transformClass(emitted, ClassTransform.transformingMethodBodies(KernelMethod::useBuiltIns)));
+    }
+
+    static Method load(byte[] classFile, ClassLoader sdk) {
+        return new KernelMethod(sdk)
+                .defineClass(CLASS_NAME, classFile, 0, classFile.length)
+                .getDeclaredMethods()[0];
     }
 
     private static Expr finite(Expr expr) {

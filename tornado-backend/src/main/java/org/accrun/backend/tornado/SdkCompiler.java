@@ -6,6 +6,9 @@ import java.util.Optional;
 
 /** TornadoVM's compiler from bytecode to OpenCL C, called so that the graph which it ends with can be looked at. */
 final class SdkCompiler {
+    /** Translations are cached, so this goes up whenever {@link #isWrittenWrongly} or a setting changes. */
+    static final int REVISION = 1;
+
     private static final String GRAAL = "jdk.graal.compiler.";
     private static final int OPENCL_BACKEND = 0;
 

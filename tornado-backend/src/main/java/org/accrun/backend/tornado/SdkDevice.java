@@ -11,6 +11,7 @@ import org.accrun.runtime.device.DeviceKind;
 final class SdkDevice {
     private static final int ACC_DEVICE_TORNADO = 8;
     private static final long READ_WRITE = 1;
+    private static final long ON_THE_HOST = 1 << 4;
     private static final long CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
     private static final int LARGEST_GROUP = 1024;
 
@@ -76,6 +77,10 @@ final class SdkDevice {
     /** Returns 0 if the driver refuses. */
     long createBuffer(long bytes) {
         return context.get("createBuffer", READ_WRITE, bytes).number("getBuffer");
+    }
+
+    long createHostBuffer(long bytes) {
+        return context.get("createBuffer", READ_WRITE | ON_THE_HOST, bytes).number("getBuffer");
     }
 
     void releaseBuffer(long buffer) {

@@ -40,6 +40,10 @@ final class SdkQueue {
         this.handle = queue.number("getCommandQueuePtr");
     }
 
+    long handle() {
+        return handle;
+    }
+
     synchronized void write(long buffer, long offset, long hostAddress, long bytes) {
         isIdle();
         submitted(calls.write(handle, buffer, offset, hostAddress, bytes));

@@ -21,6 +21,7 @@ final class TornadoDevice implements Device {
     private final Heap heap;
     private final SdkQueue queue;
     private final KernelInstaller installer;
+    private final PinnedBuffers pinned;
     private final BlockKernels blocks = new BlockKernels(this);
     private final long buffer;
     private boolean closed;
@@ -37,7 +38,8 @@ final class TornadoDevice implements Device {
         }
         heap = new Heap(capacity);
         queue = sdk.newQueue();
-        installer = new KernelInstaller(sdk, buffer, options.fastMath());
+        pinned = new PinnedBuffers(sdk, queue);
+        installer = new KernelInstaller(sdk, buffer, options);
     }
 
     private long capacity(@Nullable String mebibytes) {
@@ -67,6 +69,11 @@ final class TornadoDevice implements Device {
     }
 
     @Override
+    public long allocatePinned(long bytes) {
+        return pinned.allocate(bytes);
+    }
+
+    @Override
     public void free(long address) {
         heap.free(address);
     }
@@ -90,6 +97,7 @@ final class TornadoDevice implements Device {
     public synchronized void close() {
         if (!closed) {
             closed = true;
+            pinned.close();
             queue.close();
             installer.close();
             sdk.releaseBuffer(buffer);

@@ -1,4 +1,4 @@
-package org.accrun.backend.driver;
+package org.accrun.runtime.driver;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,4 +1,4 @@
-package org.accrun.backend.driver;
+package org.accrun.runtime.driver;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
