@@ -29,6 +29,20 @@ public final class AtomicFile {
         }
     }
 
+    /** Copies a file with its permissions. As with a linker, a link is replaced and not followed. */
+    public static void copy(Path from, Path to) throws IOException {
+        if (isStream(to)) {
+            write(to, Files.readAllBytes(from));
+            return;
+        }
+        Path partial = partial(to);
+        try {
+            Files.move(Files.copy(from, partial), to, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(partial);
+        }
+    }
+
     /** Fails as {@link #write} would for a wrong path, and changes nothing. */
     public static void probe(Path path) throws IOException {
         if (Files.isDirectory(path)) {

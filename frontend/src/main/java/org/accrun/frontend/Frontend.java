@@ -11,6 +11,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.frontend.elf.Payload;
+import org.accrun.frontend.elf.Unit;
 
 /**
  * Compiles sources and plain bitcode into one program. {@link SourceCompiler} makes bitcode of each source, with its
@@ -88,6 +90,14 @@ public final class Frontend {
                 return file.path();
             }
         }
+        if (inputs.size() == 1 && InputKind.of(inputs.getFirst()) == InputKind.LINKED) {
+            Payload payload = Payload.read(inputs.getFirst());
+            if (payload.isLinked()
+                    && (probes == Probes.NONE
+                            || Toolchain.search(System.getenv()).isEmpty())) {
+                return fileOf(payload.program().bitcode(), ".bc");
+            }
+        }
         Fingerprint command = command(inputs);
         Toolchain toolchain = Toolchain.find(System.getenv());
         try {
@@ -101,7 +111,7 @@ public final class Frontend {
         }
     }
 
-    static Failure unwritableCache(Path directory, String reason) {
+    public static Failure unwritableCache(Path directory, String reason) {
         return Failure.machine("cannot write to the cache " + directory + ": " + reason
                 + "; set ACCRUN_CACHE to a directory that has room and is writable");
     }
@@ -117,12 +127,19 @@ public final class Frontend {
         List<Diagnostic> given = new ArrayList<>();
         try (Workspace workspace = new Workspace(cacheDirectory, toolchain, warnings.andThen(given::add))) {
             Support support = new Support(cacheDirectory.resolve("support").resolve(installation), workspace);
-            SourceCompiler compiler = new SourceCompiler(workspace, support, options.compilerFlags());
+            if (inputs.size() == 1 && InputKind.of(inputs.getFirst()) == InputKind.LINKED) {
+                List<Unit> modules = Payload.read(inputs.getFirst()).modules();
+                return cache.store(List.of(), new ProgramLinker(workspace, support, probes).link(modules), given);
+            }
+            SourceCompiler compiler = new SourceCompiler(workspace, support, options);
             List<String> libraries = Libraries.find(options, workspace);
             List<Path> objects = new ArrayList<>();
             boolean cxx = false;
             for (Path input : inputs) {
                 InputKind kind = InputKind.of(input);
+                if (kind == InputKind.LINKED) {
+                    throw ProgramFile.failure(input, "is an object, a library or a program; link it with `accrun cc`");
+                }
                 objects.add(kind == InputKind.BITCODE ? input : compiler.compile(input, kind));
                 cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
             }
@@ -152,7 +169,7 @@ public final class Frontend {
     }
 
     /** Names this build of accrun together with this clang. */
-    private static String installation(Toolchain toolchain) throws IOException {
+    static String installation(Toolchain toolchain) throws IOException {
         Fingerprint fingerprint = new Fingerprint().addInstalled(toolchain.clang());
         try (Stream<Path> files = Files.walk(Path.of(Frontend.class
                 .getProtectionDomain()

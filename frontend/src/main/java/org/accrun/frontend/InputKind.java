@@ -2,14 +2,21 @@ package org.accrun.frontend;
 
 import java.nio.file.Path;
 import java.util.Locale;
+import org.accrun.frontend.elf.ElfFile;
+import org.accrun.frontend.elf.Payload;
 
 /** What a file holds, going by its name as C compilers do. */
-enum InputKind {
+public enum InputKind {
     C,
     CXX,
-    BITCODE;
+    BITCODE,
+    /** A program or library from {@code accrun cc}, or its payload. */
+    LINKED;
 
     static InputKind of(Path file) {
+        if (file.toString().endsWith(Payload.EXTENSION) || ElfFile.isElf(file)) {
+            return LINKED;
+        }
         String name = file.toString();
         String extension = name.substring(name.lastIndexOf('.') + 1);
         return switch (extension.toLowerCase(Locale.ROOT)) {

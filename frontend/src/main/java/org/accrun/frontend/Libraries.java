@@ -3,11 +3,13 @@ package org.accrun.frontend;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.elf.ElfFile;
 
 /** Finds the shared libraries that {@code -l} names. */
 final class Libraries {
@@ -18,10 +20,12 @@ final class Libraries {
     private Libraries() {}
 
     static List<String> find(CompileOptions options, Workspace workspace) {
+        List<Path> directories = new ArrayList<>(options.libraryDirectories());
+        directories.addAll(MpiWrapper.libraryDirectories(options.libraries()));
         return options.libraries().stream()
                 .distinct()
                 .filter(name -> !BUILT_IN.contains(name))
-                .map(name -> find(name, options.libraryDirectories(), workspace))
+                .map(name -> find(name, directories, workspace))
                 .toList();
     }
 
@@ -39,7 +43,10 @@ final class Libraries {
                         .run("clang", List.of("-print-file-name=" + file))
                         .strip()));
         try {
-            return found.toRealPath().toString();
+            // The name that the loader knows outlasts an update of the library.
+            Path real = found.toRealPath();
+            Path named = ElfFile.isElf(real) ? real.resolveSibling(new ElfFile(real).soname(file)) : real;
+            return (Files.exists(named) && Files.isSameFile(named, real) ? named : real).toString();
         } catch (IOException _) {
             throw Failure.program(
                     Position.UNKNOWN,

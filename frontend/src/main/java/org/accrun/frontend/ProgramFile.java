@@ -91,6 +91,11 @@ public final class ProgramFile {
         return ExportedFunction.parse(contents.functions());
     }
 
+    /** The text of each file that holds device code, by the name that positions give it. */
+    public Map<String, String> sources() {
+        return contents.sources();
+    }
+
     public boolean hasRegions() {
         return !contents.kernelIr().isBlank();
     }

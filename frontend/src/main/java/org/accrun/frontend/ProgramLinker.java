@@ -4,14 +4,17 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrPrinter;
+import org.accrun.frontend.elf.Unit;
 import org.accrun.frontend.exports.ExportedFunction;
 import org.accrun.frontend.host.AddressedStorage;
 import org.accrun.frontend.host.LargeGlobals;
@@ -19,6 +22,7 @@ import org.accrun.frontend.host.Launches;
 import org.accrun.frontend.host.MarkedLoops;
 import org.accrun.frontend.host.MissingSymbols;
 import org.accrun.frontend.host.ReportedAccesses;
+import org.accrun.frontend.host.SharedVariables;
 import org.accrun.frontend.host.Substitutes;
 import org.accrun.frontend.lift.DeviceModule;
 import org.accrun.frontend.lift.ProgramLifter;
@@ -27,7 +31,7 @@ import org.accrun.frontend.lift.RegionSite;
 import org.accrun.frontend.llvm.LlvmModule;
 
 /** The final link: joins the bitcode of all files, lifts the regions, and lowers and optimises the host code. */
-final class ProgramLinker {
+public final class ProgramLinker {
     /** Sulong runs scalar loops best, and needs only lines for its messages. It lacks relative loads and many vector intrinsics. */
     private static final List<String> OPTIMISE_HOST = List.of(
             "-S",
@@ -41,11 +45,28 @@ final class ProgramLinker {
     private final Workspace workspace;
     private final Support support;
     private final Probes probes;
+    private Map<String, String> storedSources = Map.of();
 
-    ProgramLinker(Workspace workspace, Support support, Probes probes) {
+    public ProgramLinker(Workspace workspace, Support support, Probes probes) {
         this.probes = probes;
         this.workspace = workspace;
         this.support = support;
+    }
+
+    /** Links the modules of files that {@code accrun cc} has linked, whose sources need not be here. */
+    public byte[] link(List<Unit> modules) throws IOException {
+        List<Path> objects = new ArrayList<>();
+        for (Unit module : modules) {
+            objects.add(Files.write(workspace.newFile("bc"), module.bitcode()));
+        }
+        storedSources = Unit.sourcesOf(modules);
+        return link(
+                objects,
+                modules.stream().anyMatch(module -> module.has(Unit.Fact.CXX)),
+                modules.stream()
+                        .flatMap(module -> module.get(Unit.Fact.LIBRARIES).lines())
+                        .distinct()
+                        .toList());
     }
 
     byte[] link(List<Path> objects, boolean cxx, List<String> libraries) throws IOException {
@@ -91,7 +112,9 @@ final class ProgramLinker {
         LlvmModule library = read(libraryFile);
         MissingSymbols.check(optimised, library, !libraries.isEmpty());
         String text = Substitutes.apply(
-                LargeGlobals.move(AddressedStorage.register(optimised)), library, keepsData || !sites.isEmpty());
+                LargeGlobals.move(SharedVariables.bind(AddressedStorage.register(optimised))),
+                library,
+                keepsData || !sites.isEmpty());
         List<String> flags = List.of("--only-needed", "--internalize", "--suppress-warnings");
         return Files.readAllBytes(workspace.make("bc", "llvm-link", flags, workspace.write("ll", text), libraryFile));
     }
@@ -104,17 +127,25 @@ final class ProgramLinker {
         return new LlvmModule(Workspace.read(file));
     }
 
-    private static Map<String, String> sources(Program program) throws IOException {
+    private Map<String, String> sources(Program program) {
         Set<String> files = new TreeSet<>();
         program.regions().forEach(region -> files.add(region.position().file()));
         program.functions().forEach(function -> files.add(function.position().file()));
         Map<String, String> sources = new TreeMap<>();
         for (String file : files) {
-            if (!file.startsWith("/usr/") && Files.isRegularFile(Path.of(file))) {
-                String text = new String(Files.readAllBytes(Path.of(file)), StandardCharsets.UTF_8);
-                sources.put(file, text.startsWith("\uFEFF") ? text.substring(1) : text);
-            }
+            Optional.ofNullable(storedSources.get(Path.of(file).normalize().toString()))
+                    .or(() -> storedSources.isEmpty() ? sourceText(file) : Optional.empty())
+                    .ifPresent(text -> sources.put(file, text));
         }
         return sources;
+    }
+
+    /** What is stored of a source file, which is nothing of the system's headers. */
+    public static Optional<String> sourceText(String file) {
+        if (file.startsWith("/usr/") || !Files.isRegularFile(Path.of(file))) {
+            return Optional.empty();
+        }
+        String text = new String(ProgramFile.readInput(Path.of(file)), StandardCharsets.UTF_8);
+        return Optional.of(text.startsWith("\uFEFF") ? text.substring(1) : text);
     }
 }

@@ -15,7 +15,7 @@ import org.accrun.frontend.directive.ClauseWords;
 import org.accrun.frontend.rewrite.Rewriter;
 
 /** Makes bitcode of one source file at a time. Its regions are outlined and marked, and nothing is optimised yet. */
-final class SourceCompiler {
+public final class SourceCompiler {
     private static final List<String> COMMON = List.of(
             "--target=" + Toolchain.TRIPLE,
             "-fno-caret-diagnostics",
@@ -64,19 +64,41 @@ final class SourceCompiler {
     private final Support support;
     private final List<String> userFlags;
     private final Set<String> filesRead = new LinkedHashSet<>();
+    private final List<String> libraries;
+    private final List<String> ignoredPragmas = new ArrayList<>();
+    private final List<String> lastFlags = new ArrayList<>(List.of("-U_FORTIFY_SOURCE"));
+    private boolean listsSystemHeaders = true;
+    private boolean soughtMpi;
 
-    SourceCompiler(Workspace workspace, Support support, List<String> userFlags) {
+    public SourceCompiler(Workspace workspace, Support support, CompileOptions options) {
         this.workspace = workspace;
         this.support = support;
-        this.userFlags = userFlags;
+        this.userFlags = options.compilerFlags();
+        this.libraries = options.libraries();
+    }
+
+    /** Has the directives of one standard ignored, and the macro that announces it undefined. */
+    public void ignore(String pragma, String macro) {
+        ignoredPragmas.add(pragma);
+        lastFlags.add("-U" + macro);
+    }
+
+    /** Leaves them out of {@link #filesRead}. */
+    public void omitSystemHeaders() {
+        listsSystemHeaders = false;
     }
 
     /** The sources and headers of all that has been compiled. */
-    Set<String> filesRead() {
+    public Set<String> filesRead() {
         return filesRead;
     }
 
-    Path compile(Path source, InputKind kind) throws IOException {
+    /** The text of a source after preprocessing, with its directives as they were written. */
+    public String preprocess(Path source, InputKind kind, List<String> flags) throws IOException {
+        return expand(source, kind == InputKind.CXX, flags);
+    }
+
+    public Path compile(Path source, InputKind kind) throws IOException {
         boolean cxx = kind == InputKind.CXX;
         String rewritten = rewrite(source, cxx);
         List<String> flags = flags(cxx, GENERATE);
@@ -126,11 +148,45 @@ final class SourceCompiler {
     }
 
     private String preprocess(Path source, boolean cxx, List<String> more) throws IOException {
+        List<String> flags = new ArrayList<>(more);
+        flags.addAll(List.of("-include", "accrun_abi.h"));
+        String text = expand(source, cxx, flags);
+        for (String pragma : ignoredPragmas) {
+            text = text.replaceAll("(?md)^[ \\t]*#pragma " + pragma + "\\b.*", "");
+        }
+        return text;
+    }
+
+    /** MPI's header is on no compiler's own path, so its wrapper is asked where it is. */
+    private String expand(Path source, boolean cxx, List<String> more) throws IOException {
+        try {
+            return runPreprocessor(source, cxx, more);
+        } catch (Failure failure) {
+            if (soughtMpi || !String.valueOf(failure.getMessage()).contains("'mpi.h' file not found")) {
+                throw failure;
+            }
+            soughtMpi = true;
+            lastFlags.addAll(MpiWrapper.forLibraries(libraries)
+                    .orElseThrow(() -> MpiWrapper.absent(failure))
+                    .compilerFlags());
+            return runPreprocessor(source, cxx, more);
+        }
+    }
+
+    private String runPreprocessor(Path source, boolean cxx, List<String> more) throws IOException {
         Path dependencies = workspace.newFile("d");
         List<String> flags = flags(cxx, PREPROCESS);
+        flags.addAll(lastFlags);
         flags.addAll(more);
-        flags.addAll(List.of("-isystem", support.headers().toString(), "-include", "accrun_abi.h"));
-        flags.addAll(List.of("-MD", "-MT", "", "-MF", dependencies.toString(), "-x", cxx ? "c++" : "c"));
+        flags.addAll(List.of("-isystem", support.headers().toString()));
+        flags.addAll(List.of(
+                listsSystemHeaders ? "-MD" : "-MMD",
+                "-MT",
+                "",
+                "-MF",
+                dependencies.toString(),
+                "-x",
+                cxx ? "c++" : "c"));
         String text = Workspace.read(workspace.make("i", "clang", flags, source));
         addDependencies(new String(Files.readAllBytes(dependencies), StandardCharsets.UTF_8));
         return text;

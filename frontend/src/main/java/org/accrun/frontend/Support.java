@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.accrun.frontend.lift.DeviceModule;
 
 /** accrun's own headers and C libraries, which are unpacked and compiled into the cache on first use. */
-final class Support {
+public final class Support {
     private static final List<String> HEADERS = List.of(
             "include/accrun_abi.h", "include/openacc.h", "include/acc_prof.h", "include/omp.h", "include/complex.h");
 
@@ -23,7 +23,24 @@ final class Support {
         this.workspace = workspace;
     }
 
-    Path headers() throws IOException {
+    /** Those in the user's cache. */
+    public static Support of(Workspace workspace) throws IOException {
+        String installation = Frontend.installation(workspace.toolchain());
+        return new Support(
+                Frontend.cacheDirectory().toAbsolutePath().resolve("support").resolve(installation), workspace);
+    }
+
+    /** The native object that starts accrun from a linked file. */
+    public Path startObject() throws IOException {
+        Path object = directory.resolve("start.o");
+        if (CacheFile.read(object).isEmpty()) {
+            Path made = workspace.make("o", "clang", List.of("-c", "-O1", "-fPIC"), unpack("libc/start.c"));
+            CacheFile.write(object, Files.readAllBytes(made));
+        }
+        return object;
+    }
+
+    public Path headers() throws IOException {
         for (String header : HEADERS) {
             unpack(header);
         }

@@ -15,7 +15,7 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** The temporary files and the processes of one compilation. */
-final class Workspace implements AutoCloseable {
+public final class Workspace implements AutoCloseable {
     private final Toolchain toolchain;
     private final Consumer<Diagnostic> warnings;
     private final Path cacheDirectory;
@@ -32,25 +32,37 @@ final class Workspace implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(onShutdown);
     }
 
-    Consumer<Diagnostic> warnings() {
+    /** One in the user's cache, with the toolchain that the environment gives. */
+    public static Workspace open(Consumer<Diagnostic> warnings) throws IOException {
+        return new Workspace(Frontend.cacheDirectory().toAbsolutePath(), Toolchain.find(System.getenv()), warnings);
+    }
+
+    /** How a tool ended, and what it printed. */
+    public record Outcome(boolean succeeded, String output) {}
+
+    Toolchain toolchain() {
+        return toolchain;
+    }
+
+    public Consumer<Diagnostic> warnings() {
         return warnings;
     }
 
-    Path newFile(String extension) {
+    public Path newFile(String extension) {
         return directory.resolve(files++ + "." + extension);
     }
 
     /** A new file with this text, of which each character stands for one byte. */
-    Path write(String extension, String text) throws IOException {
+    public Path write(String extension, String text) throws IOException {
         return Files.write(newFile(extension), text.getBytes(StandardCharsets.ISO_8859_1));
     }
 
-    static String read(Path file) throws IOException {
+    public static String read(Path file) throws IOException {
         return Files.readString(file, StandardCharsets.ISO_8859_1);
     }
 
     /** Runs a tool that makes one file of {@code inputs}, and gives that file. */
-    Path make(String extension, String tool, List<String> flags, Path... inputs) throws IOException {
+    public Path make(String extension, String tool, List<String> flags, Path... inputs) throws IOException {
         Path output = newFile(extension);
         List<String> arguments = new ArrayList<>(flags);
         for (Path input : inputs) {
@@ -65,23 +77,33 @@ final class Workspace implements AutoCloseable {
     }
 
     /** Runs a tool, and gives what it printed. */
-    String run(String tool, List<String> arguments) {
+    public String run(String tool, List<String> arguments) {
+        Outcome outcome = attempt(tool, arguments);
+        if (!outcome.succeeded()) {
+            throw ToolMessages.failure(tool, outcome.output());
+        }
+        return outcome.output();
+    }
+
+    public Outcome attempt(String tool, List<String> arguments) {
         List<String> command = new ArrayList<>(arguments);
         command.addFirst(toolchain.tool(tool).toString());
         try {
-            Process process =
-                    new ProcessBuilder(command).redirectErrorStream(true).start();
+            ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+            // The linker's messages and its map are read in English.
+            builder.environment().put("LC_ALL", "C");
+            Process process = builder.start();
             running = process;
             process.getOutputStream().close();
             try (InputStream printed = process.getInputStream()) {
                 String output = new String(printed.readAllBytes(), StandardCharsets.UTF_8);
                 int status = process.onExit().join().exitValue();
                 if (status != 0) {
-                    throw ToolMessages.lackOfRoom(output, status)
-                            .map(reason -> Frontend.unwritableCache(cacheDirectory, reason))
-                            .orElseGet(() -> ToolMessages.failure(tool, output));
+                    ToolMessages.lackOfRoom(output, status).ifPresent(reason -> {
+                        throw Frontend.unwritableCache(cacheDirectory, reason);
+                    });
                 }
-                return output;
+                return new Outcome(status == 0, output);
             }
         } catch (IOException e) {
             throw Failure.machine("cannot run " + command.getFirst() + ": " + AtomicFile.reason(e));

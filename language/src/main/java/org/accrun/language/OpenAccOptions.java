@@ -2,13 +2,16 @@ package org.accrun.language;
 
 import com.oracle.truffle.api.Option;
 import com.oracle.truffle.api.TruffleLanguage.Env;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.accrun.frontend.Frontend;
 import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.launch.Tuning;
+import org.accrun.runtime.selection.Rank;
 import org.graalvm.options.OptionCategory;
 import org.graalvm.options.OptionKey;
 import org.graalvm.options.OptionStability;
@@ -116,7 +119,31 @@ final class OpenAccOptions {
             stability = OptionStability.STABLE)
     static final OptionKey<Boolean> Attached = new OptionKey<>(false);
 
+    @Option(
+            help = "What a linked program gets as argv[0].",
+            category = OptionCategory.INTERNAL,
+            stability = OptionStability.STABLE)
+    static final OptionKey<String> Name = new OptionKey<>("");
+
+    @Option(
+            help = "The addresses of the tables of symbols in the linked files that make up the program.",
+            category = OptionCategory.INTERNAL,
+            stability = OptionStability.STABLE)
+    static final OptionKey<String> LinkedSymbols = new OptionKey<>("");
+
     private OpenAccOptions() {}
+
+    static List<Long> linkedSymbols(Env env) {
+        String addresses = env.getOptions().get(LinkedSymbols);
+        return addresses.isEmpty()
+                ? List.of()
+                : Stream.of(addresses.split(" ")).map(Long::valueOf).toList();
+    }
+
+    /** The value of an option that names an output, of which each rank of an MPI job writes its own. */
+    static String fileOf(Env env, OptionKey<String> option) {
+        return Rank.of(env.getEnvironment()).own(env.getOptions().get(option));
+    }
 
     static RuntimeOptions forRuntime(Env env) {
         OptionValues options = env.getOptions();

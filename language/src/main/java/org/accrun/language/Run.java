@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.IntSupplier;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
@@ -87,7 +88,7 @@ final class Run {
     /** Compiles and loads the program, which runs its constructors. */
     private void load(Source source) {
         try {
-            report = ReportFile.reserve("the report", env.getOptions().get(OpenAccOptions.Report), "run.json");
+            report = ReportFile.reserve("the report", OpenAccOptions.fileOf(env, OpenAccOptions.Report), "run.json");
             tools.reserveFiles();
             if (ownsProcess) {
                 Runtime.getRuntime().addShutdownHook(onShutdown);
@@ -106,6 +107,7 @@ final class Run {
                                 + "`accrun compile -o prog.bc FILE...` keeps them"));
             }
             tools.attach(runtime, file, inputs.files());
+            runtime.shareDeviceWith(file.libraries());
             if (!file.isPlain()) {
                 runtime.anticipate(file.keepsData());
             }
@@ -116,7 +118,13 @@ final class Run {
             if (OpenAccOptions.timesKernels(env)) {
                 runtime.timeKernels();
             }
-            host.load(inputs.files().getFirst(), file, runtime.entryPoints(), runtime::catchUp);
+            String name = env.getOptions().get(OpenAccOptions.Name);
+            host.load(
+                    name.isEmpty() ? inputs.files().getFirst() : Path.of(name),
+                    file,
+                    OpenAccOptions.linkedSymbols(env),
+                    runtime.entryPoints(),
+                    runtime::catchUp);
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
             Stop stop = explain(thrown);
             if (ownsProcess) {
@@ -158,9 +166,27 @@ final class Run {
     /** Runs {@code main} and gives the exit status. */
     int main() {
         failures.requireRunning();
+        return runToEnd(host::main);
+    }
+
+    /** Native code calls a function of a linked file. C has no exceptions, so whatever stops the call ends the run. */
+    void enter(String entry, long frame) {
+        try {
+            host.entry(entry).call(frame);
+        } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
+            throw new ProgramException(ExceptionType.EXIT, end(explain(thrown)));
+        }
+    }
+
+    /** The process of a linked library is ending. Closing the context instead would wait for the library's threads. */
+    int exit() {
+        return ending != null ? 0 : runToEnd(host::exit);
+    }
+
+    private int runToEnd(IntSupplier code) {
         Stop stop;
         try {
-            stop = Stop.exit(host.main());
+            stop = Stop.exit(code.getAsInt());
             runtime.finish();
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
             stop = explain(thrown);

@@ -43,8 +43,8 @@ final class Tools {
 
     /** Finds a wrong path before anything is compiled. */
     void reserveFiles() {
-        html = ReportFile.reserve("the page", env.getOptions().get(OpenAccOptions.Html), "run.html");
-        trace = ReportFile.reserve("the trace", env.getOptions().get(OpenAccOptions.Trace), "trace.json");
+        html = ReportFile.reserve("the page", OpenAccOptions.fileOf(env, OpenAccOptions.Html), "run.html");
+        trace = ReportFile.reserve("the trace", OpenAccOptions.fileOf(env, OpenAccOptions.Trace), "trace.json");
     }
 
     Probes probes() {

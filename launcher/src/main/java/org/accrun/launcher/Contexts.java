@@ -24,15 +24,18 @@ final class Contexts {
                 .option("openacc.Device", device);
     }
 
-    /** Returns the exit status. */
-    static int run(Context context, List<String> files, CompilerFlags flags) {
+    static Source source(List<String> files, CompilerFlags flags) {
         List<String> words = new ArrayList<>(files);
         words.addAll(flags.words());
-        Source source = Source.newBuilder("openacc", String.join("\0", words), files.getFirst())
+        return Source.newBuilder("openacc", String.join("\0", words), files.getFirst())
                 .mimeType("text/x-openacc-command-line")
                 .buildLiteral();
+    }
+
+    /** Returns the exit status. */
+    static int run(Context context, List<String> files, CompilerFlags flags) {
         try {
-            return context.eval(source).execute().asInt();
+            return context.eval(source(files, flags)).execute().asInt();
         } catch (PolyglotException e) {
             if (!e.isExit()) {
                 throw e;

@@ -3,6 +3,7 @@ package org.accrun.launcher;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
 import org.accrun.compiler.diagnostic.Failure;
 import picocli.CommandLine;
 
@@ -27,9 +28,24 @@ public final class Main {
     }
 
     private static int run(String[] arguments, boolean closeContext) throws InterruptedException {
+        if (DriverCommand.isNamedBy(List.of(arguments))) {
+            return onLargeStack(() -> drive(List.of(arguments)));
+        }
+        return onLargeStack(() -> execute(List.of(arguments), closeContext));
+    }
+
+    private static int drive(List<String> arguments) {
+        try {
+            DriverCommand.run(arguments);
+            return 0;
+        } catch (Failure failure) {
+            return explain(failure);
+        }
+    }
+
+    static int onLargeStack(IntSupplier work) throws InterruptedException {
         AtomicInteger status = new AtomicInteger(BUG);
-        Thread thread =
-                new Thread(null, () -> status.set(execute(List.of(arguments), closeContext)), "program", STACK_BYTES);
+        Thread thread = new Thread(null, () -> status.set(work.getAsInt()), "program", STACK_BYTES);
         thread.setUncaughtExceptionHandler((_, thrown) -> explain(thrown));
         thread.start();
         thread.join();
@@ -55,7 +71,7 @@ public final class Main {
         return USAGE;
     }
 
-    private static int explain(Throwable thrown) {
+    static int explain(Throwable thrown) {
         if (System.getenv("ACCRUN_DEBUG") != null) {
             thrown.printStackTrace(System.err);
         }

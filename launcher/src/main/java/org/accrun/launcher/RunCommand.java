@@ -1,10 +1,14 @@
 package org.accrun.launcher;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.elf.ElfFile;
 import org.graalvm.polyglot.Context;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -23,6 +27,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         subcommands = {
             CompileCommand.class,
+            DriverCommand.class,
             DevicesCommand.class,
             ExplainCommand.class,
             ExploreCommand.class,
@@ -122,7 +127,13 @@ final class RunCommand implements Callable<Integer> {
             throw new CommandLine.ParameterException(
                     Objects.requireNonNull(spec).commandLine(), "no file to run");
         }
-        Context context = newContext();
+        if (files.size() == 1 && ElfFile.isElf(Path.of(files.getFirst()))) {
+            List<String> options = new ArrayList<>(
+                    Objects.requireNonNull(spec).commandLine().getParseResult().originalArgs());
+            options.remove(files.getFirst());
+            throw LinkedProgram.become(files.getFirst(), options, programArguments);
+        }
+        Context context = builder().build();
         try {
             return Contexts.run(context, files, flags);
         } finally {
@@ -132,7 +143,28 @@ final class RunCommand implements Callable<Integer> {
         }
     }
 
-    private Context newContext() {
+    /** Takes the options of a linked file, whose command line is its own. */
+    void takeOptions(List<String> words) {
+        try {
+            new CommandLine(this)
+                    .setExpandAtFiles(false)
+                    .setOverwrittenOptionsAllowed(true)
+                    .parseArgs(words.toArray(String[]::new));
+            builder();
+        } catch (CommandLine.ParameterException mistake) {
+            throw Failure.program(Position.UNKNOWN, LinkedRun.OPTIONS + ": " + mistake.getMessage());
+        }
+        if (!files.isEmpty()) {
+            throw Failure.program(Position.UNKNOWN, LinkedRun.OPTIONS + ": '" + files.getFirst() + "' is no option");
+        }
+    }
+
+    boolean namesDevice() {
+        return !device.isEmpty()
+                || !System.getenv().getOrDefault("ACC_DEVICE_TYPE", "").isBlank();
+    }
+
+    Context.Builder builder() {
         return Contexts.builder(device, programArguments)
                 .option("openacc.Strict", String.valueOf(strict))
                 .option("openacc.FastMath", String.valueOf(fastMath))
@@ -143,8 +175,7 @@ final class RunCommand implements Callable<Integer> {
                 .option("openacc.Report", report)
                 .option("openacc.Check", String.valueOf(checkedLaunches()))
                 .options(threshold("openacc.HotLaunches", "--hot-launches", hotLaunches))
-                .options(threshold("openacc.HotWork", "--hot-work", hotWork))
-                .build();
+                .options(threshold("openacc.HotWork", "--hot-work", hotWork));
     }
 
     private long checkedLaunches() {

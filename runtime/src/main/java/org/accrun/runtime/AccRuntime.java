@@ -96,6 +96,11 @@ public final class AccRuntime implements AutoCloseable {
         return new OutsideCalls(run, entryPoints);
     }
 
+    /** Names the program's native libraries, on the thread that will run it, and before {@link #anticipate}. */
+    public void shareDeviceWith(List<String> libraries) {
+        run.devices().shareWith(libraries);
+    }
+
     /** Has the report's regions timed on their devices. */
     public void timeKernels() {
         run.program().timeKernels();
@@ -124,11 +129,12 @@ public final class AccRuntime implements AutoCloseable {
 
     /** The report as JSON, which can be had after {@link #close} too. */
     public String report() {
+        int rank = run.devices().rank().number();
         try {
             DeviceInfo device = run.devices().reported();
-            return run.report().toJson(device.kind().word(), device.name(), run.messages());
+            return run.report().toJson(rank, device.kind().word(), device.name(), run.messages());
         } catch (Failure absent) {
-            return run.report().toJson("none", "", run.messages());
+            return run.report().toJson(rank, "none", "", run.messages());
         }
     }
 

@@ -35,7 +35,7 @@ public final class LargeGlobals {
     /** Gives a global's line for the optimiser, which is kept from folding a constructor's stores into a large one. */
     static String keepZeroed(LlvmGlobal global, String line) {
         int keyword = line.indexOf(" global ", global.name().length());
-        return isLarge(global)
+        return isLarge(global) && !global.modifiers().contains("externally_initialized")
                 ? line.substring(0, keyword) + " externally_initialized" + line.substring(keyword)
                 : line;
     }

@@ -61,10 +61,7 @@ public final class MissingSymbols {
                             && !hostLibrary.defines(name)
                             && !isWeak(module, name)
                             && !isSupplied(plain)) {
-                        problems.put(
-                                name,
-                                "undefined reference to '" + SourceNames.of(plain)
-                                        + "'; add the file that defines it, or its library with -l");
+                        problems.put(name, undefined(plain));
                     }
                 });
         List<Diagnostic> errors = new ArrayList<>();
@@ -72,6 +69,15 @@ public final class MissingSymbols {
         if (!errors.isEmpty()) {
             throw new Failure(Failure.Kind.PROGRAM, errors);
         }
+    }
+
+    /** The message for a symbol that nothing defines. */
+    public static String undefined(String name) {
+        return "undefined reference to '" + SourceNames.of(name)
+                + "'; add the file that defines it, or its library with -l"
+                + (name.contains("NSt3__1")
+                        ? " (its type names classes of libc++, so code that g++ compiled cannot define it)"
+                        : "");
     }
 
     private static boolean isWeak(LlvmModule module, String name) {
@@ -85,7 +91,7 @@ public final class MissingSymbols {
                 || Linker.nativeLinker().defaultLookup().find(name).isPresent();
     }
 
-    private static Position firstUse(LlvmModule module, String name) {
+    public static Position firstUse(LlvmModule module, String name) {
         for (LlvmFunction function : module.functions()) {
             for (String line : function.body()) {
                 if (LlvmFunction.isInstruction(line)

@@ -257,3 +257,11 @@ void quick_exit(int status) {
 
 WARN_AND_EXIT()
 WARN_AND_EXIT(x)
+
+/* Gives a variable that native code shares its first value, but for the words that such code has set already. */
+void __accrun_complete_variable(long *variable, const long *value, size_t bytes) {
+    for (size_t i = 0; i < bytes / sizeof(long); i++)
+        if (!variable[i]) variable[i] = value[i];
+    size_t rest = bytes % sizeof(long);
+    memcpy((char *) variable + bytes - rest, (const char *) value + bytes - rest, rest);
+}

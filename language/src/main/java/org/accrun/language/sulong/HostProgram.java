@@ -1,25 +1,27 @@
 package org.accrun.language.sulong;
 
 import com.oracle.truffle.api.TruffleLanguage.Env;
-import com.oracle.truffle.api.exception.AbstractTruffleException;
 import com.oracle.truffle.api.interop.InteropException;
 import com.oracle.truffle.api.interop.InteropLibrary;
 import com.oracle.truffle.api.source.Source;
 import com.oracle.truffle.llvm.runtime.LLVMContext;
+import com.oracle.truffle.llvm.runtime.LLVMExitException;
 import com.oracle.truffle.llvm.runtime.LLVMFunctionDescriptor;
-import com.oracle.truffle.llvm.runtime.NativeContextExtension;
 import com.oracle.truffle.llvm.runtime.except.LLVMUserException;
 import com.oracle.truffle.llvm.runtime.memory.LLVMStack;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.ProgramFile;
+import org.accrun.frontend.lift.SourceNames;
 import org.accrun.runtime.EntryPoint;
 import org.graalvm.collections.EconomicMap;
 import org.graalvm.polyglot.io.ByteSequence;
@@ -30,6 +32,7 @@ public final class HostProgram {
     private final Env env;
     private @Nullable LLVMContext context;
     private @Nullable Object module;
+    private final Map<String, HostFunction> entries = new ConcurrentHashMap<>();
     private final ThreadStacks stacks = new ThreadStacks();
     private final Queue<Long> largeGlobals = new ConcurrentLinkedQueue<>();
 
@@ -38,7 +41,12 @@ public final class HostProgram {
     }
 
     /** Links the program, which knows itself as {@code name}, to its libraries and to {@code entryPoints}, and runs its constructors. */
-    public void load(Path name, ProgramFile file, List<EntryPoint> entryPoints, Runnable beforeClocks) {
+    public void load(
+            Path name,
+            ProgramFile file,
+            List<Long> linkedSymbols,
+            List<EntryPoint> entryPoints,
+            Runnable beforeClocks) {
         env.initializeLanguage(env.getInternalLanguages().get("llvm"));
         context = LLVMContext.get(null);
         guardStack();
@@ -52,7 +60,7 @@ public final class HostProgram {
             largeGlobals.add(block);
             return 0;
         })));
-        file.libraries().forEach(this::loadNativeLibrary);
+        NativeLibraries.load(context, file.libraries(), linkedSymbols);
         try {
             if (file.needsCxxLibrary()) {
                 env.parseInternal(LLVMContext.InternalLocator.INSTANCE.locateSource(context, "libsulong++.so", "C++"))
@@ -103,6 +111,31 @@ public final class HostProgram {
         } catch (InteropException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** The function through which native code calls another. Its name is that of a module, a dot, and the other's. */
+    public HostFunction entry(String name) {
+        return entries.computeIfAbsent(name, _ -> {
+            if (!InteropLibrary.getUncached().isMemberReadable(module, name)) {
+                throw Failure.program(
+                        Position.UNKNOWN,
+                        "native code cannot call '" + SourceNames.of(name.substring(name.indexOf('.') + 1))
+                                + "', which takes variable arguments; give it a form with a va_list or an array");
+            }
+            return function(name);
+        });
+    }
+
+    /** Runs the exit handlers and destructors of a program that has no {@code main}, and gives the exit status. */
+    public int exit() {
+        try {
+            new HostFunction(
+                            context(), new JavaFunctions(context()).find("exit").getLLVMIRFunctionSlowPath())
+                    .call(0);
+        } catch (LLVMExitException exit) {
+            return exit.getExceptionExitStatus();
+        }
+        throw new IllegalStateException("exit returned");
     }
 
     public boolean hasMain() {
@@ -158,17 +191,6 @@ public final class HostProgram {
         }
         for (int library = 0; library < last; library++) {
             blocks.put(library, blocks.get(library));
-        }
-    }
-
-    private void loadNativeLibrary(String library) {
-        NativeContextExtension natives = context().getContextExtension(NativeContextExtension.class);
-        try {
-            natives.addLibraryHandles(
-                    natives.parseNativeLibrary(library, context).call());
-        } catch (AbstractTruffleException | UnsatisfiedLinkError e) {
-            throw Failure.machine("cannot load a library that the program was linked with: " + e.getMessage()
-                    + "; add its directory to LD_LIBRARY_PATH");
         }
     }
 

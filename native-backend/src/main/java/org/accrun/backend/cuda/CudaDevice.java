@@ -32,7 +32,7 @@ final class CudaDevice implements DriverDevice {
     private static final int COMPUTE_CAPABILITY_MAJOR = 75;
     private static final int COMPUTE_CAPABILITY_MINOR = 76;
     private static final int LIMIT_STACK_SIZE = 0;
-    private static final int STREAM_NON_BLOCKING = 1;
+    private static final int STREAM_DEFAULT = 0;
     private static final int SC_PAGESIZE = 30;
     private static final int SC_PHYS_PAGES = 85;
     private static final long DEEPEST_STACK_BYTES = 64 << 10;
@@ -151,8 +151,14 @@ final class CudaDevice implements DriverDevice {
     }
 
     @Override
+    public void makeCurrent() {
+        enter();
+    }
+
+    /** The stream keeps its order with CUDA's default stream, where libraries work unless they are given another. */
+    @Override
     public DeviceQueue newQueue() {
-        long stream = driver.result(enter().streamCreate, STREAM_NON_BLOCKING, 0);
+        long stream = driver.result(enter().streamCreate, STREAM_DEFAULT, 0);
         return new CudaQueue(this, handles.own(stream, driver.streamDestroy));
     }
 

@@ -70,6 +70,11 @@ public final class StagedDevice implements Device {
     }
 
     @Override
+    public void makeCurrent() {
+        driver.makeCurrent();
+    }
+
+    @Override
     public long freeMemoryBytes() {
         return driver.freeMemoryBytes();
     }

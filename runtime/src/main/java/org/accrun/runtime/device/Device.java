@@ -41,6 +41,9 @@ public interface Device extends AutoCloseable {
 
     long freeMemoryBytes();
 
+    /** Makes it the device that other libraries, such as cuBLAS, use on the calling thread. */
+    default void makeCurrent() {}
+
     DeviceQueue newQueue();
 
     CompiledKernel compile(Kernel kernel);

@@ -96,6 +96,7 @@ final class Addresses {
             return 0;
         }
         synchronized (device) {
+            device.open().device().makeCurrent();
             return device.open().queues().get(async).hold().nativeHandle();
         }
     }

@@ -139,6 +139,7 @@ public final class HostThread {
         DataEnvironment device = controls.current();
         synchronized (device) {
             DeviceMemory memory = device.open();
+            memory.device().makeCurrent();
             Mapping mapping = memory.present().host().through(pointer);
             if (mapping != null) {
                 return memory.expose(mapping, pointer);

@@ -29,11 +29,12 @@ public final class Report {
         return Objects.requireNonNullElse(transfers.putIfAbsent(key, fresh), fresh);
     }
 
-    public synchronized String toJson(String deviceKind, String deviceName, Messages messages) {
+    public synchronized String toJson(int rank, String deviceKind, String deviceName, Messages messages) {
         StringWriter text = new StringWriter();
         try (JsonWriter json = new JsonWriter(text)) {
             json.setIndent("  ");
             json.beginObject().name("format").value(FORMAT);
+            json.name("rank").value(rank);
             json.name("device")
                     .beginObject()
                     .name("kind")

@@ -98,6 +98,7 @@ public final class Controls {
         changes += next == current() ? 0 : 1;
         chosen = next;
         lastOfKind.put(next.info().kind(), next);
+        devices.showLibraries(next);
     }
 
     /** What {@code init} starts becomes the current device. Programs do this as a matter of course, so it gives way to the user's choice of kind. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The devices of one run. Any thread may call it. */
 public final class Devices {
+    private static final Pattern CUDA_LIBRARY =
+            Pattern.compile("(^|/)lib(cu(da|dart|blas|fft|rand|sparse|solver|tensor|dnn)|nccl)[^/]*$");
+
     private final RuntimeOptions options;
     private final Backends backends;
     private final Messages messages;
@@ -33,6 +37,9 @@ public final class Devices {
     private volatile @Nullable DataEnvironment openMp;
 
     private @Nullable Observer observer;
+    private int coresOfRank;
+    private volatile boolean hasLibraries;
+    private volatile boolean hasCudaLibraries;
 
     public Devices(RuntimeOptions options, Backends backends, Messages messages) {
         this.options = options;
@@ -96,6 +103,27 @@ public final class Devices {
                                 == 1)) {
             synchronized (device) {
                 device.connect();
+            }
+        }
+    }
+
+    /**
+     * Notes the native libraries that the program may hand device addresses to. NVIDIA's need {@code cuda}, and may be
+     * called before any directive, so the device is made theirs at once.
+     */
+    public void shareWith(List<String> libraries) {
+        hasLibraries = !libraries.isEmpty();
+        hasCudaLibraries = libraries.stream().anyMatch(CUDA_LIBRARY.asPredicate());
+        if (hasCudaLibraries) {
+            showLibraries(initial());
+        }
+    }
+
+    /** Has the program's libraries use this device on the calling thread. */
+    void showLibraries(DataEnvironment device) {
+        if (hasLibraries && device.info().kind() == DeviceKind.CUDA) {
+            synchronized (device) {
+                device.connect().device().makeCurrent();
             }
         }
     }
@@ -179,11 +207,42 @@ public final class Devices {
 
     private int cores() {
         int limit = options.limits().cores();
-        return limit > 0 ? limit : DeviceRequest.count(options.environment(), "ACC_NUM_CORES", 0);
+        int asked = limit > 0 ? limit : DeviceRequest.count(options.environment(), "ACC_NUM_CORES", 0);
+        return asked > 0 || !rank().hasPeers() ? asked : coresOfRank();
+    }
+
+    private synchronized int coresOfRank() {
+        if (coresOfRank == 0) {
+            int all = Rank.launchersCores();
+            int own = Rank.boundCores(ProcessHandle.current());
+            coresOfRank = rank().cores(Runtime.getRuntime().availableProcessors(), own, all);
+            if (rank().number() == 0 && own <= 2 && all / rank().localRanks() > 2) {
+                messages.tell(Diagnostic.note(
+                        Position.UNKNOWN,
+                        "each rank is bound to one core, and this machine has " + all
+                                + "; `mpirun --bind-to none` shares them all among the ranks"));
+            }
+        }
+        return coresOfRank;
+    }
+
+    public Rank rank() {
+        return Rank.of(options.environment());
+    }
+
+    /** The ranks on a machine take its GPUs in turn, unless the user names one. */
+    private int numberFor(DeviceRequest asked, List<DeviceInfo> devices) {
+        int gpus = (int) devices.stream().filter(DeviceInfo::gpu).count();
+        return asked.number() >= 0 ? asked.number() : rank().local() % Math.max(1, gpus > 0 ? gpus : devices.size());
     }
 
     private Device open(DeviceInfo device) {
-        Device opened = backends.open(device, new DeviceOptions(options.cacheDirectory(), cores(), options.fastMath()));
+        Device opened = backends.open(
+                device,
+                new DeviceOptions(
+                        options.cacheDirectory(),
+                        device.kind() == DeviceKind.MULTICORE ? cores() : 0,
+                        options.fastMath()));
         long limit = options.limits().deviceBytes();
         return limit > 0 ? new LimitedDevice(opened, limit) : opened;
     }
@@ -201,17 +260,27 @@ public final class Devices {
         DeviceRequest asked = request();
         if (asked.type() != DeviceType.DEFAULT) {
             List<DeviceInfo> devices = asked.kind() == null ? anyOfType(asked.type()) : backends.devices(asked.kind());
-            return pick(asked.type(), devices, Math.max(0, asked.number()));
+            return pick(asked.type(), devices, numberFor(asked, devices));
         }
-        DeviceInfo best = backends.best();
+        DeviceInfo best = hasCudaLibraries && !backends.devices(DeviceKind.CUDA).isEmpty()
+                ? backends.devices(DeviceKind.CUDA).getFirst()
+                : backends.best();
         if (best.kind() == DeviceKind.OPENCL && DeviceType.NVIDIA.describes(best)) {
             messages.tell(Diagnostic.note(
                     Position.UNKNOWN,
                     "using " + best.name() + " through OpenCL, because " + absence(DeviceType.NVIDIA)));
         }
-        return asked.number() < 0
+        if (!best.gpu()
+                && options.environment().getOrDefault("ACCRUN_BUILT_FOR", "").equals("gpu")) {
+            messages.tell(Diagnostic.note(
+                    Position.UNKNOWN,
+                    "the program was built for a GPU, and runs on "
+                            + best.kind().word() + " because there is none; `accrun devices` says what is missing"));
+        }
+        List<DeviceInfo> devices = backends.devices(best.kind());
+        return asked.number() < 0 && rank().local() == 0
                 ? best
-                : pick(DeviceType.of(best.kind()), backends.devices(best.kind()), asked.number());
+                : pick(DeviceType.of(best.kind()), devices, numberFor(asked, devices));
     }
 
     private List<DeviceInfo> anyOfType(DeviceType type) {

@@ -68,6 +68,11 @@ final class LimitedDevice implements Device {
     }
 
     @Override
+    public void makeCurrent() {
+        device.makeCurrent();
+    }
+
+    @Override
     public DeviceQueue newQueue() {
         return device.newQueue();
     }

@@ -1,0 +1,125 @@
+package org.accrun.frontend.driver;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.CompileOptions;
+import org.accrun.frontend.InputKind;
+import org.accrun.frontend.ProgramFile;
+import org.accrun.frontend.ProgramLinker;
+import org.accrun.frontend.SourceCompiler;
+import org.accrun.frontend.Support;
+import org.accrun.frontend.Workspace;
+import org.accrun.frontend.elf.BuiltIns;
+import org.accrun.frontend.elf.StandIns;
+import org.accrun.frontend.elf.Unit;
+
+/** The way of one input from its source to an object. */
+final class Compilation {
+    /** Arrays above 2 GB need the medium model. */
+    static final List<String> NATIVE = List.of("-c", "-fPIC", "-mcmodel=medium", "-w");
+
+    /**
+     * CMake tells a compiler by the macros that this source of its own sees. Its FindOpenACC has no flag for clang and then
+     * fails, and its projects choose their flags by that name. accrun takes GCC's, so that is the name to give.
+     */
+    private static final String CMAKE_PROBE = "CMakeC(XX)?CompilerId\\.c(pp)?";
+
+    private static final List<String> AS_GCC = List.of("-U__clang__", "-fgnuc-version=12.2.0");
+
+    private final Workspace workspace;
+    private final Support support;
+    private final Request request;
+    private final Input input;
+    private final Path source;
+    private final SourceCompiler compiler;
+
+    Compilation(Workspace workspace, Support support, Request request, Input input) throws IOException {
+        this.workspace = workspace;
+        this.support = support;
+        this.request = request;
+        this.input = input;
+        source = input.isStandardInput() ? Files.write(workspace.newFile("c"), System.in.readAllBytes()) : input.file();
+        List<String> flags = new ArrayList<>(request.compilerFlags);
+        if (String.valueOf(source.getFileName()).matches(CMAKE_PROBE)) {
+            flags.addAll(AS_GCC);
+        }
+        compiler = new SourceCompiler(workspace, support, new CompileOptions(flags, request.libraries(), List.of()));
+        if (!request.offloading.openAcc) {
+            compiler.ignore("acc", "_OPENACC");
+        }
+        if (!request.offloading.openMp) {
+            compiler.ignore("omp", "_OPENMP");
+        }
+        if (request.dependencies.wanted && !request.dependencies.systemHeaders) {
+            compiler.omitSystemHeaders();
+        }
+    }
+
+    String preprocessed() throws IOException {
+        return compiler.preprocess(source, kind(), request.listingFlags);
+    }
+
+    Path object() throws IOException {
+        if (input.language() == Input.Language.ASSEMBLY) {
+            List<String> flags = new ArrayList<>(request.compilerFlags);
+            flags.addAll(List.of("-c", "-Qunused-arguments", "-x", "assembler-with-cpp"));
+            compiler.filesRead().add(source.toString());
+            return workspace.make("o", "clang", flags, source);
+        }
+        if (input.isHeader()) {
+            // Nothing is precompiled. An empty file satisfies the build, and the header itself is read each time.
+            preprocessed();
+            return workspace.write("gch", "");
+        }
+        Path bitcode = input.language() == Input.Language.BITCODE ? source : compiler.compile(source, kind());
+        Unit unit = unit(bitcode);
+        String ir = Workspace.read(workspace.make("ll", "llvm-dis", List.of(), bitcode));
+        return workspace.make(
+                "o", "clang", NATIVE, workspace.write("ll", StandIns.of(ir, unit, new BuiltIns(support.headers()))));
+    }
+
+    private Unit unit(Path bitcode) throws IOException {
+        boolean cxx = input.isCxx();
+        if (input.language() == Input.Language.BITCODE) {
+            ProgramFile file = ProgramFile.read(bitcode);
+            if (!file.isPlain()) {
+                throw Failure.program(
+                        new Position(bitcode.toString(), 0, 0),
+                        "is a whole program, and cannot be linked again; give its sources instead");
+            }
+            cxx = file.needsCxxLibrary();
+        }
+        // The link may run in another directory, or after the sources have changed.
+        Map<String, String> sources = new TreeMap<>();
+        for (String file : filesRead()) {
+            ProgramLinker.sourceText(file)
+                    .ifPresent(text -> sources.put(Path.of(file).normalize().toString(), text));
+        }
+        Offloading offloading = request.offloading;
+        return new Unit(Files.readAllBytes(bitcode))
+                .with(Unit.Fact.CXX, cxx)
+                .with(Unit.Fact.TARGET, offloading.target())
+                .with(Unit.Fact.FAST_MATH, offloading.fastMath)
+                .with(Unit.Fact.EXPLAIN, offloading.explain)
+                .withSources(sources);
+    }
+
+    /** The source and its headers. accrun's own are left out: they lie in a cache, and Make stops at a file that is gone. */
+    List<String> filesRead() throws IOException {
+        String own = support.headers().toString();
+        return compiler.filesRead().stream()
+                .filter(file -> !file.startsWith(own))
+                .toList();
+    }
+
+    private InputKind kind() {
+        return input.isCxx() ? InputKind.CXX : InputKind.C;
+    }
+}

@@ -1,0 +1,131 @@
+package org.accrun.frontend.driver;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.MpiWrapper;
+import org.accrun.frontend.Words;
+import org.accrun.frontend.Workspace;
+import org.accrun.frontend.host.MissingSymbols;
+
+/** Runs the system's linker on the user's arguments. */
+final class NativeLinker {
+    /** The runtime libraries of other compilers. accrun stands in for them, so only native objects can need one. */
+    private static final Set<String> RUNTIMES = Set.of(
+            "-lstdc++", "-lc++", "-lc++abi", "-lgomp", "-lomp", "-liomp5", "-lacchost", "-laccdevice", "-lnvomp");
+
+    private static final Map<String, String> RUNTIME_BY_SYMBOL = Map.of(
+            "-lstdc++", "(?!.*St3__1)(_Z|__gxx_).*",
+            "-lc++", "_Z.*St3__1.*",
+            "-lgomp", "(GOMP|GOACC|omp)_.*",
+            "-lomp", "__kmpc_.*");
+
+    private static final Pattern UNDEFINED = Pattern.compile("(?:(.*?):\\S*: )?undefined reference to `(.*)'");
+
+    private final Workspace workspace;
+    private final Request request;
+    private final List<String> arguments;
+
+    /** {@code arguments} are the request's, with an object for each source. */
+    NativeLinker(Workspace workspace, Request request, List<String> arguments) {
+        this.workspace = workspace;
+        this.request = request;
+        this.arguments = new ArrayList<>(arguments);
+        this.arguments.removeAll(RUNTIMES);
+        MpiWrapper.libraryDirectories(request.libraries()).forEach(directory -> this.arguments.add("-L" + directory));
+        this.arguments.addAll(List.of("-lm", "-fuse-ld=bfd", "-Wl,--no-demangle", "-Qunused-arguments"));
+        if (request.shared) {
+            this.arguments.add("-shared");
+        }
+    }
+
+    /** Links only to learn which objects and libraries take part. Undefined symbols are left to the second link. */
+    LinkMap trial(Path start, Path output) throws IOException {
+        Path map = workspace.newFile("map");
+        Workspace.Outcome outcome = run(
+                List.of(
+                        start.toString(),
+                        "-Xlinker",
+                        "-Map=" + map,
+                        "-Wl,--cref,--unresolved-symbols=ignore-all,--noinhibit-exec"),
+                output);
+        if (!outcome.succeeded()) {
+            throw failure(outcome.output(), _ -> Position.UNKNOWN);
+        }
+        return new LinkMap(new String(Files.readAllBytes(map), StandardCharsets.UTF_8));
+    }
+
+    /** {@code firstUse} gives the line to name for a symbol that is undefined. */
+    Path link(LinkMap map, List<String> more, Function<String, Position> firstUse) throws IOException {
+        List<String> all = new ArrayList<>(more);
+        List<String> symbols = map.nativeSymbols();
+        RUNTIME_BY_SYMBOL.keySet().stream()
+                .sorted()
+                .filter(library -> symbols.stream()
+                        .anyMatch(
+                                Pattern.compile(RUNTIME_BY_SYMBOL.get(library)).asMatchPredicate()))
+                .forEach(all::add);
+        all.addAll(searchPath(map));
+        if (request.verbose) {
+            all.add("-v");
+        }
+        Path output = workspace.newFile("out");
+        Workspace.Outcome outcome = run(all, output);
+        if (!outcome.succeeded()) {
+            throw failure(outcome.output(), firstUse);
+        }
+        System.err.print(outcome.output());
+        return output;
+    }
+
+    /** Unless the user sets the run path, a library that {@code -L} found is found there again when the program runs. */
+    private List<String> searchPath(LinkMap map) {
+        if (arguments.stream().anyMatch(word -> word.matches("(-Wl,(.*,)?)?(--?rpath|-R)([=,].*)?"))) {
+            return List.of();
+        }
+        return arguments.stream()
+                .filter(word -> word.startsWith("-L"))
+                .map(word -> Path.of(word.substring(2)).toAbsolutePath().normalize())
+                .distinct()
+                .filter(directory -> map.sharedLibraries().stream()
+                        .anyMatch(library -> directory.equals(
+                                library.toAbsolutePath().normalize().getParent())))
+                .flatMap(directory -> List.of("-Xlinker", "-rpath=" + directory).stream())
+                .toList();
+    }
+
+    /** The arguments go through a file, since a build may have used one because they are too long. */
+    private Workspace.Outcome run(List<String> more, Path output) throws IOException {
+        List<String> all = new ArrayList<>(arguments);
+        all.addAll(more);
+        all.addAll(List.of("-o", output.toString()));
+        return workspace.attempt("clang", List.of("@" + Files.writeString(workspace.newFile("rsp"), Words.join(all))));
+    }
+
+    private static Failure failure(String output, Function<String, Position> firstUse) {
+        Map<String, Diagnostic> errors = new LinkedHashMap<>();
+        for (String line : output.lines().toList()) {
+            String text = line.replaceFirst("^(\\S*ld(\\.bfd)?|clang\\S*): (error: )?", "");
+            Matcher undefined = UNDEFINED.matcher(text);
+            if (undefined.matches()) {
+                String symbol = undefined.group(2);
+                errors.putIfAbsent(symbol, Diagnostic.error(firstUse.apply(symbol), MissingSymbols.undefined(symbol)));
+            } else if (!text.startsWith("linker command failed") && !text.endsWith("':")) {
+                errors.put(text, Diagnostic.error(Position.UNKNOWN, text));
+            }
+        }
+        return new Failure(Failure.Kind.PROGRAM, List.copyOf(errors.values()));
+    }
+}

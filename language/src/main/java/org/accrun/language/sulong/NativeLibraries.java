@@ -1,0 +1,111 @@
+package org.accrun.language.sulong;
+
+import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
+import com.oracle.truffle.api.exception.AbstractTruffleException;
+import com.oracle.truffle.api.interop.InteropLibrary;
+import com.oracle.truffle.api.interop.TruffleObject;
+import com.oracle.truffle.api.interop.UnknownIdentifierException;
+import com.oracle.truffle.api.interop.UnsupportedMessageException;
+import com.oracle.truffle.api.library.ExportLibrary;
+import com.oracle.truffle.api.library.ExportMessage;
+import com.oracle.truffle.llvm.runtime.LLVMContext;
+import com.oracle.truffle.llvm.runtime.NativeContextExtension;
+import com.oracle.truffle.llvm.runtime.pointer.LLVMNativePointer;
+import java.lang.foreign.Arena;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.runtime.driver.JvmSignals;
+import org.accrun.runtime.memory.HostMemory;
+
+/** Gives Sulong the native code that a program was linked with. */
+final class NativeLibraries {
+    /** Open MPI and its transports would take the signals with which the JVM checks for null and stops threads. */
+    private static final Map<String, String> NO_CRASH_HANDLERS = Map.of(
+            "OMPI_MCA_opal_signal", "",
+            "UCX_ERROR_SIGNALS", "",
+            "IPATH_NO_BACKTRACE", "1",
+            "HFI_NO_BACKTRACE", "1");
+
+    private NativeLibraries() {}
+
+    /** {@code tables} are the addresses of the linked files' lists of names and addresses, which come before any library. */
+    static void load(LLVMContext context, List<String> libraries, List<Long> tables) {
+        NativeContextExtension natives = context.getContextExtension(NativeContextExtension.class);
+        if (!tables.isEmpty()) {
+            @SuppressWarnings("unchecked")
+            List<Object> handles = (List<Object>) PrivateField.read(natives.getClass(), "libraryHandles", natives);
+            handles.addFirst(new LinkedSymbols(tables));
+        }
+        if (libraries.isEmpty()) {
+            return;
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            NO_CRASH_HANDLERS.forEach((name, value) -> CLibrary.call(
+                    "setenv",
+                    arena.allocateFrom(name).address(),
+                    arena.allocateFrom(value).address(),
+                    0));
+        }
+        libraries.forEach(library -> natives.addLibraryHandles(open(natives, context, Path.of(library))));
+    }
+
+    /** On another machine a library may lie elsewhere, and the system's loader then looks for its name. */
+    private static Object open(NativeContextExtension natives, LLVMContext context, Path library) {
+        String name = String.valueOf(library.isAbsolute() && !Files.exists(library) ? library.getFileName() : library);
+        try {
+            return JvmSignals.keptDuring(
+                    () -> natives.parseNativeLibrary(name, context).call());
+        } catch (AbstractTruffleException | UnsatisfiedLinkError e) {
+            throw Failure.machine("cannot load a library that the program was linked with: " + e.getMessage()
+                    + "; add its directory to LD_LIBRARY_PATH");
+        }
+    }
+
+    /** The system's linker and loader have resolved these, also those that no library exports. */
+    @ExportLibrary(InteropLibrary.class)
+    static final class LinkedSymbols implements TruffleObject {
+        private final Map<String, Long> addresses = new HashMap<>();
+
+        LinkedSymbols(List<Long> tables) {
+            for (long table : tables) {
+                for (long at = table; HostMemory.word(at) != 0; at += 2 * Long.BYTES) {
+                    long address = HostMemory.word(at + Long.BYTES);
+                    if (address != 0) {
+                        addresses.putIfAbsent(HostMemory.string(HostMemory.word(at)), address);
+                    }
+                }
+            }
+        }
+
+        @ExportMessage
+        boolean hasMembers() {
+            return true;
+        }
+
+        @ExportMessage
+        @SuppressWarnings("DoNotCallSuggester") // Sulong never lists a library's symbols
+        Object getMembers(boolean includeInternal) throws UnsupportedMessageException {
+            throw UnsupportedMessageException.create();
+        }
+
+        @ExportMessage
+        @TruffleBoundary
+        boolean isMemberReadable(String name) {
+            return addresses.containsKey(name);
+        }
+
+        @ExportMessage
+        @TruffleBoundary
+        Object readMember(String name) throws UnknownIdentifierException {
+            Long address = addresses.get(name);
+            if (address == null) {
+                throw UnknownIdentifierException.create(name);
+            }
+            return LLVMNativePointer.create(address);
+        }
+    }
+}
