@@ -156,12 +156,14 @@ class CallsTest {
     void contextsRunSideBySideAndShareAnArray() throws Exception {
         int[] shared = new int[40];
         CyclicBarrier together = new CyclicBarrier(4);
+        Context common = Library.on("multicore").build();
         List<Callable<Integer>> tasks = new ArrayList<>();
         for (int t = 0; t < 4; t++) {
             int thread = t;
             tasks.add(() -> {
                 try (Context context = Library.on("multicore").build()) {
-                    Library c = thread < 2 ? Library.in(context) : C;
+                    together.await();
+                    Library c = Library.in(thread < 2 ? context : common);
                     together.await();
                     double[] y = new double[1];
                     for (int i = 0; i < 10; i++) {
@@ -174,7 +176,8 @@ class CallsTest {
                 }
             });
         }
-        try (ExecutorService threads = Executors.newFixedThreadPool(4)) {
+        try (common;
+                ExecutorService threads = Executors.newFixedThreadPool(4)) {
             for (Future<Integer> calls : threads.invokeAll(tasks)) {
                 assertEquals(1, calls.get());
             }

@@ -1,6 +1,7 @@
 package org.accrun.language;
 
 import com.oracle.truffle.api.TruffleLanguage.Env;
+import com.oracle.truffle.api.TruffleSafepoint;
 import com.oracle.truffle.api.interop.ExceptionType;
 import com.oracle.truffle.api.source.Source;
 import java.io.PrintStream;
@@ -9,6 +10,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntSupplier;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
@@ -32,7 +35,7 @@ final class Run {
     private final CallFailures failures;
     private final Calls calls;
     private final boolean ownsProcess;
-    private final Object loading = new Object();
+    private final Lock loading = new ReentrantLock();
     private final Thread onShutdown = new Thread(this::interrupted);
     private @Nullable FaultHandler faults;
     private @Nullable ProgramFile file;
@@ -68,7 +71,9 @@ final class Run {
 
     /** Gives the program, which only the first evaluation of its source loads. */
     LoadedProgram evaluate(Source wanted) {
-        synchronized (loading) {
+        // Starting Sulong needs an answer from every thread in the context, which one blocked on a monitor cannot give.
+        TruffleSafepoint.setBlockedThreadInterruptible(null, Lock::lockInterruptibly, loading);
+        try {
             if (program != null && wanted.equals(source)) {
                 return program;
             }
@@ -82,6 +87,8 @@ final class Run {
             source = wanted;
             program = new LoadedProgram(env, this, wanted.getName());
             return program;
+        } finally {
+            loading.unlock();
         }
     }
 

@@ -15,7 +15,8 @@ public final class JvmSignals {
 
     private JvmSignals() {}
 
-    public static <T> T keptDuring(Supplier<T> start) {
+    /** One start at a time: a second would save the first one's handlers, and PoCL would show it half-made devices. */
+    public static synchronized <T> T keptDuring(Supplier<T> start) {
         NativeFunction sigaction = NativeFunction.inLibc("sigaction");
         try (Scratch scratch = new Scratch()) {
             long actions = scratch.buffer((LAST_SIGNAL + 1) * ACTION_BYTES).address();
