@@ -130,13 +130,14 @@ public final class DeviceMemory {
 
     /** Waits for all queued work, and drops the present data that is picked, without copying it back. */
     public void unmapIf(Predicate<Mapping> picked) {
-        queues.finishAll();
-        for (Mapping mapping : present.host().all()) {
-            if (picked.test(mapping)) {
-                present.remove(mapping);
-                free(mapping, queues.get(ActivityQueues.SYNCHRONOUS));
-            }
+        List<Mapping> dropped = present.host().all().stream().filter(picked).toList();
+        // They leave the table first, since the wait may fail.
+        for (Mapping mapping : dropped) {
+            present.remove(mapping);
+            mapping.removed = true;
         }
+        queues.finishAll();
+        dropped.forEach(mapping -> free(mapping, queues.get(ActivityQueues.SYNCHRONOUS)));
     }
 
     /** Frees all data, as {@code shutdown} does. Compiled kernels stay. */

@@ -100,7 +100,9 @@ public final class OutsideCalls {
 
     /** Called before the block is freed. */
     public void removeStandIn(Extent block) {
-        forget(block);
+        if (isInUse(block)) {
+            forget(block);
+        }
         allocations.loans().removeStandIn(block);
         allocations.remove(block.start());
     }

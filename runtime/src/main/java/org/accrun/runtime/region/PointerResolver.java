@@ -32,7 +32,9 @@ final class PointerResolver {
 
     void resolve(List<PointerUse> uses, RegionContext context) {
         for (int i = 0; i < uses.size(); i++) {
-            LoanCheck.check(uses.get(i), context);
+            if (!privates.covers(Reach.anchor(uses.get(i)))) {
+                LoanCheck.check(uses.get(i), context);
+            }
         }
         if (context.isShared()) {
             for (int i = 0; i < uses.size(); i++) {
