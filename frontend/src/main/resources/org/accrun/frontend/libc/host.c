@@ -227,6 +227,9 @@ _Bool wide_swap(size_t bytes, void *address, void *expected, void *value, int or
 /* clang calls this after an OpenMP atomic with a memory order, and there is no OpenMP library. */
 void __kmpc_flush(void *location) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
+/* Sulong would take a trap for a call of exit. */
+void __accrun_llvm_trap(void) { abort(); }
+
 /* libc's other ways out of a program would end the whole JVM, where Sulong's exit and _Exit end only the program. */
 
 static void (*quick_handlers[32])(void);
