@@ -137,6 +137,13 @@ class JavaMemoryTest {
     }
 
     @Test
+    void theFirstLaunchUnderAutoIsCheckedToo() {
+        try (Context context = Library.on("auto").build()) {
+            assertFails("passed only y[0:1]", () -> Library.in(context).axpy(1, new double[2], new double[1]));
+        }
+    }
+
+    @Test
     void memoryWithACopyOnTheDeviceLastsUntilTheContextIsClosed() {
         Context context = Library.on("opencl").build();
         Library c = Library.in(context);

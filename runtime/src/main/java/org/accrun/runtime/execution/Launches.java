@@ -157,6 +157,8 @@ final class Launches {
         Site site = directive.site();
         if (region.state().isHot()
                 || !controls.isAutomatic()
+                // Only a launch on the device keeps the region inside what a caller has lent.
+                || run.program().allocations().loans().holdAnything()
                 || (openMp ? region.code().openMpNeeds().team() : site.has(Clause.NUM_GANGS) || !isIndifferent(site))) {
             return false;
         }

@@ -23,6 +23,15 @@ public final class Loans {
         return everLent;
     }
 
+    public boolean holdAnything() {
+        if (!everLent) {
+            return false;
+        }
+        synchronized (this) {
+            return loans.stream().anyMatch(loan -> !loan.extents().isEmpty());
+        }
+    }
+
     /** Begins a loan by the calling thread. Extents that overlap become one, since analysis takes two for disjoint. */
     public synchronized void begin(List<Extent> extents, List<Extent> unwritable) {
         List<Extent> merged = new ArrayList<>(extents);
