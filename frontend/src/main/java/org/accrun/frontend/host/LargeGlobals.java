@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
@@ -22,6 +24,8 @@ import org.accrun.frontend.llvm.Names;
  */
 public final class LargeGlobals {
     private static final long LEAST_BYTES = 1 << 20;
+    private static final long CACHE_LINE = 64;
+    private static final Pattern ALIGNMENT = Pattern.compile(", align (\\d+)");
     private static final String ALLOCATE = "@__accrun_allocate_global";
 
     private final Set<String> moved;
@@ -51,17 +55,27 @@ public final class LargeGlobals {
         if (sizes.isEmpty()) {
             return module;
         }
+        List<String> allocations = new ArrayList<>();
         StringBuilder text = new StringBuilder(module.print(
-                function -> new LargeGlobals(sizes.keySet()).rewrite(function),
-                (global, line) -> sizes.containsKey(global.name())
-                        ? global.name() + " = internal global ptr null"
-                        : Constructors.withoutTable(global, line)));
+                function -> new LargeGlobals(sizes.keySet()).rewrite(function), (global, line) -> {
+                    if (!sizes.containsKey(global.name())) {
+                        return Constructors.withoutTable(global, line);
+                    }
+                    allocations.add("  call void " + ALLOCATE + "(ptr " + global.name() + ", i64 "
+                            + sizes.get(global.name()) + ", i64 " + offset(allocations.size(), line) + ")\n");
+                    return global.name() + " = internal global ptr null";
+                }));
         text.append(Constructors.table(module, 0, "@__accrun_allocate_globals"))
-                .append("declare void " + ALLOCATE + "(ptr, i64)\n")
+                .append("declare void " + ALLOCATE + "(ptr, i64, i64)\n")
                 .append("define internal void @__accrun_allocate_globals() {\n");
-        sizes.forEach(
-                (name, bytes) -> text.append("  call void " + ALLOCATE + "(ptr " + name + ", i64 " + bytes + ")\n"));
+        allocations.forEach(text::append);
         return new LlvmModule(text.append("  ret void\n}\n").toString());
+    }
+
+    /** Equal elements of arrays that start at one offset in a page would fight for one set of the cache. */
+    private static long offset(int index, String definition) {
+        Matcher alignment = ALIGNMENT.matcher(definition);
+        return index * Math.max(CACHE_LINE, alignment.find() ? Long.parseLong(alignment.group(1)) : 0);
     }
 
     /** One whose address is part of a constant that no instruction can compute stays where it is. */

@@ -18,6 +18,8 @@ final class SulongFaults {
     private static final Pattern ORDER =
             Pattern.compile("  (\\S+) = fcmp (?:\\w+ )*?([ou][lg][te]) x86_fp80 (\\S+), ([^ ,]+)(?:,.*)?");
 
+    private static final Pattern UNSIGNED = Pattern.compile("  (\\S+) = uitofp i64 (\\S+) to (float|double)(?:,.*)?");
+
     private final List<String> lines = new ArrayList<>();
     private final Set<String> defined = new HashSet<>();
 
@@ -38,6 +40,8 @@ final class SulongFaults {
             addReturn(line);
         } else if (line.contains(" = sext ")) {
             addExtension(line);
+        } else if (line.contains(" = uitofp i64 ")) {
+            addConversion(line);
         } else if (line.contains(" = fcmp ")) {
             addComparison(line);
         } else if (line.contains(" = udiv ") || line.contains(" = urem ")) {
@@ -91,6 +95,26 @@ final class SulongFaults {
         lines.add("  " + name + ".apart = fsub " + operands);
         lines.add("  " + name + " = select i1 " + name + ".equal, x86_fp80 " + zero + ", x86_fp80 " + name + ".apart");
         lines.add("  " + order.group(1) + " = fcmp " + order.group(2) + " x86_fp80 " + name + ", " + zero);
+    }
+
+    /** It rounds an integer from 2^63 up twice. Half of it is converted instead, with a last bit that stands for the lost one. */
+    private void addConversion(String line) {
+        Matcher conversion = UNSIGNED.matcher(line);
+        if (!conversion.matches()) {
+            lines.add(line);
+            return;
+        }
+        String name = "%.unsigned" + lines.size();
+        String value = conversion.group(2);
+        String type = conversion.group(3);
+        lines.add("  " + name + ".top = lshr i64 " + value + ", 63");
+        lines.add("  " + name + ".half = lshr i64 " + value + ", " + name + ".top");
+        lines.add("  " + name + ".lost = and i64 " + value + ", " + name + ".top");
+        lines.add("  " + name + ".bits = or i64 " + name + ".half, " + name + ".lost");
+        lines.add("  " + name + ".real = sitofp i64 " + name + ".bits to " + type);
+        lines.add("  " + name + ".times = add i64 " + name + ".top, 1");
+        lines.add("  " + name + ".factor = sitofp i64 " + name + ".times to " + type);
+        lines.add("  " + conversion.group(1) + " = fmul " + type + " " + name + ".real, " + name + ".factor");
     }
 
     /** It loses the sign when it extends to more than 64 bits. */

@@ -82,15 +82,46 @@ OPERATORS(_Zna, _Zda)
 
 void __accrun_free_at_end(void *address);
 
-/* The storage of a large global, on a page boundary so that it meets any alignment and can be pinned. */
-void __accrun_allocate_global(void **address, size_t bytes) {
+/* The storage of a large global, `offset` bytes into a page. */
+void __accrun_allocate_global(void **address, size_t bytes, size_t offset) {
     char *storage = calloc(bytes + 4096, 1);
     if (!storage) {
         fprintf(stderr, "accrun: error: there is not enough memory for a global array of %zu bytes\n", bytes);
         exit(1);
     }
     __accrun_free_at_end(storage);
-    *address = storage + (-(uintptr_t) storage & 4095);
+    *address = storage + ((offset - (uintptr_t) storage) & 4095);
+}
+
+/* Sulong's qsort is several times slower than glibc's, and orders equal elements otherwise. This merge sort keeps their order, as glibc's does. */
+
+static void move_element(char *to, const char *from, size_t size) {
+    if (size == 4) __builtin_memcpy(to, from, 4);
+    else if (size == 8) __builtin_memcpy(to, from, 8);
+    else __builtin_memcpy(to, from, size);
+}
+
+static void merge_sort(char *base, size_t count, size_t size, int (*compare)(const void *, const void *), char *spare) {
+    if (count < 2) return;
+    char *middle = base + count / 2 * size, *end = base + count * size, *left = base, *right = middle, *to = spare;
+    merge_sort(base, count / 2, size, compare, spare);
+    merge_sort(middle, count - count / 2, size, compare, spare);
+    for (; left < middle && right < end; to += size) {
+        if (compare(left, right) <= 0) move_element(to, left, size), left += size;
+        else move_element(to, right, size), right += size;
+    }
+    __builtin_memmove(base + (to - spare), left, middle - left);
+    __builtin_memcpy(base, spare, to - spare);
+}
+
+void qsort(void *base, size_t count, size_t size, int (*compare)(const void *, const void *)) {
+    char *spare = malloc(count * size + 1);
+    if (!spare) {
+        fprintf(stderr, "accrun: error: there is not enough memory for qsort to sort %zu bytes\n", count * size);
+        exit(1);
+    }
+    merge_sort(base, count, size, compare, spare);
+    free(spare);
 }
 
 /* Intrinsics that Sulong lacks, or computes otherwise than libm does. */
