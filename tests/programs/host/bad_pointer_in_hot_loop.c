@@ -1,5 +1,5 @@
 // test: status 139
-// test: error 0: segmentation fault
+// test: error 7: segmentation fault
 // test: devices host
 #include <stdio.h>
 #include <sys/mman.h>

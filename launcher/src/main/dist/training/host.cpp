@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <iostream>
 #include <map>
 #include <stdexcept>
@@ -19,6 +20,12 @@ template <class T> __attribute__((noinline)) T fill_and_add(int n) {
     return sum;
 }
 
+// Such wide integers cannot be JVM bytecode, so this is what the Graal compiler is recorded on.
+__attribute__((noinline)) unsigned long scramble(const std::vector<double> &values, unsigned long state) {
+    for (double value : values) state += (unsigned __int128)state * 0x9e3779b97f4a7c15 >> 64 ^ long(value * 1e6);
+    return state;
+}
+
 int main() {
     std::vector<double> samples;
     for (int i = 0; i < 1000000; i++) samples.push_back(std::sqrt(std::rand() / double(RAND_MAX)) + std::sin(i));
@@ -26,6 +33,12 @@ int main() {
     std::map<std::string, double> sums{{"double", fill_and_add<double>(1500)}, {"float", fill_and_add<float>(1500)}};
     sums["long"] = fill_and_add<long>(1500);
     for (const auto &[name, sum] : sums) std::cout << name << ' ' << sum << ' ' << samples.size() << std::endl;
+    char text[40];
+    for (int i = 0; i < 5000; i++) std::snprintf(text, sizeof text, "%g", samples[i]), std::sscanf(text, "%lf", &samples[i]);
+    std::vector<double> few(samples.begin(), samples.begin() + 100);
+    unsigned long state = 1;
+    for (std::clock_t start = std::clock(); std::clock() - start < 8 * CLOCKS_PER_SEC;) state = scramble(few, state);
+    std::cout << state << std::endl;
     try {
         throw std::runtime_error("caught");
     } catch (const std::exception &e) {

@@ -55,7 +55,7 @@ final class Run {
                 () -> Objects.requireNonNull(file).program(),
                 message -> errors.println(located(message)));
         this.tools = new Tools(env, errors);
-        this.host = new HostProgram(env);
+        this.host = new HostProgram(env, env.getOptions().get(OpenAccOptions.OwnsProcess));
         this.failures = new CallFailures(this, runtime);
         this.calls = new Calls(env, host, runtime.outsideCalls(), failures);
         this.ownsProcess = env.getOptions().get(OpenAccOptions.OwnsProcess);

@@ -8,6 +8,10 @@ import org.graalvm.polyglot.Source;
 
 /** Runs a program in a polyglot context of its own. */
 final class Contexts {
+    static {
+        LateGraal.arrange();
+    }
+
     private Contexts() {}
 
     static Context.Builder builder(String device, List<String> programArguments) {
@@ -17,9 +21,10 @@ final class Contexts {
                 // Sulong would refuse plain bitcode for x86_64-pc-linux-gnu, which differs from its own in name only.
                 .option("llvm.verifyBitcode", "false")
                 .option("log.llvm.BitcodeVerifier.level", "OFF")
-                // With nothing to do, Truffle would compile after 25 calls, and the compiler's own warm-up then crowds
-                // out all else.
-                .option("engine.DynamicCompilationThresholdsMinNormalLoad", "0")
+                // Graal's own warm-up takes seconds, so it waits for code that stays hot and cannot be JVM bytecode.
+                .option("engine.DynamicCompilationThresholds", "false")
+                .option("engine.FirstTierCompilationThreshold", "100000")
+                .option("engine.LastTierCompilationThreshold", "200000")
                 .option("openacc.OwnsProcess", "true")
                 .option("openacc.Device", device);
     }

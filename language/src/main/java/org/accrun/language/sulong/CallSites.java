@@ -7,8 +7,10 @@ import com.oracle.truffle.api.nodes.RootNode;
 import com.oracle.truffle.llvm.runtime.debug.scope.LLVMSourceLocation;
 import com.oracle.truffle.llvm.runtime.nodes.api.LLVMInstrumentableNode;
 import com.oracle.truffle.llvm.runtime.nodes.func.LLVMFunctionStartNode;
+import java.util.Iterator;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.language.sulong.hot.HotCode;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the innermost line of the user's own code on Sulong's stack. */
@@ -17,19 +19,40 @@ public final class CallSites {
 
     /** Where an exception left the user's code, or {@link Position#UNKNOWN}. */
     public static Position of(Throwable thrown) {
+        return of(thrown, thrown.getStackTrace());
+    }
+
+    /** Where this thread is, or {@link Position#UNKNOWN}. */
+    public static Position current() {
+        return of(new Aborts.Aborted(""), Thread.currentThread().getStackTrace());
+    }
+
+    /** Bytecode shows only in Java's stack trace, and Sulong's lines only in Truffle's. Sulong's functions are in both. */
+    private static Position of(Throwable thrown, StackTraceElement[] javaFrames) {
         List<TruffleStackTraceElement> frames = TruffleStackTrace.getStackTrace(thrown);
+        Iterator<StackTraceElement> between = List.of(javaFrames).iterator();
         for (TruffleStackTraceElement frame : frames == null ? List.<TruffleStackTraceElement>of() : frames) {
-            Position position = inFrame(frame.getTarget().getRootNode(), frame.getLocation());
-            if (position != null) {
-                return position;
+            if (frame.getTarget().getRootNode() instanceof LLVMFunctionStartNode function) {
+                Position position = inBytecode(between);
+                position = position == null ? inFrame(function, frame.getLocation()) : position;
+                if (position != null) {
+                    return position;
+                }
             }
         }
         return Position.UNKNOWN;
     }
 
-    /** Where this thread is, or {@link Position#UNKNOWN}. */
-    public static Position current() {
-        return of(new Aborts.Aborted(""));
+    /** Looks as far as the next of Sulong's functions. */
+    private static @Nullable Position inBytecode(Iterator<StackTraceElement> frames) {
+        while (frames.hasNext()) {
+            StackTraceElement frame = frames.next();
+            Position position = HotCode.position(frame);
+            if (position != null || frame.getClassName().equals(LLVMFunctionStartNode.class.getName())) {
+                return position;
+            }
+        }
+        return null;
     }
 
     /** The line of {@code node}, or of its function when Sulong does not know the node. */
@@ -48,7 +71,8 @@ public final class CallSites {
         return usersOwn(function.getRootFunction().getSourceLocation());
     }
 
-    private static @Nullable Position usersOwn(@Nullable LLVMSourceLocation location) {
+    /** Gives null for a place in a header of the system's. */
+    public static @Nullable Position usersOwn(@Nullable LLVMSourceLocation location) {
         if (location == null
                 || !(PrivateField.read(LLVMSourceLocation.class, "lazySourceSection", location)
                         instanceof LLVMSourceLocation.LazySourceSection place)

@@ -14,7 +14,8 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.EntryPoint;
 
 /** An entry point in Sulong's own calling convention, so that compiled host code calls its body directly. */
-final class EntryPointNode extends RootNode {
+public final class EntryPointNode extends RootNode {
+    private final EntryPoint entry;
     private final String name;
     private final EntryPoint.Body body;
     private final char result;
@@ -24,11 +25,16 @@ final class EntryPointNode extends RootNode {
 
     EntryPointNode(LLVMLanguage language, EntryPoint entry) {
         super(language);
+        this.entry = entry;
         name = entry.name();
         body = entry.body();
         result = entry.signature().charAt(0);
         toNative = new LLVMToNativeNode[entry.signature().length() - 1];
         Arrays.setAll(toNative, _ -> LLVMToNativeNode.createToNativeWithTarget());
+    }
+
+    public EntryPoint entry() {
+        return entry;
     }
 
     @Override

@@ -7,6 +7,8 @@ import com.oracle.truffle.llvm.runtime.except.LLVMNativePointerException;
 import com.oracle.truffle.llvm.runtime.except.LLVMStackOverflowError;
 import com.oracle.truffle.llvm.runtime.except.LLVMUserException;
 import java.util.Arrays;
+import org.accrun.language.sulong.hot.HotCode;
+import org.accrun.language.sulong.hot.Support;
 
 /** What an exception that came out of Sulong means for the C program. */
 public sealed interface HostFault {
@@ -64,10 +66,11 @@ public sealed interface HostFault {
 
     private static boolean isFromSulong(Throwable thrown) {
         return Arrays.stream(thrown.getStackTrace())
-                .map(StackTraceElement::getClassName)
-                .filter(name -> !name.startsWith("java."))
+                .filter(frame -> !frame.getClassName().startsWith("java.")
+                        && !frame.getClassName().equals(Support.class.getName()))
                 .findFirst()
-                .filter(name -> name.startsWith("com.oracle.truffle.llvm."))
+                .filter(frame ->
+                        frame.getClassName().startsWith("com.oracle.truffle.llvm.") || HotCode.isGenerated(frame))
                 .isPresent();
     }
 }

@@ -22,6 +22,7 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.ProgramFile;
 import org.accrun.frontend.lift.SourceNames;
+import org.accrun.language.sulong.hot.HotCode;
 import org.accrun.runtime.EntryPoint;
 import org.graalvm.collections.EconomicMap;
 import org.graalvm.polyglot.io.ByteSequence;
@@ -30,13 +31,16 @@ import org.jspecify.annotations.Nullable;
 /** A program's host code on Sulong. */
 public final class HostProgram {
     private final Env env;
+    private final boolean ownsProcess;
+    private @Nullable Signals signals;
     private @Nullable LLVMContext context;
     private @Nullable Object module;
     private final Map<String, HostFunction> entries = new ConcurrentHashMap<>();
     private final ThreadStacks stacks = new ThreadStacks();
     private final Queue<Long> largeGlobals = new ConcurrentLinkedQueue<>();
 
-    public HostProgram(Env env) {
+    public HostProgram(Env env, boolean ownsProcess) {
+        this.ownsProcess = ownsProcess;
         this.env = env;
     }
 
@@ -52,6 +56,7 @@ public final class HostProgram {
         guardStack();
         JavaFunctions functions = new JavaFunctions(context);
         functions.replace(Aborts.ENTRY_POINTS);
+        functions.replace(CLibrary.stringFunctions());
         functions.define(entryPoints);
         functions.define(CLibrary.frequentFunctions());
         functions.define(CLibrary.clocks(beforeClocks));
@@ -60,12 +65,14 @@ public final class HostProgram {
             largeGlobals.add(block);
             return 0;
         })));
+        Errno errno = new Errno(context);
+        signals = new Signals(context, errno, ownsProcess);
+        signals.install(functions);
         NativeLibraries.load(context, file.libraries(), linkedSymbols);
         try {
+            Modules modules = new Modules(context, new HotCode(context, errno));
             if (file.needsCxxLibrary()) {
-                env.parseInternal(LLVMContext.InternalLocator.INSTANCE.locateSource(context, "libsulong++.so", "C++"))
-                        .call();
-                CxxLibrary.supplyComparison(functions);
+                modules.loadCxxLibrary();
                 CxxLibrary.catchRethrownExceptions(functions, context.getLanguage());
                 if (file.hasRegions()) {
                     CxxLibrary.trackAllocations(functions, context.getLanguage());
@@ -78,7 +85,7 @@ public final class HostProgram {
                     .cached(false)
                     .mimeType("application/x-llvm-ir-bitcode")
                     .build();
-            module = env.parseInternal(source).call();
+            module = modules.loadProgram(source);
             listAllGlobals();
         } catch (IOException e) {
             throw Failure.machine("cannot read " + e.getMessage());
@@ -176,6 +183,9 @@ public final class HostProgram {
     }
 
     public void dispose() {
+        if (signals != null) {
+            signals.dispose();
+        }
         stacks.release();
         largeGlobals.forEach(block -> CLibrary.call("free", block));
     }

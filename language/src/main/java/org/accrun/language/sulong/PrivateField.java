@@ -1,12 +1,13 @@
 package org.accrun.language.sulong;
 
 import java.lang.reflect.Field;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes what Sulong has no method for. */
-final class PrivateField {
+public final class PrivateField {
     private PrivateField() {}
 
-    static Object read(Class<?> owner, String name, Object instance) {
+    public static Object read(Class<?> owner, String name, @Nullable Object instance) {
         try {
             return field(owner, name).get(instance);
         } catch (ReflectiveOperationException e) {
@@ -14,7 +15,7 @@ final class PrivateField {
         }
     }
 
-    static void write(Class<?> owner, String name, Object instance, Object value) {
+    public static void write(Class<?> owner, String name, Object instance, Object value) {
         try {
             field(owner, name).set(instance, value);
         } catch (ReflectiveOperationException e) {

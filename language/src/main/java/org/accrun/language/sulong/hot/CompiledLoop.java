@@ -1,0 +1,138 @@
+package org.accrun.language.sulong.hot;
+
+import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
+import com.oracle.truffle.api.frame.VirtualFrame;
+import com.oracle.truffle.api.nodes.ExplodeLoop;
+import com.oracle.truffle.llvm.runtime.CommonNodeFactory;
+import com.oracle.truffle.llvm.runtime.memory.LLVMStack;
+import com.oracle.truffle.llvm.runtime.nodes.api.LLVMControlFlowNode;
+import com.oracle.truffle.llvm.runtime.nodes.api.LLVMExpressionNode;
+import com.oracle.truffle.llvm.runtime.nodes.api.LLVMStatementNode;
+import com.oracle.truffle.llvm.runtime.nodes.base.LLVMBasicBlockNode;
+import com.oracle.truffle.llvm.runtime.nodes.control.LLVMSwitchNode;
+import com.oracle.truffle.llvm.runtime.nodes.func.LLVMRootNode;
+import com.oracle.truffle.llvm.runtime.nodes.vars.LLVMWriteNode;
+import com.oracle.truffle.llvm.runtime.types.symbols.SSAValue;
+import java.lang.invoke.MethodHandle;
+
+/** To Sulong, a loop that runs as bytecode is one empty block, which ends in a switch over the loop's exits. */
+final class CompiledLoop extends LLVMBasicBlockNode {
+    @Child
+    private Run run;
+
+    CompiledLoop(HotCode.Loop loop, LLVMBasicBlockNode[] blocks, int exceptionSlot) {
+        this(blocks[loop.unit().blocks.getFirst().getBlockIndex()], new Run(loop, blocks, exceptionSlot));
+    }
+
+    private CompiledLoop(LLVMBasicBlockNode header, Run run) {
+        super(header);
+        setNullableFrameSlots(header.nullableBefore, null);
+        this.run = run;
+    }
+
+    @Override
+    public void execute(VirtualFrame frame) {}
+
+    @Override
+    public LLVMStatementNode[] getStatements() {
+        return LLVMStatementNode.NO_STATEMENTS;
+    }
+
+    @Override
+    public LLVMControlFlowNode getTerminatingInstruction() {
+        return run;
+    }
+
+    @Override
+    public double getBranchProbability(int successor) {
+        return 0.5;
+    }
+
+    @Override
+    public void enterSuccessor(int successor) {}
+
+    private static final class Run extends LLVMSwitchNode {
+        private final MethodHandle method;
+        private final int exceptionSlot;
+
+        @Children
+        private final LLVMExpressionNode[] inputs;
+
+        @Children
+        private final LLVMWriteNode[] outputs;
+
+        @CompilationFinal(dimensions = 1)
+        private final int[] successors;
+
+        /** They belong to the blocks that the exits leave. */
+        @CompilationFinal(dimensions = 1)
+        private final LLVMStatementNode[] phis;
+
+        Run(HotCode.Loop loop, LLVMBasicBlockNode[] blocks, int exceptionSlot) {
+            this.method = loop.method();
+            this.exceptionSlot = exceptionSlot;
+            inputs = new LLVMExpressionNode[loop.unit().inputs.size()];
+            for (int i = 0; i < inputs.length; i++) {
+                SSAValue value = loop.unit().inputs.get(i);
+                inputs[i] = CommonNodeFactory.createFrameRead(value.getType(), SSAValue.getFrameSlot(value));
+            }
+            outputs = new LLVMWriteNode[loop.unit().outputs.size()];
+            for (int i = 0; i < outputs.length; i++) {
+                SSAValue value = loop.unit().outputs.get(i);
+                outputs[i] = CommonNodeFactory.createFrameWrite(value.getType(), null, SSAValue.getFrameSlot(value));
+            }
+            // A switch needs a default, even in a loop that only an exception leaves.
+            successors = new int[Math.max(loop.exits().size(), 1)];
+            phis = new LLVMStatementNode[successors.length];
+            for (int i = 0; i < loop.exits().size(); i++) {
+                UnitWriter.Exit exit = loop.exits().get(i);
+                LLVMControlFlowNode branch = blocks[exit.from()].getTerminatingInstruction();
+                int edge = 0;
+                while (branch.getSuccessors()[edge] != exit.to()) {
+                    edge++;
+                }
+                successors[i] = exit.to();
+                phis[i] = branch.getPhiNode(edge);
+            }
+        }
+
+        @Override
+        @ExplodeLoop
+        public Object executeCondition(VirtualFrame frame) {
+            Object[] values = new Object[Math.max(inputs.length, outputs.length + 1)];
+            for (int i = 0; i < inputs.length; i++) {
+                values[i] = inputs[i].executeGeneric(frame);
+            }
+            LLVMStack.LLVMStackAccess stack = ((LLVMRootNode) getRootNode()).getStackAccess();
+            stack.executeGet(frame); // allocates the stack, where none could be reserved
+            Object exit = HotCode.run(method, stack.executeGetStack(frame), values);
+            for (int i = 0; i < outputs.length; i++) {
+                outputs[i].executeWithTarget(frame, values[i]);
+            }
+            if (values[outputs.length] != null) {
+                frame.setObject(exceptionSlot, values[outputs.length]);
+            }
+            return exit;
+        }
+
+        @Override
+        public boolean checkCase(VirtualFrame frame, int successor, Object exit) {
+            return (Integer) exit == successor;
+        }
+
+        @Override
+        public int getSuccessorCount() {
+            return successors.length;
+        }
+
+        @Override
+        public int[] getSuccessors() {
+            return successors;
+        }
+
+        @Override
+        public LLVMStatementNode getPhiNode(int successor) {
+            return phis[successor];
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package org.accrun.language.sulong.hot;
+
+import static java.lang.constant.ConstantDescs.CD_MethodHandle;
+import static java.lang.constant.ConstantDescs.CD_long;
+
+import com.oracle.truffle.llvm.runtime.LLVMFunctionCode;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.SymbolLookup;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.accrun.language.sulong.Errno;
+import org.accrun.language.sulong.hot.GeneratedClasses.Recipe;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls the C library through the distribution's {@code calls.c}, at a tenth of the cost of Sulong's libffi. Only libffi can
+ * carry an exception out of a callback, so this is for functions that call nothing back.
+ */
+@SuppressWarnings("restricted")
+final class NativeCalls {
+    private static final int INTEGERS = 10;
+    private static final int REALS = 8;
+    private static final ClassDesc LINK = ClassDesc.of(Link.class.getName());
+
+    /** Those that take a pointer. One that takes none cannot be given a callback. */
+    private static final Pattern WITH_POINTERS =
+            Pattern.compile("(__isoc\\d+_)?(\\w*printf|\\w*scanf|(str|mem|wcs|wmem|ato)\\w+"
+                    + "|f?(get|put)[cs](_unlocked)?|ungetc|getline|getdelim|f(read|write|eof|error|seeko?|tello?)"
+                    + "|[ejn]rand48|\\w+48_r|(frexp|sincos|remquo)f?)");
+
+    private final Errno errno;
+
+    NativeCalls(Errno errno) {
+        this.errno = errno;
+    }
+
+    /** Linked at its first use. */
+    private static final class Trampoline {
+        static final @Nullable MethodHandle CALL = link();
+
+        private static @Nullable MethodHandle link() {
+            String library = System.getProperty("accrun.faultHandler");
+            if (library == null) {
+                return null;
+            }
+            List<MemoryLayout> parameters = new ArrayList<>(Collections.nCopies(INTEGERS + 3, ValueLayout.JAVA_LONG));
+            parameters.addAll(Collections.nCopies(REALS, ValueLayout.JAVA_DOUBLE));
+            return Linker.nativeLinker()
+                    .downcallHandle(
+                            SymbolLookup.libraryLookup(Path.of(library), Arena.global())
+                                    .findOrThrow("accrun_call"),
+                            FunctionDescriptor.of(ValueLayout.JAVA_LONG, parameters.toArray(MemoryLayout[]::new)));
+        }
+    }
+
+    /** Its fields are constants to HotSpot, because it is a record. */
+    public record Link(@Nullable MethodHandle call, Errno errnos) {
+        public long errno() {
+            return errnos.address();
+        }
+    }
+
+    /** Gives null where the call is left to Sulong. */
+    @Nullable
+    Recipe recipe(LLVMFunctionCode callee, Signature type, String place) {
+        String name = callee.getLLVMFunction().getName();
+        if (!callee.isNativeFunctionSlowPath()) {
+            return null;
+        }
+        Link link = new Link(Trampoline.CALL, errno);
+        if (name.equals("__errno_location") && type.result() == Scalar.POINTER) {
+            return new Recipe(
+                    type.descriptor(),
+                    place,
+                    link,
+                    (code, owner) -> pushErrno(code, owner).lreturn());
+        }
+        long address = Support.unbox(callee.getNativeFunctionSlowPath());
+        boolean ofCLibrary = Linker.nativeLinker()
+                .defaultLookup()
+                .find(name)
+                .filter(function -> function.address() == address)
+                .isPresent();
+        long reals = type.parameters().stream().filter(Scalar::isReal).count();
+        if (link.call() == null
+                || !ofCLibrary
+                || reals > REALS
+                || type.parameters().size() - reals > INTEGERS
+                || (type.parameters().contains(Scalar.POINTER)
+                        && !WITH_POINTERS.matcher(name).matches())) {
+            return null;
+        }
+        MethodTypeDesc trampoline = link.call().type().describeConstable().orElseThrow();
+        return new Recipe(type.descriptor(), place, link, (code, owner) -> {
+            GeneratedClasses.pushConstant(code, owner, LINK);
+            code.invokevirtual(LINK, "call", MethodTypeDesc.of(CD_MethodHandle));
+            pushArguments(code, type, false);
+            pushErrno(code.loadConstant(address), owner);
+            code.loadConstant(type.result() != null && type.result().isReal() ? 1L : 0L);
+            pushArguments(code, type, true);
+            code.invokevirtual(CD_MethodHandle, "invokeExact", trampoline);
+            type.giveBackBits(code);
+        });
+    }
+
+    private static CodeBuilder pushErrno(CodeBuilder code, ClassDesc owner) {
+        GeneratedClasses.pushConstant(code, owner, LINK);
+        return code.invokevirtual(LINK, "errno", MethodTypeDesc.of(CD_long));
+    }
+
+    /** A {@code float} travels in the low half of a {@code double}'s register. */
+    private static void pushArguments(CodeBuilder code, Signature type, boolean reals) {
+        int left = reals ? REALS : INTEGERS;
+        for (int i = 0; i < type.parameters().size(); i++) {
+            if (type.parameters().get(i).isReal() == reals) {
+                Scalar parameter = type.push(code, i);
+                if (parameter == Scalar.F32) {
+                    Expressions.reinterpret(code, parameter, Scalar.I32);
+                    Expressions.reinterpret(code.i2l().loadConstant(0xffffffffL).land(), Scalar.I64, Scalar.F64);
+                } else if (parameter.kind() == TypeKind.INT) {
+                    code.i2l();
+                }
+                left--;
+            }
+        }
+        for (; left > 0; left--) {
+            code.loadConstant(reals ? (ConstantDesc) 0.0 : (ConstantDesc) 0L);
+        }
+    }
+}
