@@ -176,6 +176,11 @@ public final class Nest {
         return inputs.stream().filter(input -> input.type().isPointer()).toList();
     }
 
+    /** The variables of the host's frame that hold the address of a function. */
+    public Set<Var> functionAddresses() {
+        return prepared.functionAddresses().keySet();
+    }
+
     public PointerRoots roots() {
         return roots;
     }

@@ -61,6 +61,7 @@ final class NestPointers {
             PointerUse use = uses.get(i);
             Extent extent = extents.touched().get(i);
             use.pointer = frame.get(roots.get(i));
+            extent = extent.bounded() || !isFunction(use.pointer) ? extent : Extent.NONE;
             use.bounded = extent.bounded();
             use.low = extent.low();
             use.high = extent.high();
@@ -73,8 +74,21 @@ final class NestPointers {
         for (int i = 0; i < uses.size(); i++) {
             if (extents.touched().get(i).isEmpty()) {
                 translateBeside(uses.get(i), extents);
+            } else if (uses.get(i).bounded && !extents.touched().get(i).bounded()) {
+                // A function overlaps nothing.
+                uses.get(i).blockEnd = uses.get(i).blockStart;
             }
         }
+    }
+
+    /** Such a pointer leads to no data, wherever the nest stores it. */
+    private boolean isFunction(long pointer) {
+        for (Var function : nest.functionAddresses()) {
+            if (frame.get(function) == pointer) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A pointer that is only compared, such as the end of an array, moves with the pointer whose block it lies in or ends. */

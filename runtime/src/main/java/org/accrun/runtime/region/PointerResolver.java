@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the device memory for the pointers of each kernel of one execution of a region. It is reused. */
 final class PointerResolver {
     private final PrivateCopies privates = new PrivateCopies();
+    private final MixedObjects mixed = new MixedObjects();
     private final ImplicitData implicit = new ImplicitData();
     private final PointerGraph graph = new PointerGraph(implicit);
 
@@ -50,6 +51,7 @@ final class PointerResolver {
             return;
         }
         graph.restore(context);
+        mixed.free(context);
         if (awaited.length < uses.size()) {
             awaited = new long[uses.size()];
         }
@@ -138,6 +140,7 @@ final class PointerResolver {
 
     void free(RegionContext context) {
         graph.forget();
+        mixed.free(context);
         implicit.free(context);
         privates.free(context);
     }
@@ -146,6 +149,7 @@ final class PointerResolver {
     private long locate(PointerUse use, RegionContext context) {
         DeviceMemory memory = context.memory();
         if (answerPrivate(use, context)
+                || mixed.answer(use, context)
                 || answerIn(
                         use,
                         memory.present().host(),

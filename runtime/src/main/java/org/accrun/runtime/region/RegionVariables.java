@@ -95,6 +95,25 @@ public final class RegionVariables {
         return variable >= 0 ? extent(variable) : program.storageOf(address);
     }
 
+    /** The name of the struct or object that starts at the address. */
+    @Nullable
+    String objectAt(long address) {
+        for (int i = 0; i < uses.size(); i++) {
+            HostVariable variable = use(i).variable();
+            boolean object =
+                    switch (kind(i)) {
+                        case AGGREGATE ->
+                            addresses[i] == address && !variable.typeName().contains("[");
+                        case VALUE -> addresses[i] == address;
+                        case POINTER, SCALAR, CONSTANT -> false;
+                    };
+            if (object) {
+                return variable.name();
+            }
+        }
+        return null;
+    }
+
     /** The pointer variable that has this value. */
     @Nullable
     HostVariable holder(long pointer) {
