@@ -36,6 +36,8 @@ public final class ProgramLinker {
     private static final List<String> OPTIMISE_HOST = List.of(
             "-S",
             "-passes=strip-nonlinetable-debuginfo,default<O2>,pre-isel-intrinsic-lowering,function(scalarizer)",
+            // No call of OpenMP's library is left, and this pass visits the whole module for each function.
+            "-openmp-opt-disable",
             "-vectorize-loops=false",
             "-vectorize-slp=false",
             "-disable-loop-unrolling");

@@ -1,6 +1,7 @@
 package org.accrun.compiler.analysis;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -98,18 +99,22 @@ public final class Dependences {
     }
 
     private @Nullable Conflict between(Var first, Var second, long distance) {
+        Map<Touch.Kind, List<List<Touch>>> rivals = new EnumMap<>(Touch.Kind.class);
         for (List<Touch> these : byRoot.getOrDefault(first, Map.of()).values()) {
-            for (List<Touch> those : byRoot.getOrDefault(second, Map.of()).values()) {
-                boolean harmless =
-                        these.getFirst().kind == those.getFirst().kind && these.getFirst().kind != Touch.Kind.WRITE;
-                if (!harmless
-                        && mayMeet(these, those, distance)
-                        && culprits(these, those, distance) instanceof Conflict conflict) {
+            for (List<Touch> those : rivals.computeIfAbsent(these.getFirst().kind, kind -> rivals(kind, second))) {
+                if (mayMeet(these, those, distance) && culprits(these, those, distance) instanceof Conflict conflict) {
                     return conflict;
                 }
             }
         }
         return null;
+    }
+
+    /** The families of a root that an access of this kind must not meet. */
+    private List<List<Touch>> rivals(Touch.Kind kind, Var root) {
+        return byRoot.getOrDefault(root, Map.of()).values().stream()
+                .filter(family -> kind == Touch.Kind.WRITE || family.getFirst().kind != kind)
+                .toList();
     }
 
     private @Nullable Conflict culprits(List<Touch> these, List<Touch> those, long distance) {

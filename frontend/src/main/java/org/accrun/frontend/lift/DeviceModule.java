@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
@@ -27,6 +28,11 @@ public final class DeviceModule {
     public static final String PASSES = "function(lower-invoke,lower-expect," + CLEAN + "),cgscc(inline,function("
             + CLEAN + ")),function(lower-constant-intrinsics," + CLEAN + ",lower-switch,fix-irreducible,loop-simplify)";
 
+    /** LLVM puts a function into SSA form in time that grows with the square of its loops. */
+    private static final int MAX_LOOPS = 10_000;
+
+    private static final int MAX_INSTRUCTIONS = 1_000_000;
+
     private final LlvmModule module;
     private final Bindings bindings;
     private final Set<String> reached = new HashSet<>();
@@ -44,7 +50,22 @@ public final class DeviceModule {
         }
         while (!unread.isEmpty()) {
             LlvmFunction function = unread.remove();
+            checkSize(function);
             function.body().forEach(line -> read(bindings.apply(function, line)));
+        }
+    }
+
+    private static void checkSize(LlvmFunction function) {
+        boolean loops = function.body().stream()
+                        .filter(line -> line.contains(", !llvm.loop !"))
+                        .count()
+                > MAX_LOOPS;
+        if (loops || function.body().size() > MAX_INSTRUCTIONS) {
+            throw Failure.program(
+                    Positions.of(function.subprogram()),
+                    "this region or function has more than "
+                            + (loops ? MAX_LOOPS + " loops" : MAX_INSTRUCTIONS + " operations")
+                            + "; split it into several");
         }
     }
 
