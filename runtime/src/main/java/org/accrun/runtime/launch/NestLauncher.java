@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.Overlap;
@@ -247,8 +248,8 @@ final class NestLauncher {
                 && constants.size() == nest.steering().size()
                 && sizes.footprint().work() >= WORTH_TUNING
                 && (device.info().gpu() || tuning.mode() == Tuning.Mode.NOW);
-        List<Schedule> candidates = launch.choose(
-                scheduler, scheduler.candidates(!privateRoots.isEmpty(), pointers.spans(sizes.extents())));
+        Function<Scheduler, List<Schedule>> legal = of -> of.candidates(!privateRoots.isEmpty(), pointers.spans(sizes.extents()));
+List<Schedule> candidates = AnySchedule.isWanted() ? List.of(AnySchedule.pick(parallelism, device.target(), legal)) : launch.choose(scheduler, legal.apply(scheduler));
         return new Run(new Tuner(
                 directed(candidates, sizes, launch),
                 (schedule, current) -> new Tuner.Option(

@@ -66,7 +66,7 @@ final class StepRunner {
     /** Launches an offload together with those after it, if it can. A first launch is made apart, and tells the user of each loop. */
     private @Nullable Fusion fused(Step.Offload first, List<Step> steps, int at, Launch launch) {
         Site site = sites.get(first.nest());
-        if (site == null || site.work < WORTH_FUSING) {
+        if (site == null || (site.work < WORTH_FUSING && !AnySchedule.isWanted())) {
             return null;
         }
         if (site.fusions == null) {
