@@ -88,8 +88,8 @@ final class TileChoice {
         }
         Set<Access> accesses = loads.stream().map(Expr.Load::access).collect(Collectors.toSet());
         return Stream.of(
+                        new Shape(1, 1, 8, 1, 128, 512),
                         new Shape(1, 1, 16, 1, 128, 256),
-                        new Shape(1, 1, 16, 1, 256, 256),
                         new Shape(1, 1, 8, 1, 64, 256),
                         new Shape(1, 1, 4, 1, 32, 256))
                 .map(this::axes)

@@ -20,7 +20,7 @@ final class Batch {
     private static final long SECONDS_PER_COMMAND = 600;
 
     /** Regions this small would never reach multicore's vector code, and nothing runs long enough to repay optimising it. */
-    private static final String JAVA_OPTIONS = "-Daccrun.vectorWarmUp=0 -Daccrun.anySchedule=1  -XX:TieredStopAtLevel=1"
+    private static final String JAVA_OPTIONS = "-Daccrun.vectorWarmUp=0 -Daccrun.anySchedule=1 -XX:TieredStopAtLevel=1"
             + " -Dpolyglot.engine.AllowExperimentalOptions=true -Dpolyglot.engine.Compilation=false";
 
     /** A case that went wrong, by its index. */
