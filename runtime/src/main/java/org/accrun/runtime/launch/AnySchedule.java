@@ -1,16 +1,16 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.schedule.Scheduler;
-import org.accrun.compiler.Target;
-import org.jspecify.annotations.Nullable;
-import org.accrun.compiler.plan.Parallelism;
 import java.util.List;
-import org.accrun.compiler.ir.text.IrPrinter;
-import org.accrun.compiler.schedule.Schedule;
 import java.util.Objects;
 import java.util.SplittableRandom;
-import java.util.random.RandomGenerator;
 import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import org.accrun.compiler.Target;
+import org.accrun.compiler.ir.text.IrPrinter;
+import org.accrun.compiler.plan.Parallelism;
+import org.accrun.compiler.schedule.Schedule;
+import org.accrun.compiler.schedule.Scheduler;
+import org.jspecify.annotations.Nullable;
 
 /**
  * For tests. With {@code -Daccrun.anySchedule=SEED}, a nest takes one of its legal schedules at random, so that small
@@ -28,10 +28,15 @@ final class AnySchedule {
     static Schedule pick(Parallelism parallelism, Target target, Function<Scheduler, List<Schedule>> candidates) {
         // No launch is too small to fill a device that has no units.
         Target tiny = new Target(
-                target.deviceType(), 0, target.maxGroupSize(), target.groupMemoryBytes(), target.warpSize(), target.recursion());
+                target.deviceType(),
+                0,
+                target.maxGroupSize(),
+                target.groupMemoryBytes(),
+                target.warpSize(),
+                target.recursion());
         List<Schedule> all = candidates.apply(new Scheduler(parallelism, target.hasGroups() ? tiny : target));
-        RandomGenerator random = new SplittableRandom(
-                Objects.requireNonNull(SEED) + IrPrinter.print(parallelism.nest().body()).hashCode());
+        RandomGenerator random = new SplittableRandom(Objects.requireNonNull(SEED)
+                + IrPrinter.print(parallelism.nest().body()).hashCode());
         Schedule schedule = all.get(random.nextInt(all.size()));
         return schedule instanceof Schedule.Tiles tiles && random.nextBoolean() ? tiles.reversed() : schedule;
     }

@@ -248,8 +248,11 @@ final class NestLauncher {
                 && constants.size() == nest.steering().size()
                 && sizes.footprint().work() >= WORTH_TUNING
                 && (device.info().gpu() || tuning.mode() == Tuning.Mode.NOW);
-        Function<Scheduler, List<Schedule>> legal = of -> of.candidates(!privateRoots.isEmpty(), pointers.spans(sizes.extents()));
-List<Schedule> candidates = AnySchedule.isWanted() ? List.of(AnySchedule.pick(parallelism, device.target(), legal)) : launch.choose(scheduler, legal.apply(scheduler));
+        Function<Scheduler, List<Schedule>> legal =
+                of -> of.candidates(!privateRoots.isEmpty(), pointers.spans(sizes.extents()));
+        List<Schedule> candidates = AnySchedule.isWanted()
+                ? List.of(AnySchedule.pick(parallelism, device.target(), legal))
+                : launch.choose(scheduler, legal.apply(scheduler));
         return new Run(new Tuner(
                 directed(candidates, sizes, launch),
                 (schedule, current) -> new Tuner.Option(

@@ -10,6 +10,8 @@ import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.Overlap;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
@@ -29,12 +31,16 @@ final class NestPointers {
         this.nest = nest;
         this.frame = frame;
         this.roots = nest.pointers();
+        boolean makesAddresses = nest.followsPointers()
+                || nest.has(stmt ->
+                        stmt instanceof Stmt.Store store && store.value().type() == Type.PTR);
         for (Var root : roots) {
             PointerUse use = new PointerUse();
             use.read = nest.reads(root);
             use.written = nest.writes(root);
             use.leadsToPointers = nest.followsPointers()
                     && (nest.roots().holdsPointers(root) || nest.roots().escapes(root));
+            use.receivesPointers = use.written && makesAddresses;
             uses.add(use);
         }
     }

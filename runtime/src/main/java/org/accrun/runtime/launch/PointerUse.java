@@ -31,6 +31,9 @@ public final class PointerUse {
     /** Pointers are loaded through this one, and followed. */
     public boolean leadsToPointers;
 
+    /** The kernel may store device addresses through this pointer. */
+    public boolean receivesPointers;
+
     /** Answer: the device address that corresponds to {@link #pointer}. */
     public long deviceAddress;
 

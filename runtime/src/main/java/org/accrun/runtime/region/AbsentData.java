@@ -59,15 +59,18 @@ final class AbsentData {
                 section,
                 guessed
                         ? ImplicitData.Care.GUESSED
-                        : use.leadsToPointers ? ImplicitData.Care.FOLLOWED : ImplicitData.Care.PLAIN,
+                        : use.leadsToPointers || use.receivesPointers
+                                ? ImplicitData.Care.FOLLOWED
+                                : ImplicitData.Care.PLAIN,
                 context);
         return extent;
     }
 
-    /** An access to {@code p[i].x} is named {@code p.x}, and a clause must name {@code p}. */
+    /** An access to {@code p[i].x} is named {@code p.x}, or {@code q->x} if it goes through a copy. A clause must name {@code p}. */
     static String arrayName(PointerUse use, RegionVariables variables) {
         String name = Reach.name(use);
-        return variables.holder(use.pointer) instanceof HostVariable pointer && name.startsWith(pointer.name() + ".")
+        return variables.holder(use.pointer) instanceof HostVariable pointer
+                        && (name.startsWith(pointer.name() + ".") || name.contains("->"))
                 ? pointer.name()
                 : name;
     }
