@@ -1,7 +1,7 @@
 CFLAGS = -fast -acc -Minfo=accel -Wall -fPIC -MMD -MP
 
 heat: main.o native.o libparts.a libcool.so
-	$(CC) $(CFLAGS) -o $@ main.o native.o -L. -lparts -lcool -lm -Wl,-rpath,'$$ORIGIN'
+	$(CC) $(CFLAGS) -o $@ main.o native.o -L. -lparts -lcool -lm -Wl,-rpath,'$$ORIGIN' -rdynamic
 
 libparts.a: total.o spare.o
 	ar rcs $@ $^

@@ -17,6 +17,6 @@ double total(const double *cells, int count);
 
 /* Another compiler's object, which calls back. */
 extern int calls;
-double measure(const double *cells, int count);
+double measure(struct rod rod);
 
 #endif

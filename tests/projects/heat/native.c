@@ -1,6 +1,6 @@
 #include "heat.h"
 
-__attribute__((visibility("hidden"))) double measure(const double *cells, int count) {
+__attribute__((visibility("hidden"))) double measure(struct rod rod) {
     calls++;
-    return total(cells, count) / count;
+    return total(rod.cells, rod.count) / rod.count;
 }

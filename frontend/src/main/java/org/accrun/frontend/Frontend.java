@@ -73,6 +73,9 @@ public final class Frontend {
         if (inputs.stream().anyMatch(input -> input.toAbsolutePath().normalize().equals(absolute))) {
             throw ProgramFile.failure(output, "is both an input and the output; give -o another name");
         }
+        if (inputs.size() == 1 && InputKind.of(inputs.getFirst()) == InputKind.LINKED) {
+            throw onlyForDriver(inputs.getFirst());
+        }
         Path program = compileCached(inputs);
         try {
             AtomicFile.write(output, Files.readAllBytes(program));
@@ -138,7 +141,7 @@ public final class Frontend {
             for (Path input : inputs) {
                 InputKind kind = InputKind.of(input);
                 if (kind == InputKind.LINKED) {
-                    throw ProgramFile.failure(input, "is an object, a library or a program; link it with `accrun cc`");
+                    throw onlyForDriver(input);
                 }
                 objects.add(kind == InputKind.BITCODE ? input : compiler.compile(input, kind));
                 cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
@@ -146,6 +149,10 @@ public final class Frontend {
             byte[] program = new ProgramLinker(workspace, support, probes).link(objects, cxx, libraries);
             return cache.store(compiler.filesRead(), program, given);
         }
+    }
+
+    private static Failure onlyForDriver(Path file) {
+        return ProgramFile.failure(file, "is an object, a library or a program; link it with `accrun cc`");
     }
 
     private static ProgramFile linkable(Path bitcode) {

@@ -13,7 +13,7 @@ public enum InputKind {
     /** A program or library from {@code accrun cc}, or its payload. */
     LINKED;
 
-    static InputKind of(Path file) {
+    public static InputKind of(Path file) {
         if (file.toString().endsWith(Payload.EXTENSION) || ElfFile.isElf(file)) {
             return LINKED;
         }

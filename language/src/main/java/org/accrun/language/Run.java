@@ -21,6 +21,7 @@ import org.accrun.frontend.ProgramFile;
 import org.accrun.language.calls.Calls;
 import org.accrun.language.calls.Members;
 import org.accrun.language.sulong.CallSites;
+import org.accrun.language.sulong.HostFunction;
 import org.accrun.language.sulong.HostProgram;
 import org.accrun.runtime.AccRuntime;
 import org.jspecify.annotations.Nullable;
@@ -179,7 +180,7 @@ final class Run {
     /** Native code calls a function of a linked file. C has no exceptions, so whatever stops the call ends the run. */
     void enter(String entry, long frame) {
         try {
-            host.entry(entry).call(frame);
+            host.entry(entry).call(HostFunction.pointer(frame));
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
             throw new ProgramException(ExceptionType.EXIT, end(explain(thrown)));
         }

@@ -57,6 +57,16 @@ class DeviceChoiceTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"auto, 3, fake 1", "opencl, 2, fake 0", "opencl, 1, fake 1", "opencl:0, 1, fake 0"})
+    void ranksTakeTheDevicesInTurn(String device, String local, String name) {
+        ScriptedProgram program =
+                new ScriptedProgram(device, false, Map.of("PMI_RANK", "7", "PMI_SIZE", "8", "MPI_LOCALRANKID", local));
+        program.call("acc_get_device_type");
+        assertEquals(name, report(program).getAsJsonObject("device").get("name").getAsString());
+        assertEquals(7, report(program).get("rank").getAsInt());
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "cuda, there is no cuda",
         "opencl:2, there is no opencl device 2",

@@ -6,9 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Position;
@@ -58,13 +56,19 @@ final class Link {
             return linker.link(map, List.of(), _ -> Position.UNKNOWN);
         }
         String name = name(file);
+        OwnLibraries libraries = OwnLibraries.of(file, map);
         Boundary boundary = new Boundary(
                 merged(units),
                 new Boundary.Resolution(
-                        name, request.shared, file.exports(), map::isUsedNatively, map::isDefinedNatively),
+                        name,
+                        request.shared,
+                        file.exports(),
+                        libraries.exports(),
+                        map::isUsedNatively,
+                        map::isDefinedNatively),
                 new BuiltIns(support.headers()));
-        Unit own = module(boundary, units).with(Unit.Fact.NAME, name).with(Unit.Fact.LIBRARIES, libraries(file, map));
-        List<Unit> modules = new ArrayList<>(modulesOfLibraries(file, map));
+        Unit own = module(boundary, units).with(Unit.Fact.NAME, name).with(Unit.Fact.LIBRARIES, needed(file, map));
+        List<Unit> modules = new ArrayList<>(libraries.modules());
         modules.addFirst(own.withSources(Unit.sourcesOf(units)));
         byte[] bytes = new ProgramLinker(workspace, support, Probes.NONE).link(modules);
         ProgramFile program = ProgramFile.read(Files.write(workspace.newFile("bc"), bytes));
@@ -124,32 +128,11 @@ final class Link {
     }
 
     /** A program that has only libc around it has no clock but libc's, and so may run ahead of its regions. */
-    private String libraries(ElfFile file, LinkMap map) throws IOException {
+    private String needed(ElfFile file, LinkMap map) throws IOException {
         boolean alone = !request.shared
                 && map.nativeSymbols().isEmpty()
                 && file.needed().stream().allMatch(library -> library.matches(C_LIBRARY));
         return alone ? "" : String.join("\n", file.needed());
-    }
-
-    /** A library whose version script hides its name cannot be found in a process, and so stays a program of its own. */
-    private static List<Unit> modulesOfLibraries(ElfFile linked, LinkMap map) throws IOException {
-        Map<String, Unit> modules = new LinkedHashMap<>();
-        List<String> needed = linked.needed();
-        for (Path path : map.sharedLibraries()) {
-            if (!ElfFile.isElf(path)) {
-                continue;
-            }
-            ElfFile library = new ElfFile(path);
-            if (library.section(Payload.SECTION).hasRemaining()
-                    && (needed.contains(library.soname(path.toString()))
-                            || needed.contains(String.valueOf(path.getFileName())))) {
-                Payload payload = Payload.read(path);
-                if (library.exports().contains(payload.own().get(Unit.Fact.NAME))) {
-                    payload.modules().forEach(module -> modules.putIfAbsent(module.get(Unit.Fact.NAME), module));
-                }
-            }
-        }
-        return List.copyOf(modules.values());
     }
 
     /** What the second link adds. The JVM cannot be unloaded, so neither can a library that has started it. */

@@ -32,7 +32,7 @@ final class NativeLinker {
             "-lgomp", "(GOMP|GOACC|omp)_.*",
             "-lomp", "__kmpc_.*");
 
-    private static final Pattern UNDEFINED = Pattern.compile("(?:(.*?):\\S*: )?undefined reference to `(.*)'");
+    private static final Pattern UNDEFINED = Pattern.compile(".*undefined reference to `(.*)'");
 
     private final Workspace workspace;
     private final Request request;
@@ -120,9 +120,17 @@ final class NativeLinker {
             String text = line.replaceFirst("^(\\S*ld(\\.bfd)?|clang\\S*): (error: )?", "");
             Matcher undefined = UNDEFINED.matcher(text);
             if (undefined.matches()) {
-                String symbol = undefined.group(2);
-                errors.putIfAbsent(symbol, Diagnostic.error(firstUse.apply(symbol), MissingSymbols.undefined(symbol)));
-            } else if (!text.startsWith("linker command failed") && !text.endsWith("':")) {
+                String symbol = undefined.group(1);
+                errors.putIfAbsent(
+                        symbol,
+                        Diagnostic.error(
+                                firstUse.apply(symbol),
+                                symbol.equals("main")
+                                        ? "the program has no function 'main'; add the file that defines it"
+                                        : MissingSymbols.undefined(symbol)));
+            } else if (!text.startsWith("linker command failed")
+                    && !text.endsWith("':")
+                    && !text.contains("more undefined references")) {
                 errors.put(text, Diagnostic.error(Position.UNKNOWN, text));
             }
         }

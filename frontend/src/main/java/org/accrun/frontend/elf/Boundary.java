@@ -1,7 +1,6 @@
 package org.accrun.frontend.elf;
 
 import java.lang.foreign.Linker;
-import java.lang.foreign.SymbolLookup;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +16,7 @@ import org.accrun.frontend.host.SharedVariables;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.Names;
 
 /** Fits the bitcode of one linked file to the native code around it, once the system's linker has resolved the symbols. */
 public final class Boundary {
@@ -30,11 +30,13 @@ public final class Boundary {
      * @param exports what the file offers to others
      * @param usedNatively whether a native object of the file names a symbol
      * @param definedNatively whether the definition that won is a native object's
+     * @param inLibraries what accrun's libraries among those of the link export
      */
     public record Resolution(
             String name,
             boolean library,
             Set<String> exports,
+            Set<String> inLibraries,
             Predicate<String> usedNatively,
             Predicate<String> definedNatively) {}
 
@@ -43,15 +45,20 @@ public final class Boundary {
     private final Map<String, Symbol> offered = new HashMap<>();
     private final Map<String, Boolean> imports = new TreeMap<>();
     private final List<String> sharedVariables = new ArrayList<>();
+    private final Map<String, Frame> framed = new TreeMap<>();
+    private final List<String> types;
     private final StringBuilder entries = new StringBuilder();
     private final String text;
 
     public Boundary(String ir, Resolution resolution, BuiltIns builtIns) {
         this.module = new LlvmModule(ir);
         this.resolution = resolution;
+        this.types = ir.lines().filter(line -> line.startsWith("%")).toList();
         for (Symbol symbol : Symbol.allOf(module, builtIns)) {
             if (symbol.isOffered() && !symbol.name().equals("@main")) {
                 offered.put(symbol.name(), symbol);
+            } else if (needsFrame(symbol)) {
+                framed.put(symbol.name(), new Frame(symbol.function().orElseThrow()));
             } else if (symbol.isWanted() && !symbol.isThreadLocal()) {
                 imports.put(symbol.plain(), !symbol.isOptional());
             }
@@ -78,10 +85,9 @@ public final class Boundary {
      * would take them for libc's.
      */
     List<String> namesOfLibc() {
-        SymbolLookup libc = Linker.nativeLinker().defaultLookup();
         return offered.values().stream()
                 .map(Symbol::plain)
-                .filter(name -> !resolution.library() && libc.find(name).isPresent())
+                .filter(name -> !resolution.library() && isInLibc(name))
                 .sorted()
                 .toList();
     }
@@ -91,7 +97,44 @@ public final class Boundary {
         return MissingSymbols.firstUse(module, "@" + symbol);
     }
 
+    /** Adds the native halves of the calls that go through a frame, and gives their names. */
+    List<String> addNativeHalves(NativeText text) {
+        types.forEach(text::add);
+        framed.forEach((name, frame) -> {
+            text.add(frame.declaration());
+            text.add(frame.calleesHalf("internal ", NativeText.name(nativeHalf(name)), name));
+        });
+        return framed.keySet().stream().map(this::nativeHalf).toList();
+    }
+
+    private String nativeHalf(String function) {
+        return resolution.name() + ".native." + Names.plain(function);
+    }
+
+    /** Regions and the host library know libc's functions, and the compiler's own, by their names. */
+    private boolean needsFrame(Symbol symbol) {
+        return symbol.declared()
+                && !symbol.isOptional()
+                && symbol.function()
+                        .map(Frame::new)
+                        .filter(Frame::isBeyondSulong)
+                        .isPresent()
+                && !resolution.inLibraries().contains(symbol.plain())
+                && !symbol.plain().startsWith("__")
+                && !isInLibc(symbol.plain());
+    }
+
+    private static boolean isInLibc(String name) {
+        return Linker.nativeLinker().defaultLookup().find(name).isPresent();
+    }
+
     private List<String> function(LlvmFunction function) {
+        if (framed.get(function.name()) instanceof Frame frame) {
+            String half = NativeText.name(nativeHalf(function.name()));
+            return List.of(
+                    "declare void " + half + "(ptr)",
+                    frame.callersHalf("internal ", function.name(), "call void " + half + "(ptr %frame)"));
+        }
         Symbol symbol = offered.get(function.name());
         if (symbol == null) {
             return function.lines();
@@ -109,7 +152,7 @@ public final class Boundary {
     private void addEntry(Symbol symbol, LlvmFunction function) {
         if (crosses(symbol) && !function.signature().variadic()) {
             entries.append(new Frame(function)
-                    .bitcodeHalf(NativeText.name(resolution.name() + "." + symbol.plain()), symbol.name()));
+                    .calleesHalf("", NativeText.name(resolution.name() + "." + symbol.plain()), symbol.name()));
         }
     }
 

@@ -25,6 +25,9 @@ public final class Descriptor {
             text.add(NativeText.name(name) + " = external global i8");
             symbols.addAll(List.of(text.string(SharedVariables.PREFIX + name), NativeText.name(name)));
         }
+        for (String name : boundary.addNativeHalves(text)) {
+            symbols.addAll(List.of(text.string(name), NativeText.name(name)));
+        }
         List<String> libraries = payload.modules().stream()
                 .skip(1)
                 .map(library -> text.string(library.get(Unit.Fact.NAME)))

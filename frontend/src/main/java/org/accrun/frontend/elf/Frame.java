@@ -2,18 +2,18 @@ package org.accrun.frontend.elf;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Names;
 
 /**
- * Both halves of a call from native code into bitcode. The native half puts the arguments in a struct, and the other half
+ * Both halves of a call between native code and bitcode. The caller's half puts the arguments in a struct, and the callee's
  * takes them out and leaves the result there. So LLVM alone deals with the calling convention, whatever the types.
  */
 final class Frame {
-    /** It is the undefined symbol that another linker names when it is given accrun's objects. */
-    static final String CALL = "__link_with_accrun_cc";
+    private static final Pattern NAME = Pattern.compile(" %(\"[^\"]*\"|[^ \"]+)$");
 
     private final LlvmFunction function;
     private final List<LlvmType> types;
@@ -34,32 +34,44 @@ final class Frame {
         String before = header.substring(0, name.start());
         result = (before.contains(" signext ") ? "signext " : before.contains(" zeroext ") ? "zeroext " : "")
                 + types.getFirst();
-        // The other names with this sigil are those of types, which stand in brackets or begin a parameter.
         int start = name.end() + 1;
-        for (Names.Mention local : Names.mentions(header, '%')) {
-            String text = local.start() > start ? header.substring(start, local.start()) : "";
-            if (text.endsWith(" ") && isClosed(text)) {
-                parameters.add(text + "%p" + (parameters.size() + 1));
-                start = local.end() + ", ".length();
-            }
+        while (parameters.size() < types.size() - 1) {
+            int end = endOfParameter(header, start);
+            String parameter = header.substring(start, end).strip();
+            parameters.add((function.isDefined() ? NAME.matcher(parameter).replaceFirst("") : parameter) + " %p"
+                    + (parameters.size() + 1));
+            start = end + 1;
         }
     }
 
-    private static boolean isClosed(String text) {
-        return text.chars()
-                        .map(c -> "([{".indexOf(c) >= 0 ? 1 : ")]}".indexOf(c) >= 0 ? -1 : 0)
-                        .sum()
-                == 0;
+    private static int endOfParameter(String header, int start) {
+        int depth = 0;
+        for (int at = start; ; at++) {
+            char c = header.charAt(at);
+            if (c == '"') {
+                at = header.indexOf('"', at + 1);
+            } else if (depth == 0 && (c == ',' || c == ')')) {
+                return at;
+            }
+            depth += "([{".indexOf(c) >= 0 ? 1 : ")]}".indexOf(c) >= 0 ? -1 : 0;
+        }
     }
 
-    /** Defines {@code name} natively. {@code label} is a constant that spells it. */
-    String nativeHalf(String linkage, String name, String label) {
+    /** Whether Sulong cannot call it natively, as with a struct or a complex number by value. */
+    boolean isBeyondSulong() {
+        return !function.signature().variadic()
+                && (types.stream().anyMatch(LlvmType::isAggregate)
+                        || function.signature().parameters().stream().anyMatch(p -> p.copiedBytes() > 0));
+    }
+
+    /** Defines {@code name}, which fills a frame. {@code call} is an instruction that passes {@code %frame} on. */
+    String callersHalf(String linkage, String name, String call) {
         StringBuilder text = new StringBuilder("define " + linkage + result + " " + name + list() + " uwtable {\n");
         text.append("  %frame = alloca " + struct + "\n");
         for (int i = 1; i < types.size(); i++) {
             text.append(field(i)).append("  store " + types.get(i) + " %p" + i + ", ptr %f" + i + "\n");
         }
-        text.append("  call void @" + CALL + "(ptr " + label + ", ptr %frame)\n");
+        text.append("  " + call + "\n");
         return text
                 + (hasResult
                         ? "  %r = load " + types.getFirst() + ", ptr %frame\n  ret " + types.getFirst() + " %r\n}\n"
@@ -67,9 +79,8 @@ final class Frame {
     }
 
     /** Defines {@code entry}, which takes the address of a frame and calls {@code callee}. */
-    String bitcodeHalf(String entry, String callee) {
-        StringBuilder text = new StringBuilder("define void " + entry + "(i64 %address) {\n");
-        text.append("  %frame = inttoptr i64 %address to ptr\n");
+    String calleesHalf(String linkage, String entry, String callee) {
+        StringBuilder text = new StringBuilder("define " + linkage + "void " + entry + "(ptr %frame) {\n");
         for (int i = 1; i < types.size(); i++) {
             text.append(field(i)).append("  %p" + i + " = load " + types.get(i) + ", ptr %f" + i + "\n");
         }

@@ -27,8 +27,7 @@ public record Payload(List<Unit> modules, Unit program) {
     public static Payload read(ByteBuffer bytes, String file) {
         List<Unit> units = Unit.read(bytes, file);
         if (units.size() < 2) {
-            throw Failure.program(
-                    new Position(file, 0, 0), "is native code, and no program or library that `accrun cc` has linked");
+            throw Failure.program(new Position(file, 0, 0), "is not a program or library that `accrun cc` has linked");
         }
         return new Payload(units.subList(1, units.size()), units.getFirst());
     }

@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.accrun.frontend.host.SharedVariables;
+import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Names;
@@ -13,8 +14,8 @@ import org.accrun.frontend.llvm.Names;
  * bitcode, and its variables are the ones that both sides use once native code names them.
  */
 public final class StandIns {
-    /** Only objects from accrun have this symbol. */
-    public static final String MARK = Frame.CALL;
+    /** The function of start.c that calls bitcode. Only accrun's objects have it, and another linker names it as undefined. */
+    public static final String MARK = "__link_with_accrun_cc";
 
     private static final String MAIN = """
             declare hidden i32 @__accrun_main(i32, ptr)
@@ -34,7 +35,9 @@ public final class StandIns {
     /** The IR of the object for {@code unit}, whose own IR is {@code ir}. */
     public static String of(String ir, Unit unit, BuiltIns builtIns) {
         StandIns object = new StandIns(new LlvmModule(ir));
-        ir.lines().filter(line -> line.startsWith("%")).forEach(object.text::add);
+        ir.lines()
+                .filter(line -> line.startsWith("%") || line.startsWith("source_filename"))
+                .forEach(object.text::add);
         object.text.add("declare void @" + MARK + "(ptr, ptr)");
         object.want(MARK, ".globl");
         Symbol.allOf(object.module, builtIns).forEach(object::add);
@@ -48,19 +51,10 @@ public final class StandIns {
             if (symbol.isThreadLocal()) {
                 text.assemble(".type \"" + symbol.plain() + "\", @tls_object");
             }
+        } else if (symbol.isOffered() && symbol.function().isPresent()) {
+            addFunction(symbol, symbol.function().get());
         } else if (symbol.isOffered()) {
-            symbol.function()
-                    .ifPresentOrElse(
-                            function -> text.add(
-                                    symbol.name().equals("@main")
-                                            ? MAIN
-                                            : new Frame(function)
-                                                    .nativeHalf(
-                                                            symbol.nativeLinkage(),
-                                                            symbol.name(),
-                                                            text.string(symbol.plain()))),
-                            () -> addVariable(
-                                    symbol, module.global(symbol.name()).orElseThrow()));
+            addVariable(symbol, module.global(symbol.name()).orElseThrow());
         } else if (symbol.keywords().contains("internal")) {
             // Build tools read what a probe has found out, such as MPI's version, from the static strings of its file.
             module.global(symbol.name()).flatMap(LlvmGlobal::string).ifPresent(text::keep);
@@ -70,6 +64,15 @@ public final class StandIns {
     /** Nothing refers to the symbol, so it takes members from archives and is no error if it stays undefined. */
     private void want(String name, String binding) {
         text.assemble(binding + " \"" + name + "\"");
+    }
+
+    private void addFunction(Symbol symbol, LlvmFunction function) {
+        if (symbol.name().equals("@main")) {
+            text.add(MAIN);
+        } else {
+            String call = "call void @" + MARK + "(ptr " + text.string(symbol.plain()) + ", ptr %frame)";
+            text.add(new Frame(function).callersHalf(symbol.nativeLinkage(), symbol.name(), call));
+        }
     }
 
     private void addVariable(Symbol symbol, LlvmGlobal global) {

@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.InputKind;
 import org.accrun.frontend.ProgramFile;
 
 /** The source files of a program: those that it stores, and else those on the disk. One that is in neither has no lines. */
@@ -28,8 +29,8 @@ public final class Sources {
     /** The sources among the inputs. */
     public List<SourceFile> given() {
         return inputs.stream()
+                .filter(input -> InputKind.of(input) == InputKind.C || InputKind.of(input) == InputKind.CXX)
                 .map(Path::toString)
-                .filter(name -> !name.endsWith(".bc"))
                 .map(this::file)
                 .toList();
     }
