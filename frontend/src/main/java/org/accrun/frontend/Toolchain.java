@@ -19,6 +19,10 @@ record Toolchain(Path clang) {
             "install it (on Debian and Ubuntu: apt-get install clang-19 llvm-19 libc++-19-dev), or set ACCRUN_CLANG to its path";
 
     static Toolchain find(Map<String, String> environment) {
+        if (File.separatorChar == '\\') {
+            throw Failure.machine("on Windows, accrun runs only compiled programs; make one under WSL 2 or on Linux,"
+                    + " with `accrun compile -o prog.bc FILE...`");
+        }
         String chosen = environment.getOrDefault("ACCRUN_CLANG", "");
         return search(environment)
                 .orElseThrow(() -> Failure.machine(

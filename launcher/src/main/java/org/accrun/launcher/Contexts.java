@@ -2,12 +2,23 @@ package org.accrun.launcher;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.graalvm.polyglot.Context;
 import org.graalvm.polyglot.PolyglotException;
 import org.graalvm.polyglot.Source;
 
 /** Runs a program in a polyglot context of its own. */
 final class Contexts {
+    /** The distribution for Windows has not. */
+    private static final boolean HAS_GRAAL =
+            ModuleLayer.boot().findModule("jdk.graal.compiler").isPresent();
+
+    /** Graal's own warm-up takes seconds, so it waits for code that stays hot and cannot be JVM bytecode. */
+    private static final Map<String, String> FOR_GRAAL = Map.of(
+            "engine.DynamicCompilationThresholds", "false",
+            "engine.FirstTierCompilationThreshold", "100000",
+            "engine.LastTierCompilationThreshold", "200000");
+
     static {
         LateGraal.arrange();
     }
@@ -21,10 +32,7 @@ final class Contexts {
                 // Sulong would refuse plain bitcode for x86_64-pc-linux-gnu, which differs from its own in name only.
                 .option("llvm.verifyBitcode", "false")
                 .option("log.llvm.BitcodeVerifier.level", "OFF")
-                // Graal's own warm-up takes seconds, so it waits for code that stays hot and cannot be JVM bytecode.
-                .option("engine.DynamicCompilationThresholds", "false")
-                .option("engine.FirstTierCompilationThreshold", "100000")
-                .option("engine.LastTierCompilationThreshold", "200000")
+                .options(HAS_GRAAL ? FOR_GRAAL : Map.of())
                 .option("openacc.OwnsProcess", "true")
                 .option("openacc.Device", device);
     }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.accrun.runtime.EntryPoint;
+import org.accrun.runtime.memory.Libc;
 
 /** Direct calls into the process's C library, from any thread. At most six integers or pointers travel in registers. */
 @SuppressWarnings("restricted")
@@ -24,8 +25,7 @@ final class CLibrary {
     private static final MethodHandle CALL =
             Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(WORD, WORD, WORD, WORD, WORD, WORD, WORD));
 
-    private static final MemorySegment DLSYM =
-            Linker.nativeLinker().defaultLookup().findOrThrow("dlsym");
+    private static final MemorySegment DLSYM = Libc.symbol("dlsym");
 
     /**
      * Functions that programs call once for each element, with their signatures. Through Sulong's libffi a call takes ten

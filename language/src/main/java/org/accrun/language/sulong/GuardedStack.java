@@ -1,6 +1,7 @@
 package org.accrun.language.sulong;
 
 import java.util.Optional;
+import org.accrun.runtime.memory.Libc;
 
 /**
  * The memory for a thread's local arrays. Sulong's own stack comes from {@code malloc} and is never checked, so
@@ -16,8 +17,11 @@ record GuardedStack(long start) {
     private static final int PROT_READ_WRITE = 3;
     private static final int MAP_PRIVATE_ANONYMOUS_NORESERVE = 0x4022;
 
-    /** Gives nothing where address space is limited, as under {@code ulimit -v}. */
+    /** Gives nothing where address space is limited, as under {@code ulimit -v}, or on Windows, which would set memory aside for all of it. */
     static Optional<GuardedStack> reserve() {
+        if (Libc.standIn().isPresent()) {
+            return Optional.empty();
+        }
         long start = CLibrary.call("mmap", 0, GUARD + SIZE, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS_NORESERVE, -1, 0);
         if (start == -1) {
             return Optional.empty();

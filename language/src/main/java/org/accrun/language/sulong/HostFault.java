@@ -9,6 +9,7 @@ import com.oracle.truffle.llvm.runtime.except.LLVMUserException;
 import java.util.Arrays;
 import org.accrun.language.sulong.hot.HotCode;
 import org.accrun.language.sulong.hot.Support;
+import org.accrun.runtime.memory.Libc;
 
 /** What an exception that came out of Sulong means for the C program. */
 public sealed interface HostFault {
@@ -46,6 +47,9 @@ public sealed interface HostFault {
     }
 
     private static String unsupported(String message) {
+        if (message.equals("FP80")) {
+            return "long double is not supported on Windows; use double, or run the program under WSL 2";
+        }
         if (message.contains("FP128") || message.endsWith("Type: half")) {
             return "host code cannot compute with " + (message.contains("FP128") ? "__float128" : "_Float16")
                     + "; use float, double or long double";
@@ -61,7 +65,9 @@ public sealed interface HostFault {
             return message;
         }
         return "undefined reference to '" + words[words.length - 4]
-                + "'; add the file that defines it, or its library with -l";
+                + (Libc.standIn().isPresent()
+                        ? "', which accrun lacks on Windows; run the program under WSL 2"
+                        : "'; add the file that defines it, or its library with -l");
     }
 
     private static boolean isFromSulong(Throwable thrown) {

@@ -24,6 +24,7 @@ import org.accrun.frontend.ProgramFile;
 import org.accrun.frontend.lift.SourceNames;
 import org.accrun.language.sulong.hot.HotCode;
 import org.accrun.runtime.EntryPoint;
+import org.accrun.runtime.memory.Libc;
 import org.graalvm.collections.EconomicMap;
 import org.graalvm.polyglot.io.ByteSequence;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,7 @@ public final class HostProgram {
             Runnable beforeClocks) {
         env.initializeLanguage(env.getInternalLanguages().get("llvm"));
         context = LLVMContext.get(null);
+        Libc.standIn().ifPresent(library -> LinuxOnWindows.adapt(context(), library));
         guardStack();
         JavaFunctions functions = new JavaFunctions(context);
         functions.replace(Aborts.ENTRY_POINTS);
@@ -66,8 +68,10 @@ public final class HostProgram {
             return 0;
         })));
         Errno errno = new Errno(context);
-        signals = new Signals(context, errno, ownsProcess);
-        signals.install(functions);
+        if (Libc.standIn().isEmpty()) {
+            signals = new Signals(context, errno, ownsProcess);
+            signals.install(functions);
+        }
         NativeLibraries.load(context, file.libraries(), linkedSymbols);
         try {
             Modules modules = new Modules(context, new HotCode(context, errno));

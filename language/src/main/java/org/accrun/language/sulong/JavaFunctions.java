@@ -53,10 +53,14 @@ final class JavaFunctions {
         context.addGlobalScope(new LLVMScopeChain(library, scope));
     }
 
-    /** Replaces functions of Sulong's own C library. */
+    /** Replaces functions of Sulong's own C library, which on Windows lacks some. */
     void replace(List<EntryPoint> entries) {
         for (EntryPoint entry : entries) {
-            find(entry.name()).define(code(entry));
+            if (context.getGlobalScopeChain().getFunction(entry.name()) == null) {
+                define(List.of(entry));
+            } else {
+                find(entry.name()).define(code(entry));
+            }
         }
     }
 

@@ -7,9 +7,11 @@ import com.oracle.truffle.api.source.Source;
 import com.oracle.truffle.llvm.initialization.LoadModulesNode;
 import com.oracle.truffle.llvm.parser.LLVMParserRuntime;
 import com.oracle.truffle.llvm.runtime.LLVMContext;
+import com.oracle.truffle.llvm.runtime.NativeContextExtension;
 import java.io.IOException;
 import java.util.List;
 import org.accrun.language.sulong.hot.HotCode;
+import org.accrun.runtime.memory.Libc;
 
 /** Has Sulong parse and load bitcode, with {@linkplain AdjustedNodes accrun's nodes}. */
 final class Modules {
@@ -19,16 +21,31 @@ final class Modules {
     Modules(LLVMContext context, HotCode hot) throws IOException {
         this.context = context;
         this.hot = hot;
-        parseLibrary(locate("libsulong.so"));
+        parseLibrary(locate(NativeContextExtension.getNativeLibrary("sulong")));
     }
 
     void loadCxxLibrary() throws IOException {
+        if (Libc.standIn().isPresent()) {
+            loadBareCxxLibrary();
+            return;
+        }
         for (String name : List.of("libc++abi.so.1", "libc++.so.1")) {
             CallTarget library = parseLibrary(WithoutDebugInfo.hide(locate(name)));
             WithoutDebugInfo.adapt(parsed(library));
             context.addCalltargetForLoadedLibrary(name, library);
         }
         parseLibrary(locate("libsulong++.so")).call();
+    }
+
+    /** On Windows. Bare bitcode names no dependencies, so the libraries are loaded in order. */
+    private void loadBareCxxLibrary() throws IOException {
+        for (String name : List.of("libc++abi.so.1", "libc++.so.1")) {
+            CallTarget library = parseLibrary(LinuxOnWindows.bare(WithoutDebugInfo.hide(LinuxOnWindows.library(name))));
+            WithoutDebugInfo.adapt(parsed(library));
+            library.call();
+        }
+        parseLibrary(LinuxOnWindows.bare(LinuxOnWindows.library("libsulong++.so")))
+                .call();
     }
 
     /** Runs the program's constructors, and gives Sulong's object for it. */

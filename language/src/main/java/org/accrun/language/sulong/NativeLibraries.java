@@ -20,6 +20,7 @@ import java.util.Map;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.driver.JvmSignals;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.memory.Libc;
 
 /** Gives Sulong the native code that a program was linked with. */
 final class NativeLibraries {
@@ -42,6 +43,10 @@ final class NativeLibraries {
         }
         if (libraries.isEmpty()) {
             return;
+        }
+        if (Libc.standIn().isPresent()) {
+            throw Failure.machine(
+                    "the program needs " + libraries.getFirst() + ", a library for Linux; run it under WSL 2");
         }
         try (Arena arena = Arena.ofConfined()) {
             NO_CRASH_HANDLERS.forEach((name, value) -> CLibrary.call(

@@ -29,7 +29,7 @@ public final class PrivateField {
         return field;
     }
 
-    private static LinkageError otherVersion(ReflectiveOperationException cause) {
+    static LinkageError otherVersion(ReflectiveOperationException cause) {
         return new LinkageError("this version of Sulong is not the one that accrun was written for", cause);
     }
 }

@@ -1,16 +1,15 @@
 package org.accrun.language.sulong;
 
-import java.lang.foreign.Linker;
 import org.accrun.runtime.EntryPoint;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.memory.Libc;
 
 /** C's {@code stdout}, whose buffer Java's own output would overtake. */
 final class StandardOutput {
     private static final EntryPoint.Body FLUSH = CLibrary.direct("fflush", "ip").body();
 
     /** Flushing all streams instead would wait for a thread that is reading one. */
-    private static final long VARIABLE =
-            Linker.nativeLinker().defaultLookup().findOrThrow("stdout").address();
+    private static final long VARIABLE = Libc.symbol("stdout").address();
 
     private StandardOutput() {}
 

@@ -4,15 +4,37 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Functions of the C library that the program itself uses. Linking one takes milliseconds, so each group waits for its first call. */
 @SuppressWarnings("restricted")
 public final class Libc {
+    private static final @Nullable String STAND_IN = System.getProperty("accrun.libc");
+
     private Libc() {}
+
+    /** On Windows, the library that stands in for Linux's. */
+    public static Optional<Path> standIn() {
+        return Optional.ofNullable(STAND_IN).map(Path::of);
+    }
+
+    public static MemorySegment symbol(String name) {
+        return Symbols.ALL.findOrThrow(name);
+    }
+
+    private static final class Symbols {
+        static final SymbolLookup ALL = standIn()
+                .map(library -> SymbolLookup.libraryLookup(library, Arena.global()))
+                .orElse(Linker.nativeLinker().defaultLookup());
+    }
 
     private static final class Heap {
         static final MethodHandle MALLOC = link("malloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG));
@@ -67,8 +89,7 @@ public final class Libc {
     }
 
     private static MethodHandle link(String name, FunctionDescriptor descriptor, Linker.Option... options) {
-        Linker linker = Linker.nativeLinker();
-        return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), descriptor, options);
+        return Linker.nativeLinker().downcallHandle(symbol(name), descriptor, options);
     }
 
     private static Object call(MethodHandle function, Object... arguments) {
