@@ -51,7 +51,7 @@ final class LinuxOnWindows {
         @Override
         public @Nullable Source get(Object key) {
             return key instanceof FunctionType type
-                            && (type.getReturnType() == PrimitiveType.X86_FP80
+                            && (type.getReturnType().equals(PrimitiveType.X86_FP80)
                                     || type.getArgumentTypes().contains(PrimitiveType.X86_FP80))
                     ? ANY
                     : super.get(key);
