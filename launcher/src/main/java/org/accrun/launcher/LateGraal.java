@@ -3,6 +3,7 @@ package org.accrun.launcher;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
@@ -24,7 +25,12 @@ final class LateGraal {
                         .getDeclaredMethod("createInitializationTask", WeakReference.class, Consumer.class);
                 pending.setAccessible(true);
                 create.setAccessible(true);
-                pending.set(runtime, create.invoke(null, new WeakReference<>(null), null));
+                Object task = create.invoke(null, new WeakReference<>(null), null);
+                // Without background compilation, Truffle waits for the task.
+                Field future = pending.getType().getDeclaredField("future");
+                future.setAccessible(true);
+                future.set(task, CompletableFuture.completedFuture(null));
+                pending.set(runtime, task);
             }
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("this version of Truffle is not the one that accrun was written for", e);

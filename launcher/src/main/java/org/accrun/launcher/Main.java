@@ -55,12 +55,22 @@ public final class Main {
     private static int execute(List<String> arguments, boolean closeContext) {
         int split = arguments.contains("--") ? arguments.indexOf("--") : arguments.size();
         List<String> forProgram = arguments.subList(Math.min(split + 1, arguments.size()), arguments.size());
-        return new CommandLine(new RunCommand(forProgram, closeContext))
-                .setExpandAtFiles(false)
+        List<String> own = arguments.subList(0, split);
+        CommandLine line = new CommandLine(new RunCommand(forProgram, closeContext));
+        // Reading the commands' annotations takes a tenth of a second, which files and settings alone are spared.
+        if (!own.stream().allMatch(word -> word.contains(".") || word.contains("="))) {
+            line.addSubcommand(CompileCommand.class)
+                    .addSubcommand(DriverCommand.class)
+                    .addSubcommand(DevicesCommand.class)
+                    .addSubcommand(ExplainCommand.class)
+                    .addSubcommand(ExploreCommand.class)
+                    .addSubcommand(CompletionCommand.class);
+        }
+        return line.setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true)
                 .setParameterExceptionHandler((mistake, _) -> explainUsage(mistake))
                 .setExecutionExceptionHandler((thrown, _, _) -> explain(thrown))
-                .execute(arguments.subList(0, split).toArray(String[]::new));
+                .execute(own.toArray(String[]::new));
     }
 
     private static int explainUsage(CommandLine.ParameterException mistake) {

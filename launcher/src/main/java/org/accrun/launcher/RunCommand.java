@@ -1,5 +1,6 @@
 package org.accrun.launcher;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.directive.Spelling;
 import org.accrun.frontend.elf.ElfFile;
 import org.graalvm.polyglot.Context;
 import org.jspecify.annotations.Nullable;
@@ -25,14 +27,6 @@ import picocli.CommandLine.Parameters;
         mixinStandardHelpOptions = true,
         versionProvider = RunCommand.Version.class,
         sortOptions = false,
-        subcommands = {
-            CompileCommand.class,
-            DriverCommand.class,
-            DevicesCommand.class,
-            ExplainCommand.class,
-            ExploreCommand.class,
-            CompletionCommand.class
-        },
         commandListHeading = "%nCommands:%n",
         footerHeading = "%nExamples:%n",
         footer = {
@@ -123,15 +117,19 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        CommandLine line = Objects.requireNonNull(spec).commandLine();
         if (files.isEmpty()) {
-            throw new CommandLine.ParameterException(
-                    Objects.requireNonNull(spec).commandLine(), "no file to run");
+            throw new CommandLine.ParameterException(line, "no file to run");
         }
-        if (files.size() == 1 && ElfFile.isElf(Path.of(files.getFirst()))) {
-            List<String> options = new ArrayList<>(
-                    Objects.requireNonNull(spec).commandLine().getParseResult().originalArgs());
-            options.remove(files.getFirst());
-            throw LinkedProgram.become(files.getFirst(), options, programArguments);
+        String first = files.getFirst();
+        if (first.matches("[a-z]+") && !Files.exists(Path.of(first))) {
+            String suggestion = Spelling.suggestion(first, line.getSubcommands().keySet());
+            throw new CommandLine.ParameterException(line, "'" + first + "' is no command and no file" + suggestion);
+        }
+        if (files.size() == 1 && ElfFile.isElf(Path.of(first))) {
+            List<String> options = new ArrayList<>(line.getParseResult().originalArgs());
+            options.remove(first);
+            throw LinkedProgram.become(first, options, programArguments);
         }
         Context context = builder().build();
         try {

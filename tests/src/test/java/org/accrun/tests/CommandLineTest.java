@@ -108,8 +108,22 @@ class CommandLineTest {
     }
 
     @Test
-    void hotHostCodeIsCompiled() throws Exception {
+    void aMistypedCommandGetsASuggestion() throws Exception {
+        Outcome outcome = accrun("explian", "any.c");
+        assertEquals(2, outcome.status());
+        assertTrue(outcome.errors().contains("did you mean 'explain'?"), outcome.errors());
+    }
+
+    @Test
+    void hotHostCodeBecomesBytecode() throws Exception {
         write("hot.c", "int main(void) { for (volatile int i = 0; i < 300000; i++) {} }");
+        Outcome outcome = shell("ACCRUN_JAVA_OPTIONS=-Dpolyglot.log.openacc.host.level=FINE \"$0\" hot.c");
+        assertTrue(outcome.errors().contains("a loop of main is bytecode"), outcome.errors());
+    }
+
+    @Test
+    void graalCompilesHotHostCodeThatCannotBeBytecode() throws Exception {
+        write("hot.c", "int main(void) { for (volatile int i = 0; i < 300000; i++) __asm__ volatile(\"nop\"); }");
         String options = "-Dpolyglot.engine.TraceCompilation=true -Dpolyglot.engine.BackgroundCompilation=false";
         Outcome outcome = shell("ACCRUN_JAVA_OPTIONS='" + options + "' \"$0\" hot.c");
         assertTrue(outcome.errors().matches("(?s).*opt done[^\n]* main.*"), outcome.errors());
