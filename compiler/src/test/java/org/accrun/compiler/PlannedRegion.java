@@ -94,7 +94,8 @@ public final class PlannedRegion {
         after.clear();
         offloads.clear();
         take(steps.subList(0, first));
-        take(List.of(new Step.Offload(fusion.prologue(), fusion.nest(), fusion.epilogue(), steps::getFirst, null)));
+        take(List.of(new Step.Offload(
+                fusion.prologue(), fusion.nest(), fusion.epilogue(), steps::getFirst, null, steps::getFirst)));
         take(steps.subList(first + fusion.steps(), steps.size()));
         Var agree = nest().names().define("", fusion.boundsAgree(), before);
         State state = new State();

@@ -100,7 +100,27 @@ public final class CountLoops {
                 || (stmt instanceof Stmt.Continue again && again.label() == loop.label());
     }
 
+    /** Follows what an inner loop computes the same way in each iteration, before it can be left. */
+    private void followInvariants(Stmt.Loop inner) {
+        Set<Var> changing = Trees.assigned(inner.body());
+        for (Stmt stmt : inner.body()) {
+            if (Stmts.jumpsOut(List.of(stmt))) {
+                return;
+            }
+            if (stmt instanceof Stmt.Assign s
+                    && assignments.getOrDefault(s.target(), 0) == 1
+                    && !loads(s.value())
+                    && !reads(s.value(), changing)) {
+                follow(s);
+                changing.remove(s.target());
+            }
+        }
+    }
+
     private void follow(Stmt stmt) {
+        if (stmt instanceof Stmt.Loop inner) {
+            followInvariants(inner);
+        }
         if (!(stmt instanceof Stmt.Assign s) || assignments.getOrDefault(s.target(), 0) != 1) {
             return;
         }

@@ -150,6 +150,12 @@ public final class Planner {
                 nest,
                 new Planner(region, outline.epilogue(), results).steps(outline.epilogue(), clauses),
                 () -> offload(original, clauses, false),
-                drivable ? () -> driven(last, clauses) : null);
+                drivable ? () -> driven(last, clauses) : null,
+                () -> sequence(Stmts.concat(Distribution.of(nest), outline.epilogue()), results, clauses));
+    }
+
+    private Step sequence(List<Stmt> body, Set<Var> results, List<Reduction> clauses) {
+        return new Step.Compound(
+                new Stmt.Block(names.label(), body), List.of(new Planner(region, body, results).steps(body, clauses)));
     }
 }

@@ -20,12 +20,14 @@ public sealed interface Step {
      * @param epilogue what follows from its outputs
      * @param cautious replaces this step if the nest's assumptions do not hold
      * @param driven replaces it if its outer loop turns out to be sequential and to hold parallel ones; null if none can be
+     * @param distributed replaces it, once the prologue has run, by its {@link Distribution}
      */
     record Offload(
             List<Stmt> prologue,
             Nest nest,
             List<Step> epilogue,
             Supplier<Step> cautious,
-            @Nullable Supplier<Step> driven)
+            @Nullable Supplier<Step> driven,
+            Supplier<Step> distributed)
             implements Step {}
 }

@@ -52,6 +52,22 @@ public final class Band {
         return band;
     }
 
+    /** Whether {@code inner} is a nest that would add a long loop to the band if it were alone in {@code top}. */
+    static boolean wouldWiden(Stmt.For top, Stmt.For inner, Parallelism parallelism) {
+        if (!isRectangular(inner, parallelism) || !Trees.any(inner.body(), Stmt.For.class::isInstance)) {
+            return false;
+        }
+        if (parallelism.isParallel(inner)) {
+            return parallelism.scope(inner).maxTrips() >= WARP;
+        }
+        return canMoveInside(inner, parallelism.nest())
+                && next(inner, parallelism) instanceof Stmt.For loop
+                && isRectangular(loop, parallelism)
+                && parallelism.scope(loop).maxTrips() >= WARP
+                && parallelism.isParallel(loop)
+                && parallelism.isParallelAcross(loop, List.of(top));
+    }
+
     /** A few iterations that update one place atomically would take turns there, so threads of their own gain nothing. */
     private static boolean onlyContends(Stmt.For loop, Parallelism parallelism) {
         if (parallelism.scope(loop).maxTrips() >= WARP || Trees.any(loop.body(), Stmt.For.class::isInstance)) {

@@ -19,6 +19,9 @@ final class LaneChoice {
     private static final int MIN_TRIPS = 8;
     private static final int WARP = 32;
 
+    /** This leaves a warp four neighbouring columns, which in {@code double} fill a sector. */
+    private static final int COLUMN_LANES = 8;
+
     /** With fewer threads than this on each unit, memory's latency is not hidden. */
     private static final int BUSY_THREADS = 256;
 
@@ -51,17 +54,30 @@ final class LaneChoice {
         this.items = Scheduler.iterations(parallelism, order);
     }
 
-    /** Whether lanes are likely to beat one thread for each iteration: they fetch less, or there would be too few threads. */
-    boolean isPreferred() {
-        double flat = laneLoops.stream()
+    /**
+     * Whether lanes are likely to beat one thread for each iteration: they fetch less, or there would be too few threads.
+     *
+     * @param staged whether the rival is a staged schedule, which hides the latency itself
+     */
+    boolean isPreferred(boolean staged) {
+        boolean starved =
+                items < (double) BUSY_THREADS * target.units() && trips >= WARP && !(staged && scattersAWarp());
+        return isPossible() && (starved || sectorsWithLanes() * 1.5 < sectorsWithout());
+    }
+
+    /** Whether the loops walk down columns, of which there are enough to give each unit a warp. */
+    private boolean scattersAWarp() {
+        return sectorsWithLanes() > sectorsWithout() && items >= (double) WARP * target.units();
+    }
+
+    private double sectorsWithLanes() {
+        return laneLoops.stream().mapToDouble(loop -> sectors(loop, loop)).sum();
+    }
+
+    private double sectorsWithout() {
+        return laneLoops.stream()
                 .mapToDouble(loop -> sectors(loop, order.getFirst()))
                 .sum();
-        double shared =
-                laneLoops.stream().mapToDouble(loop -> sectors(loop, loop)).sum();
-        boolean starved = items < (double) BUSY_THREADS * target.units()
-                && trips >= WARP
-                && (shared <= flat || items < (double) WARP * target.units());
-        return isPossible() && (starved || shared * 1.5 < flat);
     }
 
     private boolean isPossible() {
@@ -77,7 +93,8 @@ final class LaneChoice {
         int forTraffic = Scheduler.powerOfTwoAtLeast(trips / 8, WARP);
         int forThreads =
                 Scheduler.powerOfTwoAtLeast(Math.min(trips, 4.0 * BUSY_THREADS * target.units() / items), largest);
-        int likeliest = Math.max(Math.max(forTraffic, forThreads), needsWholeGroup ? 2 * WARP : 4);
+        int wanted = scattersAWarp() ? COLUMN_LANES : Math.max(forTraffic, forThreads);
+        int likeliest = Math.max(wanted, needsWholeGroup ? 2 * WARP : 4);
         boolean barriers = laneLoops.stream().anyMatch(loop -> Trees.any(loop.body(), Stmts::writes))
                 || nest.has(Stmt.Allocate.class::isInstance)
                 || nest.followsPointers()

@@ -12,6 +12,7 @@ import org.accrun.compiler.analysis.LoopScope;
 import org.accrun.compiler.ir.LoopDirective;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Distribution;
 import org.accrun.compiler.plan.Marking;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
@@ -107,6 +108,18 @@ public final class Scheduler {
                                 || (!frequent && member.marking() != Marking.UNMARKED)));
     }
 
+    /** Whether a GPU should run the {@link Distribution} of the nest, since a deep loop that has neighbours could then join the band. */
+    public boolean prefersDistribution() {
+        return target.hasGroups()
+                && band.size() == 1
+                && parallelism.nest().top() instanceof Stmt.For top
+                && top.index().equals(band.getFirst().index())
+                && !parallelism.worksInCopies()
+                && top.body().stream()
+                        .anyMatch(stmt -> stmt instanceof Stmt.For inner && Band.wouldWiden(top, inner, parallelism))
+                && !Distribution.of(parallelism.nest()).isEmpty();
+    }
+
     /**
      * The schedules that suit the launch, the likeliest first.
      *
@@ -129,13 +142,11 @@ public final class Scheduler {
         LaneChoice lanes = new LaneChoice(parallelism, target, order);
         List<Schedule> flat =
                 tiles.candidates(BinChoice.choose(parallelism, spans, iterations(parallelism, band), target), isWide());
+        boolean staged = !found.isEmpty();
+        boolean inLanes = lanes.isPreferred(staged);
         // One axis shares less than two, and cannot make up for too few threads.
-        found.addAll(lanes.isPreferred() && order.size() == 1 ? 0 : found.size(), lanes.candidates(isWide()));
-        found.addAll(
-                lanes.isPreferred() || (!found.isEmpty() && found.getFirst() instanceof Schedule.Staged)
-                        ? found.size()
-                        : 0,
-                flat);
+        found.addAll(inLanes && order.size() == 1 ? 0 : found.size(), lanes.candidates(isWide()));
+        found.addAll(inLanes || staged ? found.size() : 0, flat);
         return found;
     }
 

@@ -53,6 +53,14 @@ class PipelineTest {
     }
 
     @Test
+    void aLoopIsCountedThoughAnInnerLoopComputesItsNextIndex() {
+        String body = "i = 0; loop L1 { if i >= 9 { break L1 }; k = 0; "
+                + "loop L2 { next = i +! 1; if k >= b{next} { break L2 }; a{i} = a{i} + k; k = k +! 7 }; i = next }";
+        assertTrue(shaped(body).startsWith("for "), () -> shaped(body));
+        assertKeepsItsMeaning(body);
+    }
+
+    @Test
     void constantsAreFoldedAndDeadCodeGoes() {
         String body = "for i = 0 to 9 { x = 2 * 3; y = b{i}; if x > 5 { a{i} = x } else { c{i} = y } }";
         assertFalse(shaped(body).contains("\"b\"") || shaped(body).contains("\"c\""), () -> shaped(body));

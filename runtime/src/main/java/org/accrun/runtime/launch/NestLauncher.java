@@ -32,6 +32,8 @@ final class NestLauncher {
         DONE,
         /** Nothing ran: the host should run the outer loop. */
         HOST_LOOP,
+        /** Nothing ran: the parts of the outer loop should be launched in turn. */
+        DISTRIBUTE,
         /** Nothing ran: the nest's assumptions do not hold. */
         ASSUMPTION_BROKEN
     }
@@ -65,7 +67,7 @@ final class NestLauncher {
 
     private record LeaveToHost(Verdicts verdicts) implements Course {}
 
-    private record GiveUp() implements Course {}
+    private record GiveUp(Outcome outcome) implements Course {}
 
     private final Nest nest;
     private final boolean drivable;
@@ -119,8 +121,8 @@ final class NestLauncher {
                 tell(verdicts, launch);
                 return Outcome.HOST_LOOP;
             }
-            case GiveUp _ -> {
-                return Outcome.ASSUMPTION_BROKEN;
+            case GiveUp(Outcome outcome) -> {
+                return outcome;
             }
         }
     }
@@ -233,7 +235,10 @@ final class NestLauncher {
                 || overlaps.stream()
                         .anyMatch(overlap -> nest.assumptions().unaliased().contains(overlap.first())
                                 || nest.assumptions().unaliased().contains(overlap.second()))) {
-            return new GiveUp();
+            return new GiveUp(Outcome.ASSUMPTION_BROKEN);
+        }
+        if (scheduler.prefersDistribution()) {
+            return new GiveUp(Outcome.DISTRIBUTE);
         }
         // Iterations that work in the same elements of a gang's private array are meant for different gangs.
         List<Var> privateRoots = pointers.roots().stream()

@@ -167,7 +167,11 @@ final class StepRunner {
             return steps(step.epilogue(), launch);
         }
         Supplier<Step> replacement =
-                outcome == NestLauncher.Outcome.HOST_LOOP ? Objects.requireNonNull(step.driven()) : step.cautious();
+                switch (outcome) {
+                    case HOST_LOOP -> Objects.requireNonNull(step.driven());
+                    case DISTRIBUTE -> step.distributed();
+                    default -> step.cautious();
+                };
         return step(site.replacements.computeIfAbsent(outcome, _ -> replacement.get()), launch);
     }
 }

@@ -153,6 +153,8 @@ final class DryRun {
         if (driven != null && scheduler.prefersHostLoop()) {
             nests.add(new Planned(parallelism, null, sizes, constants));
             step(drivenSteps.computeIfAbsent(offload, _ -> driven.get()));
+        } else if (scheduler.prefersDistribution()) {
+            step(offload.distributed().get());
         } else {
             nests.add(new Planned(
                     parallelism, scheduler.candidates(false, Map.of()).getFirst(), sizes, constants));
