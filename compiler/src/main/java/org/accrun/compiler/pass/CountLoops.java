@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.accrun.compiler.analysis.Liveness;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.ConvertOp;
@@ -34,6 +35,10 @@ public final class CountLoops {
     private final Stmt.Loop loop;
     private final Names names;
     private final Map<Var, Integer> assignments;
+
+    /** What an iteration may read before it has assigned it. */
+    private final Set<Var> carried;
+
     private final Map<Var, Counter> counters = new LinkedHashMap<>();
 
     /** What the assignments at the top level have computed so far, in terms of the values an iteration starts with. */
@@ -43,6 +48,7 @@ public final class CountLoops {
         this.loop = loop;
         this.names = names;
         this.assignments = Stmts.assignmentCounts(loop.body());
+        this.carried = Liveness.inputs(List.of(loop), Set.of());
     }
 
     public static List<Stmt> run(List<Stmt> body, Set<Var> results, Names names) {
@@ -100,26 +106,27 @@ public final class CountLoops {
                 || (stmt instanceof Stmt.Continue again && again.label() == loop.label());
     }
 
-    /** Follows what an inner loop computes the same way in each iteration, before it can be left. */
-    private void followInvariants(Stmt.Loop inner) {
-        Set<Var> changing = Trees.assigned(inner.body());
-        for (Stmt stmt : inner.body()) {
-            if (Stmts.jumpsOut(List.of(stmt))) {
-                return;
-            }
+    /**
+     * Follows the assignments in a branch or an inner loop that give the same value whenever they run. The front end reuses
+     * such a value, as when the {@code i + 1} of an inner loop's test also steps {@code i}.
+     */
+    private void followInside(Stmt compound) {
+        Set<Var> changing = Trees.assigned(List.of(compound));
+        Trees.visit(List.of(compound), stmt -> {
             if (stmt instanceof Stmt.Assign s
                     && assignments.getOrDefault(s.target(), 0) == 1
+                    && !carried.contains(s.target())
                     && !loads(s.value())
                     && !reads(s.value(), changing)) {
                 follow(s);
                 changing.remove(s.target());
             }
-        }
+        });
     }
 
     private void follow(Stmt stmt) {
-        if (stmt instanceof Stmt.Loop inner) {
-            followInvariants(inner);
+        if (!Trees.bodies(stmt).isEmpty()) {
+            followInside(stmt);
         }
         if (!(stmt instanceof Stmt.Assign s) || assignments.getOrDefault(s.target(), 0) != 1) {
             return;
@@ -171,16 +178,14 @@ public final class CountLoops {
                         && (c.op() == ConvertOp.SIGN_EXTEND || c.op() == ConvertOp.ZERO_EXTEND)
                 ? c.value()
                 : test.left();
-        Counter counter = counters.get(tested);
-        if (counter == null
-                || !isInvariant(test.right(), true)
-                || !TripCount.isKnown(test, counter.variable(), counter.step())) {
+        Counter counter = counters.get(withoutOffset(tested));
+        if (counter == null || !isInvariant(test.right(), true) || !TripCount.isKnown(test, tested, counter.step())) {
             return false;
         }
         Expr.Compare fixed = new Expr.Compare(test.op(), test.left(), flatten(test.right(), out));
         Type type = counter.variable().type();
         boolean direct = isConstant(counter.step(), 1)
-                && test.left().equals(tested)
+                && test.left().equals(counter.variable())
                 && (type == Type.I32 || type == Type.I64)
                 && (test.op() == CompareOp.SLT || (test.op() == CompareOp.SLE && counter.noSignedWrap()));
         Var index = names.variable(counter.variable().name(), direct ? type : Type.I64);
@@ -212,6 +217,17 @@ public final class CountLoops {
         out.add(new Stmt.For(index, from, to, constant(index.type(), 1), Stmts.concat(body, iteration), loop.source()));
         out.addAll(after);
         return true;
+    }
+
+    /** What lies a fixed distance from a counter, as in {@code i + 1 < n}, moves in step with it. */
+    private Expr withoutOffset(Expr expr) {
+        if (expr instanceof Expr.Binary b
+                && (b.op() == BinaryOp.ADD || b.op() == BinaryOp.SUB)
+                && !reads(b.right(), assignments.keySet())
+                && !loads(b.right())) {
+            return b.left();
+        }
+        return expr instanceof Expr.Offset(Expr pointer, Expr.Const _) ? pointer : expr;
     }
 
     /** {@code expr} with each load moved to an assignment of its own. */

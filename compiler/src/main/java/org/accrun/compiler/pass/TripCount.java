@@ -7,13 +7,12 @@ import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.ConvertOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Type;
-import org.accrun.compiler.ir.Var;
 
 /** How often a loop runs that steps a counter for as long as {@code test} holds of it, the counter being on the left. */
 final class TripCount {
     private TripCount() {}
 
-    static boolean isKnown(Expr.Compare test, Var counter, Expr step) {
+    static boolean isKnown(Expr.Compare test, Expr counter, Expr step) {
         boolean unit = isConstant(step, 1) || isConstant(step, -1);
         // A narrow counter that jumps may wrap around past its bound and go on.
         if (counter.type().bytes() < 4 && !unit) {

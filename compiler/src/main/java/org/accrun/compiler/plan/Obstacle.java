@@ -28,7 +28,7 @@ public record Obstacle(String variable, String reason, String remedy) {
     static Obstacle uncounted() {
         return new Obstacle(
                 "",
-                "its number of iterations is not known when it starts, because it can be left early or changes its own counter or bound",
+                "its number of iterations is not known when it starts, because it can be left early, may change its own counter or bound, or tests more than those",
                 "write it as a `for` loop with a fixed bound and no `break`, and record the result in a reduction");
     }
 

@@ -33,6 +33,9 @@ class PipelineTest {
                 "i = 3; loop L1 { if i > 90 { break L1 }; a{i} = i; i = i +! 7 }; i64[s] = sext<i64>(i)",
                 "i = 99; loop L1 { if i < 0 { break L1 }; a{i} = i; i = i -! 2 }; i64[s] = sext<i64>(i)",
                 "i = 0; k = 5; loop L1 { if i == 40 { break L1 }; a{k} = i; k = k +! 3; i = i +! 1 }; i64[s] = sext<i64>(k)",
+                "i = 0; loop L1 { if i +! 1 >= 90 { break L1 }; a{i} = i; i = i +! 1 }; i64[s] = sext<i64>(i)",
+                "i = 2; loop L1 { k = i + 3; if k > 90 { break L1 }; a{k} = i; i = i + 4 }; i64[s] = sext<i64>(i + k)",
+                "i = 80; loop L1 { if i - 5 == 7 { break L1 }; a{i} = i; i = i - 1 }; i64[s] = sext<i64>(i)",
                 "i = 9; loop L1 { n = b{0}; if i >= n { break L1 }; a{i} = i; i = i +! 1 }; i64[s] = sext<i64>(i)"
             })
     void aLoopWhoseTripsAreKnownOnEntryIsCounted(String body) {
@@ -45,6 +48,7 @@ class PipelineTest {
             strings = {
                 "i = 0; loop L1 { if i >= 90 { break L1 }; if b{i} == 9 { break L1 }; a{i} = i; i = i +! 1 }",
                 "i = 0; loop L1 { if i >= 60 { break L1 }; a{i} = i; i = i +! 1 +! b{i} }",
+                "i = 0; k = 1; loop L1 { if i >= 60 { break L1 }; if b{i} > 9 { k = i +! 2 }; a{i} = i; if k <= i { i = i +! 1 } else { i = k } }",
                 "i = 1; loop L1 { if i >= 100 { break L1 }; a{i} = i; i = i *! 2 }"
             })
     void anyOtherLoopIsNot(String body) {
