@@ -44,6 +44,13 @@ int main(void) {
             slot[i] = next++;
         }
     }
+    long double total = 0;
+#pragma acc kernels loop independent
+    for (int i = 0; i < 16; i++) {
+#pragma acc atomic
+        total += i;
+    }
+    if (total != 120) return 2;
     struct Padded first = copied[0];
     y[0] = 3;
     printf("%d %d %d %d %g %g %.1f\n", bins[1], counts[2], found[0], next, first.value, y[0], y[2]);

@@ -152,7 +152,8 @@ public final class PreparedRegion {
         return functions;
     }
 
-    boolean hasWideAtomics() {
+    /** Whether it has operations that are atomic only as long as no two iterations meet in them. */
+    public boolean hasWideAtomics() {
         return wideAtomics;
     }
 

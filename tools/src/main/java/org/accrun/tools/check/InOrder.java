@@ -19,11 +19,11 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Access;
 import org.accrun.compiler.ir.Function;
 import org.accrun.compiler.ir.HostVariable;
-import org.accrun.compiler.ir.LoopSource;
 import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
 import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
@@ -146,8 +146,9 @@ final class InOrder {
     }
 
     /** Whether the user, and not the compiler, answers for the independence of a loop's iterations. */
-    boolean isVouchedFor(LoopSource loop) {
-        return Marking.of(loop, region.region().construct()) == Marking.INDEPENDENT;
+    boolean isVouchedFor(Stmt loop) {
+        return Marking.of(Stmts.source(loop), region.region().construct()) == Marking.INDEPENDENT
+                && !(region.hasWideAtomics() && Trees.any(List.of(loop), Stmt.Atomic.class::isInstance));
     }
 
     AccessSite site(Access access, Type type, boolean writes, boolean atomic, boolean copiesBytes) {

@@ -88,8 +88,8 @@ final class Statements {
                 Action body = compile(s.body());
                 yield frame -> past(s.label(), body.run(frame));
             }
-            case Stmt.Loop s -> marked(s.source(), repeated(s));
-            case Stmt.For s -> marked(s.source(), counted(s, place));
+            case Stmt.Loop s -> marked(s, repeated(s));
+            case Stmt.For s -> marked(s, counted(s, place));
             case Stmt.Call s -> call(s, place);
             case Stmt.Return s -> {
                 Value value = s.value() == null ? _ -> 0 : expressions.compile(s.value(), place);
@@ -183,7 +183,7 @@ final class Statements {
     }
 
     private Action repeated(Stmt.Loop loop) {
-        Action body = iteration(loop.source(), loop.body());
+        Action body = iteration(loop, loop.body());
         return frame -> {
             Stmt jump;
             do {
@@ -197,7 +197,7 @@ final class Statements {
         Value from = expressions.compile(loop.from(), place);
         Value to = expressions.compile(loop.to(), place);
         Value step = expressions.compile(loop.step(), place);
-        Action body = iteration(loop.source(), loop.body());
+        Action body = iteration(loop, loop.body());
         int id = loop.index().id();
         return effect(frame -> {
             for (long index = from.of(frame), end = to.of(frame), by = step.of(frame); index < end; index += by) {
@@ -207,9 +207,9 @@ final class Statements {
         });
     }
 
-    private Action iteration(LoopSource source, List<Stmt> statements) {
+    private Action iteration(Stmt loop, List<Stmt> statements) {
         Action body = compile(statements);
-        return !region.isVouchedFor(source)
+        return !region.isVouchedFor(loop)
                 ? body
                 : frame -> {
                     region.memory().iterations().next();
@@ -217,8 +217,9 @@ final class Statements {
                 };
     }
 
-    private Action marked(LoopSource source, Action loop) {
-        boolean vouched = region.isVouchedFor(source);
+    private Action marked(Stmt stmt, Action loop) {
+        LoopSource source = Stmts.source(stmt);
+        boolean vouched = region.isVouchedFor(stmt);
         Consumer<Frame> reductions = reduces(source.reductions());
         Position position = source.position().inUserCode();
         return source.directive() == null
