@@ -17,6 +17,7 @@ import org.accrun.compiler.ir.text.IrPrinter;
 import org.accrun.frontend.elf.Unit;
 import org.accrun.frontend.exports.ExportedFunction;
 import org.accrun.frontend.host.AddressedStorage;
+import org.accrun.frontend.host.AsciiSymbols;
 import org.accrun.frontend.host.LargeGlobals;
 import org.accrun.frontend.host.Launches;
 import org.accrun.frontend.host.MarkedLoops;
@@ -118,7 +119,8 @@ public final class ProgramLinker {
                 library,
                 keepsData || !sites.isEmpty());
         List<String> flags = List.of("--only-needed", "--internalize", "--suppress-warnings");
-        return Files.readAllBytes(workspace.make("bc", "llvm-link", flags, workspace.write("ll", text), libraryFile));
+        Path host = workspace.write("ll", AsciiSymbols.rename(text));
+        return Files.readAllBytes(workspace.make("bc", "llvm-link", flags, host, libraryFile));
     }
 
     private LlvmModule optimise(String text, List<String> flags) throws IOException {

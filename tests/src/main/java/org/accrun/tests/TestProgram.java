@@ -38,7 +38,8 @@ record TestProgram(Path root, String name, List<String> sources) {
     /** The settings that apply on a device, which is named by its kind or by its memory. */
     List<Setting> settings(TestDevice device) throws IOException {
         List<Setting> settings = new ArrayList<>();
-        Matcher line = SETTING.matcher(Files.readString(root.resolve(sources.getFirst()), StandardCharsets.ISO_8859_1));
+        Matcher line = SETTING.matcher(
+                new String(Files.readAllBytes(root.resolve(sources.getFirst())), StandardCharsets.UTF_8));
         while (line.find()) {
             if (line.group(1) == null
                     || Arrays.stream(line.group(1).split(", *")).anyMatch(device::isNamedBy)) {

@@ -31,13 +31,20 @@ final class Code {
         return new String(file.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
     }
 
+    static String textOf(String bytes) {
+        return new String(bytes.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
+    }
+
+    /** It avoids numeric escapes, which C++ forbids in the message of an assertion. */
     static String literal(String bytes) {
         StringBuilder literal = new StringBuilder("\"");
         for (int i = 0; i < bytes.length(); i++) {
             char c = bytes.charAt(i);
             if (c == '\n') {
                 literal.append("\\n");
-            } else if (c < ' ' || c > '~' || c == '"' || c == '\\' || c == '?') {
+            } else if (c == '"' || c == '\\' || c == '?') {
+                literal.append('\\').append(c);
+            } else if (c < ' ' && c != '\t') {
                 literal.append('\\').append(c >> 6).append((c >> 3) & 7).append(c & 7);
             } else {
                 literal.append(c);

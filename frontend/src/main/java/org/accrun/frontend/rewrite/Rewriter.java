@@ -49,13 +49,28 @@ public final class Rewriter {
             return preprocessed;
         }
         Unit unit = new Unit(Lexer.tokens(preprocessed), cplusplus ? Dialect.CPP : Dialect.C);
-        new Rewriter(unit, warnings).run();
+        try {
+            new Rewriter(unit, warning -> warnings.accept(decoded(warning))).run();
+        } catch (Failure failure) {
+            throw new Failure(
+                    failure.kind(),
+                    failure.diagnostics().stream().map(Rewriter::decoded).toList());
+        }
         // The first line marker names the translation unit in its debug information.
         String marker = preprocessed.startsWith("# ")
                 ? preprocessed.substring(0, preprocessed.indexOf('\n') + 1)
                 : "# 1 \"<input>\"\n";
         return marker + "# 1 \"<accrun>\" 3\n" + unit.dialect().prelude() + marker
                 + unit.edits().apply(preprocessed);
+    }
+
+    /** The words that a message quotes from the source are still a character for each byte. */
+    private static Diagnostic decoded(Diagnostic message) {
+        return new Diagnostic(
+                message.severity(),
+                message.position(),
+                Code.textOf(message.variable()),
+                Code.textOf(message.message()));
     }
 
     /** Code from slides and web pages has them. In or before a directive, the preprocessor does not take one for a blank. */

@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.ProgramFile;
+import org.accrun.frontend.host.AsciiSymbols;
 import org.accrun.frontend.lift.SourceNames;
 import org.accrun.language.sulong.hot.HotCode;
 import org.accrun.runtime.EntryPoint;
@@ -117,7 +118,7 @@ public final class HostProgram {
     public HostFunction function(String symbol) {
         try {
             LLVMFunctionDescriptor function =
-                    (LLVMFunctionDescriptor) InteropLibrary.getUncached().readMember(module, symbol);
+                    (LLVMFunctionDescriptor) InteropLibrary.getUncached().readMember(module, AsciiSymbols.of(symbol));
             return new HostFunction(context(), function.getFunctionCode().getLLVMIRFunctionSlowPath());
         } catch (InteropException e) {
             throw new IllegalStateException(e);
@@ -127,7 +128,7 @@ public final class HostProgram {
     /** The function through which native code calls another. Its name is that of a module, a dot, and the other's. */
     public HostFunction entry(String name) {
         return entries.computeIfAbsent(name, _ -> {
-            if (!InteropLibrary.getUncached().isMemberReadable(module, name)) {
+            if (!InteropLibrary.getUncached().isMemberReadable(module, AsciiSymbols.of(name))) {
                 throw Failure.program(
                         Position.UNKNOWN,
                         "native code cannot call '" + SourceNames.of(name.substring(name.indexOf('.') + 1))
