@@ -99,6 +99,7 @@ final class PointerResolver {
     Mapping atDeviceAddress(long address, RegionContext context) {
         Mapping mapping = context.memory().atDeviceAddress(address);
         mapping = mapping == null ? implicit.table().device().containing(address) : mapping;
+        mapping = mapping == null ? privates.onDevice(address) : mapping;
         return mapping == null ? context.memory().constants().device().containing(address) : mapping;
     }
 
@@ -236,6 +237,11 @@ final class PointerResolver {
         Mapping mapping = holding(use, present);
         mapping = mapping == null ? present.through(use.pointer) : mapping;
         if (answerIn(use, present, mapping == null ? present.containing(Reach.anchor(use)) : mapping, context)) {
+            return true;
+        }
+        if (privates.onDevice(use.pointer) instanceof Mapping own) {
+            context.spoilRecording();
+            Reach.answer(use, own, 0);
             return true;
         }
         Mapping copy = implicit.table().device().containing(use.pointer);

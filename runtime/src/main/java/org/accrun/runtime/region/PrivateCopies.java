@@ -95,6 +95,18 @@ final class PrivateCopies implements Pieces.Sink {
         return found == null ? null : found.copy;
     }
 
+    /** The copy at a device address, which an earlier kernel of the region has computed. */
+    @Nullable
+    Mapping onDevice(long address) {
+        for (int i = 0; i < storage.size(); i++) {
+            Mapping copy = storage.get(i).copy;
+            if (copy != null && copy.contains(address - copy.shift(), address - copy.shift() + 1)) {
+                return copy;
+            }
+        }
+        return null;
+    }
+
     /** The copy that the use's accesses belong in, or null if they are to shared storage. */
     @Nullable
     Mapping copyFor(PointerUse use, RegionContext context) {
