@@ -31,6 +31,11 @@ final class SdkQueue {
      */
     private @Nullable Read held;
 
+    /** The span of host memory that the reads since the last {@link #finish} go to. */
+    private long readStart = Long.MAX_VALUE;
+
+    private long readEnd;
+
     private record Read(long buffer, long offset, long hostAddress, long bytes) {}
 
     SdkQueue(Reflected queue, Reflected events, SdkCalls calls) {
@@ -45,13 +50,18 @@ final class SdkQueue {
     }
 
     synchronized void write(long buffer, long offset, long hostAddress, long bytes) {
-        isIdle();
+        // A driver may take the bytes of a small write at once, before an earlier read has brought them.
+        if (!isIdle() && hostAddress < readEnd && readStart < hostAddress + bytes) {
+            finish();
+        }
         submitted(calls.write(handle, buffer, offset, hostAddress, bytes));
     }
 
     synchronized void read(long buffer, long offset, long hostAddress, long bytes) {
         isIdle();
         held = new Read(buffer, offset, hostAddress, bytes);
+        readStart = Math.min(readStart, hostAddress);
+        readEnd = Math.max(readEnd, hostAddress + bytes);
         if (bytes > SMALL_READ_BYTES) {
             submitHeld(false);
         }
@@ -114,6 +124,8 @@ final class SdkQueue {
         awaitLatest();
         submitHeld(true);
         awaitLatest();
+        readStart = Long.MAX_VALUE;
+        readEnd = 0;
     }
 
     private void awaitLatest() {
