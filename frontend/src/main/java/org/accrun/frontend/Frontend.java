@@ -26,6 +26,7 @@ public final class Frontend {
     private final Consumer<Diagnostic> warnings;
     private final Path cacheDirectory;
     private Probes probes = Probes.NONE;
+    private boolean partial;
 
     public Frontend(CompileOptions options, Consumer<Diagnostic> warnings) {
         this(options, warnings, cacheDirectory());
@@ -40,6 +41,11 @@ public final class Frontend {
     /** Has host code that is compiled from now on tell a tool what it does. */
     public void insert(Probes wanted) {
         probes = wanted;
+    }
+
+    /** Lets the inputs use what other files define, for a tool that does not run them. */
+    public void allowPartial() {
+        partial = true;
     }
 
     /** Where accrun keeps what it can make again. It may not exist yet. */
@@ -146,7 +152,7 @@ public final class Frontend {
                 objects.add(kind == InputKind.BITCODE ? input : compiler.compile(input, kind));
                 cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
             }
-            byte[] program = new ProgramLinker(workspace, support, probes).link(objects, cxx, libraries);
+            byte[] program = new ProgramLinker(workspace, support, probes).link(objects, cxx, libraries, partial);
             return cache.store(compiler.filesRead(), program, given);
         }
     }
@@ -166,7 +172,7 @@ public final class Frontend {
 
     private Fingerprint command(List<Path> inputs) {
         Fingerprint command = new Fingerprint().add(Path.of("").toAbsolutePath().toString());
-        command.add(probes.name());
+        command.add(probes.name()).add(partial ? "partial" : "whole");
         options.compilerFlags().forEach(command::add);
         options.libraries().forEach(library -> command.add("-l" + library));
         options.libraryDirectories().forEach(directory -> command.add("-L" + directory));

@@ -69,10 +69,11 @@ public final class ProgramLinker {
                 modules.stream()
                         .flatMap(module -> module.get(Unit.Fact.LIBRARIES).lines())
                         .distinct()
-                        .toList());
+                        .toList(), false);
     }
 
-    byte[] link(List<Path> objects, boolean cxx, List<String> libraries) throws IOException {
+    /** With {@code partial}, the objects may use what they do not define. */
+    byte[] link(List<Path> objects, boolean cxx, List<String> libraries, boolean partial) throws IOException {
         String text = Workspace.read(
                 workspace.make("ll", "llvm-link", List.of("-S", "--suppress-warnings"), objects.toArray(Path[]::new)));
         // Sulong would refuse a system clang's name for the same target.
@@ -81,7 +82,7 @@ public final class ProgramLinker {
         List<RegionSite> sites = RegionSite.findAll(linked);
         Program program = sites.isEmpty() ? Program.EMPTY : lift(linked, sites);
         boolean keepsData = DATA_SITE.matcher(text).find();
-        byte[] host = lowerHost(linked, sites, program, libraries, keepsData);
+        byte[] host = lowerHost(linked, sites, program, partial || !libraries.isEmpty(), keepsData);
         return ProgramFormat.write(
                 new ProgramFormat.Contents(
                         Toolchain.TRIPLE,
@@ -97,11 +98,11 @@ public final class ProgramLinker {
     private Program lift(LlvmModule linked, List<RegionSite> sites) throws IOException {
         DeviceModule device = new DeviceModule(linked, sites);
         LlvmModule prepared = optimise(device.text(), List.of("-S", "-passes=" + DeviceModule.PASSES));
-        return new ProgramLifter(prepared, read(support.deviceLibrary())).lift(sites, device.pointerTargets());
+        return new ProgramLifter(prepared, read(support.deviceLibrary())).lift(linked, sites, device.pointerTargets());
     }
 
     private byte[] lowerHost(
-            LlvmModule linked, List<RegionSite> sites, Program program, List<String> libraries, boolean keepsData)
+            LlvmModule linked, List<RegionSite> sites, Program program, boolean open, boolean keepsData)
             throws IOException {
         String lowered = Launches.lower(linked, sites, program);
         if (probes == Probes.ACCESSES && !sites.isEmpty()) {
@@ -113,7 +114,7 @@ public final class ProgramLinker {
         }
         Path libraryFile = support.hostLibrary();
         LlvmModule library = read(libraryFile);
-        MissingSymbols.check(optimised, library, !libraries.isEmpty());
+        MissingSymbols.check(optimised, library, open);
         String text = Substitutes.apply(
                 LargeGlobals.move(SharedVariables.bind(AddressedStorage.register(optimised))),
                 library,

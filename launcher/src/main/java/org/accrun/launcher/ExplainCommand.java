@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {"  accrun explain solver.c", "  accrun explain --gpu --assume n=4096 --kernel solver.c"})
 final class ExplainCommand implements Runnable {
-    @Parameters(paramLabel = "FILE", arity = "1..*", description = "The .c, .cpp and .bc files of one program.")
+    @Parameters(paramLabel = "FILE", arity = "1..*", description = "The .c, .cpp and .bc files of one program, or some of them.")
     private List<Path> files = new ArrayList<>();
 
     @Option(
@@ -51,8 +51,9 @@ final class ExplainCommand implements Runnable {
 
     @Override
     public void run() {
-        ProgramFile program = ProgramFile.read(new Frontend(flags.options(), System.err::println).compileCached(files));
-
+        Frontend frontend = new Frontend(flags.options(), System.err::println);
+        frontend.allowPartial();
+        ProgramFile program = ProgramFile.read(frontend.compileCached(files));
         System.out.println(new Explain(device, gpu, given, ir, kernels).of(program, files));
     }
 }

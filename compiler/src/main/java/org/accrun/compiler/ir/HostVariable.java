@@ -6,8 +6,17 @@ package org.accrun.compiler.ir;
  * @param name as the user wrote it
  * @param typeName its type as the user would write it, for messages
  * @param bytes its size, or 0 when only the launch knows it
+ * @param temporary the region does not read the value that it had before, and nothing reads the one that the region leaves
  */
-public record HostVariable(String name, Kind kind, String typeName, long bytes) {
+public record HostVariable(String name, Kind kind, String typeName, long bytes, boolean temporary) {
+    public HostVariable(String name, Kind kind, String typeName, long bytes) {
+        this(name, kind, typeName, bytes, false);
+    }
+
+    public HostVariable asTemporary() {
+        return new HostVariable(name, kind, typeName, bytes, true);
+    }
+
     /** The classes of variable that OpenACC's implicit data rules tell apart. */
     public enum Kind {
         /** A number, complex ones included. The region receives its address. */

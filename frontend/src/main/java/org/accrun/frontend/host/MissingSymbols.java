@@ -44,8 +44,8 @@ public final class MissingSymbols {
 
     private MissingSymbols() {}
 
-    /** With {@code hasLibraries}, any name may be defined in one of those. */
-    public static void check(LlvmModule module, LlvmModule hostLibrary, boolean hasLibraries) {
+    /** With {@code open}, any name may be defined elsewhere, as in a library. */
+    public static void check(LlvmModule module, LlvmModule hostLibrary, boolean open) {
         Map<String, String> problems = new LinkedHashMap<>();
         Stream.concat(
                         module.functions().stream().filter(f -> !f.isDefined()).map(LlvmFunction::name),
@@ -57,7 +57,7 @@ public final class MissingSymbols {
                     if (NON_LOCAL_JUMPS.contains(plain)) {
                         problems.put(
                                 name, "'" + plain + "' is not supported; return a status, or throw a C++ exception");
-                    } else if (!hasLibraries
+                    } else if (!open
                             && !hostLibrary.defines(name)
                             && !isWeak(module, name)
                             && !isSupplied(plain)) {

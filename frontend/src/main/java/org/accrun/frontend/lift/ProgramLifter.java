@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Function;
@@ -39,8 +38,10 @@ public final class ProgramLifter {
         this.library = new ModuleScope(library, LIBRARY_PREFIX);
     }
 
-    public Program lift(List<RegionSite> sites, Set<String> pointerTargets) {
-        List<Region> regions = sites.stream().map(this::region).toList();
+    /** {@code sites} are those of {@code linked}, which is the program before any pass. */
+    public Program lift(LlvmModule linked, List<RegionSite> sites, Set<String> pointerTargets) {
+        Temporaries temporaries = new Temporaries(linked, program.module, sites);
+        List<Region> regions = sites.stream().map(site -> region(site, temporaries)).toList();
         for (String target : pointerTargets) {
             LlvmFunction function = program.module.function(target).orElseThrow();
             if (hasLiftableType(function)) {
@@ -55,15 +56,16 @@ public final class ProgramLifter {
         return new Program(regions, functions, List.copyOf(symbols.values()));
     }
 
-    private Region region(RegionSite site) {
+    private Region region(RegionSite site, Temporaries temporaries) {
         LlvmFunction body = program.module.function(site.body().name()).orElseThrow();
         FunctionLifter lifter = new FunctionLifter(program, body.signature(), body.blocks(), site.position());
         List<Var> parameters = lifter.parameters();
-        List<Region.Capture> captures = IntStream.range(0, site.captures().size())
-                .mapToObj(i -> new Region.Capture(
-                        parameters.get(RegionSite.OPENMP_PARAMETERS + i),
-                        site.captures().get(i).variable()))
-                .toList();
+        List<Region.Capture> captures = new ArrayList<>();
+        for (RegionSite.Capture capture : site.captures()) {
+            captures.add(new Region.Capture(
+                    parameters.get(RegionSite.OPENMP_PARAMETERS + captures.size()),
+                    temporaries.contains(site, capture) ? capture.variable().asTemporary() : capture.variable()));
+        }
         return new Region(site.construct(), site.position(), captures, lifter.body());
     }
 

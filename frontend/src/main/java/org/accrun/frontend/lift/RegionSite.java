@@ -22,10 +22,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A compute construct as the linked module holds it, before any pass has run.
  *
+ * @param fork the line of {@code caller} that starts it
  * @param outlined the function that clang made of it, whose first two parameters are OpenMP's own
  * @param body the function with the same parameters that {@code outlined} calls, which holds the code
  */
 public record RegionSite(
+        LlvmFunction caller,
+        String fork,
         LlvmFunction outlined,
         LlvmFunction body,
         Region.Construct construct,
@@ -40,9 +43,10 @@ public record RegionSite(
     /**
      * A local variable that the region uses. It takes {@code count} times {@code elementBytes}, or 0 if that is unknown.
      *
+     * @param argument the name of what the call passes for it, or empty for a constant
      * @param count an operand at the call
      */
-    public record Capture(LlvmType type, String count, long elementBytes, HostVariable variable) {}
+    public record Capture(LlvmType type, String argument, String count, long elementBytes, HostVariable variable) {}
 
     public static List<RegionSite> findAll(LlvmModule module) {
         List<RegionSite> sites = new ArrayList<>();
@@ -51,7 +55,7 @@ public record RegionSite(
                     function.body().stream().filter(RegionSite::isFork).toList();
             if (!forks.isEmpty()) {
                 Map<Value, Instruction> arrays = variableLengthArrays(module, function);
-                forks.forEach(fork -> sites.add(at(module, module.instruction(fork), arrays)));
+                forks.forEach(fork -> sites.add(at(module, function, fork, arrays)));
             }
         }
         return sites;
@@ -73,22 +77,23 @@ public record RegionSite(
                 .collect(Collectors.toMap(Instruction::value, alloca -> alloca));
     }
 
-    private static RegionSite at(LlvmModule module, Instruction fork, Map<Value, Instruction> arrays) {
+    private static RegionSite at(LlvmModule module, LlvmFunction caller, String start, Map<Value, Instruction> arrays) {
+        Instruction fork = module.instruction(start);
         LlvmFunction outlined = module.function(outlinedBy(fork)).orElseThrow();
         Map<Long, Metadata> variables = new HashMap<>();
         outlined.subprogram().node("retainedNodes").nodes().forEach(node -> variables.put(node.number("arg"), node));
         List<Parameter> parameters = outlined.signature().parameters();
         List<Capture> captures = new ArrayList<>();
         for (int i = OPENMP_PARAMETERS; i < parameters.size(); i++) {
-            Instruction array = arrays.get(fork.operand(OUTLINED_OPERAND + 1 + i - OPENMP_PARAMETERS));
-            captures.add(capture(parameters.get(i), variables.getOrDefault(i + 1L, Metadata.NONE), array));
+            Value passed = fork.operand(OUTLINED_OPERAND + 1 + i - OPENMP_PARAMETERS);
+            captures.add(capture(parameters.get(i), passed instanceof Value.Local local ? local.name() : "", variables.getOrDefault(i + 1L, Metadata.NONE), arrays.get(passed)));
         }
         LlvmFunction body = body(module, outlined);
         Optional<Instruction> marker = body.body().stream()
                 .filter(line -> line.contains("@" + Markers.REGION + "("))
                 .findFirst()
                 .map(module::instruction);
-        return new RegionSite(
+        return new RegionSite(caller, start,
                 outlined,
                 body,
                 marker.map(Markers::construct).orElse(Region.Construct.OMP_PARALLEL),
@@ -96,7 +101,7 @@ public record RegionSite(
                 captures);
     }
 
-    private static Capture capture(Parameter parameter, Metadata variable, @Nullable Instruction array) {
+    private static Capture capture(Parameter parameter, String argument, Metadata variable, @Nullable Instruction array) {
         String name = variable.text("name");
         SourceType type = SourceType.ofVariable(variable);
         LlvmType passed = parameter.value().type();
@@ -105,7 +110,7 @@ public record RegionSite(
                     ? Long.toString(constant.value())
                     : ((Value.Local) array.operand(0)).name();
             return new Capture(
-                    passed,
+                    passed, argument,
                     count,
                     array.subject().bytes(),
                     new HostVariable(name, HostVariable.Kind.AGGREGATE, type.base() + "[]", 0));
@@ -113,10 +118,10 @@ public record RegionSite(
         if (!type.isReference()) {
             long pointedAt = type.isPointer() ? type.base().bytes() : 0;
             return new Capture(
-                    passed, "1", pointedAt, new HostVariable(name, HostVariable.Kind.VALUE, type.toString(), 8));
+                    passed, argument, "1", pointedAt, new HostVariable(name, HostVariable.Kind.VALUE, type.toString(), 8));
         }
         long bytes = parameter.dereferenceable();
-        return new Capture(passed, "1", bytes, type.base().variable(name, bytes));
+        return new Capture(passed, argument, "1", bytes, type.base().variable(name, bytes));
     }
 
     /** clang makes the second function only when it writes debug information. */

@@ -81,7 +81,7 @@ public final class LlvmFunction {
             blocks = new ArrayList<>();
             for (String line : body()) {
                 if (isLabel(line)) {
-                    blocks.add(new BasicBlock("%" + line.substring(0, Names.end(line, 0)), new ArrayList<>()));
+                    blocks.add(new BasicBlock(label(line), new ArrayList<>()));
                 } else if (isInstruction(line) || isDebugRecord(line)) {
                     if (blocks.isEmpty()) {
                         blocks.add(new BasicBlock(unnamedEntry(), new ArrayList<>()));
@@ -104,6 +104,11 @@ public final class LlvmFunction {
 
     public static boolean isLabel(String line) {
         return !line.isEmpty() && line.charAt(0) != ' ' && line.charAt(0) != ';';
+    }
+
+    /** The label on this line, as a branch to it spells it. */
+    public static String label(String line) {
+        return "%" + line.substring(0, Names.end(line, 0));
     }
 
     /** Whether an instruction begins on this line. */

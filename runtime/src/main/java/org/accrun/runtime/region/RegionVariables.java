@@ -154,7 +154,7 @@ public final class RegionVariables {
 
     private boolean attribute(RegionFacts.Use use, long address) {
         HostVariable.Kind kind = use.variable().kind();
-        if (kind == HostVariable.Kind.VALUE) {
+        if (kind == HostVariable.Kind.VALUE || use.variable().temporary()) {
             return false;
         }
         Row own = naming(construct(), use, address);

@@ -39,7 +39,7 @@ final class DataRemarks {
     /** Whether the program sees what the region assigns to a variable. */
     boolean isShared(int variable) {
         RegionFacts.Use use = region.facts().variables().get(variable);
-        return clause(use.variable().name())
+        return !use.variable().temporary() && clause(use.variable().name())
                 .map(clause -> !clause.matches("(first)?private"))
                 .orElse(use.reduced() || use.accumulation() != null || copiesScalars());
     }
@@ -52,7 +52,7 @@ final class DataRemarks {
             if (variable.kind() == HostVariable.Kind.SCALAR
                     && clause(variable.name()).isEmpty()) {
                 String clause = !isShared(i)
-                        ? "firstprivate"
+                        ? variable.temporary() ? "private" : "firstprivate"
                         : region.facts().variables().get(i).written() ? "copy" : "copyin";
                 scalars.computeIfAbsent(clause, _ -> new ArrayList<>()).add(variable.name());
             }

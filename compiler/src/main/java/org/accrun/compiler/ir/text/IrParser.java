@@ -64,7 +64,8 @@ public final class IrParser {
         HostVariable.Kind kind = in.oneOf(HostVariable.Kind.values());
         long bytes = Words.isDigit(in.peek()) ? in.longInteger() : 0;
         String typeName = in.peek() == '"' ? in.string() : "";
-        return new HostVariable(in.take("named") ? in.string() : usualName, kind, typeName, bytes);
+        String name = in.take("named") ? in.string() : usualName;
+        return new HostVariable(name, kind, typeName, bytes, in.take("temporary"));
     }
 
     private Region region() {

@@ -75,6 +75,9 @@ public final class IrPrinter {
         if (!variable.name().equals(usualName)) {
             out.string(" named ", variable.name());
         }
+        if (variable.temporary()) {
+            out.put(" temporary");
+        }
     }
 
     private void region(Region region) {

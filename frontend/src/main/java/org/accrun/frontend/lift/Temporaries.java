@@ -1,0 +1,89 @@
+package org.accrun.frontend.lift;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.accrun.compiler.ir.HostVariable;
+import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.Value;
+
+/**
+ * Finds the local scalars that carry nothing into a region or out of it, as those do that are declared at the top of a
+ * function. Under {@code kernels} each would otherwise be a result, for which threads cooperate and the host waits.
+ */
+final class Temporaries {
+    /** What a region does with the scalars that it captures, by their names in the function around it. */
+    private record Uses(Map<String, Long> sizes, Set<String> read, Set<String> escaped) {}
+
+    private final Map<String, Set<String>> byFork = new HashMap<>();
+
+    /** {@code prepared} holds the regions' bodies after {@link DeviceModule#PASSES}. */
+    Temporaries(LlvmModule linked, LlvmModule prepared, List<RegionSite> sites) {
+        sites.stream()
+                .collect(Collectors.groupingBy(RegionSite::caller))
+                .forEach((caller, own) -> find(
+                        linked,
+                        caller,
+                        own.stream().collect(Collectors.toMap(RegionSite::fork, site -> uses(prepared, site)))));
+    }
+
+    boolean contains(RegionSite site, RegionSite.Capture capture) {
+        return byFork.getOrDefault(site.fork(), Set.of()).contains(capture.argument());
+    }
+
+    private static Uses uses(LlvmModule prepared, RegionSite site) {
+        LlvmFunction body = prepared.function(site.body().name()).orElseThrow();
+        Map<String, RegionSite.Capture> scalars = new HashMap<>();
+        Map<String, Long> sizes = new HashMap<>();
+        for (int i = 0; i < site.captures().size(); i++) {
+            HostVariable variable = site.captures().get(i).variable();
+            if ((variable.kind() == HostVariable.Kind.SCALAR || variable.kind() == HostVariable.Kind.POINTER)
+                    && body.signature().parameters().get(RegionSite.OPENMP_PARAMETERS + i).value()
+                            instanceof Value.Local parameter) {
+                scalars.put(parameter.name(), site.captures().get(i));
+                sizes.put(parameter.name(), variable.bytes());
+            }
+        }
+        ScalarFlow flow = new ScalarFlow(prepared, body, sizes, (_, _) -> true);
+        Uses uses = new Uses(new HashMap<>(), new HashSet<>(), new HashSet<>());
+        scalars.forEach((parameter, capture) -> {
+            uses.sizes().put(capture.argument(), capture.variable().bytes());
+            if (flow.isLiveOnEntry(parameter)) {
+                uses.read().add(capture.argument());
+            }
+            if (flow.escapes(parameter)) {
+                uses.escaped().add(capture.argument());
+            }
+        });
+        return uses;
+    }
+
+    private void find(LlvmModule linked, LlvmFunction caller, Map<String, Uses> regions) {
+        Set<String> locals = caller.body().stream()
+                .filter(line -> line.contains(" = alloca "))
+                .map(line -> linked.instruction(line).result())
+                .collect(Collectors.toSet());
+        Map<String, Long> sizes = new HashMap<>();
+        regions.values().forEach(uses -> sizes.putAll(uses.sizes()));
+        sizes.keySet().retainAll(locals);
+        regions.values().forEach(uses -> uses.escaped().forEach(sizes::remove));
+        ScalarFlow flow = new ScalarFlow(
+                linked,
+                caller,
+                sizes,
+                (fork, scalar) ->
+                        Objects.requireNonNull(regions.get(fork)).read().contains(scalar));
+        regions.forEach((fork, uses) -> byFork.put(
+                fork,
+                uses.sizes().keySet().stream()
+                        .filter(scalar -> sizes.containsKey(scalar)
+                                && !uses.read().contains(scalar)
+                                && !flow.isLiveAfter(fork, scalar))
+                        .collect(Collectors.toSet())));
+    }
+}
