@@ -95,7 +95,13 @@ public final class PlannedRegion {
         offloads.clear();
         take(steps.subList(0, first));
         take(List.of(new Step.Offload(
-                fusion.prologue(), fusion.nest(), fusion.epilogue(), steps::getFirst, null, steps::getFirst)));
+                fusion.prologue(),
+                fusion.nest(),
+                fusion.epilogue(),
+                steps::getFirst,
+                steps::getFirst,
+                null,
+                steps::getFirst)));
         take(steps.subList(first + fusion.steps(), steps.size()));
         Var agree = nest().names().define("", fusion.boundsAgree(), before);
         State state = new State();

@@ -69,7 +69,8 @@ public final class ProgramLinker {
                 modules.stream()
                         .flatMap(module -> module.get(Unit.Fact.LIBRARIES).lines())
                         .distinct()
-                        .toList(), false);
+                        .toList(),
+                false);
     }
 
     /** With {@code partial}, the objects may use what they do not define. */

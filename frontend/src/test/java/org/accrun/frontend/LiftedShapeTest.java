@@ -53,6 +53,35 @@ class LiftedShapeTest {
         return List.copyOf(found);
     }
 
+    @Test
+    void aScalarIsTemporaryWhereItCarriesNothingInOrOut() throws IOException {
+        Program program = lift("temporaries.cpp", """
+                void mayThrow();
+                double f(int n, double *a) {
+                    int i, j;
+                    double t, last, sum = 0, caught = 0, *row;
+                #pragma acc kernels
+                    for (i = 0; i < n; i++)
+                        for (j = 0; j < n; j++) { row = a + i * n; t = last = caught = row[j]; sum += t; }
+                    for (i = 0; i < n; i++) a[i] = last;
+                    try { mayThrow(); } catch (...) { return caught; }
+                #pragma acc kernels
+                    for (j = 0; j < n; j++) { t = last = a[j]; a[j] = t * last; }
+                    return j;
+                }
+                void mayThrow() {}
+                """);
+        assertEquals(
+                List.of(Set.of("i", "j", "row", "t"), Set.of("t", "last")),
+                program.regions().stream()
+                        .map(region -> region.captures().stream()
+                                .map(Region.Capture::variable)
+                                .filter(HostVariable::temporary)
+                                .map(HostVariable::name)
+                                .collect(Collectors.toSet()))
+                        .toList());
+    }
+
     private static int depth(List<Stmt> body) {
         return body.stream()
                 .flatMap(statement -> Trees.bodies(statement).stream())

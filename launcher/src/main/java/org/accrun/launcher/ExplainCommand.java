@@ -21,7 +21,10 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {"  accrun explain solver.c", "  accrun explain --gpu --assume n=4096 --kernel solver.c"})
 final class ExplainCommand implements Runnable {
-    @Parameters(paramLabel = "FILE", arity = "1..*", description = "The .c, .cpp and .bc files of one program, or some of them.")
+    @Parameters(
+            paramLabel = "FILE",
+            arity = "1..*",
+            description = "The .c, .cpp and .bc files of one program, or some of them.")
     private List<Path> files = new ArrayList<>();
 
     @Option(

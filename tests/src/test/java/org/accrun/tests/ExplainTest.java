@@ -35,6 +35,23 @@ class ExplainTest {
     }
 
     @Test
+    void oneFileOfAProgramIsEnough() throws Exception {
+        write("part.c", """
+                extern double scale;
+                void report(void);
+                void work(int n, double *a) {
+                    double t;
+                #pragma acc kernels
+                    for (int i = 0; i < n; i++) t = a[i], a[i] = t * t * scale;
+                    report();
+                }
+                """);
+        Outcome outcome = accrun("explain", "--gpu", "part.c");
+        assertEquals(0, outcome.status(), outcome.errors());
+        assertInOrder(outcome.output(), "private(t)", "parallel");
+    }
+
+    @Test
     void eachLoopGetsItsVerdict() throws Exception {
         Outcome outcome = accrun("explain", "--gpu", "loops.c");
         assertEquals(0, outcome.status(), outcome.errors());

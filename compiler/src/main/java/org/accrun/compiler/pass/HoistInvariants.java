@@ -37,8 +37,10 @@ public final class HoistInvariants {
     private final Map<Expr, Var> hoisted = new HashMap<>();
     private final List<Stmt> prologue = new ArrayList<>();
     private final boolean loads;
+    private final boolean addresses;
 
-    private HoistInvariants(List<Stmt> body, Set<Var> results, boolean loads, Names names) {
+    private HoistInvariants(List<Stmt> body, Set<Var> results, boolean loads, boolean addresses, Names names) {
+        this.addresses = addresses;
         this.names = names;
         this.loads = loads;
         this.assignments = Stmts.assignmentCounts(body);
@@ -55,9 +57,10 @@ public final class HoistInvariants {
      * Hoists what it can.
      *
      * @param loads whether to make the assumption
+     * @param addresses whether fixed addresses move too, so that each member of an object gets a pointer of its own
      */
-    public static Hoisted run(List<Stmt> body, Set<Var> results, boolean loads, Names names) {
-        HoistInvariants pass = new HoistInvariants(body, results, loads, names);
+    public static Hoisted run(List<Stmt> body, Set<Var> results, boolean loads, boolean addresses, Names names) {
+        HoistInvariants pass = new HoistInvariants(body, results, loads, addresses, names);
         List<Stmt> rest = pass.body(body);
         return new Hoisted(pass.prologue, rest);
     }
@@ -105,7 +108,7 @@ public final class HoistInvariants {
         // An address stays with its access, so that the launch sees which object it lies in. The device's own
         // arithmetic computes floats, so that they do not depend on which statement they stand in.
         return isInvariant(value)
-                && !(value instanceof Expr.Offset)
+                && (addresses || !(value instanceof Expr.Offset))
                 && !value.type().isFloat();
     }
 
@@ -118,12 +121,12 @@ public final class HoistInvariants {
                 && PointerRoots.numbered(expr).isEmpty();
     }
 
-    /** Hoists the largest parts that are invariant integers. */
+    /** Hoists the largest parts that are invariant integers or addresses. */
     private Expr parts(Expr expr) {
         if (expr instanceof Var || expr instanceof Expr.Const || expr instanceof Expr.Symbol) {
             return expr;
         }
-        if (expr.type().isInteger() && isInvariant(expr)) {
+        if ((expr.type().isInteger() || (addresses && expr instanceof Expr.Offset)) && isInvariant(expr)) {
             return hoisted.computeIfAbsent(expr, _ -> names.define("", expr, prologue));
         }
         return Trees.mapOperands(expr, this::parts);

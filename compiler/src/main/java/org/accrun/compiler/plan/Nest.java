@@ -55,8 +55,10 @@ public final class Nest {
     private final Set<Var> reducedRoots = new HashSet<>();
     private final List<Var> steering;
     private final boolean wideAtomics;
+    private final boolean apart;
 
-    Nest(PreparedRegion prepared, Outline outline, List<Reduction> clauses) {
+    Nest(PreparedRegion prepared, Outline outline, List<Reduction> clauses, boolean apart) {
+        this.apart = apart;
         this.prepared = prepared;
         this.region = prepared.region();
         this.names = prepared.names();
@@ -87,7 +89,7 @@ public final class Nest {
 
     /** Another nest of the same region, under no clause of the construct. */
     Nest with(Outline outline) {
-        return new Nest(prepared, outline, List.of());
+        return new Nest(prepared, outline, List.of(), apart);
     }
 
     private void findLoops(List<Stmt> statements, List<Reduction> enclosing) {
@@ -174,6 +176,11 @@ public final class Nest {
 
     public List<Var> pointers() {
         return inputs.stream().filter(input -> input.type().isPointer()).toList();
+    }
+
+    /** The pointers that {@link Step.Offload#apart} would split, each with the names of what is accessed through it. */
+    public Map<Var, Set<String>> memberRoots() {
+        return apart ? Map.of() : MemberRoots.of(body, roots);
     }
 
     /** The variables of the host's frame that hold the address of a function. */

@@ -29,13 +29,14 @@ record Outline(List<Stmt> prologue, Assumptions assumptions, List<Stmt> body, Se
      * Cuts a piece.
      *
      * @param bold whether to assume what only a launch can check
+     * @param apart whether each member of an object gets a pointer of its own
      * @param loop whether the piece is one loop, which the body should then be too
      */
-    static Outline of(List<Stmt> piece, Set<Var> results, boolean bold, boolean loop, Names names) {
+    static Outline of(List<Stmt> piece, Set<Var> results, boolean bold, boolean apart, boolean loop, Names names) {
         List<Stmt> prologue = new ArrayList<>();
         Assumptions assumptions = new Assumptions(new ArrayList<>(), new ArrayList<>(), new HashSet<>(), false);
         UnaryOperator<List<Stmt>> hoist = body -> {
-            HoistInvariants.Hoisted hoisted = HoistInvariants.run(body, results, bold, names);
+            HoistInvariants.Hoisted hoisted = HoistInvariants.run(body, results, bold, apart, names);
             for (Stmt stmt : hoisted.prologue()) {
                 prologue.add(stmt);
                 if (stmt instanceof Stmt.Assign(Var _, Expr.Load load)) {

@@ -91,7 +91,7 @@ public final class Planner {
                 continue;
             }
             flush(run, clauses, steps);
-            steps.add(Stmts.isLoop(stmt) && !leaves ? offload(alone, clauses, true) : driven(stmt, clauses));
+            steps.add(Stmts.isLoop(stmt) && !leaves ? offload(alone, clauses, true, false) : driven(stmt, clauses));
         }
         flush(run, clauses, steps);
         return steps;
@@ -116,7 +116,7 @@ public final class Planner {
             end--;
         }
         if (first < end) {
-            steps.add(offload(List.copyOf(run.subList(first, end)), clauses, true));
+            steps.add(offload(List.copyOf(run.subList(first, end)), clauses, true, false));
         }
         run.subList(end, run.size()).forEach(stmt -> steps.add(driven(stmt, clauses)));
         run.clear();
@@ -138,18 +138,19 @@ public final class Planner {
                         stmt, bodies.stream().map(body -> steps(body, inner)).toList());
     }
 
-    private Step offload(List<Stmt> original, List<Reduction> clauses, boolean bold) {
+    private Step offload(List<Stmt> original, List<Reduction> clauses, boolean bold, boolean apart) {
         Stmt last = original.getLast();
         Set<Var> results = liveness.after(last);
         boolean loop = original.size() == 1 && Stmts.isLoop(last) && holdsCandidate(original);
-        Outline outline = Outline.of(original, results, bold, loop, names);
-        Nest nest = new Nest(region, outline, clauses);
+        Outline outline = Outline.of(original, results, bold, apart, loop, names);
+        Nest nest = new Nest(region, outline, clauses, apart);
         boolean drivable = loop && holdsCandidate(Trees.bodies(last).getFirst());
         return new Step.Offload(
                 outline.prologue(),
                 nest,
                 new Planner(region, outline.epilogue(), results).steps(outline.epilogue(), clauses),
-                () -> offload(original, clauses, false),
+                () -> offload(original, clauses, false, apart),
+                () -> offload(original, clauses, true, true),
                 drivable ? () -> driven(last, clauses) : null,
                 () -> sequence(Stmts.concat(Distribution.of(nest), outline.epilogue()), results, clauses));
     }

@@ -19,6 +19,7 @@ public sealed interface Step {
      * @param prologue what gives the nest its inputs
      * @param epilogue what follows from its outputs
      * @param cautious replaces this step if the nest's assumptions do not hold
+     * @param apart replaces it if it uses an object whose members lie apart on the device
      * @param driven replaces it if its outer loop turns out to be sequential and to hold parallel ones; null if none can be
      * @param distributed replaces it, once the prologue has run, by its {@link Distribution}
      */
@@ -27,6 +28,7 @@ public sealed interface Step {
             Nest nest,
             List<Step> epilogue,
             Supplier<Step> cautious,
+            Supplier<Step> apart,
             @Nullable Supplier<Step> driven,
             Supplier<Step> distributed)
             implements Step {}

@@ -57,10 +57,7 @@ public final class MissingSymbols {
                     if (NON_LOCAL_JUMPS.contains(plain)) {
                         problems.put(
                                 name, "'" + plain + "' is not supported; return a status, or throw a C++ exception");
-                    } else if (!open
-                            && !hostLibrary.defines(name)
-                            && !isWeak(module, name)
-                            && !isSupplied(plain)) {
+                    } else if (!open && !hostLibrary.defines(name) && !isWeak(module, name) && !isSupplied(plain)) {
                         problems.put(name, undefined(plain));
                     }
                 });

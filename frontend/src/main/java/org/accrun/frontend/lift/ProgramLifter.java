@@ -41,7 +41,8 @@ public final class ProgramLifter {
     /** {@code sites} are those of {@code linked}, which is the program before any pass. */
     public Program lift(LlvmModule linked, List<RegionSite> sites, Set<String> pointerTargets) {
         Temporaries temporaries = new Temporaries(linked, program.module, sites);
-        List<Region> regions = sites.stream().map(site -> region(site, temporaries)).toList();
+        List<Region> regions =
+                sites.stream().map(site -> region(site, temporaries)).toList();
         for (String target : pointerTargets) {
             LlvmFunction function = program.module.function(target).orElseThrow();
             if (hasLiftableType(function)) {

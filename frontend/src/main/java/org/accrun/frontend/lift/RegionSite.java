@@ -86,14 +86,20 @@ public record RegionSite(
         List<Capture> captures = new ArrayList<>();
         for (int i = OPENMP_PARAMETERS; i < parameters.size(); i++) {
             Value passed = fork.operand(OUTLINED_OPERAND + 1 + i - OPENMP_PARAMETERS);
-            captures.add(capture(parameters.get(i), passed instanceof Value.Local local ? local.name() : "", variables.getOrDefault(i + 1L, Metadata.NONE), arrays.get(passed)));
+            captures.add(capture(
+                    parameters.get(i),
+                    passed instanceof Value.Local local ? local.name() : "",
+                    variables.getOrDefault(i + 1L, Metadata.NONE),
+                    arrays.get(passed)));
         }
         LlvmFunction body = body(module, outlined);
         Optional<Instruction> marker = body.body().stream()
                 .filter(line -> line.contains("@" + Markers.REGION + "("))
                 .findFirst()
                 .map(module::instruction);
-        return new RegionSite(caller, start,
+        return new RegionSite(
+                caller,
+                start,
                 outlined,
                 body,
                 marker.map(Markers::construct).orElse(Region.Construct.OMP_PARALLEL),
@@ -101,7 +107,8 @@ public record RegionSite(
                 captures);
     }
 
-    private static Capture capture(Parameter parameter, String argument, Metadata variable, @Nullable Instruction array) {
+    private static Capture capture(
+            Parameter parameter, String argument, Metadata variable, @Nullable Instruction array) {
         String name = variable.text("name");
         SourceType type = SourceType.ofVariable(variable);
         LlvmType passed = parameter.value().type();
@@ -110,7 +117,8 @@ public record RegionSite(
                     ? Long.toString(constant.value())
                     : ((Value.Local) array.operand(0)).name();
             return new Capture(
-                    passed, argument,
+                    passed,
+                    argument,
                     count,
                     array.subject().bytes(),
                     new HostVariable(name, HostVariable.Kind.AGGREGATE, type.base() + "[]", 0));
@@ -118,7 +126,11 @@ public record RegionSite(
         if (!type.isReference()) {
             long pointedAt = type.isPointer() ? type.base().bytes() : 0;
             return new Capture(
-                    passed, argument, "1", pointedAt, new HostVariable(name, HostVariable.Kind.VALUE, type.toString(), 8));
+                    passed,
+                    argument,
+                    "1",
+                    pointedAt,
+                    new HostVariable(name, HostVariable.Kind.VALUE, type.toString(), 8));
         }
         long bytes = parameter.dereferenceable();
         return new Capture(passed, argument, "1", bytes, type.base().variable(name, bytes));

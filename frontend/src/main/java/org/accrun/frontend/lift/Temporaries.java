@@ -43,7 +43,10 @@ final class Temporaries {
         for (int i = 0; i < site.captures().size(); i++) {
             HostVariable variable = site.captures().get(i).variable();
             if ((variable.kind() == HostVariable.Kind.SCALAR || variable.kind() == HostVariable.Kind.POINTER)
-                    && body.signature().parameters().get(RegionSite.OPENMP_PARAMETERS + i).value()
+                    && body.signature()
+                                    .parameters()
+                                    .get(RegionSite.OPENMP_PARAMETERS + i)
+                                    .value()
                             instanceof Value.Local parameter) {
                 scalars.put(parameter.name(), site.captures().get(i));
                 sizes.put(parameter.name(), variable.bytes());

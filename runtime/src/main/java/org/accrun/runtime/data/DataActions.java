@@ -141,6 +141,11 @@ public final class DataActions implements Pieces.Sink {
         return null;
     }
 
+    /** Whether a clause of the construct names data in the mapping. */
+    public boolean names(Mapping mapping) {
+        return pieces.subList(0, count).stream().anyMatch(piece -> piece.mapping == mapping);
+    }
+
     @Override
     public void piece(Row row, Pieces.Role role, long start, long bytes, long base, long elementBytes, long holder) {
         if (count == pieces.size()) {

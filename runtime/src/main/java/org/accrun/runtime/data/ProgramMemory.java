@@ -144,6 +144,10 @@ public final class ProgramMemory {
             return;
         }
         DeviceMemory memory = environment.open();
+        long host = direction == Direction.TO_HOST ? to : from;
+        if (direction != Direction.WITHIN && memory.atDeviceAddress(host) != null) {
+            throw wrong(routine + ": " + hex(host) + " is an address on the device, where one on the host is needed");
+        }
         ActivityQueue queue = memory.queues().get(async);
         if (direction != Direction.TO_HOST) {
             use(memory, routine, to, bytes, queue);
@@ -155,7 +159,6 @@ public final class ProgramMemory {
         Tally tally = direction == Direction.TO_HOST ? traffic.toHost() : traffic.toDevice();
         queue.charge(direction == Direction.WITHIN ? null : tally);
         Observer observer = memory.observer();
-        long host = direction == Direction.TO_HOST ? to : from;
         long device = direction == Direction.TO_HOST ? from : to;
         if (observer != null) {
             observer.on(new Event.Copy(memory, null, direction, host, device, bytes, queue, traffic, false));

@@ -76,6 +76,11 @@ public interface Launch extends Loads {
     @Override
     long read(long address, Type type);
 
+    /** Whether the pointer leads to an object whose members lie apart on the device. */
+    default boolean isScattered(PointerUse use) {
+        return false;
+    }
+
     /**
      * Finds the device memory for each pointer of one kernel, and fills in the answers. Data that is not present is
      * mapped until the region ends, or refused, as OpenACC's implicit rules say; so are firstprivate variables and

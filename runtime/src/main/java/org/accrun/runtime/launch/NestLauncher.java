@@ -34,6 +34,8 @@ final class NestLauncher {
         HOST_LOOP,
         /** Nothing ran: the parts of the outer loop should be launched in turn. */
         DISTRIBUTE,
+        /** Nothing ran: each member of an object needs a pointer of its own. */
+        APART,
         /** Nothing ran: the nest's assumptions do not hold. */
         ASSUMPTION_BROKEN
     }
@@ -101,6 +103,10 @@ final class NestLauncher {
             return Outcome.HOST_LOOP;
         }
         work = sizes.footprint().work();
+        pointers.bind(sizes.extents());
+        if (pointers.anyIsScattered(launch)) {
+            return Outcome.APART;
+        }
         if (sizes.parallelism().breaksAssumption() || pointers.breaksAssumption(sizes.extents(), false, launch)) {
             return Outcome.ASSUMPTION_BROKEN;
         }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.accrun.compiler.analysis.Extent;
 import org.accrun.compiler.analysis.Footprint;
@@ -34,6 +35,7 @@ final class NestPointers {
         boolean makesAddresses = nest.followsPointers()
                 || nest.has(stmt ->
                         stmt instanceof Stmt.Store store && store.value().type() == Type.PTR);
+        Map<Var, Set<String>> members = nest.memberRoots();
         for (Var root : roots) {
             PointerUse use = new PointerUse();
             use.read = nest.reads(root);
@@ -41,6 +43,7 @@ final class NestPointers {
             use.leadsToPointers = nest.followsPointers()
                     && (nest.roots().holdsPointers(root) || nest.roots().escapes(root));
             use.receivesPointers = use.written && makesAddresses;
+            use.members = members.getOrDefault(root, Set.of());
             uses.add(use);
         }
     }
@@ -62,7 +65,8 @@ final class NestPointers {
         return uses.get(root);
     }
 
-    void resolve(Extents extents, Launch launch) {
+    /** Takes in this launch's pointers, and what is touched through them. */
+    void bind(Extents extents) {
         for (int i = 0; i < uses.size(); i++) {
             PointerUse use = uses.get(i);
             Extent extent = extents.touched().get(i);
@@ -76,6 +80,19 @@ final class NestPointers {
             use.lowest = extent.lowest();
             use.highest = extent.highest();
         }
+    }
+
+    boolean anyIsScattered(Launch launch) {
+        for (int i = 0; i < uses.size(); i++) {
+            if (!uses.get(i).members.isEmpty() && launch.isScattered(uses.get(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Finds the device's memory for the pointers of the last {@link #bind}. */
+    void resolve(Extents extents, Launch launch) {
         launch.resolve(uses);
         for (int i = 0; i < uses.size(); i++) {
             if (extents.touched().get(i).isEmpty()) {

@@ -1,5 +1,6 @@
 package org.accrun.runtime.launch;
 
+import java.util.Set;
 import org.accrun.compiler.ir.Access;
 
 /** A pointer that a kernel is about to be given, and what the kernel does with it. It is reused from launch to launch. */
@@ -33,6 +34,9 @@ public final class PointerUse {
 
     /** The kernel may store device addresses through this pointer. */
     public boolean receivesPointers;
+
+    /** The names of what is accessed through it, if the kernel could be given a pointer for each member instead. */
+    public Set<String> members = Set.of();
 
     /** Answer: the device address that corresponds to {@link #pointer}. */
     public long deviceAddress;

@@ -170,6 +170,7 @@ final class StepRunner {
                 switch (outcome) {
                     case HOST_LOOP -> Objects.requireNonNull(step.driven());
                     case DISTRIBUTE -> step.distributed();
+                    case APART -> step.apart();
                     default -> step.cautious();
                 };
         return step(site.replacements.computeIfAbsent(outcome, _ -> replacement.get()), launch);

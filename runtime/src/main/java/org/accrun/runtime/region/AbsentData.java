@@ -37,7 +37,8 @@ final class AbsentData {
             anchor = storage.start();
             certain = new Extent(anchor, anchor + 1);
         }
-        Extent extent = storage == null ? possible : variable >= 0 ? storage : possible.within(storage);
+        boolean member = ScatteredObjects.admitMember(anchor, context);
+        Extent extent = storage == null ? possible : variable >= 0 && !member ? storage : possible.within(storage);
         boolean known = storage != null && storage.contains(certain.start(), certain.end());
         if (!known) {
             if (!use.bounded && context.program().pages().isReadable(anchor)) {
@@ -53,7 +54,9 @@ final class AbsentData {
         Section section = variable >= 0
                 ? context.section(variables.use(variable).variable().name(), extent, variables.address(variable), 0)
                 : context.section(arrayName(use, variables), extent, use.pointer, use.lowest.elementBytes());
-        admit(use, section, variable, context);
+        if (!member) {
+            admit(use, section, variable, context);
+        }
         boolean guessed = !known && extent.bytes() > certain.bytes();
         implicit.need(
                 section,

@@ -198,6 +198,7 @@ final class PointerGraph {
     private boolean follow(long pointer, String name, Deque<Node> work, RegionContext context) {
         Mapping present = presentTarget(pointer, context);
         if (present != null) {
+            ScatteredObjects.warnOfPointer(pointer, present, name, context);
             visit(present, work);
             return true;
         }

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** Finds the device memory for the pointers of each kernel of one execution of a region. It is reused. */
 final class PointerResolver {
     private final PrivateCopies privates = new PrivateCopies();
-    private final MixedObjects mixed = new MixedObjects();
     private final ImplicitData implicit = new ImplicitData();
     private final PointerGraph graph = new PointerGraph(implicit);
 
@@ -51,7 +50,6 @@ final class PointerResolver {
             return;
         }
         graph.restore(context);
-        mixed.free(context);
         if (awaited.length < uses.size()) {
             awaited = new long[uses.size()];
         }
@@ -141,7 +139,6 @@ final class PointerResolver {
 
     void free(RegionContext context) {
         graph.forget();
-        mixed.free(context);
         implicit.free(context);
         privates.free(context);
     }
@@ -149,16 +146,22 @@ final class PointerResolver {
     /** Answers the use and returns 0, or returns an address in the implicit copy that it needs. */
     private long locate(PointerUse use, RegionContext context) {
         DeviceMemory memory = context.memory();
-        if (answerPrivate(use, context)
-                || mixed.answer(use, context)
-                || answerIn(
-                        use,
-                        memory.present().host(),
-                        holding(use, memory.present().host()),
-                        context)
-                || answerOnDevice(use, context)
-                || answerIn(use, memory.present().host(), related(use, context), context)
-                || answerConstant(use, context)) {
+        if (answerPrivate(use, context)) {
+            return 0;
+        }
+        ScatteredObjects.refuseWhole(use, context);
+        MappingIndex present = memory.present().host();
+        Mapping mapping = holding(use, present);
+        if (mapping == null && answerOnDevice(use, context)) {
+            return 0;
+        }
+        mapping = mapping == null ? related(use, context) : mapping;
+        if (mapping != null) {
+            answerWith(use, mapping, 0, context);
+            ScatteredObjects.warnOfSections(use, mapping, context);
+            return 0;
+        }
+        if (answerConstant(use, context)) {
             return 0;
         }
         Extent extent = context.variables().hasClause(Clause.DEVICEPTR, use.pointer)
@@ -196,6 +199,11 @@ final class PointerResolver {
 
     /** The present section that the program must mean, though it may not hold all that the use touches. */
     private static @Nullable Mapping related(PointerUse use, RegionContext context) {
+        Mapping mapping = nearest(use, context);
+        return mapping == null || ScatteredObjects.isOtherMember(use, mapping, context) ? null : mapping;
+    }
+
+    private static @Nullable Mapping nearest(PointerUse use, RegionContext context) {
         MappingIndex present = context.memory().present().host();
         if (present.isEmpty()) {
             return null;
@@ -205,26 +213,15 @@ final class PointerResolver {
         DataActions clauses = context.clauses();
         mapping = mapping == null && clauses != null ? clauses.through(use.pointer) : mapping;
         mapping = mapping == null ? present.through(use.pointer) : mapping;
-        if (mapping != null && isOtherMember(use, mapping, context)) {
-            return null;
-        }
         if (mapping != null || Reach.isCertain(use)) {
             return mapping;
         }
         Extent storage = context.variables().storageOf(Reach.anchor(use));
-        if (storage == null) {
-            return use.bounded ? present.containing(Reach.low(use) / 2 + Reach.high(use) / 2) : null;
-        }
-        Extent possible = storage.within(new Extent(Reach.low(use), Reach.high(use)));
-        return possible.isEmpty() ? null : present.overlapping(possible.start(), possible.end());
-    }
-
-    /** A struct's first member has the struct's address, so a pointer to the struct seems to be one to that member's section. */
-    private static boolean isOtherMember(PointerUse use, Mapping mapping, RegionContext context) {
-        boolean apart = Reach.high(use) <= mapping.start() || Reach.low(use) >= mapping.end();
-        return apart
-                && !mapping.section().name().equals(Reach.name(use))
-                && context.variables().impliesCopy(use.pointer);
+        boolean telling = use.bounded && (storage == null || storage.contains(Reach.low(use), Reach.high(use)));
+        // Subscripts that may lead anywhere do not point at a neighbour in the allocation, unless they are counted from
+        // 1.
+        return present.containing(
+                telling ? Reach.low(use) / 2 + Reach.high(use) / 2 : Reach.anchor(use) + use.lowest.elementBytes());
     }
 
     private boolean answerOnDevice(PointerUse use, RegionContext context) {

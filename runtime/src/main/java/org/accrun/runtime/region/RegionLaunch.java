@@ -181,6 +181,11 @@ public final class RegionLaunch implements Launch {
     }
 
     @Override
+    public boolean isScattered(PointerUse use) {
+        return ScatteredObjects.isScattered(use, context());
+    }
+
+    @Override
     public void resolve(List<PointerUse> uses) {
         resolver.resolve(uses, context());
         accesses.kernelStarts(context());

@@ -95,23 +95,17 @@ public final class RegionVariables {
         return variable >= 0 ? extent(variable) : program.storageOf(address);
     }
 
-    /** The name of the struct or object that starts at the address. */
-    @Nullable
-    String objectAt(long address) {
+    /** The struct, or the object of {@code this}, that holds the address, or -1. */
+    int objectHolding(long address) {
         for (int i = 0; i < uses.size(); i++) {
-            HostVariable variable = use(i).variable();
-            boolean object =
-                    switch (kind(i)) {
-                        case AGGREGATE ->
-                            addresses[i] == address && !variable.typeName().contains("[");
-                        case VALUE -> addresses[i] == address;
-                        case POINTER, SCALAR, CONSTANT -> false;
-                    };
-            if (object) {
-                return variable.name();
+            boolean object = kind(i) == HostVariable.Kind.VALUE
+                    || (kind(i) == HostVariable.Kind.AGGREGATE
+                            && !use(i).variable().typeName().contains("["));
+            if (object && addresses[i] <= address && address < addresses[i] + sizes[i]) {
+                return i;
             }
         }
-        return null;
+        return -1;
     }
 
     /** The pointer variable that has this value. */

@@ -39,9 +39,10 @@ final class DataRemarks {
     /** Whether the program sees what the region assigns to a variable. */
     boolean isShared(int variable) {
         RegionFacts.Use use = region.facts().variables().get(variable);
-        return !use.variable().temporary() && clause(use.variable().name())
-                .map(clause -> !clause.matches("(first)?private"))
-                .orElse(use.reduced() || use.accumulation() != null || copiesScalars());
+        return !use.variable().temporary()
+                && clause(use.variable().name())
+                        .map(clause -> !clause.matches("(first)?private"))
+                        .orElse(use.reduced() || use.accumulation() != null || copiesScalars());
     }
 
     List<Remark> remarks(DryRun run) {

@@ -34,6 +34,9 @@ public final class Capture {
     /** For each pointer that a kernel was given: the device's address for it, and one in the block that it used. */
     final Map<Long, long[]> pointers = new HashMap<>();
 
+    /** The pointers to objects whose members lay apart on the device. */
+    final Set<Long> scattered = new LinkedHashSet<>();
+
     final long[] addresses;
     final boolean[] shared;
     final boolean[] privateStorage;

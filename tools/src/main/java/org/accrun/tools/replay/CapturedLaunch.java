@@ -127,6 +127,11 @@ final class CapturedLaunch extends StandaloneLaunch implements AutoCloseable {
     }
 
     @Override
+    public boolean isScattered(PointerUse use) {
+        return capture.scattered.contains(use.pointer);
+    }
+
+    @Override
     public void resolve(List<PointerUse> uses) {
         for (PointerUse use : uses) {
             long anchor = capture.onDevice(use.pointer + (use.bounded ? use.low : 0));

@@ -121,6 +121,11 @@ public final class Capturer implements Observer {
             case "writeVariable" -> capture.results.put(part(arguments), (Long) arguments[3]);
             case "read" -> capture.reads.putIfAbsent(List.of(arguments), (Long) answer);
             case "local" -> capture.locals.add((Long) answer);
+            case "isScattered" -> {
+                if ((Boolean) answer) {
+                    capture.scattered.add(((PointerUse) arguments[0]).pointer);
+                }
+            }
             case "resolve" ->
                 lastUsed = ((List<?>) arguments[0])
                         .stream()
