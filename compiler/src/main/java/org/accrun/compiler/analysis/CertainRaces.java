@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.accrun.compiler.ir.Var;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Two iterations from different parts of the loop must both have one. A single iteration whose writes all others read
  * is the pivot of an algorithm such as Floyd and Warshall's, which stores what was there before.
+ *
+ * <p>Scratch space needs no example: every iteration writes the same elements of an array that the loop also reads.
  */
 public final class CertainRaces {
     private static final int MAX_TESTS = 500;
@@ -25,6 +28,7 @@ public final class CertainRaces {
     private final Map<Var, List<Touch>> writes = new LinkedHashMap<>();
     private final Map<Var, List<Touch>> reads = new HashMap<>();
     private final Map<Unknown, Long> outer = new HashMap<>();
+    private final Dependences.@Nullable Conflict scratch;
     private int tests;
 
     /**
@@ -44,10 +48,38 @@ public final class CertainRaces {
                 }
             }
         }
+        this.scratch = sharedScratch(footprint.touches(loop));
         writes.keySet().retainAll(reads.keySet());
     }
 
+    private Dependences.@Nullable Conflict sharedScratch(List<Touch> touches) {
+        Map<List<Object>, Touch> repeated = new HashMap<>();
+        writes.values().stream()
+                .flatMap(List::stream)
+                .filter(write -> write.stride(loop).equals(OptionalLong.of(0)))
+                .forEach(write -> repeated.putIfAbsent(List.of(write.roots, write.access.name()), write));
+        for (Touch read : touches) {
+            if (read.kind == Touch.Kind.READ
+                    && read.stride(loop).orElse(0) == 0
+                    && repeated.get(List.of(read.roots, read.access.name())) instanceof Touch write
+                    && mayMeet(write, read)) {
+                return new Dependences.Conflict(write, read, Dependences.Cause.AGAINST_DIRECTIVE);
+            }
+        }
+        return null;
+    }
+
+    /** False if the two always lie the same distance apart, as {@code total[t]} and {@code total[t - 1]} do. */
+    private static boolean mayMeet(Touch write, Touch read) {
+        return read.offset == null
+                || read.offset.equals(write.offset)
+                || !Objects.requireNonNull(write.offset).terms().equals(read.offset.terms());
+    }
+
     public Dependences.@Nullable Conflict find() {
+        if (scratch != null && loop.maxTrips() > 1) {
+            return scratch;
+        }
         try {
             if (writes.isEmpty() || !fixMiddleIterations(loop.parent)) {
                 return null;
