@@ -79,21 +79,10 @@ public final class CountLoops {
             return null;
         }
         header.forEach(this::follow);
-        Expr test = expand(not(exit.condition()));
+        Expr.Compare test = LoopCondition.of(expand(not(exit.condition())), assignments.keySet());
         rest.forEach(this::follow);
-        if (!(test instanceof Expr.Compare comparison)) {
-            return null;
-        }
         List<Stmt> out = new ArrayList<>();
-        List<Stmt> iteration = Stmts.concat(header, rest);
-        if (!emit(comparison, iteration, out)
-                && !emit(
-                        new Expr.Compare(
-                                comparison.op().swapped(),
-                                /* left= */ comparison.right(),
-                                /* right= */ comparison.left()),
-                        iteration,
-                        out)) {
+        if (test == null || !emit(test, Stmts.concat(header, rest), out)) {
             return null;
         }
         out.addAll(header);

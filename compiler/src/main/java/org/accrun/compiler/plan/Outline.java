@@ -14,6 +14,7 @@ import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.pass.HoistBounds;
 import org.accrun.compiler.pass.HoistInvariants;
 import org.accrun.compiler.pass.Pipeline;
 import org.accrun.compiler.pass.PromoteAccumulators;
@@ -47,6 +48,11 @@ record Outline(List<Stmt> prologue, Assumptions assumptions, List<Stmt> body, Se
         };
         // Hoisting a bound out of memory may make a loop countable, and counting it leaves more to hoist.
         List<Stmt> body = hoist.apply(Pipeline.shapeLoops(hoist.apply(piece), results, names));
+        HoistBounds bounds = HoistBounds.run(body);
+        if (bold && !bounds.unaliased().isEmpty()) {
+            assumptions.unaliased().addAll(bounds.unaliased());
+            body = hoist.apply(Pipeline.shapeLoops(bounds.body(), results, names));
+        }
         body = hoist.apply(Pipeline.simplify(SinkFinalValues.run(body, results, names), results, names));
         int first = 0;
         while (loop && first < body.size() && body.get(first) instanceof Stmt.Assign) {

@@ -14,6 +14,7 @@ import org.accrun.compiler.plan.Step;
 import org.accrun.compiler.schedule.Schedule;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PipelineTest {
@@ -36,6 +37,9 @@ class PipelineTest {
                 "i = 0; loop L1 { if i +! 1 >= 90 { break L1 }; a{i} = i; i = i +! 1 }; i64[s] = sext<i64>(i)",
                 "i = 2; loop L1 { k = i + 3; if k > 90 { break L1 }; a{k} = i; i = i + 4 }; i64[s] = sext<i64>(i + k)",
                 "i = 80; loop L1 { if i - 5 == 7 { break L1 }; a{i} = i; i = i - 1 }; i64[s] = sext<i64>(i)",
+                "i = 2; n = b{0}; loop L1 { if (i < 90 & n > i) ^ true { break L1 }; a{i} = i; i = i +! 1 }; i64[s] = sext<i64>(i)",
+                "i = 99; n = b{0}; loop L1 { if (i >= 5 & i >= n) ^ true { break L1 }; a{i} = i; i = i -! 2 }; i64[s] = sext<i64>(i)",
+                "i = 0; loop L1 { if stof<f32>(i) < 7.5f ^ true { break L1 }; a{i} = i; i = i +! 1 }; i64[s] = sext<i64>(i)",
                 "i = 9; loop L1 { n = b{0}; if i >= n { break L1 }; a{i} = i; i = i +! 1 }; i64[s] = sext<i64>(i)"
             })
     void aLoopWhoseTripsAreKnownOnEntryIsCounted(String body) {
@@ -53,6 +57,31 @@ class PipelineTest {
             })
     void anyOtherLoopIsNot(String body) {
         assertTrue(shaped(body).contains("loop "), () -> shaped(body));
+        assertKeepsItsMeaning(body);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"40.0", "40.5", "-0.5", "0.0 / 0.0", "sqrt(stof<f64>(n))"})
+    void aFloatingBoundIsCountedExactly(String bound) {
+        for (String test : List.of("<", "<=", ">", ">=")) {
+            boolean up = test.startsWith("<");
+            String body =
+                    "n = b{1}; i = %d; loop L1 { x = %s; if stof<f64>(i) %s x ^ true { break L1 }; a{i +! 9} = i; i = i +! %d }; i64[s] = sext<i64>(i)"
+                            .formatted(up ? -3 : 99, bound, test, up ? 1 : -1);
+            assertFalse(shaped(body).contains("loop "), () -> shaped(body));
+            assertKeepsItsMeaning(body);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a, false", "b, true"})
+    void aBoundInMemoryIsFixedUnlessItsArrayIsWritten(String written, boolean uncounted) {
+        String body =
+                "for i = 0 to 9 { k = 0; loop L2 { n = b{i}; if k >= n { break L2 }; %s{k +! 3} = 5; k = k +! 1 } }"
+                        .formatted(written);
+        PlannedRegion region = new PlannedRegion("kernels", 128, body);
+        assertEquals(uncounted, shaped(body).contains("loop "), () -> shaped(body));
+        assertEquals(!uncounted, region.nest().assumptions().unaliased().contains(region.array("b")));
         assertKeepsItsMeaning(body);
     }
 
