@@ -72,7 +72,7 @@ class LiftedShapeTest {
                 void mayThrow() {}
                 """);
         assertEquals(
-                List.of(Set.of("i", "j", "row", "t"), Set.of("t", "last")),
+                List.of(Set.of("i", "row", "t"), Set.of("t", "last")),
                 program.regions().stream()
                         .map(region -> region.captures().stream()
                                 .map(Region.Capture::variable)
