@@ -1,7 +1,7 @@
 // A scalar that kernels sets is copied out wherever something may still read it, and only there.
 // test: parallel 18 22 29 37 43 49 56 62
+// test: note 38: kept is firstprivate here, so the code that reads it later does not see
 #include <stdio.h>
-
 enum { N = 50 };
 static double a[N], b[N];
 

@@ -76,7 +76,7 @@ class LiftedShapeTest {
                 program.regions().stream()
                         .map(region -> region.captures().stream()
                                 .map(Region.Capture::variable)
-                                .filter(HostVariable::temporary)
+                                .filter(variable -> variable.role() == HostVariable.Role.TEMPORARY)
                                 .map(HostVariable::name)
                                 .collect(Collectors.toSet()))
                         .toList());

@@ -6,15 +6,23 @@ package org.accrun.compiler.ir;
  * @param name as the user wrote it
  * @param typeName its type as the user would write it, for messages
  * @param bytes its size, or 0 when only the launch knows it
- * @param temporary the region does not read the value that it had before, and nothing reads the one that the region leaves
  */
-public record HostVariable(String name, Kind kind, String typeName, long bytes, boolean temporary) {
+public record HostVariable(String name, Kind kind, String typeName, long bytes, Role role) {
     public HostVariable(String name, Kind kind, String typeName, long bytes) {
-        this(name, kind, typeName, bytes, false);
+        this(name, kind, typeName, bytes, Role.ANY);
     }
 
-    public HostVariable asTemporary() {
-        return new HostVariable(name, kind, typeName, bytes, true);
+    public HostVariable as(Role other) {
+        return new HostVariable(name, kind, typeName, bytes, other);
+    }
+
+    /** What is known of a scalar or pointer from the code around the region. */
+    public enum Role {
+        ANY,
+        /** The region does not read the value that it had before, and nothing reads the one that the region leaves. */
+        TEMPORARY,
+        /** The region does not read the value that it had before, but host code reads it afterwards. */
+        RESULT
     }
 
     /** The classes of variable that OpenACC's implicit data rules tell apart. */

@@ -40,9 +40,8 @@ public final class ProgramLifter {
 
     /** {@code sites} are those of {@code linked}, which is the program before any pass. */
     public Program lift(LlvmModule linked, List<RegionSite> sites, Set<String> pointerTargets) {
-        Temporaries temporaries = new Temporaries(linked, program.module, sites);
-        List<Region> regions =
-                sites.stream().map(site -> region(site, temporaries)).toList();
+        ScalarRoles roles = new ScalarRoles(linked, program.module, sites);
+        List<Region> regions = sites.stream().map(site -> region(site, roles)).toList();
         for (String target : pointerTargets) {
             LlvmFunction function = program.module.function(target).orElseThrow();
             if (hasLiftableType(function)) {
@@ -57,7 +56,7 @@ public final class ProgramLifter {
         return new Program(regions, functions, List.copyOf(symbols.values()));
     }
 
-    private Region region(RegionSite site, Temporaries temporaries) {
+    private Region region(RegionSite site, ScalarRoles roles) {
         LlvmFunction body = program.module.function(site.body().name()).orElseThrow();
         FunctionLifter lifter = new FunctionLifter(program, body.signature(), body.blocks(), site.position());
         List<Var> parameters = lifter.parameters();
@@ -65,7 +64,7 @@ public final class ProgramLifter {
         for (RegionSite.Capture capture : site.captures()) {
             captures.add(new Region.Capture(
                     parameters.get(RegionSite.OPENMP_PARAMETERS + captures.size()),
-                    temporaries.contains(site, capture) ? capture.variable().asTemporary() : capture.variable()));
+                    capture.variable().as(roles.of(site, capture))));
         }
         return new Region(site.construct(), site.position(), captures, lifter.body());
     }

@@ -79,8 +79,7 @@ final class ScalarFlow {
 
     /** {@code fork} is the line that starts a region which uses the scalar. */
     boolean isLiveAfter(String fork, String scalar) {
-        return escapes(scalar)
-                || liveAfterRegion.getOrDefault(fork, new BitSet()).get(number(scalar));
+        return liveAfterRegion.getOrDefault(fork, new BitSet()).get(number(scalar));
     }
 
     private int number(String scalar) {

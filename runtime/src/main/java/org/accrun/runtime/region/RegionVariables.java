@@ -148,7 +148,7 @@ public final class RegionVariables {
 
     private boolean attribute(RegionFacts.Use use, long address) {
         HostVariable.Kind kind = use.variable().kind();
-        if (kind == HostVariable.Kind.VALUE || use.variable().temporary()) {
+        if (kind == HostVariable.Kind.VALUE || use.variable().role() == HostVariable.Role.TEMPORARY) {
             return false;
         }
         Row own = naming(construct(), use, address);
@@ -179,8 +179,24 @@ public final class RegionVariables {
                             "this loop accumulates into " + name
                                     + ", which has no reduction clause, so other compilers lose the result; add "
                                     + accumulation.clause());
+        } else if (use.written() && use.variable().role() == HostVariable.Role.RESULT) {
+            tellOfLostValue(use.variable().name());
         }
         return accumulation != null;
+    }
+
+    /** The specification asks for this, so it is no warning. */
+    private void tellOfLostValue(String name) {
+        Position position = construct().site().position();
+        if (program.messages().isFirstAbout(position, name)) {
+            program.messages()
+                    .tell(Diagnostic.note(
+                                    position,
+                                    name
+                                            + " is firstprivate here, so the code that reads it later does not see what this region assigns; add copy("
+                                            + name + ") or a reduction if it should")
+                            .about(name));
+        }
     }
 
     /** Only a construct around the region in the source counts. One in a caller nearly always lies below it, or in another file. */

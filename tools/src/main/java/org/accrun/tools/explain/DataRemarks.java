@@ -39,7 +39,7 @@ final class DataRemarks {
     /** Whether the program sees what the region assigns to a variable. */
     boolean isShared(int variable) {
         RegionFacts.Use use = region.facts().variables().get(variable);
-        return !use.variable().temporary()
+        return use.variable().role() != HostVariable.Role.TEMPORARY
                 && clause(use.variable().name())
                         .map(clause -> !clause.matches("(first)?private"))
                         .orElse(use.reduced() || use.accumulation() != null || copiesScalars());
@@ -53,7 +53,7 @@ final class DataRemarks {
             if (variable.kind() == HostVariable.Kind.SCALAR
                     && clause(variable.name()).isEmpty()) {
                 String clause = !isShared(i)
-                        ? variable.temporary() ? "private" : "firstprivate"
+                        ? variable.role() == HostVariable.Role.TEMPORARY ? "private" : "firstprivate"
                         : region.facts().variables().get(i).written() ? "copy" : "copyin";
                 scalars.computeIfAbsent(clause, _ -> new ArrayList<>()).add(variable.name());
             }

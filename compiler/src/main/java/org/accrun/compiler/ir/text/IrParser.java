@@ -65,7 +65,8 @@ public final class IrParser {
         long bytes = Words.isDigit(in.peek()) ? in.longInteger() : 0;
         String typeName = in.peek() == '"' ? in.string() : "";
         String name = in.take("named") ? in.string() : usualName;
-        return new HostVariable(name, kind, typeName, bytes, in.take("temporary"));
+        HostVariable.Role role = in.take("as") ? in.oneOf(HostVariable.Role.values()) : HostVariable.Role.ANY;
+        return new HostVariable(name, kind, typeName, bytes, role);
     }
 
     private Region region() {

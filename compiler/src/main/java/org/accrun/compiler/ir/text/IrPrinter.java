@@ -75,8 +75,8 @@ public final class IrPrinter {
         if (!variable.name().equals(usualName)) {
             out.string(" named ", variable.name());
         }
-        if (variable.temporary()) {
-            out.put(" temporary");
+        if (variable.role() != HostVariable.Role.ANY) {
+            out.put(" as ", variable.role());
         }
     }
 

@@ -13,17 +13,17 @@ import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Value;
 
 /**
- * Finds the local scalars that carry nothing into a region or out of it, as those do that are declared at the top of a
- * function. Under {@code kernels} each would otherwise be a result, for which threads cooperate and the host waits.
+ * Finds the local scalars that carry nothing into a region, and whether they carry something out. Those declared at the
+ * top of a function mostly do not, and under {@code kernels} each would otherwise be a result for which the host waits.
  */
-final class Temporaries {
+final class ScalarRoles {
     /** What a region does with the scalars that it captures, by their names in the function around it. */
     private record Uses(Map<String, Long> sizes, Set<String> read, Set<String> escaped) {}
 
-    private final Map<String, Set<String>> byFork = new HashMap<>();
+    private final Map<String, Map<String, HostVariable.Role>> byFork = new HashMap<>();
 
     /** {@code prepared} holds the regions' bodies after {@link DeviceModule#PASSES}. */
-    Temporaries(LlvmModule linked, LlvmModule prepared, List<RegionSite> sites) {
+    ScalarRoles(LlvmModule linked, LlvmModule prepared, List<RegionSite> sites) {
         sites.stream()
                 .collect(Collectors.groupingBy(RegionSite::caller))
                 .forEach((caller, own) -> find(
@@ -32,8 +32,8 @@ final class Temporaries {
                         own.stream().collect(Collectors.toMap(RegionSite::fork, site -> uses(prepared, site)))));
     }
 
-    boolean contains(RegionSite site, RegionSite.Capture capture) {
-        return byFork.getOrDefault(site.fork(), Set.of()).contains(capture.argument());
+    HostVariable.Role of(RegionSite site, RegionSite.Capture capture) {
+        return byFork.getOrDefault(site.fork(), Map.of()).getOrDefault(capture.argument(), HostVariable.Role.ANY);
     }
 
     private static Uses uses(LlvmModule prepared, RegionSite site) {
@@ -81,12 +81,20 @@ final class Temporaries {
                 sizes,
                 (fork, scalar) ->
                         Objects.requireNonNull(regions.get(fork)).read().contains(scalar));
-        regions.forEach((fork, uses) -> byFork.put(
-                fork,
-                uses.sizes().keySet().stream()
-                        .filter(scalar -> sizes.containsKey(scalar)
-                                && !uses.read().contains(scalar)
-                                && !flow.isLiveAfter(fork, scalar))
-                        .collect(Collectors.toSet())));
+        ScalarFlow hostOnly = new ScalarFlow(linked, caller, sizes, (_, _) -> false);
+        regions.forEach((fork, uses) -> {
+            Map<String, HostVariable.Role> roles = new HashMap<>();
+            for (String scalar : uses.sizes().keySet()) {
+                if (!sizes.containsKey(scalar) || uses.read().contains(scalar) || flow.escapes(scalar)) {
+                    continue;
+                }
+                if (!flow.isLiveAfter(fork, scalar)) {
+                    roles.put(scalar, HostVariable.Role.TEMPORARY);
+                } else if (hostOnly.isLiveAfter(fork, scalar)) {
+                    roles.put(scalar, HostVariable.Role.RESULT);
+                }
+            }
+            byFork.put(fork, roles);
+        });
     }
 }
