@@ -38,6 +38,7 @@ class ExplainTest {
     void oneFileOfAProgramIsEnough() throws Exception {
         write("part.c", """
                 extern double scale;
+                #pragma acc declare create(scale)
                 void report(void);
                 void work(int n, double *a) {
                     double t;
@@ -48,7 +49,7 @@ class ExplainTest {
                 """);
         Outcome outcome = accrun("explain", "--gpu", "part.c");
         assertEquals(0, outcome.status(), outcome.errors());
-        assertInOrder(outcome.output(), "private(t)", "parallel");
+        assertInOrder(outcome.output(), "`copyin(n) private(t)`", "parallel");
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Access;
@@ -16,6 +17,7 @@ import org.accrun.compiler.ir.Region;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.PreparedRegion;
 import org.accrun.tools.source.Remark;
+import org.accrun.tools.source.SourceFile;
 import org.accrun.tools.source.Sources;
 import org.accrun.tools.source.Statement;
 
@@ -24,16 +26,25 @@ final class DataRemarks {
     private final PreparedRegion region;
     private final Position position;
 
-    /** The construct's own directive and the data constructs around it. */
+    /** The construct's own directive, the data constructs around it, and the {@code declare} directives in scope. */
     private final List<Statement> directives;
 
     DataRemarks(PreparedRegion region, Sources sources) {
         this.region = region;
         this.position = region.region().position();
-        this.directives = sources.file(position.file()).around(position.line()).stream()
-                .filter(statement -> !statement.isLoop())
-                .toList()
-                .reversed();
+        SourceFile file = sources.file(position.file());
+        this.directives = Stream.concat(
+                        file.around(position.line()).reversed().stream().filter(statement -> !statement.isLoop()),
+                        file.statements().stream().filter(statement -> declares(statement, file)))
+                .toList();
+    }
+
+    private boolean declares(Statement statement, SourceFile file) {
+        return statement.text().startsWith("acc declare")
+                && statement.line() < position.line()
+                && file.definitionAround(statement.line())
+                        .filter(function -> function.end() < position.line())
+                        .isEmpty();
     }
 
     /** Whether the program sees what the region assigns to a variable. */
