@@ -31,4 +31,13 @@ int main(void) {
 #pragma acc parallel loop copy(w[0:N]) copyin(w[2 * N:N])
     for (int i = 0; i < N; i++) w[i] += at[i] < 0 ? w[2 * N + i] : 1;
     printf("%g\n", w[N - 1]);
+
+    // The end of x is the start of y.
+    double *end = x + N;
+#pragma acc parallel loop copy(y[0:N]) copyin(x[0:N])
+    for (int i = 0; i < N; i++) {
+        y[i] = 0;
+        for (double *p = x + i; p < end; p++) y[i] += *p;
+    }
+    printf("%g\n", y[N - 3]);
 }

@@ -67,6 +67,12 @@ int main(void) {
 #pragma acc exit data delete(g.at)
     show("an absent array is written", &g);
 
+    // Where `a` ends, `unused` starts.
+#pragma acc parallel loop copy(g.unused) copyin(g.a)
+    for (int i = 0; i < N; i++)
+        for (const double *p = g.a + i; p != g.a + N; p++) g.unused[i] += *p;
+    printf("%g\n", g.unused[N - 3]);
+
 #pragma acc parallel loop copy(g.count, g.total) copyin(g.a)
     for (int i = 0; i < N; i++) {
 #pragma acc atomic

@@ -28,6 +28,7 @@ public final class PointerRoots {
     private final Map<Var, Set<Var>> roots = new HashMap<>();
     private final Set<Var> escaping = new HashSet<>();
     private final Set<Var> holdingPointers = new HashSet<>();
+    private final Map<Var, Set<Var>> compared = new HashMap<>();
 
     /**
      * Analyses a body.
@@ -87,6 +88,18 @@ public final class PointerRoots {
         return holdingPointers.contains(root);
     }
 
+    /** Whether pointers into the two roots are compared, or one is subtracted from the other. */
+    public boolean areCompared(Var first, Var second) {
+        return compared.getOrDefault(first, Set.of()).contains(second)
+                || compared.getOrDefault(second, Set.of()).contains(first);
+    }
+
+    private void compare(Expr first, Expr second) {
+        of(first)
+                .forEach(root ->
+                        compared.computeIfAbsent(root, _ -> new HashSet<>()).addAll(of(second)));
+    }
+
     private void findEscapes(Stmt stmt) {
         List<Expr> leaving =
                 switch (stmt) {
@@ -100,6 +113,12 @@ public final class PointerRoots {
             Trees.visit(expr, e -> {
                 if (e instanceof Expr.Load load && load.type().isPointer()) {
                     holdingPointers.addAll(of(load.address()));
+                } else if (e instanceof Expr.Compare c && c.left().type().isPointer()) {
+                    compare(c.left(), c.right());
+                } else if (e instanceof Expr.Binary b && isNumberOfPointer(b.left()) && isNumberOfPointer(b.right())) {
+                    compare(
+                            Trees.operands(b.left()).getFirst(),
+                            Trees.operands(b.right()).getFirst());
                 }
             });
             numbered(expr).forEach(pointer -> escaping.addAll(of(pointer)));

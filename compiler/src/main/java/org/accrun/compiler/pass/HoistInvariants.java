@@ -129,6 +129,14 @@ public final class HoistInvariants {
         if ((expr.type().isInteger() || (addresses && expr instanceof Expr.Offset)) && isInvariant(expr)) {
             return hoisted.computeIfAbsent(expr, _ -> names.define("", expr, prologue));
         }
-        return Trees.mapOperands(expr, this::parts);
+        return Trees.mapOperands(
+                expr, expr instanceof Expr.Compare || expr instanceof Expr.Convert ? this::mark : this::parts);
+    }
+
+    /** The end of one member is the start of the next, so an address that is only compared gets a pointer to itself. */
+    private Expr mark(Expr operand) {
+        return addresses && operand instanceof Expr.Offset && isInvariant(operand)
+                ? names.define("", operand, prologue)
+                : parts(operand);
     }
 }

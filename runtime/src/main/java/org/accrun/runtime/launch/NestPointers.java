@@ -96,7 +96,7 @@ final class NestPointers {
         launch.resolve(uses);
         for (int i = 0; i < uses.size(); i++) {
             if (extents.touched().get(i).isEmpty()) {
-                translateBeside(uses.get(i), extents);
+                translateBeside(i, extents);
             } else if (uses.get(i).bounded && !extents.touched().get(i).bounded()) {
                 // A function overlaps nothing.
                 uses.get(i).blockEnd = uses.get(i).blockStart;
@@ -114,14 +114,22 @@ final class NestPointers {
         return false;
     }
 
-    /** A pointer that is only compared, such as the end of an array, moves with the pointer whose block it lies in or ends. */
-    private void translateBeside(PointerUse idle, Extents extents) {
+    /**
+     * A pointer that is only compared, such as the end of an array, moves with the pointer whose block it lies in or ends.
+     * Where one block ends and another starts, that is the one that it is compared with.
+     */
+    private void translateBeside(int root, Extents extents) {
+        PointerUse idle = uses.get(root);
+        boolean found = false;
         for (int i = 0; i < uses.size() && idle.pointer != 0; i++) {
             PointerUse other = uses.get(i);
             long moved = idle.pointer - other.pointer + other.deviceAddress;
-            if (!extents.touched().get(i).isEmpty() && moved >= other.blockStart && moved <= other.blockEnd) {
+            if (!extents.touched().get(i).isEmpty()
+                    && moved >= other.blockStart
+                    && moved <= other.blockEnd
+                    && (!found || nest.roots().areCompared(roots.get(root), roots.get(i)))) {
                 idle.deviceAddress = moved;
-                return;
+                found = true;
             }
         }
     }
