@@ -1,6 +1,4 @@
 // Arrays that are carved from one allocation, and rows of one matrix, are mapped apart and used through indices.
-// test(separate): warning 23: x has no data clause
-// test(separate): warning 23: z has no data clause
 // test(separate): warning 31: w[0:300] and w[600:300] lie apart on the device
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,9 +17,11 @@ int main(void) {
     for (int i = 0; i < N; i++) y[at[i]] += x[at[i]] * z[at[i]];
     printf("%g %g\n", y[1], y[N - 1]);
 
-    // Its neighbours are not taken for the one array that is mapped.
-#pragma acc parallel loop copy(y[0:N])
-    for (int i = 0; i < N; i++) y[i] = x[at[i]] + z[at[i]];
+    // Counted from 1, z starts on the last element of y.
+    double *z1 = z - 1;
+#pragma acc data copyin(z[0:N]) copy(y[0:N])
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++) y[i] = z1[at[i] + 1];
     printf("%g %g\n", y[1], y[N - 1]);
 
 #pragma acc parallel loop copyin(m[from:1][0:N]) copy(m[to:1][0:N])

@@ -61,6 +61,14 @@ public final class MappingIndex {
         return above != null && above.getKey() < to ? above.getValue() : null;
     }
 
+    /** Another mapping that has any of these addresses. */
+    public @Nullable Mapping beside(Mapping mapping, Extent addresses) {
+        long start = mapping.start() + shift(mapping);
+        long end = mapping.end() + shift(mapping);
+        Mapping before = addresses.start() < start ? overlapping(addresses.start(), start) : null;
+        return before != null || addresses.end() <= end ? before : overlapping(end, addresses.end());
+    }
+
     /** The mapping that was made through this pointer, or else the one that it points into. */
     public @Nullable Mapping through(long pointer) {
         Mapping mapping = byBase.isEmpty() ? null : byBase.get(pointer);

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Objects;
 import org.accrun.compiler.ir.HostVariable;
 import org.accrun.compiler.ir.Type;
-import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.MappingIndex;
@@ -155,15 +154,16 @@ final class PointerResolver {
         if (mapping == null && answerOnDevice(use, context)) {
             return 0;
         }
-        mapping = mapping == null ? related(use, context) : mapping;
+        mapping = mapping == null ? SectionChoice.of(use, context) : mapping;
         if (mapping != null) {
             answerWith(use, mapping, 0, context);
-            ScatteredObjects.warnOfSections(use, mapping, context);
+            SectionChoice.warnOfOthers(use, mapping, context);
             return 0;
         }
         if (answerConstant(use, context)) {
             return 0;
         }
+        SectionChoice.requireAbsent(use, context);
         Extent extent = context.variables().hasClause(Clause.DEVICEPTR, use.pointer)
                         && memory.device().info().kind() == DeviceKind.CUDA
                 ? null
@@ -195,33 +195,6 @@ final class PointerResolver {
                         && (certain ? Reach.certainHigh(use) : Reach.high(use)) <= mapping.end() + index.shift(mapping)
                 ? mapping
                 : null;
-    }
-
-    /** The present section that the program must mean, though it may not hold all that the use touches. */
-    private static @Nullable Mapping related(PointerUse use, RegionContext context) {
-        Mapping mapping = nearest(use, context);
-        return mapping == null || ScatteredObjects.isOtherMember(use, mapping, context) ? null : mapping;
-    }
-
-    private static @Nullable Mapping nearest(PointerUse use, RegionContext context) {
-        MappingIndex present = context.memory().present().host();
-        if (present.isEmpty()) {
-            return null;
-        }
-        Mapping mapping =
-                Reach.isCertain(use) ? present.overlapping(Reach.certainLow(use), Reach.certainHigh(use)) : null;
-        DataActions clauses = context.clauses();
-        mapping = mapping == null && clauses != null ? clauses.through(use.pointer) : mapping;
-        mapping = mapping == null ? present.through(use.pointer) : mapping;
-        if (mapping != null || Reach.isCertain(use)) {
-            return mapping;
-        }
-        Extent storage = context.variables().storageOf(Reach.anchor(use));
-        boolean telling = use.bounded && (storage == null || storage.contains(Reach.low(use), Reach.high(use)));
-        // Subscripts that may lead anywhere do not point at a neighbour in the allocation, unless they are counted from
-        // 1.
-        return present.containing(
-                telling ? Reach.low(use) / 2 + Reach.high(use) / 2 : Reach.anchor(use) + use.lowest.elementBytes());
     }
 
     private boolean answerOnDevice(PointerUse use, RegionContext context) {

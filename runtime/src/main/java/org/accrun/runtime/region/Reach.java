@@ -40,6 +40,13 @@ final class Reach {
         return use.pointer + Math.clamp(use.certainHigh, -FAR, FAR);
     }
 
+    /** What the use may touch, as far as its subscripts or its allocation tell. */
+    static @Nullable Extent possible(PointerUse use, RegionVariables variables) {
+        Extent possible = new Extent(low(use), high(use));
+        Extent storage = variables.storageOf(anchor(use));
+        return storage != null ? possible.within(storage) : use.bounded ? possible : null;
+    }
+
     /** The address that is likeliest to be touched. */
     static long anchor(PointerUse use) {
         if (isCertain(use)) {

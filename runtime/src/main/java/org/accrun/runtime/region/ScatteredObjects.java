@@ -3,10 +3,7 @@ package org.accrun.runtime.region;
 import java.util.Set;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
-import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.Mapping;
-import org.accrun.runtime.data.MappingIndex;
-import org.accrun.runtime.data.Section;
 import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.memory.Extent;
 import org.jspecify.annotations.Nullable;
@@ -23,41 +20,14 @@ final class ScatteredObjects {
         if (context.isShared() || Reach.isEmpty(use)) {
             return false;
         }
-        Extent reach = reach(use, context);
+        Extent reach = Reach.possible(use, context.variables());
         Mapping part = reach == null ? null : partOf(reach, context);
         if (reach == null || part == null) {
             return false;
         }
         // Otherwise it is one array, whose section ends before the subscripts may.
-        return !use.members.equals(Set.of(part.section().name())) || beside(part, reach, context) != null;
-    }
-
-    /** Tells the user if the kernel, which gets the one section, may mean another of the same array too. */
-    static void warnOfSections(PointerUse use, Mapping given, RegionContext context) {
-        if (given.contains(Reach.low(use), Reach.high(use))
-                || !(reach(use, context) instanceof Extent reach)
-                || !(beside(given, reach, context) instanceof Mapping other)
-                || other.section().base() != use.pointer) {
-            return;
-        }
-        DataActions clauses = context.clauses();
-        if ((clauses != null && clauses.names(given) && !clauses.names(other))
-                || !context.program()
-                        .messages()
-                        .isFirstAbout(
-                                context.region().position(),
-                                "sections of " + given.section().name())) {
-            return;
-        }
-        Section both = given.section().from(Math.min(given.start(), other.start()), Math.max(given.end(), other.end()));
-        context.program()
-                .messages()
-                .beyondSpecification(
-                        context.region().position(),
-                        both.name(),
-                        given.section() + " and " + other.section()
-                                + " lie apart on the device, and this region reaches only the first; map " + both
-                                + " instead, or name the one that it needs with `present`");
+        return !use.members.equals(Set.of(part.section().name()))
+                || context.memory().present().host().beside(part, reach) != null;
     }
 
     /** Stops the run if the kernel hands such an object on whole, to code that finds the members by itself. */
@@ -79,7 +49,7 @@ final class ScatteredObjects {
         if (isMember(member)
                 && context.variables().storageOf(pointer) instanceof Extent object
                 && object.start() == pointer
-                && beside(target, object, context) != null) {
+                && context.memory().present().host().beside(target, object) != null) {
             context.program()
                     .messages()
                     .beyondSpecification(
@@ -116,24 +86,8 @@ final class ScatteredObjects {
                         || isMember(mapping.section().name()));
     }
 
-    private static boolean isMember(String name) {
+    static boolean isMember(String name) {
         return name.contains(".") || name.contains("->");
-    }
-
-    /** What the use may touch, as far as its subscripts or its allocation tell. */
-    private static @Nullable Extent reach(PointerUse use, RegionContext context) {
-        Extent possible = new Extent(Reach.low(use), Reach.high(use));
-        Extent storage = context.variables().storageOf(Reach.anchor(use));
-        return storage != null ? possible.within(storage) : use.bounded ? possible : null;
-    }
-
-    /** Another mapping among the addresses. */
-    private static @Nullable Mapping beside(Mapping mapping, Extent whole, RegionContext context) {
-        MappingIndex present = context.memory().present().host();
-        Mapping before = whole.start() < mapping.start() ? present.overlapping(whole.start(), mapping.start()) : null;
-        return before != null || whole.end() <= mapping.end()
-                ? before
-                : present.overlapping(mapping.end(), whole.end());
     }
 
     /** A mapping that holds some of the addresses, but not all. */
