@@ -9,7 +9,8 @@ import java.util.List;
  * @param compilerFlags arguments for clang, such as {@code -Iinclude}, {@code -DN=4} or {@code -std=c++17}
  * @param libraries the names given to {@code -l}
  * @param libraryDirectories those given to {@code -L}
+ * @param managed all heap data is present and coherent for regions
  */
-public record CompileOptions(List<String> compilerFlags, List<String> libraries, List<Path> libraryDirectories) {
-    public static final CompileOptions NONE = new CompileOptions(List.of(), List.of(), List.of());
+public record CompileOptions(List<String> compilerFlags, List<String> libraries, List<Path> libraryDirectories, boolean managed) {
+    public static final CompileOptions NONE = new CompileOptions(List.of(), List.of(), List.of(), false);
 }

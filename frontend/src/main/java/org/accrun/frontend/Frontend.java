@@ -142,6 +142,9 @@ public final class Frontend {
             }
             SourceCompiler compiler = new SourceCompiler(workspace, support, options);
             List<String> libraries = Libraries.find(options, workspace);
+            if (options.managed()) {
+                Libraries.warnOfManagedMemory(libraries, workspace.warnings());
+            }
             List<Path> objects = new ArrayList<>();
             boolean cxx = false;
             for (Path input : inputs) {
@@ -152,7 +155,7 @@ public final class Frontend {
                 objects.add(kind == InputKind.BITCODE ? input : compiler.compile(input, kind));
                 cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
             }
-            byte[] program = new ProgramLinker(workspace, support, probes).link(objects, cxx, libraries, partial);
+            byte[] program = new ProgramLinker(workspace, support, probes).link(objects, cxx, libraries, partial, options.managed());
             return cache.store(compiler.filesRead(), program, given);
         }
     }
@@ -172,7 +175,7 @@ public final class Frontend {
 
     private Fingerprint command(List<Path> inputs) {
         Fingerprint command = new Fingerprint().add(Path.of("").toAbsolutePath().toString());
-        command.add(probes.name()).add(partial ? "partial" : "whole");
+        command.add(probes.name()).add(partial ? "partial" : "whole").add(options.managed() ? "managed" : "separate");
         options.compilerFlags().forEach(command::add);
         options.libraries().forEach(library -> command.add("-l" + library));
         options.libraryDirectories().forEach(directory -> command.add("-L" + directory));

@@ -81,6 +81,9 @@ public final class ProgramFile {
         return contents.keepsData();
     }
 
+    /** Whether it was compiled for managed memory. */
+    public boolean isManaged() { return contents.managed(); }
+
     /** The paths of the shared libraries to load before it. */
     public List<String> libraries() {
         return contents.libraries();

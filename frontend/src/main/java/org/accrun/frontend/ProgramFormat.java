@@ -18,7 +18,7 @@ import org.accrun.compiler.diagnostic.Failure;
  * bitcode, and all that accrun adds lies before that offset, where LLVM's readers and Sulong do not look.
  */
 final class ProgramFormat {
-    static final int NUMBER = 1;
+    static final int NUMBER = 2;
     static final int WRAPPER_MAGIC = 0x0B17C0DE;
     static final int BITCODE_OFFSET_AT = 8;
     static final int BITCODE_SIZE_AT = 12;
@@ -41,7 +41,7 @@ final class ProgramFormat {
             List<String> libraries,
             String kernelIr,
             Map<String, String> sources,
-            boolean keepsData,
+            boolean keepsData, boolean managed,
             String functions) {}
 
     private ProgramFormat() {}
@@ -55,7 +55,7 @@ final class ProgramFormat {
         if (contents.keepsData()) {
             entry(entries, "keeps data", "");
         }
-        contents.libraries().forEach(library -> entry(entries, "library", library));
+        if (contents.managed()) { entry(entries, "managed", ""); } contents.libraries().forEach(library -> entry(entries, "library", library));
         entry(entries, "functions", contents.functions());
         entry(entries, "ir", contents.kernelIr());
         contents.sources().forEach((file, text) -> entry(entries, "source " + file, text));
@@ -108,7 +108,7 @@ final class ProgramFormat {
                 List.copyOf(libraries),
                 single.getOrDefault("ir", ""),
                 sources,
-                single.containsKey("keeps data"),
+                single.containsKey("keeps data"), single.containsKey("managed"),
                 single.getOrDefault("functions", ""));
     }
 

@@ -1,5 +1,11 @@
 package org.accrun.language;
 
+import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.report.Report;
+import org.accrun.tools.profile.Profile;
+import org.accrun.tools.profile.Timing;
+
+
 import com.oracle.truffle.api.Option;
 import com.oracle.truffle.api.TruffleLanguage.Env;
 import java.util.List;
@@ -50,6 +56,9 @@ final class OpenAccOptions {
             category = OptionCategory.USER,
             stability = OptionStability.STABLE)
     static final OptionKey<Boolean> Strict = new OptionKey<>(false);
+
+    @Option(help = "Data moves when a clause or a region says so, and not when it is needed.", category = OptionCategory.USER, stability = OptionStability.STABLE)
+    static final OptionKey<Boolean> EagerCopies = new OptionKey<>(false);
 
     @Option(
             help = "Results may be looser than IEEE 754 and libm give.",
@@ -154,7 +163,7 @@ final class OpenAccOptions {
                                         .isBlank()
                         ? options.get(Device)
                         : "multicore",
-                options.get(Strict),
+                options.get(Strict), options.get(EagerCopies),
                 Frontend.cacheDirectory().resolve("kernels"),
                 options.get(FastMath),
                 options.get(HotLaunches),

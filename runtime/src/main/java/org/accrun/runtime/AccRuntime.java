@@ -1,5 +1,8 @@
 package org.accrun.runtime;
 
+import org.accrun.runtime.memory.HostWatch;
+
+
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -101,6 +104,12 @@ public final class AccRuntime implements AutoCloseable {
         run.devices().shareWith(libraries);
     }
 
+    /** Makes all heap data present and coherent for regions, as managed memory would. */
+    public void manageHeap() { run.program().allocations().manageHeap(); }
+
+    /** What sees host code use the data that stays on a device. */
+    public HostWatch watch() { return run.program().allocations().watch(); }
+
     /** Has the report's regions timed on their devices. */
     public void timeKernels() {
         run.program().timeKernels();
@@ -144,7 +153,7 @@ public final class AccRuntime implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public void close() { watch().disable();
         if (anticipation != null) {
             anticipation.join();
         }

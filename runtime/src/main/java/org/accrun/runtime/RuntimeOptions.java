@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param device as {@code --device} takes it, such as {@code cuda:1}; empty leaves the choice to the environment
  * @param strict what goes beyond the specification is an error
+ * @param eagerCopies data moves when its clause or region says so, and not when it is needed
  * @param cacheDirectory where compiled kernels may be kept, or null for nowhere
  * @param hotLaunches under {@code auto}, a region moves to the device once it has run this often on the host
  * @param hotWork or once its launches together come to this many operations
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RuntimeOptions(
         String device,
-        boolean strict,
+        boolean strict, boolean eagerCopies,
         @Nullable Path cacheDirectory,
         boolean fastMath,
         long hotLaunches,
@@ -51,7 +52,7 @@ public record RuntimeOptions(
             Map<String, String> environment) {
         this(
                 device,
-                strict,
+                strict, false,
                 cacheDirectory,
                 fastMath,
                 hotLaunches,

@@ -117,7 +117,7 @@ final class ScriptedProgram implements Backend {
 
     /** Adds a region, and returns its index. */
     int region(Consumer<Launch> body, RegionFacts.Use... variables) {
-        regions.add(new Scripted(new RegionFacts(List.of(variables)), body));
+        regions.add(new Scripted(new RegionFacts(List.of(variables), false), body));
         return regions.size() - 1;
     }
 
@@ -156,7 +156,7 @@ final class ScriptedProgram implements Backend {
     /** Launches a kernel that adds to some elements through a use. */
     static void add(Launch launch, PointerUse use, int first, int length, long amount) {
         launch.resolve(List.of(use));
-        long device = use.deviceAddress;
+        launch.starting(); long device = use.deviceAddress;
         launch.queue()
                 .launch(
                         new FakeDevice.Script(real -> {

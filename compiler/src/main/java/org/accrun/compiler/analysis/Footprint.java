@@ -1,5 +1,9 @@
 package org.accrun.compiler.analysis;
 
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +27,9 @@ public final class Footprint {
     /** How often a loop is taken to run when that depends on data. */
     public static final double GUESSED_TRIPS = 32;
 
+    /** Bytes from a root that are all certainly touched, and by which access. */
+    public record Run(long low, long high, Access access, boolean writes) {}
+
     private final PointerRoots roots;
     private final boolean callsTouchMemory;
     private final IntegerValues values = new IntegerValues();
@@ -30,7 +37,7 @@ public final class Footprint {
     private final Map<Var, LoopScope> loops = new HashMap<>();
     private final Map<Var, Extent> extents = new HashMap<>();
     private final Map<Var, Extent> written = new HashMap<>();
-    private final Map<Var, Double> allocations = new HashMap<>();
+    private final Map<Var, Set<Run>> runs = new HashMap<>(); private final Map<Var, Double> allocations = new HashMap<>();
     private final Map<Var, LoopScope> allocatedIn = new HashMap<>();
     private final Rows rows = new Rows();
     private final Map<Var, List<RowTable>> rowTables;
@@ -85,6 +92,11 @@ public final class Footprint {
     /** The part of {@link #extent} that may change. */
     public Extent written(Var root) {
         return roots.escapes(root) ? extent(root) : written.getOrDefault(root, Extent.NONE);
+    }
+
+    /** Some of what is certainly touched through a root: all of each access that leaves no gaps, and the ends of the others. */
+    public Set<Run> runs(Var root) {
+        return runs.getOrDefault(root, Set.of());
     }
 
     /** The most bytes that the allocation of this pointer asks for; huge if that depends on data. */
@@ -291,6 +303,12 @@ public final class Footprint {
         for (Var root : candidates) {
             extend(root, direct ? extent : Extent.unbounded(access), kind != Touch.Kind.READ);
         }
+        if (direct && row != null && offset != null && extent.certainLow() < extent.certainHigh()) {
+            Set<Run> own = runs.computeIfAbsent(row.root(), _ -> new LinkedHashSet<>());
+            long bytes = unbroken(offset, type);
+            own.add(new Run(extent.low(), extent.low() + bytes, access, kind != Touch.Kind.READ));
+            own.add(new Run(extent.high() - bytes, extent.high(), access, kind != Touch.Kind.READ));
+        }
         if (row != null) {
             rows.touch(row, offset, extent, touch);
             if (!direct) {
@@ -303,6 +321,18 @@ public final class Footprint {
         } else {
             candidates.forEach(root -> rows.touch(new Rows.Row(root, List.of()), null, extent, touch));
         }
+    }
+
+    /** How many bytes in a row an access in rectangular loops touches. */
+    private static long unbroken(Linear offset, Type type) {
+        long bytes = type.bytes();
+        for (Map.Entry<Unknown, Long> term : offset.terms().entrySet().stream().sorted(Comparator.comparingLong(each -> Math.abs(each.getValue()))).toList()) {
+            if (Math.abs(term.getValue()) <= bytes) {
+                Interval range = term.getKey().range();
+                bytes += Math.abs(term.getValue()) * (long) (range.high() - range.low());
+            }
+        }
+        return bytes;
     }
 
     private Extent extentAt(Linear offset, Type type, Access access) {

@@ -11,4 +11,10 @@ import java.util.List;
  * @param touched what is touched of any row, counted from its pointer
  * @param inner the tables in each row
  */
-public record RowTable(Extent slots, long phase, long stride, Extent touched, boolean written, List<RowTable> inner) {}
+public record RowTable(Extent slots, long phase, long stride, Extent touched, boolean written, List<RowTable> inner) {
+    /** Whether one of its pointers lies at this offset. */
+    public boolean holds(long offset) {
+        return (stride == 0 ? offset == phase : Math.floorMod(offset - phase, stride) == 0)
+                && (!slots.bounded() || (slots.low() <= offset && offset < slots.high()));
+    }
+}

@@ -65,7 +65,7 @@ final class FindFacts {
         }
     }
 
-    RegionFacts complete(List<RegionFacts.Use> uses) {
+    RegionFacts complete(List<RegionFacts.Use> uses, Set<Var> inMemory, boolean tellsDevices) {
         return new RegionFacts(IntStream.range(0, uses.size())
                 .mapToObj(i -> {
                     RegionFacts.Use use = uses.get(i);
@@ -74,10 +74,7 @@ final class FindFacts {
                             use.variable(),
                             use.symbol(),
                             written.contains(i),
-                            reduced.contains(i),
-                            open ? accumulations.get(i) : null);
-                })
-                .toList());
+                            reduced.contains(i), inMemory.contains(addresses.get(i)), open ? accumulations.get(i) : null); }) .toList(), tellsDevices);
     }
 
     /** {@code carried} are the variables that an iteration of the outermost marked loop starts from, if there is one. */

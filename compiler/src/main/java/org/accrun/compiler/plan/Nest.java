@@ -1,5 +1,9 @@
 package org.accrun.compiler.plan;
 
+import org.accrun.compiler.analysis.Shapes;
+import org.accrun.compiler.ir.Type;
+
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -257,12 +261,35 @@ public final class Nest {
      * @param values the bits of each steering input
      */
     public Footprint footprint(long[] values) {
+        return new Footprint(body, roots, known(values), callsTouchMemory());
+    }
+
+    /** What such a launch does through each pointer, and through those that it loads. */
+    public Shapes shapes(long[] values) {
+        return new Shapes(body, functions, inputs, known(values));
+    }
+
+    /** Whether it loads or stores pointers. */
+    public boolean movesPointers() {
+        return followsPointers()
+                || pointers().stream().anyMatch(roots::holdsPointers)
+                || has(stmt -> stmt instanceof Stmt.Store store
+                        && (store.value().type() == Type.PTR || !PointerRoots.numbered(store.value()).isEmpty()))
+                || pointers().stream().anyMatch(roots::escapes);
+    }
+
+    private Map<Var, Long> known(long[] values) {
         Map<Var, Long> known = new HashMap<>();
         pointers().forEach(pointer -> known.put(pointer, 0L));
         for (int i = 0; i < values.length; i++) {
             known.put(steering.get(i), values[i]);
         }
-        return new Footprint(body, roots, known, callsTouchMemory());
+        return known;
+    }
+
+    /** The index among the region's variables of the one whose address a root is, or -1. */
+    public int variable(Var root) {
+        return prepared.addresses().indexOf(root);
     }
 
     /** Whether the program's code in it asks which thread runs it, or how many there are. */

@@ -1,5 +1,9 @@
 package org.accrun.compiler.plan;
 
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,6 +46,11 @@ public final class PreparedRegion {
     private final boolean wideAtomics;
 
     public PreparedRegion(Program program, Region region) {
+        this(program, region, Set.of());
+    }
+
+    /** {@code aliased} are the indexes of the scalars and pointers that stay in memory, because a pointer may lead to them. */
+    public PreparedRegion(Program program, Region region, Set<Integer> aliased) {
         this.region = region;
         LinkRegion.Linked linked = LinkRegion.run(program, region, names);
         this.wideAtomics = linked.wideAtomics();
@@ -49,7 +58,7 @@ public final class PreparedRegion {
         List<Var> scalars = new ArrayList<>();
         for (int i = 0; i < uses.size(); i++) {
             HostVariable.Kind kind = uses.get(i).variable().kind();
-            if (kind == HostVariable.Kind.SCALAR || kind == HostVariable.Kind.POINTER) {
+            if ((kind == HostVariable.Kind.SCALAR || kind == HostVariable.Kind.POINTER) && !aliased.contains(i)) {
                 scalars.add(addresses.get(i));
             }
         }
@@ -71,13 +80,21 @@ public final class PreparedRegion {
                 stmt -> Stmts.isLoop(stmt)
                         && Stmts.source(stmt).directive() instanceof LoopDirective d
                         && !d.deviceModes().isEmpty());
-        this.facts = new FindFacts(region.construct(), body, addresses, parts, results(_ -> true)).complete(uses);
+        List<Stmt> all = new ArrayList<>(promoted.body());
+        functions.forEach(function -> all.addAll(function.body()));
+        this.facts = new FindFacts(region.construct(), body, addresses, parts, results(_ -> true))
+                .complete(uses, Trees.read(promoted.body()), Trees.any(all, PreparedRegion::tellsDevices));
+    }
+
+    private static boolean tellsDevices(Stmt stmt) {
+        return (stmt instanceof Stmt.Trap trap && trap.message().endsWith(Stmt.Trap.UNAVAILABLE))
+                || Trees.expressions(stmt).stream().anyMatch(expr -> Trees.any(expr, Exprs.query(Expr.Question.DEVICE_TYPE)::equals));
     }
 
     private List<RegionFacts.Use> listVariables(Program program, LinkRegion.Linked linked) {
         List<RegionFacts.Use> uses = new ArrayList<>();
         addresses.addAll(linked.captures());
-        region.captures().forEach(capture -> uses.add(new RegionFacts.Use(capture.variable(), -1, false, false, null)));
+        region.captures().forEach(capture -> uses.add(new RegionFacts.Use(capture.variable(), -1, false, false, false, null)));
         for (int i = 0; i < program.symbols().size(); i++) {
             Program.HostSymbol symbol = program.symbols().get(i);
             Var address = linked.symbols().get(symbol.name());
@@ -85,7 +102,7 @@ public final class PreparedRegion {
                 functionAddresses.put(address, i);
             } else if (address != null && symbol.variable() != null) {
                 addresses.add(address);
-                uses.add(new RegionFacts.Use(symbol.variable(), i, false, false, null));
+                uses.add(new RegionFacts.Use(symbol.variable(), i, false, false, false, null));
             }
         }
         return uses;

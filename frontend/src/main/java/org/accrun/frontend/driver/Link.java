@@ -1,5 +1,8 @@
 package org.accrun.frontend.driver;
 
+import org.accrun.frontend.Libraries;
+
+
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -68,6 +71,9 @@ final class Link {
                         map::isDefinedNatively),
                 new BuiltIns(support.headers()));
         Unit own = module(boundary, units).with(Unit.Fact.NAME, name).with(Unit.Fact.LIBRARIES, needed(file, map));
+        if (own.has(Unit.Fact.MANAGED)) {
+            Libraries.warnOfManagedMemory(file.needed(), workspace.warnings());
+        }
         List<Unit> modules = new ArrayList<>(libraries.modules());
         modules.addFirst(own.withSources(Unit.sourcesOf(units)));
         byte[] bytes = new ProgramLinker(workspace, support, Probes.NONE).link(modules);
@@ -103,7 +109,7 @@ final class Link {
         return new Unit(Files.readAllBytes(bitcode))
                 .with(Unit.Fact.CXX, units.stream().anyMatch(unit -> unit.has(Unit.Fact.CXX)))
                 .with(Unit.Fact.FAST_MATH, units.stream().allMatch(unit -> unit.has(Unit.Fact.FAST_MATH)))
-                .with(Unit.Fact.TARGET, target(units));
+                .with(Unit.Fact.MANAGED, request.offloading.managed || units.stream().anyMatch(unit -> unit.has(Unit.Fact.MANAGED))).with(Unit.Fact.TARGET, target(units));
     }
 
     /** The link's own flag wins. */

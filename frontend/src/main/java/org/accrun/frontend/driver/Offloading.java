@@ -11,17 +11,17 @@ import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
 
 /** The flags with which nvc and GCC turn directives on, and say where and how regions are to run. */
-final class Offloading {
+public final class Offloading {
     private static final String TUNING =
             "cc(\\d+.*|all.*|native)|sm_.*|cuda[\\d.]+|[\\d.]+|kepler|fermi|maxwell|pascal|volta"
-                    + "|maxregcount:.*|loadcache:.*|stacklimit:.*|mem:separate.*|pinnedalloc|ptxinfo|keep.*|time|legacy|O\\d"
-                    + "|(very)?strict|routine.*|autopar|wait|no(managed|unified|flushz|fastmath)"
+                    + "|maxregcount:.*|loadcache:.*|stacklimit:.*|pinnedalloc|ptxinfo|keep.*|time|legacy|O\\d"
+                    + "|(very)?strict|routine.*|autopar|wait|no(flushz|fastmath)|(no)?managedalloc|mem:(no)?(pinned|managed)alloc"
                     + "|(no)?(pinned|pin|lineinfo|debug|rdc|fma|llvm|unroll|lto|autocollapse|implicitsections|safecache|required)";
 
     boolean openAcc = true;
     boolean openMp;
     boolean fastMath;
-    boolean explain;
+    boolean explain; boolean managed;
 
     private final Set<String> targets = new TreeSet<>();
     private final List<String> cudaLibraries = new ArrayList<>();
@@ -30,6 +30,16 @@ final class Offloading {
     /** {@code ignore} is given a flag that cannot be honoured, and the reason. */
     Offloading(BiConsumer<String, String> ignore) {
         this.ignore = ignore;
+    }
+
+    /** Whether flags such as {@code -gpu=managed} ask for managed memory, in a command that takes its device from elsewhere. */
+    public static boolean asksForManagedMemory(List<String> flags, BiConsumer<String, String> ignore) {
+        Offloading offloading = new Offloading(ignore);
+        flags.forEach(offloading::take);
+        if (offloading.fastMath || offloading.targets.stream().anyMatch(target -> !target.equals("gpu"))) {
+            ignore.accept(String.join(" ", flags), "here only its kind of memory counts; use --device and --fast-math for the rest");
+        }
+        return offloading.managed;
     }
 
     /** Gives whether the flag is one of these. */
@@ -72,11 +82,8 @@ final class Offloading {
                 case "multicore" -> targets.add("multicore");
                 case "host", "seq" -> targets.add("host");
                 case "fastmath" -> fastMath = true;
-                case "managed", "unified", "mem:managed", "mem:unified" ->
-                    ignore.accept(
-                            flag + "=" + option,
-                            "there is no managed memory; data without a clause is copied for each region, and data with"
-                                    + " one moves only as the clauses and `update` say");
+                case String _ when option.matches("(mem:)?(managed|unified)(:.*)?") -> managed = true;
+                case String _ when option.matches("no(managed|unified)|mem:separate.*") -> managed = false;
                 case "autocompare", "redundant" ->
                     ignore.accept(flag + "=" + option, "run the program with `accrun --check` instead");
                 default -> {

@@ -43,6 +43,9 @@ public final class Unit {
         /** The target that {@code -acc=} named. */
         TARGET,
         FAST_MATH,
+
+        /** Its heap is managed. */
+        MANAGED,
         /** Its loops are explained when it is linked. */
         EXPLAIN,
         /** The libraries of a linked file that holds or calls native code other than libc's, a line each. */

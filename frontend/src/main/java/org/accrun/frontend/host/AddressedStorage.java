@@ -47,7 +47,7 @@ public final class AddressedStorage {
                                 : function.lines(),
                 (_, line) -> line);
         return new LlvmModule(
-                text + "declare void @__accrun_local(ptr, i64)\ndeclare void @__accrun_allocated(ptr, i64)\n");
+                text + "declare void @__accrun_local(ptr, i64)\ndeclare void @__accrun_static(ptr, i64, i32)\n");
     }
 
     private void findUses() {
@@ -104,8 +104,7 @@ public final class AddressedStorage {
             if (unlisted && addressTaken.contains(global.name())) {
                 lines.add(
                         lines.size() - 2,
-                        "  call void @__accrun_allocated(ptr " + global.name() + ", i64 "
-                                + global.type().bytes() + ")");
+                        "  call void @__accrun_static(ptr " + global.name() + ", i64 " + global.type().bytes() + ", i32 " + (global.isConstant() ? 1 : 0) + ")");
             }
         }
         return lines;

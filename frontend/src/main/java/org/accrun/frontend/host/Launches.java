@@ -1,5 +1,11 @@
 package org.accrun.frontend.host;
 
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.accrun.compiler.ir.Region;
+
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,9 +30,16 @@ public final class Launches {
     private final List<RegionSite> sites;
     private final StringBuilder added = new StringBuilder();
 
+    /** The functions that hold the code of regions in which a global may be private. */
+    private final Set<String> privatising = new HashSet<>();
+
+    private final Set<String> variables;
+
     private Launches(LlvmModule module, List<RegionSite> sites) {
         this.module = module;
         this.sites = sites;
+        this.variables = module.globals().stream().filter(LlvmGlobal::isWritableHere).map(LlvmGlobal::name).collect(Collectors.toSet());
+        sites.stream().filter(site -> site.construct() != Region.Construct.KERNELS).forEach(site -> privatising.add(site.body().name()));
         sites.forEach(site -> indices.put(site.outlined().name(), indices.size()));
     }
 
@@ -35,7 +48,7 @@ public final class Launches {
         if (sites.isEmpty()) {
             return module.print(launches::lower, LargeGlobals::keepZeroed);
         }
-        launches.added.append("declare i32 @__accrun_launch(i64, ptr)\n");
+        launches.added.append("declare i32 @__accrun_launch(i64, ptr)\ndeclare ptr @__accrun_surrogate(ptr) nounwind\n");
         for (int index = 0; index < sites.size(); index++) {
             launches.addLaunch(index);
         }
@@ -58,7 +71,10 @@ public final class Launches {
             }
             return List.of("define internal void " + function.name() + "(" + parameters + ") { ret void }");
         }
-        return HugeFunctions.keepFromOptimiser(function.lines()).stream()
+        List<String> lines = privatising.contains(function.name())
+                ? new ComputedAddresses(variables, "%.own", name -> "call ptr @__accrun_surrogate(ptr " + name + ")").rewrite(function)
+                : function.lines();
+        return HugeFunctions.keepFromOptimiser(lines).stream()
                 .map(line -> RegionSite.isFork(line) ? lowerFork(line) : line)
                 .toList();
     }
@@ -82,10 +98,13 @@ public final class Launches {
         StringBuilder values = new StringBuilder();
         StringBuilder counts = new StringBuilder();
         StringBuilder sizes = new StringBuilder();
-        List<String> words = new ArrayList<>();
+        List<String> words = new ArrayList<>(); StringBuilder reloads = new StringBuilder(); StringBuilder reloaded = new StringBuilder();
         for (int i = 0; i < captures.size(); i++) {
             String value = captures.get(i).type() + " %value" + i;
             values.append(", ").append(value);
+            // The runtime has put in the address of a surrogate for each private variable.
+            reloads.append("  %own" + i + " = load " + captures.get(i).type() + ", ptr %arguments" + 2 * i + "\n");
+            reloaded.append(", " + captures.get(i).type() + " %own" + i);
             counts.append(", i64 %count").append(i);
             sizes.append("  %bytes" + i + " = mul i64 %count" + i + ", "
                     + captures.get(i).elementBytes() + "\n");
@@ -98,7 +117,7 @@ public final class Launches {
         addArray("%arguments", words);
         added.append("  %answer = call i32 @__accrun_launch(i64 " + index + ", ptr %arguments)\n")
                 .append("  %here = icmp ne i32 %answer, 0\n  br i1 %here, label %run, label %done\nrun:\n")
-                .append("  call void " + site.outlined().name() + "(ptr %thread, ptr %thread" + values + ") noinline\n")
+                .append(reloads).append("  call void " + site.outlined().name() + "(ptr %thread, ptr %thread" + reloaded + ") noinline\n")
                 .append("  br label %done\ndone:\n  ret void\n}\n");
     }
 

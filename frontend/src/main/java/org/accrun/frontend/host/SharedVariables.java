@@ -42,6 +42,10 @@ public final class SharedVariables {
                 + MARK;
     }
 
+    public static boolean isShared(LlvmGlobal global, LlvmModule module) {
+        return module.line(global).contains(MARK);
+    }
+
     /** Makes declarations of them, which Sulong looks up natively. A constructor supplies what the file could not hold. */
     public static LlvmModule bind(LlvmModule module) {
         List<LlvmGlobal> incomplete = new ArrayList<>();

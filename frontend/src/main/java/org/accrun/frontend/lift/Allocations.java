@@ -1,5 +1,8 @@
 package org.accrun.frontend.lift;
 
+import org.accrun.frontend.llvm.FlowGraph;
+
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -16,7 +16,7 @@ import org.accrun.frontend.llvm.Value;
  * The {@code bind} clauses of a program. The rewriter leaves a constant for each, which holds a function and then its
  * stand-in on the device, or the stand-in's name.
  */
-final class Bindings {
+public final class Bindings {
     private final Map<String, String> standIns = new HashMap<>();
 
     Bindings(LlvmModule module) {
@@ -40,7 +40,7 @@ final class Bindings {
         }
     }
 
-    static boolean isBinding(LlvmGlobal global) {
+    public static boolean isBinding(LlvmGlobal global) {
         return global.name().contains("__accrun_bind_");
     }
 

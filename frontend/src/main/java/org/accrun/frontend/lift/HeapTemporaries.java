@@ -1,5 +1,8 @@
 package org.accrun.frontend.lift;
 
+import org.accrun.frontend.llvm.FlowGraph;
+
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

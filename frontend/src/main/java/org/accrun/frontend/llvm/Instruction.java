@@ -11,6 +11,7 @@ import java.util.List;
  * @param operands for a call, the callee and then the arguments
  * @param labels the targets of a branch, or the block of each operand of a phi
  * @param alignments that of the access, or for a call that of each operand
+ * @param parameters for a call, its arguments with their attributes
  * @param about the loop that a branch repeats, or the variable that a debug record gives whole
  */
 public record Instruction(
@@ -21,7 +22,7 @@ public record Instruction(
         LlvmType subject,
         List<Value> operands,
         List<String> labels,
-        List<Long> alignments,
+        List<Long> alignments, List<Parameter> parameters,
         Metadata location,
         Metadata about) {
     /** The opcode of a line that could not be read. Its one modifier is the opcode that it has. */

@@ -94,7 +94,7 @@ public final class LlvmFunction {
     }
 
     /** An entry block without a label has the first number that no parameter has. */
-    private String unnamedEntry() {
+    public String unnamedEntry() {
         return "%"
                 + signature().parameters().stream()
                         .filter(p -> p.value() instanceof Value.Local local

@@ -1,5 +1,8 @@
 package org.accrun.frontend.llvm;
 
+import java.util.Objects;
+
+
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -71,6 +74,8 @@ public final class LlvmModule {
         return Optional.ofNullable(globalLines.get(name))
                 .map(line -> globals.computeIfAbsent(name, _ -> LlvmGlobal.read(line, this)));
     }
+
+    public String line(LlvmGlobal global) { return Objects.requireNonNull(globalLines.get(global.name())); }
 
     /** The bytes of the constant string that {@code value} points at. */
     public Optional<byte[]> string(Value value) {

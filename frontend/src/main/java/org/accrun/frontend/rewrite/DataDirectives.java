@@ -17,15 +17,15 @@ final class DataDirectives {
     private DataDirectives() {}
 
     /** Code that enters a construct. It is left when the enclosing block is, by whatever way. */
-    static Code begin(Unit unit, String name, Directive directive) {
+    static Code begin(Unit unit, String name, Directive directive, int pragma, int end) {
         Code code = new Code(unit);
-        String call = "__accrun_begin(" + Site.of(code, name, directive) + ")";
+        String call = "__accrun_begin(" + Site.of(code, name, directive, unit.scope(pragma, end)) + ")";
         code.declare("long __attribute__((cleanup(__accrun_end)))", "", call);
         return code;
     }
 
     static void construct(Unit unit, int pragma, int end, Directive directive) {
-        unit.edits().enclose(pragma, end, begin(unit, "data", directive));
+        unit.edits().enclose(pragma, end, begin(unit, "data", directive, pragma, end));
     }
 
     static void executable(Unit unit, int pragma, Directive directive) {
@@ -40,7 +40,7 @@ final class DataDirectives {
     static void declare(Unit unit, int pragma, Directive directive) {
         if (unit.tokens().scope(pragma) == Tokens.Scope.FUNCTION) {
             checkNotSoleStatement(unit, pragma, directive);
-            unit.edits().insertAfter(pragma, begin(unit, "declare", directive).toString());
+            unit.edits().insertAfter(pragma, begin(unit, "declare", directive, pragma, unit.tokens().closing(unit.tokens().parent(pragma))).toString());
             return;
         }
         for (Clause clause : directive.clauses()) {
@@ -74,7 +74,7 @@ final class DataDirectives {
 
     private static String call(Unit unit, Directive directive) {
         Code code = new Code(unit);
-        String arguments = Site.of(code, directive.kind().spelling().replace(' ', '_'), directive);
+        String arguments = Site.of(code, directive.kind().spelling().replace(' ', '_'), directive, "");
         return "{ " + code + "__accrun_directive(" + arguments + "); }";
     }
 

@@ -38,8 +38,8 @@ final class Site {
         text.append(Code.bytesOf(position.file()).replace('\n', ' ')).append('\n');
     }
 
-    /** The arguments for a directive and all its clauses that concern the runtime. */
-    static String of(Code code, String name, Directive directive) {
+    /** The arguments for a directive and all its clauses that concern the runtime. Only a construct has a scope. */
+    static String of(Code code, String name, Directive directive, String scope) {
         Site site = new Site(code, name, directive.position(), condition(code, directive));
         for (Clause clause : directive.clauses()) {
             // On a combined construct, private belongs to the loop.
@@ -47,7 +47,7 @@ final class Site {
                 site.add(clause);
             }
         }
-        return site.arguments();
+        if (!scope.isEmpty()) { site.row("scope", Position.UNKNOWN, List.of(), scope); } return site.arguments();
     }
 
     /** Evaluates the directive's {@code if} clause, and returns the variable that holds it, or nothing. */

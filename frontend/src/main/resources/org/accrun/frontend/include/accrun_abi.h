@@ -54,6 +54,8 @@
  *     finalize if_present default_none default_present            no value
  *     parameter          no value; the row before took its length from the declaration of an array parameter, and TEXT
  *                        is the section that says so
+ *     scope              no value; TEXT is a word for the translation unit, and the numbers of the construct's first and last
+ *                        tokens there. It tells which constructs stand inside which.
  *     device_type        no value; TEXT is the names joined by commas, or *. On a compute construct or `update`, the
  *                        rows up to the next device_type apply to those devices only.
  */

@@ -4,6 +4,7 @@
 #include <err.h>
 #include <float.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,6 +14,7 @@
 
 void __accrun_allocated(void *address, size_t bytes);
 void __accrun_freed(void *address);
+void __accrun_escape(void *address);
 
 static void *allocated(void *address, size_t bytes) {
     if (address) __accrun_allocated(address, bytes);
@@ -58,7 +60,9 @@ ssize_t __accrun_tracked_getline(char **line, size_t *room, FILE *file) { return
 
 void *__accrun_tracked_mmap(void *near, size_t bytes, int access, int flags, int file, off_t offset) {
     void *address = mmap(near, bytes, access, flags, file, offset);
-    return address != MAP_FAILED && access & PROT_READ ? allocated(address, bytes) : address;
+    // A file or another process may change it, and parts of it may be unmapped unseen.
+    if (address != MAP_FAILED && access & PROT_READ) __accrun_escape(allocated(address, bytes));
+    return address;
 }
 
 int __accrun_tracked_munmap(void *address, size_t bytes) { return munmap(freed(address), bytes); }
@@ -79,6 +83,64 @@ int __accrun_tracked_munmap(void *address, size_t bytes) { return munmap(freed(a
 
 OPERATORS(_Znw, _Zdl)
 OPERATORS(_Zna, _Zda)
+
+/* The checks of host code. The runtime's class Marks describes the table, which has a bit for each byte. */
+
+void __accrun_touch(uintptr_t start, size_t bytes, int access);
+void __accrun_touch_block(void *address, int access);
+void __accrun_checked(void);
+void __accrun_pause(void);
+void __accrun_resume(void);
+
+__attribute__((always_inline)) static inline uintptr_t bits_of_page(uintptr_t table, uintptr_t address) {
+    uintptr_t leaf = ((uintptr_t *) table)[address >> 30 & 0x1ffff];
+    return leaf ? ((uintptr_t *) leaf)[address >> 12 & 0x3ffff] : 0;
+}
+
+__attribute__((noinline)) static void check_closely(uintptr_t table, uintptr_t start, size_t bytes, int access) {
+    if (bytes > 1 << 16) return __accrun_touch(start, bytes, access);
+    for (uintptr_t at = start, end = start + bytes, next; at < end; at = next) {
+        uintptr_t bits = bits_of_page(table, at);
+        next = (at | (bits ? 63 : 4095)) + 1;
+        uint64_t marked = bits ? ((uint64_t *) bits)[at >> 6 & 63] >> (at & 63) : 0;
+        if (marked && at + __builtin_ctzl(marked) < end) return __accrun_touch(start, bytes, access);
+    }
+}
+
+void __accrun_check(uintptr_t table, uintptr_t start, size_t bytes, int access) {
+    if (bits_of_page(table, start) || bytes > 4096 - (start & 4095)) check_closely(table, start, bytes, access);
+}
+
+/* For a string of libc++, whose characters lie in a block of their own. */
+void __accrun_touch_behind(uintptr_t *object, size_t bytes) {
+    for (size_t i = 0; i < bytes / sizeof *object; i++) __accrun_touch_block((void *) object[i], 1);
+}
+
+void __accrun_unchecked_ends(int begun) {
+    if (begun) __accrun_checked();
+}
+
+/* The runtime counts the threads that run host code. */
+
+struct thread { void *(*function)(void *), *argument; };
+
+static void *run_thread(void *boxed) {
+    struct thread thread = *(struct thread *) boxed;
+    free(boxed);
+    void *result = thread.function(thread.argument);
+    __accrun_pause();
+    return result;
+}
+
+int __accrun_tracked_pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*function)(void *), void *argument) {
+    struct thread *thread = malloc(sizeof *thread);
+    if (!thread) return 11; // EAGAIN
+    *thread = (struct thread){function, argument};
+    __accrun_resume();
+    int error = pthread_create(id, attributes, run_thread, thread);
+    if (error) __accrun_pause(), free(thread);
+    return error;
+}
 
 void __accrun_free_at_end(void *address);
 

@@ -45,6 +45,13 @@ public final class ActivityQueues {
         return queue;
     }
 
+    /** The synchronous queue, for work that may follow what the host has run ahead of. */
+    ActivityQueue synchronous() {
+        ActivityQueue queue = slot(0);
+        queue.number = SYNCHRONOUS;
+        return queue;
+    }
+
     public RunAhead ahead() {
         return ahead;
     }
@@ -83,22 +90,23 @@ public final class ActivityQueues {
 
     /** Notes that work on a mapping goes to {@code queue}. Synchronous work first waits for the queued work on that mapping. */
     public void use(Mapping mapping, ActivityQueue queue) {
-        if (queue.isSynchronous()) {
-            waitForUsers(mapping, queue);
+        if (queue.isSynchronous() && !isOnlyUser(queue)) { waitForUsers(mapping, queue);
         }
         mapping.queues = (mapping.queues & busy) | queue.bit();
     }
 
-    /** The same for several mappings, and cheap while no other queue has work. */
-    void use(Mapping[] mappings, ActivityQueue queue) {
-        long bit = queue.bit();
-        for (Mapping mapping : mappings) {
-            if ((busy & ~bit) == 0) {
-                mapping.queues = bit;
-            } else {
-                use(mapping, queue);
-            }
+    /** Notes that work on a cached copy goes to {@code queue}. The program knows nothing of the copy, and so cannot wait for it. */
+    void order(CachedCopy copy, boolean writes, ActivityQueue queue) {
+        if (!isOnlyUser(queue)) {
+            waitFor(((writes ? copy.mapping.queues : copy.writers) | roaming) & busy, queue);
         }
+        copy.mapping.queues = (copy.mapping.queues & busy) | queue.bit();
+        copy.writers = writes ? queue.bit() : copy.writers;
+    }
+
+    /** Whether no other queue has work. */
+    boolean isOnlyUser(ActivityQueue queue) {
+        return (busy & ~queue.bit()) == 0;
     }
 
     /** Notes that a kernel in {@code queue} may reach any mapping. */
@@ -129,7 +137,7 @@ public final class ActivityQueues {
         return false;
     }
 
-    private void waitFor(long queues, ActivityQueue waiter) {
+    void waitFor(long queues, ActivityQueue waiter) {
         for (long rest = queues; rest != 0; rest &= rest - 1) {
             waiter.waitFor(lowest(rest));
         }

@@ -1,5 +1,8 @@
 package org.accrun.runtime.data;
 
+import java.util.Map;
+
+
 import java.util.ArrayList;
 import java.util.List;
 import org.accrun.runtime.memory.HostMemory;
@@ -17,7 +20,7 @@ final class Attachments {
         if (mapping == null || !mapping.contains(holder, holder + 8)) {
             return false;
         }
-        long deviceValue = HostMemory.word(holder) + target.shift();
+        long deviceValue = memory.watch().word(holder) + target.shift();
         Mapping.Attachment attachment = mapping.attachments.get(holder);
         if (attachment == null || attachment.target != target || attachment.deviceValue != deviceValue) {
             attachment = new Mapping.Attachment(target, deviceValue);
@@ -33,9 +36,22 @@ final class Attachments {
         Mapping.Attachment attachment = mapping == null ? null : mapping.attachments.get(holder);
         if (mapping != null && attachment != null && (--attachment.count == 0 || finalize)) {
             mapping.attachments.remove(holder);
-            mapping.pointerFree = false;
-            store(memory, mapping, holder, HostMemory.word(holder), queue);
+            
+            store(memory, mapping, holder, memory.watch().word(holder), queue);
         }
+    }
+
+    /** Makes the pointers that are attached to mappings which have moved lead there again. */
+    void follow(DeviceMemory memory, Map<Mapping, Long> distances, ActivityQueue queue) {
+        for (Mapping mapping : memory.present().host().all()) {
+            mapping.attachments.forEach((holder, attachment) -> {
+                if (distances.get(attachment.target) instanceof Long distance) {
+                    attachment.deviceValue += distance;
+                    store(memory, mapping, holder, attachment.deviceValue, queue);
+                }
+            });
+        }
+        flush(memory, queue);
     }
 
     void flush(DeviceMemory memory, ActivityQueue queue) {

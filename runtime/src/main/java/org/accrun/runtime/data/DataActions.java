@@ -1,5 +1,14 @@
 package org.accrun.runtime.data;
 
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.accrun.runtime.memory.Extent;
+
+
 import java.util.ArrayList;
 import java.util.List;
 import org.accrun.runtime.directive.Clause;
@@ -15,26 +24,27 @@ import org.jspecify.annotations.Nullable;
  * undo at its end. The clauses of a directive act together: their order does not matter.
  */
 public final class DataActions implements Pieces.Sink {
-    /** A variable that is declared at file scope starts with the host's value, as its initialiser suggests, up to this size. */
-    private static final long INITIALISED_BYTES = 64 << 10;
+    
 
     private final List<Piece> pieces = new ArrayList<>();
     private final Attachments attachments = new Attachments();
+
+    /** The host's pointers that the sections lead through. */
+    private final List<Extent> tables = new ArrayList<>();
     private int count;
+    private Predicate<Long> managed = _ -> false;
 
     /** The entry of a construct, or {@code enter data}. */
     public void enter(Directive directive, DeviceMemory memory, ActivityQueue queue) {
         boolean structured = directive.site().kind() != Site.Kind.ENTER_DATA;
         long birth = memory.nextDirective();
         collect(directive, memory);
-        createAbsent(memory, queue, birth);
+        Parcels uploads = new Parcels(memory);
+        createAbsent(memory, directive.site().isCompute(), uploads, queue, birth);
         for (int i = 0; i < count; i++) {
             Piece piece = pieces.get(i);
             Mapping mapping = piece.mapping;
-            if (mapping == null) {
-                continue;
-            }
-            if (piece.isCounted() && structured) {
+            if (mapping == null) { countEmpty(piece, memory, 1); continue; } if (piece.isCounted() && structured) {
                 mapping.structuredCount++;
             } else if (piece.isCounted()) {
                 mapping.dynamicCount++;
@@ -44,8 +54,8 @@ public final class DataActions implements Pieces.Sink {
             }
         }
         for (int i = 0; i < count; i++) {
-            fill(pieces.get(i), memory, queue, birth);
-        }
+            fill(pieces.get(i), memory, uploads, queue, birth); }
+        uploads.send(queue);
         attachAll(memory, queue);
     }
 
@@ -58,7 +68,7 @@ public final class DataActions implements Pieces.Sink {
             }
             if (piece.mapping != null && piece.isCounted()) {
                 piece.mapping.structuredCount--;
-            }
+            } countEmpty(piece, memory, -1);
         }
         release(memory, queue);
     }
@@ -70,7 +80,7 @@ public final class DataActions implements Pieces.Sink {
         for (int i = 0; i < count; i++) {
             Piece piece = pieces.get(i);
             Mapping mapping = lookUp(piece, memory);
-            if (piece.holder != 0) {
+            countEmpty(piece, memory, -1); if (piece.holder != 0) {
                 attachments.detach(memory, piece.holder, finalize, queue);
             }
             if (mapping != null && piece.isCounted()) {
@@ -82,6 +92,8 @@ public final class DataActions implements Pieces.Sink {
 
     public void update(Directive directive, DeviceMemory memory, ActivityQueue queue) {
         collect(directive, memory);
+        Parcels uploads = new Parcels(memory);
+        Parcels downloads = new Parcels(memory);
         for (int i = 0; i < count; i++) {
             Piece piece = pieces.get(i);
             if (!piece.isCopied()) {
@@ -93,39 +105,57 @@ public final class DataActions implements Pieces.Sink {
                     throw DataErrors.notPresent(piece.section());
                 }
             } else if (piece.clause() == Clause.UPDATE_SELF) {
-                memory.transfers().toHost(mapping, piece.start, piece.end(), queue, piece.row.traffic());
+                uploads.send(queue);
+                memory.transfers().toHost(mapping, piece.extent(), piece.row.traffic(), downloads);
             } else {
-                memory.transfers().toDevice(mapping, piece.start, piece.end(), queue, piece.row.traffic());
+                downloads.receive(queue);
+                memory.transfers().toDevice(mapping, piece.extent(), piece.row.traffic(), uploads, queue);
             }
         }
+        uploads.send(queue);
+        downloads.receive(queue);
     }
 
-    /** A {@code declare} at file scope, which is never left, and which may name a variable that another has named. */
+    /**
+     * A {@code declare} at file scope, which is never left, and which may name a variable that another has named. A variable
+     * starts with the host's value, as its initialiser suggests.
+     */
     void declare(Directive directive, DeviceMemory memory, ActivityQueue queue) {
         collect(directive, memory);
-        createAbsent(memory, queue, 0);
+        Parcels uploads = new Parcels(memory);
+        createAbsent(memory, false, uploads, queue, 0);
         for (Piece piece : pieces.subList(0, count)) {
             Mapping mapping = piece.mapping;
-            if (mapping != null && piece.bytes > 0) {
-                boolean first = mapping.structuredCount++ == 0;
-                if (piece.clause().copiesIn() || (first && piece.bytes <= INITIALISED_BYTES)) {
-                    memory.transfers().toDevice(mapping, piece.start, piece.end(), queue, piece.row.traffic());
-                } else if (first) {
-                    memory.transfers().zero(mapping, piece.start, piece.end(), queue);
-                }
+            if (mapping != null && piece.bytes > 0 && (mapping.structuredCount++ == 0 || piece.clause().copiesIn()) && !piece.filled) {
+                memory.transfers().toDevice(mapping, piece.extent(), piece.row.traffic(), uploads, queue);
             }
         }
+        uploads.send(queue);
         attachAll(memory, queue);
     }
 
     /** Notes what the clauses of the construct that was entered last have found. */
-    public void describe(Reliance reliance) {
+    public void describe(DeviceMemory memory, Reliance reliance, Consumer<Extent> pointers) {
+        Needs needs = new Needs(memory);
         for (Piece piece : pieces.subList(0, count)) {
-            if (piece.mapping == null) {
-                reliance.onHost(piece.start, Math.max(1, piece.bytes));
-            } else {
-                reliance.on(piece.mapping);
+            if (piece.mapping == null || piece.mapping.passing) {
+                reliance.onAbsence(piece.start, Math.max(piece.start + 1, piece.end()));
             }
+            if (piece.mapping != null) {
+                needs.add(piece.mapping, piece.start, piece.end());
+            }
+            if (piece.mapping != null && piece.mapping.passing) {
+                needs.spare(piece.row.traffic(), piece.clause() == Clause.COPY ? 2 * piece.bytes : piece.bytes);
+            }
+        }
+        tables.forEach(pointers);
+        reliance.on(needs);
+    }
+
+    /** A section of no elements takes no memory, but {@code present} finds its pointer. */
+    private static void countEmpty(Piece piece, DeviceMemory memory, int change) {
+        if (piece.bytes == 0 && piece.base != 0 && piece.elementBytes > 0 && creates(piece)) {
+            memory.emptySections.compute(piece.base, (_, count) -> (count == null ? 0 : count) + change > 0 ? (count == null ? 0 : count) + change : null);
         }
     }
 
@@ -141,13 +171,16 @@ public final class DataActions implements Pieces.Sink {
         return null;
     }
 
-    /** Whether a clause of the construct names data in the mapping. */
-    public boolean names(Mapping mapping) {
-        return pieces.subList(0, count).stream().anyMatch(piece -> piece.mapping == mapping);
-    }
+    
 
     @Override
     public void piece(Row row, Pieces.Role role, long start, long bytes, long base, long elementBytes, long holder) {
+        if (role == Pieces.Role.POINTERS && bytes > 0) {
+            tables.add(new Extent(start, start + bytes));
+        }
+        if (managed.test(bytes == 0 ? base : start)) {
+            return;
+        }
         if (count == pieces.size()) {
             pieces.add(new Piece(row));
         }
@@ -160,11 +193,11 @@ public final class DataActions implements Pieces.Sink {
         piece.elementBytes = elementBytes;
         piece.holder = holder;
         piece.mapping = null;
-        piece.attached = false;
+        piece.attached = false; piece.filled = false;
     }
 
     private void collect(Directive directive, DeviceMemory memory) {
-        count = 0;
+        managed = memory.allocations()::isManaged; tables.clear(); count = 0;
         List<Row> rows = directive.site().variables();
         for (int i = 0; i < rows.size(); i++) {
             Row row = rows.get(i);
@@ -172,7 +205,7 @@ public final class DataActions implements Pieces.Sink {
                 // A reduction's variable is copied like any other that has no clause, when a kernel needs it.
                 case DEVICEPTR, LINK, PRIVATE, FIRSTPRIVATE, REDUCTION -> {}
                 case ATTACH, DETACH -> {
-                    long target = HostMemory.word(directive.address(row));
+                    long target = directive.word(directive.address(row));
                     piece(row, Pieces.Role.DATA, target, 0, target, 0, directive.address(row));
                 }
                 case PRESENT -> collectPresent(directive, row, memory);
@@ -191,7 +224,8 @@ public final class DataActions implements Pieces.Sink {
         }
         long pointer = directive.base(row);
         Mapping target = present.through(pointer);
-        piece(row, Pieces.Role.DATA, target == null ? pointer : target.start(), pointer == 0 ? 0 : 1, pointer, 0, 0);
+        boolean empty = pointer == 0 || (target == null && memory.emptySections.containsKey(pointer));
+        piece(row, Pieces.Role.DATA, target == null ? pointer : target.start(), empty ? 0 : 1, pointer, 0, 0);
     }
 
     /** They write {@code exit data delete(p)} for it too, unless they mapped the pointer on its own. */
@@ -228,7 +262,7 @@ public final class DataActions implements Pieces.Sink {
     }
 
     /** Maps the largest pieces first, so that a struct and one of its members may be named in any order. */
-    private void createAbsent(DeviceMemory memory, ActivityQueue queue, long birth) {
+    private void createAbsent(DeviceMemory memory, boolean passing, Parcels uploads, ActivityQueue queue, long birth) {
         List<Piece> absent = null;
         for (int i = 0; i < count; i++) {
             Piece piece = pieces.get(i);
@@ -241,18 +275,19 @@ public final class DataActions implements Pieces.Sink {
             return;
         }
         absent.sort((a, b) -> Long.compare(b.bytes, a.bytes));
+        NavigableMap<Long, Long> taken = new TreeMap<>();
+        List<Piece> made = new ArrayList<>();
         for (Piece piece : absent) {
-            if (creates(piece) && lookUp(piece, memory) == null) {
-                // Element 0 is aligned, wherever the section starts, so that kernels can use wide loads.
-                Mapping mapping = memory.map(piece.section(), (piece.start - piece.base) & 255, queue);
-                mapping.birth = birth;
-                memory.queues().use(mapping, queue);
-                memory.present().add(mapping);
-                piece.mapping = mapping;
+            Map.Entry<Long, Long> below = taken.lowerEntry(piece.end());
+            if (creates(piece) && (below == null || below.getValue() <= piece.start)) {
+                taken.put(piece.start, piece.end());
+                made.add(piece);
             }
         }
+        NewMappings.make(made, passing, memory, uploads, queue);
+        made.forEach(piece -> Objects.requireNonNull(piece.mapping).birth = birth);
         for (Piece piece : absent) {
-            if (!creates(piece) && lookUp(piece, memory) == null && piece.clause() == Clause.PRESENT) {
+            if (piece.mapping == null && lookUp(piece, memory) == null && piece.clause() == Clause.PRESENT) {
                 throw DataErrors.notPresent(piece.section());
             }
         }
@@ -262,9 +297,7 @@ public final class DataActions implements Pieces.Sink {
         return piece.clause() != Clause.PRESENT && piece.clause() != Clause.NO_CREATE;
     }
 
-    private static void fill(Piece piece, DeviceMemory memory, ActivityQueue queue, long birth) {
-        Mapping mapping = piece.mapping;
-        if (mapping == null) {
+    private static void fill(Piece piece, DeviceMemory memory, Parcels uploads, ActivityQueue queue, long birth) { Mapping mapping = piece.mapping; if (mapping == null || piece.filled) {
             return;
         }
         boolean fresh = mapping.birth == birth;
@@ -272,8 +305,7 @@ public final class DataActions implements Pieces.Sink {
         boolean copied = piece.isCopied()
                 ? piece.clause().copiesIn() && (fresh || always)
                 : fresh && piece.role == Pieces.Role.POINTERS;
-        if (copied) {
-            memory.transfers().toDevice(mapping, piece.start, piece.end(), queue, piece.row.traffic());
+        if (copied) { memory.transfers().toDevice(mapping, piece.extent(), piece.row.traffic(), uploads, queue);
         }
     }
 
@@ -290,8 +322,7 @@ public final class DataActions implements Pieces.Sink {
 
     /** Copies out and frees what is no longer referenced. */
     private void release(DeviceMemory memory, ActivityQueue queue) {
-        attachments.flush(memory, queue);
-        for (int i = 0; i < count; i++) {
+        attachments.flush(memory, queue); Parcels downloads = new Parcels(memory); for (int i = 0; i < count; i++) {
             Piece piece = pieces.get(i);
             Mapping mapping = piece.mapping;
             if (mapping == null
@@ -302,13 +333,16 @@ public final class DataActions implements Pieces.Sink {
             }
             if (!mapping.isReferenced()) {
                 memory.queues().waitForUsers(mapping, queue);
+                if (mapping.terms instanceof Terms terms
+                        && memory.residency().adopt(mapping, piece.extent(), terms.countedIn(piece.row.traffic()), queue)) {
+                    continue;
+                }
             }
-            if (!mapping.isReferenced()
-                    || piece.row.has(Row.Modifier.ALWAYS)
-                    || piece.row.has(Row.Modifier.ALWAYSOUT)) {
-                memory.transfers().toHost(mapping, piece.start, piece.end(), queue, piece.row.traffic());
+            if (!mapping.isReferenced() || piece.row.has(Row.Modifier.ALWAYS) || piece.row.has(Row.Modifier.ALWAYSOUT)) {
+                memory.transfers().toHost(mapping, piece.extent(), piece.row.traffic(), downloads);
             }
         }
+        downloads.receive(queue);
         for (int i = 0; i < count; i++) {
             Mapping mapping = pieces.get(i).mapping;
             if (mapping != null && !mapping.removed && !mapping.isReferenced()) {

@@ -1,5 +1,8 @@
 package org.accrun.runtime.data;
 
+import java.util.function.BiConsumer;
+
+
 import java.util.List;
 import java.util.function.Supplier;
 import org.accrun.runtime.device.Device;
@@ -15,7 +18,7 @@ public final class DataEnvironment {
     private final List<String> names;
     private final Supplier<Device> opener;
     private final Declarations declarations;
-    private final Allocations allocations;
+    private final Allocations allocations; private final boolean eager;
     private final @Nullable Observer observer;
     private final ProgramMemory programMemory = new ProgramMemory(this);
     private @Nullable DeviceMemory memory;
@@ -24,14 +27,13 @@ public final class DataEnvironment {
     /** The observer has heard of the opening. That waits for the program's first use, whichever thread has connected. */
     private boolean announced;
 
-    /** {@code names} are those by which a {@code device_type} clause may name the device. */
+    /** {@code names} are those by which a {@code device_type} clause may name the device. With {@code eager}, it copies all data at once. */
     public DataEnvironment(
             DeviceInfo info,
             List<String> names,
             Supplier<Device> opener,
             Declarations declarations,
-            Allocations allocations,
-            @Nullable Observer observer) {
+            Allocations allocations, boolean eager, @Nullable Observer observer) { this.eager = eager;
         this.allocations = allocations;
         this.observer = observer;
         this.info = info;
@@ -53,6 +55,30 @@ public final class DataEnvironment {
         return info.sharedMemory();
     }
 
+    public Allocations allocations() { return allocations; }
+
+    /**
+     * Carries out the data clauses or the like of a directive, with the device open and held. The thread runs no host code
+     * meanwhile.
+     */
+    public void perform(int async, BiConsumer<DeviceMemory, ActivityQueue> action) {
+        allocations.watch().pause();
+        try {
+            synchronized (this) {
+                DeviceMemory opened = open();
+                ActivityQueue queue = opened.queues().get(async);
+                try {
+                    action.accept(opened, queue);
+                } finally {
+                    opened.residency().settle(queue);
+                }
+                queue.finishIfSynchronous();
+            }
+        } finally {
+            allocations.watch().resume();
+        }
+    }
+
     public ProgramMemory programMemory() {
         return programMemory;
     }
@@ -68,8 +94,7 @@ public final class DataEnvironment {
         DeviceMemory memory = connect();
         while (!isShared() && declared < declarations.count()) {
             ActivityQueue queue = memory.queues().get(ActivityQueues.SYNCHRONOUS);
-            new DataActions().declare(declarations.get(declared++), memory, queue);
-            queue.finish();
+            new DataActions().declare(declarations.get(declared++), memory, queue); memory.residency().settle(queue); queue.finish();
         }
         return memory;
     }
@@ -77,7 +102,7 @@ public final class DataEnvironment {
     /** Opens the device, and leaves the declared variables for its first use. */
     public DeviceMemory connect() {
         if (memory == null) {
-            memory = new DeviceMemory(opener.get(), allocations, this, observer);
+            memory = new DeviceMemory(opener.get(), allocations, this, eager, observer);
         }
         return memory;
     }
@@ -95,7 +120,7 @@ public final class DataEnvironment {
     public boolean isVacant() {
         return memory == null
                 || (memory.present().host().isEmpty()
-                        && memory.allocated().isEmpty()
+                        && memory.allocated().isEmpty() && !allocations.watch().isWatching()
                         && !memory.queues().isBusy());
     }
 

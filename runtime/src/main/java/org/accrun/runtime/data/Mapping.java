@@ -1,5 +1,8 @@
 package org.accrun.runtime.data;
 
+import org.accrun.runtime.memory.Extent;
+
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -11,7 +14,7 @@ public final class Mapping {
     /** A pointer in the device's copy that leads to the device's copy of its target. */
     static final class Attachment {
         final Mapping target;
-        final long deviceValue;
+        long deviceValue;
         int count;
 
         Attachment(Mapping target, long deviceValue) {
@@ -21,10 +24,8 @@ public final class Mapping {
     }
 
     private final Section section;
-    private final long deviceStart;
-
-    /** Null where the program owns the device memory, as after {@code acc_map_data}. */
-    final MemoryPool.@Nullable Block block;
+    /** It changes when the mapping is moved beside others. */
+    DeviceCopy copy;
 
     final Shadow shadow = new Shadow();
 
@@ -45,17 +46,25 @@ public final class Mapping {
     /** A bit for each activity queue that may hold work on it. */
     long queues;
 
-    /** It holds no host pointer. A copy to the device clears this. */
-    public boolean pointerFree;
+    /** A kernel has stored its device address, so it cannot move for good. */
+    boolean fixed;
 
-    /** The {@link Transfers#layoutVersion} at which no host pointer could be reached from it. */
-    public long closedAtVersion = -1;
+    /** How its bytes may stay on the device when it ends. */
+    @Nullable Terms terms;
 
-    Mapping(Section section, long deviceStart, MemoryPool.@Nullable Block block) {
+    /** It lies in a cached copy for the length of one region, which no host code sees. */
+    boolean passing;
+
+    /** It is passing and will be copied out, so what a kernel writes in it is the host's new value. */
+    boolean writesThrough;
+
+    Mapping(Section section, DeviceCopy copy) {
         this.section = section;
-        this.deviceStart = deviceStart;
-        this.block = block;
+        this.copy = copy;
+        copy.holders++;
     }
+
+    public DeviceCopy copy() { return copy; }
 
     public Section section() {
         return section;
@@ -70,22 +79,43 @@ public final class Mapping {
     }
 
     public long deviceStart() {
-        return deviceStart;
-    }
+        return start() + copy.shift; }
 
     /** What to add to a host address to get the device's. */
     public long shift() {
-        return deviceStart - section.start();
+        return copy.shift;
     }
 
     public boolean contains(long from, long to) {
         return start() <= from && to <= end();
     }
 
-    /** Whether the device's copy of this address lies in a pointer that is attached. */
-    public boolean isAttached(long address) {
-        return attachments.containsKey(address & -8);
+    /** The runs of these host addresses between the pointers that are attached. */
+    List<Extent> unattached(long from, long to) {
+        List<Extent> runs = new ArrayList<>(1);
+        long start = from;
+        for (long pointer : attachments.subMap(from - Long.BYTES, false, to, false).keySet()) {
+            runs.add(new Extent(start, pointer));
+            start = pointer + Long.BYTES;
+        }
+        runs.add(new Extent(start, to));
+        runs.removeIf(Extent::isEmpty);
+        return runs;
     }
+
+    /** Whether the device's copy of this address lies in a pointer that is attached. */
+    public boolean isAttached(long address) { return attachments.containsKey(address & -8); }
+
+    /** Notes that a kernel stores its device address. */
+    public void fix() { fixed = true; }
+
+    /** Whether the host's memory has the same bytes there, and will for the rest of the region. */
+    public boolean mirrorsHost(long from, long to) {
+        return passing && copy.cached instanceof CachedCopy cached && cached.validity.missing(from, to).isEmpty() && !cached.validity.hasNewer(from, to);
+    }
+
+    /** Whether a later launch of the same region would find its addresses. */
+    public boolean isInUse() { return !removed || (passing && copy.cached != null); }
 
     public boolean isExposed() {
         return exposed;
@@ -95,15 +125,7 @@ public final class Mapping {
         return !attachments.isEmpty();
     }
 
-    public List<Mapping> attachedTargets() {
-        List<Mapping> targets = new ArrayList<>();
-        for (Attachment attachment : attachments.values()) {
-            if (!attachment.target.removed) {
-                targets.add(attachment.target);
-            }
-        }
-        return targets;
-    }
+    
 
     /** Notes that a kernel may write the device's copy of these host addresses. */
     public void written(long from, long to) {
@@ -111,6 +133,6 @@ public final class Mapping {
     }
 
     public boolean isReferenced() {
-        return structuredCount > 0 || dynamicCount > 0 || block == null;
+        return structuredCount > 0 || dynamicCount > 0 || copy.share == null;
     }
 }

@@ -22,7 +22,7 @@ public final class MappingIndex {
     private int nextRecent;
 
     /** How many mappings have been added. */
-    long additions;
+    private long additions;
 
     MappingIndex(boolean deviceSide) {
         this.deviceSide = deviceSide;
@@ -61,6 +61,12 @@ public final class MappingIndex {
         return above != null && above.getKey() < to ? above.getValue() : null;
     }
 
+    /** The mappings that have any of these addresses, lowest first. */
+    public List<Mapping> within(long from, long to) {
+        Mapping first = from < to ? overlapping(from, to) : null;
+        return first == null ? List.of() : List.copyOf(byStart.subMap(first.start() + shift(first), to).values());
+    }
+
     /** Another mapping that has any of these addresses. */
     public @Nullable Mapping beside(Mapping mapping, Extent addresses) {
         long start = mapping.start() + shift(mapping);
@@ -83,6 +89,8 @@ public final class MappingIndex {
                 below == null ? 0 : below.getKey() + below.getValue().section().bytes(),
                 above == null ? Long.MAX_VALUE : above);
     }
+
+    public long additions() { return additions; }
 
     public boolean isEmpty() {
         return byStart.isEmpty();

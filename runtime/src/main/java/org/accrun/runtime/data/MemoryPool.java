@@ -1,5 +1,8 @@
 package org.accrun.runtime.data;
 
+import org.accrun.runtime.memory.Extent;
+
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,6 +31,8 @@ public final class MemoryPool {
         public long address() {
             return address;
         }
+
+        Extent extent() { return new Extent(address, address + bytes); }
 
         private boolean isFreeFor(@Nullable ActivityQueue queue) {
             return lastQueue == null || lastQueue == queue || lastQueue.generation() > lastGeneration;

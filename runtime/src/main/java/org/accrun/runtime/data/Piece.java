@@ -1,5 +1,9 @@
 package org.accrun.runtime.data;
 
+import java.util.Objects;
+import org.accrun.runtime.memory.Extent;
+
+
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Pieces;
 import org.accrun.runtime.directive.Row;
@@ -20,6 +24,11 @@ final class Piece {
 
     boolean attached;
 
+    /** Its new mapping already holds the host's bytes. */
+    boolean filled;
+
+    @Nullable Terms terms;
+
     Piece(Row row) {
         this.row = row;
     }
@@ -27,6 +36,10 @@ final class Piece {
     long end() {
         return start + bytes;
     }
+
+    Extent extent() { return new Extent(start, end()); }
+
+    Terms terms() { return Objects.requireNonNull(terms); }
 
     Clause clause() {
         return row.clause();

@@ -1,5 +1,8 @@
 package org.accrun.runtime.data;
 
+import org.accrun.runtime.memory.Allocation;
+
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -15,6 +18,8 @@ import org.accrun.runtime.memory.Extent;
 final class Pinning {
     /** Pinning a block costs about what it saves in copying it this often. */
     private static final int COPIES = 3;
+
+    private static final long LEAST_BYTES = 1 << 20;
 
     private final Device device;
     private final ActivityQueues queues;
@@ -36,12 +41,13 @@ final class Pinning {
 
     /** Notes that these host bytes are about to be copied. */
     void beforeCopy(long start, long bytes) {
-        Extent block = bytes < Allocations.WATCHABLE ? null : allocations.ownBlock(start);
-        if (block == null || !block.contains(start, start + bytes)) {
+        Allocation allocation = bytes < LEAST_BYTES ? null : allocations.at(start);
+        if (allocation == null || !allocation.extent().contains(start, start + bytes)) {
             return;
         }
+        Extent block = allocation.extent();
         if (!copied.containsKey(block)) {
-            allocations.watch(block, () -> ended(block));
+            allocation.onEnd(this::ended);
         }
         long total = copied.merge(block, bytes, Long::sum);
         long enough = COPIES * block.bytes();

@@ -1,5 +1,10 @@
 package org.accrun.runtime.data;
 
+import java.util.List;
+import org.accrun.runtime.memory.Allocations;
+import org.accrun.runtime.memory.HostAccess;
+
+
 import java.util.HashMap;
 import java.util.Map;
 import org.accrun.compiler.diagnostic.Failure;
@@ -42,11 +47,12 @@ public final class ProgramMemory {
             return address;
         }
         DeviceMemory memory = environment.open();
-        MemoryPool.Block block = memory.pool().take(bytes, null);
+        MemoryPool.Block block = memory.take(bytes, null);
         if (block == null) {
             return 0;
         }
-        Mapping allocation = new Mapping(section("acc_malloc", block.address(), bytes), block.address(), block);
+        Section section = section("acc_malloc", block.address(), bytes);
+        Mapping allocation = new Mapping(section, DeviceCopy.at(section.extent(), block.address(), block));
         allocation.exposed = true;
         memory.allocated().add(allocation);
         return block.address();
@@ -73,7 +79,7 @@ public final class ProgramMemory {
         MappingIndex mapped = memory.present().device();
         for (Mapping left; (left = mapped.overlapping(address, allocation.end())) != null; ) {
             memory.present().remove(left);
-            left.removed = true;
+            memory.retire(left);
         }
         memory.allocated().remove(allocation);
         memory.free(allocation, memory.queues().get(ActivityQueues.SYNCHRONOUS));
@@ -82,7 +88,7 @@ public final class ProgramMemory {
     public long freeBytes() {
         return environment.isShared()
                 ? Math.max(0, environment.info().memoryBytes() - sharedBytes)
-                : environment.open().pool().freeBytes();
+                : environment.open().freeBytes();
     }
 
     public void map(long host, long device, long bytes) {
@@ -102,10 +108,9 @@ public final class ProgramMemory {
             throw DataErrors.alreadyMapped(section, earlier);
         }
         checkRange(memory, "acc_map_data", device, bytes);
-        Mapping mapping = new Mapping(section, device, null);
+        Mapping mapping = new Mapping(section, DeviceCopy.at(section.extent(), device, null));
         mapping.exposed = true;
-        mapping.dynamicCount = 1;
-        memory.present().add(mapping);
+        mapping.dynamicCount = 1; memory.makePresent(mapping);
     }
 
     public void unmap(long host) {
@@ -114,14 +119,14 @@ public final class ProgramMemory {
         }
         DeviceMemory memory = environment.open();
         Mapping mapping = memory.present().host().containing(host);
-        if (mapping == null || mapping.block != null || mapping.start() != host) {
+        if (mapping == null || mapping.copy.share != null || mapping.start() != host) {
             throw wrong("acc_unmap_data: " + hex(host) + " is not an address that acc_map_data mapped");
         }
         if (mapping.structuredCount > 0) {
             throw wrong("acc_unmap_data: a data or compute construct still uses " + mapping.section());
         }
         memory.present().remove(mapping);
-        mapping.removed = true;
+        memory.retire(mapping);
     }
 
     /** Which of the two addresses of a copy are the device's. */
@@ -139,10 +144,25 @@ public final class ProgramMemory {
         if (to == 0 || from == 0 || bytes < 0) {
             throw wrong(routine + (bytes < 0 ? " was given a size that is too large" : " was given a null pointer"));
         }
-        if (environment.isShared()) {
-            HostMemory.copy(to, from, bytes);
-            return;
+        Allocations allocations = environment.allocations();
+        boolean toHost = environment.isShared() || direction == Direction.TO_HOST || allocations.isManaged(to);
+        boolean fromHost = environment.isShared() || direction == Direction.TO_DEVICE || allocations.isManaged(from);
+        if (fromHost) {
+            allocations.watch().before(HostAccess.READ, from, from + bytes);
         }
+        if (toHost) {
+            allocations.watch().before(HostAccess.OVERWRITE, to, to + bytes);
+        }
+        if (toHost && fromHost) {
+            environment.finish();
+            HostMemory.copy(to, from, bytes);
+        } else {
+            transfer(toHost ? Direction.TO_HOST : fromHost ? Direction.TO_DEVICE : direction, to, from, bytes, async, traffic);
+        }
+    }
+
+    private void transfer(Direction direction, long to, long from, long bytes, int async, Traffic traffic) {
+        String routine = traffic.variable();
         DeviceMemory memory = environment.open();
         long host = direction == Direction.TO_HOST ? to : from;
         if (direction != Direction.WITHIN && memory.atDeviceAddress(host) != null) {
@@ -151,6 +171,9 @@ public final class ProgramMemory {
         ActivityQueue queue = memory.queues().get(async);
         if (direction != Direction.TO_HOST) {
             use(memory, routine, to, bytes, queue);
+            for (MappingIndex index : List.of(memory.present().device(), memory.allocated())) {
+                index.within(to, to + bytes).forEach(target -> memory.transfers().overwritten(target, to - target.shift(), to + bytes - target.shift()));
+            }
             memory.transfers().writtenAnywhere();
         }
         if (direction != Direction.TO_DEVICE) {

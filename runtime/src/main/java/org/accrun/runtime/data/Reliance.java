@@ -2,11 +2,14 @@ package org.accrun.runtime.data;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.accrun.runtime.memory.Allocations;
 import org.accrun.runtime.memory.Extent;
-import org.jspecify.annotations.Nullable;
+import org.accrun.runtime.memory.HostAccess;
+
 
 /** What a launch found in a device's data environment, so that its replay can tell whether that still holds. */
 public final class Reliance {
@@ -16,20 +19,21 @@ public final class Reliance {
     private final MappingIndex present;
     private final Allocations allocations;
     private final long copies;
+    private final long arrangement;
+    private final long unseenWrites;
+    private final List<Extent> absent = new ArrayList<>();
     private final List<Extent> onHost = new ArrayList<>();
-    private Mapping[] used = new Mapping[0];
-    private Write[] writes = new Write[0];
+    private final Set<Use> uses = new HashSet<>();
+    private Use[] watchable = new Use[0];
+    private Needs[] needs = new Needs[0];
     private Load[] loads = new Load[0];
-    private Loan[] loans = new Loan[0];
-    private long arrangement;
-    private long unseenWrites;
+    private BooleanSupplier[] conditions = new BooleanSupplier[0];
+    private long additions;
     private long allocationChanges = -1;
 
-    private record Write(Mapping mapping, long from, long to) {}
+    private record Use(HostAccess access, long from, long to) {}
 
     private record Load(Mapping mapping, long shadowChanges) {}
-
-    private record Loan(long address, @Nullable Extent lent) {}
 
     /** Begins before the construct's data clauses are carried out. */
     public Reliance(DeviceMemory memory, Allocations allocations) {
@@ -39,7 +43,8 @@ public final class Reliance {
         this.present = memory.present().host();
         this.allocations = allocations;
         this.copies = queues.copies;
-        this.arrangement = arrangement();
+        this.arrangement = memory.arrangement();
+        this.additions = present.additions();
         this.unseenWrites = transfers.unseenWrites;
     }
 
@@ -47,33 +52,42 @@ public final class Reliance {
         return memory.device().info().sharedMemory();
     }
 
-    /** The mapping is present. */
-    public void on(Mapping mapping) {
-        if (!Arrays.asList(used).contains(mapping)) {
-            used = with(used, mapping);
-        }
-    }
-
-    /** A kernel may write the device's copy of these host addresses. */
-    public void onWriting(Mapping mapping, long from, long to) {
-        Write write = new Write(mapping, from, to);
-        if (!Arrays.asList(writes).contains(write)) {
-            writes = with(writes, write);
+    /** The data is on the device as it was. */
+    public void on(Needs used) {
+        if (!Arrays.asList(needs).contains(used)) {
+            needs = with(needs, used);
         }
     }
 
     /** What the host has just seen of the device's copy stays as it is. */
     public void onContents(Mapping mapping) {
-        on(mapping);
         Load load = new Load(mapping, mapping.shadow.changes);
         if (!Arrays.asList(loads).contains(load)) {
             loads = with(loads, load);
         }
+        // A pointer may have been read from its link.
+        if (mapping.copy.hasLinks()) {
+            onLinkage();
+        }
     }
 
-    /** These bytes have no copy on the device. */
-    public void onHost(long address, long bytes) {
-        onHost.add(new Extent(address, address + bytes));
+    /** No pointer that kernels follow gets another value or target. */
+    public void onLinkage() {
+        long linkage = memory.linkage();
+        onCondition(() -> memory.linkage() == linkage);
+    }
+
+    /** These bytes are not present. */
+    public void onAbsence(long from, long to) {
+        if (from < to) { absent.add(new Extent(from, to)); }
+    }
+
+    /** The launch uses these bytes on the host. */
+    public void onHost(HostAccess access, long from, long to) {
+        onHost.add(new Extent(from, to));
+        if (allocations.watch().canWatch(allocations.at(from)) && uses.add(new Use(access, from, to))) {
+            watchable = with(watchable, new Use(access, from, to));
+        }
     }
 
     /** The program's heap blocks stay as they are. */
@@ -81,31 +95,39 @@ public final class Reliance {
         allocationChanges = allocationChanges < 0 ? allocations.changes() : allocationChanges;
     }
 
-    /** A caller has lent just this memory around the address, or none. */
-    public void onLoan(long address, @Nullable Extent lent) {
-        loans = with(loans, new Loan(address, lent));
+    public void onCondition(BooleanSupplier condition) {
+        conditions = with(conditions, condition);
     }
 
     /** Returns whether the launch, now over, moved no data and left all as it found it. */
     public boolean seal() {
-        return queues.copies == copies && arrangement == arrangement() && holds();
+        return queues.copies == copies && holds();
     }
 
     public boolean holds() {
-        for (Mapping mapping : used) {
-            if (mapping.removed) {
+        if (watchable.length > 0 && allocations.watch().isWatching()) {
+            for (Use use : watchable) {
+                allocations.watch().before(use.access, use.from, use.to);
+            }
+        }
+        if (arrangement != memory.arrangement()) {
+            return false;
+        }
+        for (BooleanSupplier condition : conditions) {
+            if (!condition.getAsBoolean()) {
+                return false;
+            }
+        }
+        for (Needs used : needs) {
+            if (!used.hold()) {
                 return false;
             }
         }
         for (Load load : loads) {
             if (load.mapping.shadow.changes != load.shadowChanges
+                    || load.mapping.removed
                     || load.mapping.exposed
                     || unseenWrites != transfers.unseenWrites) {
-                return false;
-            }
-        }
-        for (Loan loan : loans) {
-            if (!Objects.equals(loan.lent, allocations.loans().containing(loan.address))) {
                 return false;
             }
         }
@@ -113,12 +135,12 @@ public final class Reliance {
             onHost.forEach(extent -> queues.settleHost(extent.start(), extent.end()));
         }
         return (allocationChanges < 0 || allocationChanges == allocations.changes())
-                && (arrangement == arrangement() || areStillAbsent());
+                && (additions == present.additions() || areStillAbsent());
     }
 
     public boolean isExposed() {
-        for (Mapping mapping : used) {
-            if (mapping.exposed) {
+        for (Needs used : needs) {
+            if (used.isExposed()) {
                 return true;
             }
         }
@@ -127,26 +149,20 @@ public final class Reliance {
 
     /** Does the bookkeeping of a launch in this queue. */
     public void use(ActivityQueue queue) {
-        queues.use(used, queue);
-        for (Write write : writes) {
-            if (write.mapping.shadow.hasLines) {
-                write.mapping.written(write.from, write.to);
-            }
+        for (Needs used : needs) {
+            used.order(queue);
+            used.commit();
         }
-    }
-
-    /** Changes whenever an address may have gained a copy on the device, or a pointer there another target. */
-    private long arrangement() {
-        return present.additions + transfers.pointerStores;
+        memory.cache().nextEpoch(queue);
     }
 
     private boolean areStillAbsent() {
-        for (Extent extent : onHost) {
+        for (Extent extent : absent) {
             if (present.overlapping(extent.start(), extent.end()) != null) {
                 return false;
             }
         }
-        arrangement = arrangement();
+        additions = present.additions();
         return true;
     }
 

@@ -1,5 +1,8 @@
 package org.accrun.runtime.data;
 
+import org.accrun.runtime.memory.Extent;
+
+
 import org.accrun.compiler.diagnostic.Position;
 
 /**
@@ -12,6 +15,8 @@ public record Section(String name, Position position, long start, long bytes, lo
     public long end() {
         return start + bytes;
     }
+
+    public Extent extent() { return new Extent(start, end()); }
 
     /** A routine of the API has no position, and its name stands in for the variable's. */
     public boolean isFromRoutine() {

@@ -1,5 +1,12 @@
 package org.accrun.runtime.data;
 
+import java.util.Objects;
+import org.accrun.runtime.memory.Allocations;
+import org.accrun.runtime.memory.Extent;
+import org.accrun.runtime.memory.HostAccess;
+import org.accrun.runtime.memory.HostWatch;
+
+
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.accrun.compiler.ir.Type;
@@ -19,35 +26,65 @@ public final class Transfers {
     private final ActivityQueues queues;
     private final Pinning pinning;
     private final Loans loans;
+    private final HostWatch watch;
     private final @Nullable Observer observer;
-
     long unseenWrites;
-    long pointerStores;
     private long launches;
-    private long layoutVersion;
-
-    Transfers(DeviceMemory memory, ActivityQueues queues, Pinning pinning, Loans loans, @Nullable Observer observer) {
-        this.loans = loans;
+    Transfers(DeviceMemory memory, ActivityQueues queues, Pinning pinning, Allocations allocations, @Nullable Observer observer) {
+        this.loans = allocations.loans();
+        this.watch = allocations.watch();
         this.memory = memory;
         this.observer = observer;
         this.pinning = pinning;
         this.queues = queues;
     }
 
-    /** Copies host bytes to the device, except pointers that are attached there. */
-    public void toDevice(Mapping mapping, long start, long end, ActivityQueue queue, Traffic traffic) {
-        mapping.pointerFree = false;
-        layoutVersion++;
-        copy(mapping, start, end, queue, traffic, true);
+    /** Adds host bytes to those that go to the device. Pointers that are attached there stay as they are. */
+    public void toDevice(Mapping mapping, Extent part, Traffic traffic, Parcels uploads, ActivityQueue queue) {
+        watch.before(HostAccess.READ, part.start(), part.end());
+        memory.residency().diverge(mapping, part.start(), part.end(), queue);
+        uploads.add(mapping, part, part.start(), traffic);
     }
 
-    /** Copies the device's bytes to the host, except pointers that are attached there. */
-    public void toHost(Mapping mapping, long start, long end, ActivityQueue queue, Traffic traffic) {
-        if (loans.isUnwritable(start, end)) {
-            return;
+    /** Copies host bytes to the device by themselves. */
+    public void toDevice(Mapping mapping, Extent part, Traffic traffic, ActivityQueue queue) {
+        Parcels uploads = new Parcels(memory);
+        toDevice(mapping, part, traffic, uploads, queue);
+        uploads.send(queue);
+    }
+
+    /** Adds the device's bytes to those that go to the host, except pointers that are attached there. */
+    void toHost(Mapping mapping, Extent part, Traffic traffic, Parcels downloads) {
+        if (!loans.isUnwritable(part.start(), part.end())) {
+            watch.before(mapping.hasAttachments() ? HostAccess.WRITE : HostAccess.OVERWRITE, part.start(), part.end());
+            downloads.add(mapping, part, part.start(), traffic);
         }
-        queue.expectOnHost(start, end);
-        copy(mapping, start, end, queue, traffic, false);
+    }
+
+    /** Copies between two copies of the same host addresses. */
+    void within(Mapping from, Mapping to, long start, long end, ActivityQueue queue) {
+        within(from.copy, to.copy, start, end, queue);
+        queues.use(from, queue);
+        queues.use(to, queue);
+    }
+
+    void within(DeviceCopy from, DeviceCopy to, long start, long end, ActivityQueue queue) {
+        queue.submit().copyWithin(start + to.shift, start + from.shift, end - start);
+        unlink(to, start, end);
+        from.links(start, end).forEach(to::setLink);
+    }
+
+    /** Notes that the device's copy of these host addresses gets new contents. */
+    void overwritten(Mapping mapping, long start, long end) {
+        mapping.written(start, end);
+        unlink(mapping.copy, start, end);
+    }
+
+    private void unlink(DeviceCopy copy, long start, long end) {
+        if (copy.hasLinks() && !copy.links(start, end).isEmpty()) {
+            copy.links(start, end).clear();
+            memory.relink();
+        }
     }
 
     /** Whether {@link #toDevice} is finished with so many host bytes when it returns. */
@@ -56,7 +93,8 @@ public final class Transfers {
     }
 
     void zero(Mapping mapping, long start, long end, ActivityQueue queue) {
-        mapping.written(start, end);
+        memory.residency().diverge(mapping, start, end, queue);
+        overwritten(mapping, start, end);
         queue.submit().zero(start + mapping.shift(), end - start);
         if (observer != null) {
             observer.on(new Event.Zeroed(memory, mapping, start, end));
@@ -65,6 +103,7 @@ public final class Transfers {
 
     /** Sets the device's copy of one value. */
     public void store(Mapping mapping, long address, Type type, long bits, ActivityQueue queue) {
+        memory.residency().diverge(mapping, address, address + type.bytes(), queue);
         queues.use(mapping, queue);
         long staged = queue.stage(type.bytes());
         HostMemory.store(staged, type, bits);
@@ -72,10 +111,9 @@ public final class Transfers {
     }
 
     /** Sets the device's copies of neighbouring pointers, from the one at {@code address} on. */
-    public void storePointers(Mapping mapping, long address, List<Long> values, ActivityQueue queue) {
+    void storePointers(Mapping mapping, long address, List<Long> values, ActivityQueue queue) {
+        memory.residency().diverge(mapping, address, address + values.size() * POINTER, queue);
         queues.use(mapping, queue);
-        layoutVersion++;
-        pointerStores++;
         int most = (int) (ActivityQueue.STAGED_LIMIT / POINTER);
         for (int first = 0; first < values.size(); first += most) {
             int count = Math.min(most, values.size() - first);
@@ -89,6 +127,9 @@ public final class Transfers {
 
     /** The device's copy of the value at a host address. It waits for the queue unless the shadow has the value. */
     public long load(Mapping mapping, long address, Type type, ActivityQueue queue) {
+        if (type.bytes() == POINTER && mapping.copy.link(address) instanceof DeviceCopy.Link link) {
+            return link.host();
+        }
         long offset = address - mapping.start();
         MemorySegment line = shadow(mapping).line(offset);
         if (line == null) {
@@ -99,7 +140,7 @@ public final class Transfers {
             long staged = queue.stage(bytes);
             queue.submit().copyToHost(staged, mapping.deviceStart() + lineStart, bytes);
             queue.finish();
-            line = mapping.shadow.keep(offset, staged, bytes);
+            line = mapping.shadow.keep(offset, staged, bytes); memory.disturb();
         }
         return HostMemory.load(line, offset % Shadow.LINE, type);
     }
@@ -114,65 +155,95 @@ public final class Transfers {
         launches++;
     }
 
-    /** Changes whenever a pointer may have reached the device. */
-    public long layoutVersion() {
-        return layoutVersion;
-    }
+    
 
     private Shadow shadow(Mapping mapping) {
         mapping.shadow.validate(unseenWrites + (mapping.exposed ? launches : 0));
         return mapping.shadow;
     }
 
-    private void copy(Mapping mapping, long start, long end, ActivityQueue queue, Traffic traffic, boolean toDevice) {
-        queues.use(mapping, queue);
-        Tally tally = toDevice ? traffic.toDevice() : traffic.toHost();
-        ProgramMemory.Direction direction =
-                toDevice ? ProgramMemory.Direction.TO_DEVICE : ProgramMemory.Direction.TO_HOST;
-        if (observer != null) {
-            observer.on(new Event.Copy(
-                    memory, mapping, direction, start, start + mapping.shift(), end - start, queue, traffic, false));
-        }
-        Tally outer = queue.charge(tally);
-        tally.count(end - start);
-        long from = start;
-        if (!mapping.attachments.isEmpty()) {
-            for (long pointer :
-                    mapping.attachments.subMap(start - POINTER + 1, end).keySet()) {
-                copyRun(mapping, from, pointer, queue, toDevice);
-                from = pointer + POINTER;
+    void upload(Parcels.Parcel parcel, ActivityQueue queue) {
+        Mapping mapping = parcel.mapping();
+        Tally outer = begin(parcel, parcel.end() - parcel.start(), true, queue);
+        for (Extent run : mapping.unattached(parcel.start(), parcel.end())) {
+            long source = parcel.host() + run.start() - parcel.start();
+            if (takesAtOnce(run.bytes()) && !queues.mayWriteHost(source, source + run.bytes())) {
+                long staged = queue.stage(run.bytes());
+                HostMemory.copy(staged, source, run.bytes());
+                send(mapping, run.start(), staged, run.bytes(), queue);
+            } else {
+                pinning.beforeCopy(source, run.bytes());
+                overwritten(mapping, run.start(), run.end());
+                queue.submit().copyToDevice(run.start() + mapping.shift(), source, run.bytes());
             }
         }
-        copyRun(mapping, from, end, queue, toDevice);
-        if (observer != null) {
-            observer.on(new Event.Copy(
-                    memory, mapping, direction, start, start + mapping.shift(), end - start, queue, traffic, true));
-        }
-        if (queue.isSynchronous() && !takesAtOnce(end - start)) {
-            queue.finish(); // so that the time is counted towards this variable
-        }
-        queue.charge(outer);
+        end(parcel, parcel.end() - parcel.start(), true, outer, queue);
     }
 
-    private void copyRun(Mapping mapping, long start, long end, ActivityQueue queue, boolean toDevice) {
-        long bytes = end - start;
-        if (bytes <= 0) {
-            return;
+    void download(Parcels.Parcel parcel, ActivityQueue queue) {
+        queue.expectOnHost(parcel.start(), parcel.end());
+        Tally outer = begin(parcel, parcel.end() - parcel.start(), false, queue);
+        for (Extent run : parcel.mapping().unattached(parcel.start(), parcel.end())) {
+            pinning.beforeCopy(run.start(), run.bytes());
+            queue.submit().copyToHost(run.start(), run.start() + parcel.mapping().shift(), run.bytes());
         }
-        pinning.beforeCopy(start, bytes);
-        if (!toDevice) {
-            queue.submit().copyToHost(start, start + mapping.shift(), bytes);
-        } else if (takesAtOnce(bytes) && !queues.mayWriteHost(start, end)) {
-            long staged = queue.stage(bytes);
-            HostMemory.copy(staged, start, bytes);
-            send(mapping, start, staged, bytes, queue);
+        end(parcel, parcel.end() - parcel.start(), false, outer, queue);
+    }
+
+    /** Copies all the device memory from the first parcel to the last, to or from a buffer, and waits for that. */
+    void bulk(List<Parcels.Parcel> group, long buffer, boolean toDevice, ActivityQueue queue) {
+        Extent span = Parcels.span(group);
+        long bytes = group.stream().mapToLong(parcel -> parcel.end() - parcel.start()).sum();
+        Tally outer = begin(group.getFirst(), bytes, toDevice, queue);
+        if (toDevice) {
+            queue.submit().copyToDevice(span.start(), buffer, span.bytes());
         } else {
-            mapping.written(start, end);
-            queue.submit().copyToDevice(start + mapping.shift(), start, bytes);
+            queue.submit().copyToHost(buffer, span.start(), span.bytes());
+        }
+        end(group.getFirst(), bytes, toDevice, outer, queue);
+        queue.finish();
+    }
+
+    /** Returns what the queue's time was counted towards until now. */
+    private @Nullable Tally begin(Parcels.Parcel first, long bytes, boolean toDevice, ActivityQueue queue) {
+        queues.use(first.mapping(), queue);
+        if (!(first.traffic() instanceof Traffic traffic)) {
+            return null;
+        }
+        tell(first, bytes, toDevice, false, queue);
+        Tally tally = toDevice ? traffic.toDevice() : traffic.toHost();
+        tally.count(bytes);
+        return queue.charge(tally);
+    }
+
+    private void end(Parcels.Parcel first, long bytes, boolean toDevice, @Nullable Tally outer, ActivityQueue queue) {
+        if (first.traffic() != null) {
+            tell(first, bytes, toDevice, true, queue);
+            if (queue.isSynchronous() && !takesAtOnce(bytes)) {
+                queue.finish(); // so that the time is counted towards this variable
+            }
+            queue.charge(outer);
+        }
+    }
+
+    private void tell(Parcels.Parcel first, long bytes, boolean toDevice, boolean queued, ActivityQueue queue) {
+        if (observer != null) {
+            observer.on(new Event.Copy(
+                    memory,
+                    first.mapping(),
+                    toDevice ? ProgramMemory.Direction.TO_DEVICE : ProgramMemory.Direction.TO_HOST,
+                    first.start(),
+                    first.deviceStart(),
+                    bytes,
+                    queue,
+                    Objects.requireNonNull(first.traffic()),
+                    queued));
         }
     }
 
     private void send(Mapping mapping, long address, long staged, long bytes, ActivityQueue queue) {
+        unlink(mapping.copy, address, address + bytes);
+        memory.disturb();
         if (bytes == mapping.section().bytes() && bytes <= Shadow.LINE) {
             shadow(mapping).keep(0, staged, bytes);
         } else {

@@ -34,7 +34,7 @@ public enum Clause {
     IF_PRESENT,
     DEFAULT_NONE,
     DEFAULT_PRESENT,
-    PARAMETER,
+    PARAMETER, SCOPE,
     DEVICE_TYPE;
 
     public boolean namesVariable() {

@@ -1,5 +1,8 @@
 package org.accrun.runtime.directive;
 
+import org.accrun.runtime.memory.HostWatch;
+
+
 import java.util.Arrays;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Position;
@@ -12,10 +15,18 @@ public final class Directive {
 
     private static final Site NONE = new Site(Site.Kind.DATA, Position.UNKNOWN, List.of());
 
+    private final HostWatch watch;
     private Site site = NONE;
     private long[] values = new long[32];
     private int count;
     private boolean waited;
+
+    public Directive(HostWatch watch) { this.watch = watch; }
+
+    public HostWatch watch() { return watch; }
+
+    /** One of the program's pointers. */
+    public long word(long address) { return watch.word(address); }
 
     public void load(Site next, long valuesAddress) {
         site = next;
@@ -66,15 +77,7 @@ public final class Directive {
         return true;
     }
 
-    /** Whether a section has rows that pointers lead to. */
-    public boolean leadsThroughPointers(Row row) {
-        for (int dimension = 0; dimension < row.dimensions() - 1; dimension++) {
-            if (hasPointerElements(row, dimension)) {
-                return true;
-            }
-        }
-        return false;
-    }
+    
 
     public long value(Row row, int index) {
         return values[row.first() + index];
@@ -105,7 +108,7 @@ public final class Directive {
 
     /** Where the variable's element 0 lies. */
     public long base(Row variable) {
-        return isPointer(variable) ? HostMemory.word(address(variable)) : address(variable);
+        return isPointer(variable) ? word(address(variable)) : address(variable);
     }
 
     long lower(Row row, int dimension) {

@@ -85,7 +85,7 @@ public final class Pieces {
             if (dimension < last) {
                 elements(directive, row, dimension + 1, last, address, sink);
             } else {
-                array(directive, row, dimension + 1, HostMemory.word(address), address, sink);
+                array(directive, row, dimension + 1, directive.word(address), address, sink);
             }
         }
     }

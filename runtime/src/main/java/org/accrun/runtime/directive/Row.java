@@ -34,6 +34,11 @@ public record Row(
         return (count - HEADER_VALUES) / DIMENSION_VALUES;
     }
 
+    /** Whether its text is the name, perhaps with a qualifier. */
+    public boolean isName(String variable) {
+        return text.equals(variable) || text.endsWith("::" + variable);
+    }
+
     /** Whether its text is the variable or a part of it, as {@code grid->cell} is of {@code grid}. */
     public boolean startsWith(String variable) {
         int start = 0;

@@ -1,5 +1,9 @@
 package org.accrun.runtime.directive;
 
+import java.util.EnumSet;
+import java.util.Set;
+
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -30,12 +34,15 @@ public final class Site {
         SET
     }
 
+    /** The tokens of a translation unit that a construct spans. */
+    private record Scope(String unit, long first, long last) {}
+
     private final Kind kind;
     private final Position position;
     private final List<Row> rows;
     private final List<Row> variables = new ArrayList<>();
-    private final Map<Clause, Row> lastOfClause = new EnumMap<>(Clause.class);
-    private final int valueCount;
+    private final Set<Row.Modifier> modifiers = EnumSet.noneOf(Row.Modifier.class); private final Map<Clause, Row> lastOfClause = new EnumMap<>(Clause.class);
+    private final int valueCount; private final Scope scope;
     private final Map<List<String>, Site> views = new ConcurrentHashMap<>();
 
     Site(Kind kind, Position position, List<Row> rows) {
@@ -45,9 +52,14 @@ public final class Site {
         for (Row row : rows) {
             lastOfClause.put(row.clause(), row);
             if (row.clause().namesVariable()) {
-                variables.add(row);
+                variables.add(row); modifiers.addAll(row.modifiers());
             }
         }
+        // Format 1 tells only where a construct begins.
+        String[] words = row(Clause.SCOPE) instanceof Row row ? row.text().split(" ", 0) : null;
+        scope = words == null
+                ? new Scope(position.file(), position.line(), Long.MAX_VALUE)
+                : new Scope(words[0], Long.parseLong(words[1]), Long.parseLong(words[2]));
         valueCount =
                 rows.isEmpty() ? 0 : rows.getLast().first() + rows.getLast().count();
     }
@@ -77,6 +89,15 @@ public final class Site {
         return row(clause) != null;
     }
 
+    /** Whether the other construct stands inside this one in the source. */
+    public boolean encloses(Site other) {
+        return scope.first() <= other.scope.first() && other.scope.last() <= scope.last() && scope.unit().equals(other.scope.unit());
+    }
+
+    public boolean hasModifier(Row.Modifier modifier) {
+        return modifiers.contains(modifier);
+    }
+
     public boolean isCompute() {
         return kind.compareTo(Kind.OMP_PARALLEL) <= 0;
     }
@@ -97,7 +118,7 @@ public final class Site {
         List<Row> group = general;
         for (Row row : rows) {
             if (row.clause() != Clause.DEVICE_TYPE) {
-                (row.clause().namesVariable() ? general : group).add(row);
+                (row.clause().namesVariable() || row.clause() == Clause.SCOPE ? general : group).add(row);
             } else if (named == null
                     && !Collections.disjoint(
                             names, List.of(row.text().toLowerCase(Locale.ROOT).split(",")))) {

@@ -1,5 +1,10 @@
 package org.accrun.runtime.execution;
 
+import java.util.Objects;
+import org.accrun.runtime.data.Section;
+import org.accrun.runtime.memory.Extent;
+
+
 import java.lang.foreign.Arena;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
@@ -22,8 +27,23 @@ final class Addresses {
         synchronized (device) {
             DeviceMemory memory = device.open();
             Mapping mapping = memory.present().host().containing(host);
-            return mapping == null ? 0 : memory.expose(mapping, host);
+            return mapping != null ? memory.expose(mapping, host) : device.allocations().isManaged(host) ? host : 0;
         }
+    }
+
+    /**
+     * What {@code host_data} gives for managed data. That is the host's address, unless a library may need the GPU's. The
+     * whole block is then taken to be written there.
+     */
+    static long ofManaged(DataEnvironment device, long pointer, String name, Position position, Run run) {
+        if (!run.devices().hasLibraries() || device.info().kind() != DeviceKind.CUDA) {
+            return pointer;
+        }
+        Extent block = Objects.requireNonNull(device.allocations().ownBlock(pointer));
+        Section section = new Section(name, position, block.start(), block.bytes(), pointer, 0);
+        long[] shift = new long[1];
+        device.perform(ActivityQueues.SYNCHRONOUS, (memory, queue) -> shift[0] = memory.residency().handOver(section, run.report().traffic(position, name), queue));
+        return pointer + shift[0];
     }
 
     static long onHost(DataEnvironment device, long address) {
@@ -32,12 +52,11 @@ final class Addresses {
         }
         synchronized (device) {
             Mapping mapping = device.open().present().device().containing(address);
-            return mapping == null ? 0 : address - mapping.shift();
+            return mapping != null ? address - mapping.shift() : device.allocations().isManaged(address) ? address : 0;
         }
     }
 
-    static boolean isPresent(DataEnvironment device, long host, long bytes) {
-        if (device.isShared()) {
+    static boolean isPresent(DataEnvironment device, long host, long bytes) { if (device.isShared() || device.allocations().isManaged(host)) {
             return true;
         }
         synchronized (device) {

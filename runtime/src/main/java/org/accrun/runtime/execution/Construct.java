@@ -1,5 +1,10 @@
 package org.accrun.runtime.execution;
 
+import java.util.List;
+import org.accrun.runtime.memory.Extent;
+import org.accrun.runtime.memory.HostWatch;
+
+
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.directive.Directive;
@@ -9,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A construct that a thread is in. One object serves each depth of nesting. */
 final class Construct {
-    final Directive directive = new Directive();
+    final Directive directive;
     final DataActions clauses = new DataActions();
     final HostTier hostTier = new HostTier();
 
@@ -27,4 +32,9 @@ final class Construct {
 
     /** It runs on the host only because it is cold, and the program must not be able to tell. */
     boolean standsInForDevice;
+
+    /** What its clauses have entered of the memory that the device shares with the host. */
+    List<Extent> shared = List.of();
+
+    Construct(HostWatch watch) { this.directive = new Directive(watch); }
 }

@@ -1,5 +1,11 @@
 package org.accrun.runtime.execution;
 
+import org.accrun.runtime.directive.Pieces;
+import org.accrun.runtime.memory.Allocation;
+import org.accrun.runtime.memory.HostAccess;
+import org.accrun.runtime.memory.HostWatch;
+
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -26,7 +32,7 @@ public final class EntryPoints {
 
     private static final int SYNCHRONOUS = ActivityQueues.SYNCHRONOUS;
 
-    private final Run run;
+    private final Run run; private final HostWatch watch;
     private final OpenMpLocks locks = new OpenMpLocks();
     private final Map<String, MemorySegment> strings = new ConcurrentHashMap<>();
 
@@ -36,7 +42,7 @@ public final class EntryPoints {
     private volatile @Nullable Caller lastCaller;
 
     public EntryPoints(Run run) {
-        this.run = run;
+        this.run = run; this.watch = run.program().allocations().watch();
     }
 
     public List<EntryPoint> all() {
@@ -117,6 +123,16 @@ public final class EntryPoints {
             case ACCRUN_ALLOCATED -> run.program().allocations().add(a, b);
             case ACCRUN_FREED -> run.program().allocations().remove(a);
             case ACCRUN_LOCAL -> run.program().locals().add(a, b);
+            case ACCRUN_STATIC -> run.program().allocations().add(a, b, (int) c == 0 ? Allocation.Kind.GLOBAL : Allocation.Kind.CONSTANT);
+            case ACCRUN_WATCH -> run.program().describe(a, (int) b != 0);
+            case ACCRUN_SURROGATE -> { return thread().global(a); }
+            case ACCRUN_TOUCH -> watch.before(HostAccess.numbered((int) c), a, a + Math.clamp(b, 0, Pieces.LIMIT));
+            case ACCRUN_TOUCH_BLOCK -> watch.before(HostAccess.numbered((int) b), a);
+            case ACCRUN_ESCAPE -> watch.escape(a);
+            case ACCRUN_UNCHECKED -> { return watch.uncheckedBegins((int) a != 0) ? 1 : 0; }
+            case ACCRUN_CHECKED -> watch.uncheckedEnds();
+            case ACCRUN_PAUSE -> watch.pause();
+            case ACCRUN_RESUME -> watch.resume();
             default -> {
                 run.program().register(a, b, c, d);
                 if (!run.devices().isAutomatic()) {

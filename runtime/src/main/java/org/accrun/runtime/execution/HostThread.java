@@ -1,5 +1,8 @@
 package org.accrun.runtime.execution;
 
+import org.accrun.runtime.memory.HostWatch;
+
+
 import java.util.ArrayList;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Diagnostic;
@@ -32,12 +35,13 @@ public final class HostThread {
     private final SectionCheck sections;
     private final List<Construct> constructs = new ArrayList<>();
     private final List<Directive> entered = new ArrayList<>();
-    private final Directive executable = new Directive();
+    private final Directive executable;
     private final DataActions actions = new DataActions();
-    private final CapturedData captured = new CapturedData();
+    private final SharedData shared;
+    private final HostWatch watch;
 
     public HostThread(Run run) {
-        this.run = run;
+        this.run = run; this.watch = run.program().allocations().watch(); this.executable = new Directive(watch); this.shared = new SharedData(run);
         this.controls = new Controls(run.devices(), run.messages());
         this.waits = new Waits(controls);
         this.sections = new SectionCheck(run.program());
@@ -45,9 +49,7 @@ public final class HostThread {
         this.launches = new Launches(
                 run,
                 controls,
-                waits,
-                captured,
-                new RegionLaunch(run.program(), entered, run.options().tuning()),
+                waits, shared, new RegionLaunch(run.program(), entered, run.options().tuning()),
                 replays);
     }
 
@@ -55,7 +57,7 @@ public final class HostThread {
     long begin(Site site, long values) {
         int depth = entered.size();
         if (depth == constructs.size()) {
-            constructs.add(new Construct());
+            constructs.add(new Construct(watch));
         }
         Construct construct = constructs.get(depth);
         construct.directive.load(site, values);
@@ -98,7 +100,7 @@ public final class HostThread {
     }
 
     void directive(Site site, long values) {
-        Directive directive = site.kind() == Site.Kind.DECLARE ? new Directive() : executable;
+        Directive directive = site.kind() == Site.Kind.DECLARE ? new Directive(watch) : executable;
         directive.load(site, values);
         if (!directive.isEnabled()) {
             return;
@@ -144,6 +146,9 @@ public final class HostThread {
             if (mapping != null) {
                 return memory.expose(mapping, pointer);
             }
+            if (run.program().allocations().isManaged(pointer)) {
+                return Addresses.ofManaged(device, pointer, row.text(), row.position(), run);
+            }
             if (site.has(Clause.IF_PRESENT) || memory.atDeviceAddress(pointer) != null) {
                 return pointer;
             }
@@ -163,6 +168,16 @@ public final class HostThread {
             }
         }
         return type == DeviceType.HOST;
+    }
+
+    /** Where the region that the thread runs on the host finds a global. */
+    long global(long address) {
+        for (int depth = entered.size() - 1; depth >= 0; depth--) {
+            if (constructs.get(depth).onHost != null) {
+                return constructs.get(depth).hostTier.global(address);
+            }
+        }
+        return address;
     }
 
     /** How many constructs the thread is in. */
@@ -197,17 +212,13 @@ public final class HostThread {
         construct.directive.narrowTo(device.names());
         construct.async = controls.queue(construct.directive);
         waits.clauses(construct.directive, device, construct.async);
-        if (device.isShared()) {
-            captured.enter(construct.directive);
-        } else {
+        shared.enter(construct, device.isShared());
+        if (!device.isShared()) {
             sections.check(construct.directive);
-            synchronized (device) {
-                DeviceMemory memory = device.open();
-                ActivityQueue queue = memory.queues().get(construct.async);
+            device.perform(construct.async, (memory, queue) -> {
                 construct.clauses.enter(construct.directive, memory, queue);
                 construct.entered = device;
-                queue.finishIfSynchronous();
-            }
+            });
         }
     }
 
@@ -216,18 +227,11 @@ public final class HostThread {
             construct.onHost.time().addTime(System.nanoTime() - construct.onHostSince);
             construct.onHost = null;
             construct.standsInForDevice = false;
-            construct.hostTier.restore();
-        }
-        captured.leave(construct.directive);
+            construct.hostTier.leave(); } shared.leave(construct);
         DataEnvironment device = construct.entered;
         if (device != null) {
             construct.entered = null;
-            synchronized (device) {
-                DeviceMemory memory = device.open();
-                ActivityQueue queue = memory.queues().get(construct.async);
-                construct.clauses.leave(memory, queue);
-                queue.finishIfSynchronous();
-            }
+            device.perform(construct.async, construct.clauses::leave);
         }
     }
 
@@ -241,22 +245,14 @@ public final class HostThread {
     private void moveData(Directive directive, int async) {
         DataEnvironment device = controls.current();
         waits.clauses(directive, device, async);
-        if (device.isShared()) {
-            captured.update(directive);
-            return;
-        }
+        shared.perform(directive, device.isShared());
+        if (device.isShared()) { return; }
         if (directive.site().kind() != Site.Kind.EXIT_DATA) {
             sections.check(directive);
         }
-        synchronized (device) {
-            DeviceMemory memory = device.open();
-            ActivityQueue queue = memory.queues().get(async);
-            switch (directive.site().kind()) {
+        device.perform(async, (memory, queue) -> { switch (directive.site().kind()) {
                 case ENTER_DATA -> actions.enter(directive, memory, queue);
                 case EXIT_DATA -> actions.exit(directive, memory, queue);
-                default -> actions.update(directive, memory, queue);
-            }
-            queue.finishIfSynchronous();
-        }
+                default -> actions.update(directive, memory, queue); } });
     }
 }

@@ -1,5 +1,10 @@
 package org.accrun.runtime.execution;
 
+import org.accrun.runtime.memory.HostWatch;
+import org.accrun.runtime.observe.Observer;
+import org.accrun.runtime.region.HostTier;
+
+
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.ActivityQueues;
@@ -23,7 +28,7 @@ final class Launches {
     private final Run run;
     private final Controls controls;
     private final Waits waits;
-    private final CapturedData captured;
+    private final SharedData shared;
     private final RegionLaunch launch;
     private final SectionCheck sections;
     private final Replays replays;
@@ -33,9 +38,9 @@ final class Launches {
 
     private int openMpThreads;
 
-    Launches(Run run, Controls controls, Waits waits, CapturedData captured, RegionLaunch launch, Replays replays) {
+    Launches(Run run, Controls controls, Waits waits, SharedData shared, RegionLaunch launch, Replays replays) {
         this.replays = replays;
-        this.captured = captured;
+        this.shared = shared;
         this.run = run;
         this.controls = controls;
         this.waits = waits;
@@ -72,24 +77,29 @@ final class Launches {
         }
         if (isCold(directive, region, captures, openMp)) {
             construct.standsInForDevice = !openMp;
-            if (!openMp) {
-                captured.enter(directive);
-            }
+            if (!openMp) { shared.enter(construct, true); }
             return runOnHost(construct, region, captures);
         }
         DataEnvironment device = openMp ? run.devices().forOpenMp() : controls.current();
         directive.narrowTo(device.names());
         construct.async = controls.queue(directive);
         waits.clauses(directive, device, construct.async);
-        if (device.isShared() && !openMp) {
-            captured.enter(directive);
-        }
+        if (!openMp) { shared.enter(construct, device.isShared()); }
         if (device.info().kind() == DeviceKind.HOST) {
             return runOnHost(construct, region, captures);
         }
         launch.bind(region.code().facts(), captures, openMp ? openMpThreads() : 0);
-        synchronized (device) {
-            runOnDevice(construct, region, captures, device);
+        // The kernels of a device that shares the host's memory count as host code.
+        HostWatch watch = run.program().allocations().watch();
+        if (!device.isShared()) {
+            watch.pause();
+        }
+        try {
+            synchronized (device) { runOnDevice(construct, region, captures, device); }
+        } finally {
+            if (!device.isShared()) {
+                watch.resume();
+            }
         }
         return false;
     }
@@ -109,19 +119,25 @@ final class Launches {
         RegionRecord record = region.state().record();
         queue.charge(unreported);
         try {
-            launch.start(
-                    region.state(), construct.entered == null ? null : construct.clauses, memory, queue, recording);
             try {
+                launch.start(region.state(), construct.entered == null ? null : construct.clauses, memory, queue, recording);
                 region.code().run(launch);
                 record.launched(device.info().kind());
                 launch.copyBack();
             } finally {
                 launch.release();
             }
-            // The construct's end waits too, after its copies. Only those who time each of the two need two waits.
-            if (construct.entered == null || run.program().timesKernels() || memory.observer() != null) {
+            // Only those who time the region apart from its copies need two waits.
+            if (run.program().timesKernels() || memory.observer() != null) {
                 queue.finishIfSynchronous();
             }
+            // No other thread sees the construct's own mappings. A tool that checks the region needs them a little longer.
+            if (construct.entered != null && !(memory.observer() instanceof Observer observer && observer.runsRegions())) {
+                construct.entered = null;
+                construct.clauses.leave(memory, queue);
+                memory.residency().settle(queue);
+            }
+            queue.finishIfSynchronous();
         } finally {
             queue.charge(null);
         }
@@ -132,10 +148,9 @@ final class Launches {
 
     private boolean runOnHost(Construct construct, Regions.Entry region, long captures) {
         Site site = construct.directive.site();
-        construct.hostTier.saveNamed(construct.directive);
-        if (site.kind() == Site.Kind.PARALLEL || site.kind() == Site.Kind.SERIAL || site.has(Clause.DEFAULT_NONE)) {
+        if (site.kind() == Site.Kind.PARALLEL || site.kind() == Site.Kind.SERIAL || site.has(Clause.DEFAULT_NONE) || site.has(Clause.PRIVATE) || site.has(Clause.FIRSTPRIVATE)) {
             launch.bind(region.code().facts(), captures, 0);
-            construct.hostTier.saveAssigned(launch.variables());
+            construct.hostTier.enter(launch.variables(), captures);
         }
         construct.onHost = region.state().record();
         construct.onHost.launched(DeviceKind.HOST);
@@ -163,6 +178,9 @@ final class Launches {
             return false;
         }
         launch.bind(region.code().facts(), captures, 0);
+        if (!openMp && (run.program().binds() || region.code().facts().tellsDevices() || !HostTier.isFaithful(launch.variables()))) {
+            return false;
+        }
         return !region.state().warmUp(region.code().work(launch), run.options());
     }
 

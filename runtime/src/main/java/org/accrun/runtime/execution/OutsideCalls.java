@@ -21,12 +21,12 @@ public final class OutsideCalls {
 
     /** Begins a call on this thread, and returns what {@link #abandon} takes. One of that and {@link #end} follows. */
     public int begin(List<Extent> lent, List<Extent> unwritable) {
-        allocations.loans().begin(lent, unwritable);
+        allocations.loans().begin(lent, unwritable); allocations.watch().resume();
         return entryPoints.thread().depth();
     }
 
     /** Waits for the call's synchronous regions, and for queued copies into the memory that the caller reads next. */
-    public void end(List<Extent> awaited) {
+    public void end(List<Extent> awaited) { allocations.watch().callEnds(true);
         for (DataEnvironment device : run.devices().inUse()) {
             synchronized (device) {
                 if (device.ifOpen() instanceof DeviceMemory memory
@@ -50,7 +50,7 @@ public final class OutsideCalls {
                     ignoringFailure(() -> memory.unmapIf(mapping -> !mapping.isReferenced()));
                 }
             }
-        }
+        } ignoringFailure(() -> allocations.watch().callEnds(true));
         allocations.loans().end();
     }
 

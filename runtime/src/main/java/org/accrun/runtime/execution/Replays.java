@@ -1,5 +1,8 @@
 package org.accrun.runtime.execution;
 
+import org.accrun.runtime.memory.HostWatch;
+
+
 import java.util.Arrays;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Failure;
@@ -140,11 +143,22 @@ final class Replays {
             directive.narrowTo(entry.device.names());
             waits.clauses(directive, entry.device, entry.async);
         }
+        HostWatch watch = run.program().allocations().watch();
+        if (entry.shared || !watch.isThreaded()) {
+            return repeat(entry);
+        }
+        watch.pause();
+        try {
+            return repeat(entry);
+        } finally {
+            watch.resume();
+        }
+    }
+
+    private boolean repeat(Entry entry) {
         synchronized (entry.device) {
             if (!entry.device.isOpenAs(entry.memory) || !entry.replay.applies()) {
-                return false;
-            }
-            ActivityQueue queue = entry.queue;
+                return false; } ActivityQueue queue = entry.queue;
             boolean synchronous = entry.async == ActivityQueues.SYNCHRONOUS;
             RunAhead ahead = entry.memory.queues().ahead();
             if (!synchronous) {
@@ -175,25 +189,21 @@ final class Replays {
         Recording recording = new Recording(new Reliance(memory, run.program().allocations()));
         for (Directive construct : constructs) {
             for (Row row : construct.site().variables()) {
-                if (row.has(Row.Modifier.CAPTURE) || (construct == directive && !isSimple(row, directive))) {
+                if (row.has(Row.Modifier.CAPTURE) || (construct == directive && !isSimple(row))) {
                     return null;
                 }
             }
         }
         for (Row row : directive.site().variables()) {
-            if (directive.isPointer(row) && directive.address(row) != 0) {
-                recording.guard(directive.address(row), Type.PTR, directive.base(row));
+            if (directive.isPointer(row) && directive.address(row) != 0) { recording.guard(directive.address(row), Type.PTR, directive.base(row));
             }
         }
         return recording;
     }
 
-    /** Whether the clause has no effect on present data, and reads no pointer but the variable's own. */
-    private static boolean isSimple(Row row, Directive directive) {
-        return !row.has(Row.Modifier.ALWAYS)
-                && !row.has(Row.Modifier.ALWAYSOUT)
-                && row.clause() != Clause.ATTACH
-                && !directive.leadsThroughPointers(row);
+    /** Whether the clause has no effect on present data. */
+    private static boolean isSimple(Row row) {
+        return !row.has(Row.Modifier.ALWAYS) && !row.has(Row.Modifier.ALWAYSIN) && !row.has(Row.Modifier.ALWAYSOUT) && !row.has(Row.Modifier.ZERO) && row.clause() != Clause.ATTACH;
     }
 
     /** Keeps the recording of a launch that has run. */

@@ -12,7 +12,8 @@ enum Routine {
     ACCRUN_REGISTER("vplpl"),
     ACCRUN_ALLOCATED("vpl"),
     ACCRUN_FREED("vp"),
-    ACCRUN_LOCAL("vpl"),
+    ACCRUN_LOCAL("vpl"), ACCRUN_STATIC("vpli"), ACCRUN_WATCH("vpi"), ACCRUN_SURROGATE("pp"), ACCRUN_TOUCH("vlli"), ACCRUN_TOUCH_BLOCK("vpi"), ACCRUN_ESCAPE("vp"),
+    ACCRUN_UNCHECKED("ii"), ACCRUN_CHECKED("v"), ACCRUN_PAUSE("v"), ACCRUN_RESUME("v"),
 
     ACC_GET_NUM_DEVICES("ii"),
     ACC_SET_DEVICE_TYPE("vi"),

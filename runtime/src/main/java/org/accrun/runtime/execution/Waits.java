@@ -1,5 +1,8 @@
 package org.accrun.runtime.execution;
 
+import org.accrun.runtime.memory.HostAccess;
+
+
 import java.util.List;
 import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.data.ActivityQueue;
@@ -109,7 +112,7 @@ final class Waits {
         for (boolean any = true; any; Thread.onSpinWait()) {
             any = false;
             for (int i = 0; i < count; i++) {
-                int async = controls.queue(HostMemory.load(queues + 4L * i, Type.I32));
+                device.allocations().watch().before(HostAccess.READ, queues, queues + 4L * count); int async = controls.queue(HostMemory.load(queues + 4L * i, Type.I32));
                 if (async != ActivityQueues.SYNCHRONOUS && isDone(device, async)) {
                     return i;
                 }

@@ -1,5 +1,9 @@
 package org.accrun.runtime.launch;
 
+import java.util.Set;
+import org.accrun.runtime.observe.Event;
+
+
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.accrun.compiler.LoopVerdict;
@@ -87,6 +91,15 @@ public interface Launch extends Loads {
      * sections, whose device copy is never copied back. Answers hold until the next call.
      */
     void resolve(List<PointerUse> uses);
+
+    /** Changes whenever a pointer that the last resolved kernel loads may have changed; -1 if that cannot be told. */
+    default long linkage() { return -1; }
+
+    /** Notes that the kernel whose pointers were resolved last is about to be queued. */
+    default void starting() {}
+
+    /** The shared scalars and pointers that a pointer may lead to, so that they must stay in memory. */
+    default Set<Integer> aliased() { return Set.of(); }
 
     /** The device addresses of the allocation or variable that holds a device address, as far as it is on the device. */
     default @Nullable Extent storageAt(long deviceAddress) {

@@ -170,9 +170,7 @@ final class NestLauncher {
                     new Sizes(
                             steering,
                             parallelism,
-                            pointers.extents(footprint),
-                            new RowCheck(parallelism),
-                            model.disjoint(),
+                            pointers.extents(footprint, steering), new RowCheck(parallelism), model.disjoint(),
                             null,
                             model.choices()));
         }
@@ -182,9 +180,7 @@ final class NestLauncher {
         model = new Sizes(
                 steering,
                 parallelism,
-                pointers.extents(footprint),
-                new RowCheck(parallelism),
-                scheduler,
+                pointers.extents(footprint, steering), new RowCheck(parallelism), scheduler,
                 hostLoop,
                 new ArrayList<>());
         return remember(seen, model);
@@ -215,7 +211,7 @@ final class NestLauncher {
 
     private Choice choice(Sizes sizes, Launch launch) {
         List<Overlap> overlaps = pointers.overlaps(sizes.extents());
-        if (overlaps.isEmpty() && sizes.rows().mayOverlap(pointers, sizes.extents(), launch)) {
+        if (overlaps.isEmpty() && sizes.rows().mayOverlap(pointers, sizes.extents(), frame, launch)) {
             overlaps = List.of(Overlap.ROWS);
         }
         long misaligned = pointers.misaligned();

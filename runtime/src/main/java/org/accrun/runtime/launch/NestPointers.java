@@ -1,5 +1,11 @@
 package org.accrun.runtime.launch;
 
+import java.util.function.Supplier;
+import org.accrun.compiler.analysis.RowTable;
+import org.accrun.compiler.analysis.Shape;
+import org.accrun.compiler.analysis.Shapes;
+
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,29 +38,28 @@ final class NestPointers {
         this.nest = nest;
         this.frame = frame;
         this.roots = nest.pointers();
-        boolean makesAddresses = nest.followsPointers()
-                || nest.has(stmt ->
-                        stmt instanceof Stmt.Store store && store.value().type() == Type.PTR);
+        boolean movesPointers = nest.movesPointers();
         Map<Var, Set<String>> members = nest.memberRoots();
         for (Var root : roots) {
             PointerUse use = new PointerUse();
             use.read = nest.reads(root);
             use.written = nest.writes(root);
-            use.leadsToPointers = nest.followsPointers()
-                    && (nest.roots().holdsPointers(root) || nest.roots().escapes(root));
-            use.receivesPointers = use.written && makesAddresses;
+            use.movesPointers = movesPointers; use.variable = nest.variable(root);
             use.members = members.getOrDefault(root, Set.of());
             uses.add(use);
         }
     }
 
     /** What is touched through each pointer, and what of that is written. */
-    record Extents(List<Extent> touched, List<Extent> written) {}
+    record Extents(List<Extent> touched, List<Extent> written, Footprint footprint, List<Supplier<Shape>> shapes) {}
 
-    Extents extents(Footprint footprint) {
+    Extents extents(Footprint footprint, long[] steering) {
+        Map<Nest, Shapes> once = new HashMap<>();
         return new Extents(
                 roots.stream().map(footprint::extent).toList(),
-                roots.stream().map(footprint::written).toList());
+                roots.stream().map(footprint::written).toList(),
+                footprint,
+                roots.stream().<Supplier<Shape>>map(root -> () -> once.computeIfAbsent(nest, _ -> nest.shapes(steering)).of(root)).toList());
     }
 
     List<Var> roots() {
@@ -79,6 +84,10 @@ final class NestPointers {
             use.certainHigh = extent.certainHigh();
             use.lowest = extent.lowest();
             use.highest = extent.highest();
+            use.shape = extents.shapes().get(i);
+            use.runs = extents.footprint().runs(roots.get(i));
+            Map<Var, List<RowTable>> tables = extents.footprint().rowTables();
+            use.tables = tables.isEmpty() ? null : tables.getOrDefault(roots.get(i), List.of());
         }
     }
 

@@ -1,5 +1,13 @@
 package org.accrun.runtime.launch;
 
+import java.util.List;
+import java.util.function.Supplier;
+import org.accrun.compiler.analysis.Footprint;
+import org.accrun.compiler.analysis.RowTable;
+import org.accrun.compiler.analysis.Shape;
+import org.jspecify.annotations.Nullable;
+
+
 import java.util.Set;
 import org.accrun.compiler.ir.Access;
 
@@ -29,11 +37,20 @@ public final class PointerUse {
     public boolean read;
     public boolean written;
 
-    /** Pointers are loaded through this one, and followed. */
-    public boolean leadsToPointers;
+    /** The region's variable whose address it is, or -1. */
+    public int variable = -1;
 
-    /** The kernel may store device addresses through this pointer. */
-    public boolean receivesPointers;
+    /** The kernel loads or stores pointers, through this one or another. */
+    public boolean movesPointers;
+
+    /** Where the kernel's accesses through it lie. It is worked out when first asked for. */
+    public Supplier<Shape> shape = Shape::new;
+
+    /** The bounds of the accesses through the pointers that are loaded through it; null unless all of those are known. */
+    public @Nullable List<RowTable> tables;
+
+    /** Bytes that are certainly touched, counted from the pointer. */
+    public Set<Footprint.Run> runs = Set.of();
 
     /** The names of what is accessed through it, if the kernel could be given a pointer for each member instead. */
     public Set<String> members = Set.of();

@@ -1,5 +1,10 @@
 package org.accrun.runtime.launch;
 
+import java.util.Set;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.plan.Nest;
+
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -29,36 +34,54 @@ final class RowCheck {
     private static final double WORTH_CHECKING = 1e6;
 
     private final Map<Var, List<RowTable>> tables;
-    private final boolean wanted;
+    private final boolean wanted; private final Nest nest;
     private final List<Image> images = new ArrayList<>();
     private List<Object> checked = List.of();
     private boolean apart;
+    private boolean allApart; private long linkage = -1;
+
+    /** The pointers that the launch loads, while only those count. */
+    private @Nullable Set<Long> loaded;
 
     RowCheck(Parallelism parallelism) {
-        this.tables = parallelism.footprint().rowTables();
+        this.tables = parallelism.footprint().rowTables(); this.nest = parallelism.nest();
         this.wanted = parallelism.restsOnRows(Marking.AUTO)
                 || (parallelism.footprint().work() >= WORTH_CHECKING && parallelism.restsOnRows(Marking.UNMARKED));
     }
 
     /** Whether the nest has rows that may share memory. The pointers are resolved. */
-    boolean mayOverlap(NestPointers pointers, NestPointers.Extents extents, Launch launch) {
+    boolean mayOverlap(NestPointers pointers, NestPointers.Extents extents, Frame frame, Launch launch) {
         if (!wanted) {
             return !tables.isEmpty();
         }
         List<Span> spans = pointers.touched(extents);
         List<Long> bases = pointers.deviceAddresses();
         List<Object> state = List.of(List.copyOf(spans), bases);
-        if (!state.equals(checked) || !isUnchanged(launch)) {
-            images.clear();
+        if (!state.equals(checked) || (launch.linkage() < 0 ? !isUnchanged(launch) : launch.linkage() != linkage)) {
             checked = List.of();
-            apart = true;
-            for (int i = 0; i < bases.size(); i++) {
-                addRows(bases.get(i), tables.getOrDefault(pointers.roots().get(i), List.of()), spans, launch);
-            }
-            apart = apart && areApart(spans);
+            allApart = check(pointers, spans, null, launch);
             checked = state;
+            linkage = launch.linkage();
         }
-        return !apart;
+        if (allApart) {
+            return false;
+        }
+        Set<Long> slots = nest.has(Stmt.If.class::isInstance) ? LoadedSlots.of(nest, pointers, frame, launch) : null;
+        if (slots == null) {
+            return true;
+        }
+        checked = List.of();
+        return !check(pointers, pointers.touched(extents), slots, launch);
+    }
+
+    private boolean check(NestPointers pointers, List<Span> spans, @Nullable Set<Long> slots, Launch launch) {
+        images.clear();
+        loaded = slots;
+        apart = true;
+        for (int i = 0; i < pointers.roots().size(); i++) {
+            addRows(pointers.use(i).deviceAddress, tables.getOrDefault(pointers.roots().get(i), List.of()), spans, launch);
+        }
+        return apart && areApart(spans);
     }
 
     /** A table comes before those in its rows, so none is read that the program no longer has. */
@@ -91,7 +114,7 @@ final class RowCheck {
                     at + Long.BYTES <= slots.bytes() && apart;
                     at += step) {
                 long row = contents.get(ValueLayout.JAVA_LONG_UNALIGNED, at);
-                if (row != 0) {
+                if (row != 0 && (loaded == null || loaded.contains(slots.start() + at))) {
                     Extent block = storage(row, table.touched(), launch);
                     Extent reach = reach(row, table.touched());
                     spans.add(new Span(block == null ? reach : reach.within(block), table.written()));

@@ -108,6 +108,7 @@ final class Tuner {
         variant.prepare(groups, footprint, launch);
         launch.scheduled(
                 footprint.equals(option.parallelism().footprint()) ? option.parallelism() : sizes, option.schedule());
+        launch.starting();
         // Nothing slow lies between the mark and the launch, since the device would wait for it.
         DeviceQueue.Event start = onTrial == null ? null : launch.queue().mark();
         DeviceQueue.Event begin = launch.beginKernels();

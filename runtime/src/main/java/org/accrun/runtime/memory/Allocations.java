@@ -12,54 +12,57 @@ import org.jspecify.annotations.Nullable;
  * starts, where no other block of its level can start, and reaches at most two cells further.
  */
 public final class Allocations {
-    public static final long WATCHABLE = 1 << 20;
-
-    private record Watch(Extent block, Runnable onEnd) {}
-
-    private final List<Watch> watches = new CopyOnWriteArrayList<>();
+    
     private final Loans loans = new Loans();
+    private final HostWatch watch = new HostWatch(this);
     private long[] starts = new long[1024];
     private long[] sizes = new long[1024];
+    /** Null for a heap block of which nothing is known but its size. */
+    private @Nullable Allocation[] details = new Allocation[1024];
+
     private int count;
     private long levelsInUse;
     private volatile long changes;
+    private volatile boolean managed;
+
+    /** Makes all heap data present and coherent, as managed memory is. */
+    public void manageHeap() { managed = true; }
+
+    public boolean hasManagedHeap() { return managed; }
+
+    public boolean isManaged(long address) {
+        return managed && at(address) instanceof Allocation allocation && allocation.kind() == Allocation.Kind.HEAP;
+    }
 
     /** How many blocks have been added and removed. */
     public long changes() {
         return changes;
     }
 
-    /** Has {@code onEnd} run, once, before a block of at least {@link #WATCHABLE} bytes is freed. */
-    public void watch(Extent block, Runnable onEnd) {
-        watches.add(new Watch(block, onEnd));
-    }
-
+    /** Adds a heap block. */
     public void add(long start, long bytes) {
         // A block that lay here before was freed unseen.
-        end(start, bytes);
-        enter(start, bytes);
+        end(enter(start, bytes, null));
+    }
+
+    public void add(long start, long bytes, Allocation.Kind kind) {
+        end(enter(start, bytes, new Allocation(new Extent(start, start + bytes), kind)));
     }
 
     public void remove(long start) {
-        end(start, leave(start));
+        end(leave(start));
     }
 
-    private void end(long start, long bytes) {
-        if (bytes >= WATCHABLE) {
-            for (Watch watch : List.copyOf(watches)) {
-                if (watch.block().start() < start + bytes
-                        && start < watch.block().end()
-                        && watches.remove(watch)) {
-                    watch.onEnd().run();
-                }
-            }
+    /** Outside the lock, since a listener takes a device's monitor. */
+    private static void end(@Nullable Allocation allocation) {
+        if (allocation != null) {
+            allocation.end();
         }
     }
 
-    private synchronized void enter(long start, long bytes) {
-        if (start == 0 || bytes <= 0) {
-            return;
-        }
+    /** Returns what the block replaces. */
+    private synchronized @Nullable Allocation enter(long start, long bytes, @Nullable Allocation detail) {
+        if (start == 0 || bytes <= 0) { return null; }
         if (count * 2 >= starts.length) {
             grow();
         }
@@ -72,22 +75,21 @@ public final class Allocations {
         starts[slot] = start;
         sizes[slot] = bytes;
         levelsInUse |= 1L << level;
+        Allocation replaced = details[slot];
+        details[slot] = detail;
+        return replaced;
     }
 
-    /** Returns the size of the block. */
-    private synchronized long leave(long start) {
+    private synchronized @Nullable Allocation leave(long start) {
         for (long levels = start == 0 ? 0 : levelsInUse; levels != 0; levels &= levels - 1) {
             int level = Long.numberOfTrailingZeros(levels);
             int slot = slot(level, start >> level);
             if (starts[slot] == start) {
                 changes = changes + 1;
-                long bytes = sizes[slot];
-                vacate(slot);
-                return bytes;
-            }
-        }
-        return 0;
+                Allocation detail = details[slot]; vacate(slot); return detail; } } return null;
     }
+
+    public HostWatch watch() { return watch; }
 
     public Loans loans() {
         return loans;
@@ -101,16 +103,26 @@ public final class Allocations {
 
     /** Leaves out what is lent, whose end the runtime does not hear of. */
     public synchronized @Nullable Extent ownBlock(long address) {
+        int slot = holding(address);
+        return slot < 0 ? null : new Extent(starts[slot], starts[slot] + sizes[slot]);
+    }
+
+    /** All that is known of the program's own block at the address. */
+    public synchronized @Nullable Allocation at(long address) {
+        int slot = holding(address);
+        if (slot >= 0 && details[slot] == null) {
+            details[slot] = new Allocation(new Extent(starts[slot], starts[slot] + sizes[slot]), Allocation.Kind.HEAP);
+        }
+        return slot < 0 ? null : details[slot];
+    }
+
+    private int holding(long address) {
         for (long levels = levelsInUse; levels != 0; levels &= levels - 1) {
             int level = Long.numberOfTrailingZeros(levels);
             for (int back = 0; back <= 2; back++) {
                 int slot = slot(level, (address >> level) - back);
                 if (starts[slot] != 0 && starts[slot] <= address && address < starts[slot] + sizes[slot]) {
-                    return new Extent(starts[slot], starts[slot] + sizes[slot]);
-                }
-            }
-        }
-        return null;
+                    return slot; } } } return -1;
     }
 
     private static int level(long bytes) {
@@ -138,22 +150,22 @@ public final class Allocations {
             int level = level(sizes[next]);
             if (((next - home(level, starts[next] >> level)) & mask) >= ((next - gap) & mask)) {
                 starts[gap] = starts[next];
-                sizes[gap] = sizes[next];
+                sizes[gap] = sizes[next]; details[gap] = details[next];
                 gap = next;
             }
         }
-        starts[gap] = 0;
+        starts[gap] = 0; details[gap] = null;
         count--;
     }
 
     private void grow() {
         long[] oldStarts = starts;
-        long[] oldSizes = sizes;
+        long[] oldSizes = sizes; @Nullable Allocation[] oldDetails = details;
         starts = new long[oldStarts.length * 2];
-        sizes = new long[starts.length];
+        sizes = new long[starts.length]; details = new Allocation[starts.length];
         count = 0;
         for (int i = 0; i < oldStarts.length; i++) {
-            enter(oldStarts[i], oldSizes[i]);
+            enter(oldStarts[i], oldSizes[i], oldDetails[i]);
         }
     }
 }

@@ -18,6 +18,8 @@ public record Extent(long start, long end) {
         return new Extent(Math.max(start, other.start), Math.min(end, other.end));
     }
 
+    public Extent moved(long by) { return new Extent(start + by, end + by); }
+
     /** The smallest extent that holds both. */
     public Extent with(Extent other) {
         return new Extent(Math.min(start, other.start), Math.max(end, other.end));

@@ -14,31 +14,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides how much to copy for a pointer whose data is not on the device, and tells the user the clause that would have. */
 final class AbsentData {
+    /** How far before its array a pointer is looked for, where the subscripts depend on data. */
+    private static final long MOST_BYTES_BEFORE = 256;
+
     private AbsentData() {}
 
-    /**
-     * Asks for the copy.
-     *
-     * @return the host memory that will be copied, or null if the pointer does not lead into the host's memory
-     */
-    static @Nullable Extent request(PointerUse use, RegionContext context, ImplicitData implicit) {
+    /** The host memory to copy, or null if the pointer does not lead into the host's memory. */
+    static @Nullable Place locate(PointerUse use, RegionContext context) {
         RegionVariables variables = context.variables();
         long anchor = Reach.anchor(use);
-        int variable = variables.containing(anchor);
+        int variable = variable(use, variables);
         Extent storage = variables.storageOf(anchor);
         Extent possible = new Extent(Reach.low(use), Reach.high(use));
         Extent certain = Reach.isCertain(use)
                 ? new Extent(Reach.certainLow(use), Reach.certainHigh(use))
                 : new Extent(anchor, anchor + 1);
-        if (storage == null
-                && !Reach.isCertain(use)
-                && (storage = variables.storageOf(anchor + Math.max(8, use.lowest.elementBytes()))) != null) {
+        if (storage == null && !Reach.isCertain(use) && (storage = following(anchor, context)) != null) {
             // The pointer of an array that is counted from 1 lies just before its allocation.
             anchor = storage.start();
             certain = new Extent(anchor, anchor + 1);
         }
         boolean member = ScatteredObjects.admitMember(anchor, context);
-        Extent extent = storage == null ? possible : variable >= 0 && !member ? storage : possible.within(storage);
+        Extent extent = storage == null ? possible : possible.within(storage);
+        if (variable >= 0 && variable == use.variable) {
+            extent = possible.within(variables.extent(variable));
+        }
         boolean known = storage != null && storage.contains(certain.start(), certain.end());
         if (!known) {
             if (!use.bounded && context.program().pages().isReadable(anchor)) {
@@ -54,28 +54,58 @@ final class AbsentData {
         Section section = variable >= 0
                 ? context.section(variables.use(variable).variable().name(), extent, variables.address(variable), 0)
                 : context.section(arrayName(use, variables), extent, use.pointer, use.lowest.elementBytes());
-        if (!member) {
+        if (!member && !context.program().allocations().isManaged(anchor)) {
             admit(use, section, variable, context);
         }
-        boolean guessed = !known && extent.bytes() > certain.bytes();
-        implicit.need(
-                section,
-                guessed
-                        ? ImplicitData.Care.GUESSED
-                        : use.leadsToPointers || use.receivesPointers
-                                ? ImplicitData.Care.FOLLOWED
-                                : ImplicitData.Care.PLAIN,
-                context);
-        return extent;
+        Place place = new Place(section, storage == null ? extent : storage, null);
+        place.guessed = !known && extent.bytes() > certain.bytes();
+        return place;
     }
 
-    /** An access to {@code p[i].x} is named {@code p.x}, or {@code q->x} if it goes through a copy. A clause must name {@code p}. */
+    /** The allocation just after an address that lies in none, or near the end of one. An array need not be counted from 0. */
+    static @Nullable Extent following(long address, RegionContext context) {
+        Extent own = context.variables().storageOf(address);
+        for (long next = own == null ? address + 1 : own.end(); next <= address + MOST_BYTES_BEFORE; next = (next | 7) + 1) {
+            if (context.program().allocations().containing(next) instanceof Extent block) {
+                return block;
+            }
+        }
+        return own == null ? context.variables().storageOf(address + Long.BYTES) : null;
+    }
+
+    /** The variable that the use is of, by its declaration or else by its address. */
+    private static int variable(PointerUse use, RegionVariables variables) {
+        if (use.variable >= 0 && variables.kind(use.variable) != HostVariable.Kind.VALUE) {
+            return use.variable;
+        }
+        int variable = variables.containing(Reach.anchor(use));
+        return variable >= 0 && variables.kind(variable) != HostVariable.Kind.SCALAR && variables.isShared(variable) ? variable : -1;
+    }
+
+    /**
+     * An access to {@code p[i].x} is named {@code p.x}, or {@code q->x} if it goes through a copy, or {@code x} in a member
+     * function. A clause must name {@code p}.
+     */
     static String arrayName(PointerUse use, RegionVariables variables) {
         String name = Reach.name(use);
-        return variables.holder(use.pointer) instanceof HostVariable pointer
-                        && (name.startsWith(pointer.name() + ".") || name.contains("->"))
+        if (owner(use, variables) instanceof HostVariable pointer) {
+            return pointer.name();
+        }
+        return variables.holder(use.pointer) instanceof HostVariable pointer && (name.startsWith(pointer.name() + ".") || name.contains("->"))
                 ? pointer.name()
                 : name;
+    }
+
+    /** The pointer to the object whose member the use names alone. */
+    private static @Nullable HostVariable owner(PointerUse use, RegionVariables variables) {
+        String name = Reach.name(use);
+        if (ScatteredObjects.isMember(name) || variables.hasName(name) || use.variable >= 0) {
+            return null;
+        }
+        HostVariable pointer = variables.holder(use.pointer);
+        return pointer == null && variables.storageOf(use.pointer) instanceof Extent object && use.lowest.position().inlinedAt() != null
+                ? variables.holder(object.start())
+                : pointer;
     }
 
     private static void admit(PointerUse use, Section section, int variable, RegionContext context) {
@@ -94,7 +124,9 @@ final class AbsentData {
             // A subscript of a pointer to rows counts rows, where the section counts their elements.
             boolean rows = variables.holder(use.pointer) instanceof HostVariable pointer
                     && pointer.typeName().contains("[");
-            String clause = (use.written ? "copy(" : "copyin(") + (rows ? section.name() + "[0:rows]" : section) + ")";
+            String clause = owner(use, variables) != null && !use.members.isEmpty() || (owner(use, variables) != null && variables.holder(use.pointer) == null)
+                    ? "a clause for all that " + section.name() + " points to"
+                    : (use.written ? "copy(" : "copyin(") + (rows ? section.name() + "[0:rows]" : section) + ")";
             context.program()
                     .messages()
                     .beyondSpecification(

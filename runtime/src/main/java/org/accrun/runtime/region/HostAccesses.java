@@ -1,5 +1,9 @@
 package org.accrun.runtime.region;
 
+import org.accrun.runtime.memory.Allocation;
+import org.accrun.runtime.memory.HostAccess;
+
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.accrun.compiler.diagnostic.Failure;
@@ -41,49 +45,75 @@ final class HostAccesses {
 
     long readVariable(long address, boolean shared, Type type, @Nullable RegionContext context) {
         if (context == null) {
-            return HostMemory.load(address, type);
+            return loadFromHost(address, type);
         }
-        Mapping copy =
-                shared ? resolver.copyAt(address, context) : resolver.privates().existing(address);
-        if (copy != null) {
+        Mapping copy = shared ? resolver.copyAt(address, context) : null;
+        if (copy != null && !copy.mirrorsHost(address, address + type.bytes())) {
             return load(copy, address, type, context);
         }
         if (shared) {
             settle(address, type, context);
         }
+        context.memory().residency().beforeHost(HostAccess.READ, address, address + type.bytes());
         long bits = HostMemory.load(address, type);
         if (context.recording() instanceof Recording recording) {
             recording.input(address, type, bits);
+            if (shared) {
+                recording.reliance().onAbsence(address, address + type.bytes());
+            }
         }
         return bits;
     }
 
     void writeVariable(long address, Type type, long bits, RegionContext context) {
         settle(address, type, context);
-        resolver.write(address, type, bits, context);
+        // A pointer into a cached copy would not outlast the region, so it becomes the host's.
+        long value = type == Type.PTR ? resolver.hostAddress(bits, context) : bits;
+        if (type == Type.PTR && context.memory().present().device().containing(value) instanceof Mapping target) {
+            target.fix();
+        }
+        if (value != bits) {
+            context.spoilRecording();
+        }
+        if (resolver.copyAt(address, context) instanceof Mapping mapping) {
+            context.memory().transfers().store(mapping, address, type, value, context.queue());
+        } else {
+            context.memory().residency().beforeHost(HostAccess.WRITE, address, address + type.bytes());
+            HostMemory.store(address, type, value);
+        }
     }
 
-    long read(long address, Type type, @Nullable RegionContext context) {
+    private long loadFromHost(long address, Type type) {
+        program.allocations().watch().before(HostAccess.READ, address, address + type.bytes());
+        return HostMemory.load(address, type);
+    }
+
+    long read(long given, Type type, @Nullable RegionContext context) {
         if (context == null) {
-            return isReadable(address, type) ? HostMemory.load(address, type) : 0;
+            return isReadable(given, type) ? loadFromHost(given, type) : 0;
         }
+        long address = resolver.hostAddress(given, context);
+        resolver.checkAliases(address, address + type.bytes(), false, context);
         Mapping copy = resolver.copyAt(address, context);
-        if (copy != null) {
+        if (copy != null && !copy.mirrorsHost(address, address + type.bytes())) {
             return load(copy, address, type, context);
         }
-        copy = resolver.atDeviceAddress(address, context);
-        if (copy != null) {
-            return load(copy, address - copy.shift(), type, context);
+        if (copy == null && resolver.atDeviceAddress(address, context) instanceof Mapping own) {
+            return load(own, address - own.shift(), type, context);
         }
         settle(address, type, context);
         if (!isReadable(address, type)) {
             return readForeign(address, type, context);
         }
+        context.memory().residency().beforeHost(HostAccess.READ, address, address + type.bytes());
         long bits = HostMemory.load(address, type);
         if (context.recording() instanceof Recording recording) {
             recording.guard(address, type, bits);
-            if (variables.containing(address) < 0) {
-                recording.reliance().onAllocations(); // or the address may be unreadable by the next launch
+            // The address may be unreadable by the next launch.
+            if (program.allocations().at(address) instanceof Allocation allocation) {
+                recording.reliance().onCondition(allocation::exists);
+            } else if (variables.containing(address) < 0) {
+                recording.reliance().onAllocations();
             }
         }
         return bits;

@@ -1,5 +1,8 @@
 package org.accrun.runtime.region;
 
+import org.accrun.runtime.memory.Allocation;
+
+
 import java.lang.foreign.ValueLayout;
 import org.accrun.runtime.data.Declarations;
 import org.accrun.runtime.memory.Allocations;
@@ -20,6 +23,8 @@ public final class HostProgram implements AutoCloseable {
     private volatile long[] symbols = new long[0];
     private volatile boolean mayRunAhead;
     private volatile boolean timesKernels;
+    private volatile boolean takesSurrogates;
+    private volatile boolean binds;
 
     public HostProgram(Messages messages, Declarations declarations, Allocations allocations) {
         this.allocations = allocations;
@@ -33,7 +38,27 @@ public final class HostProgram implements AutoCloseable {
                 ? new long[0]
                 : HostMemory.at(symbolTable, 8 * symbolCount).toArray(ValueLayout.JAVA_LONG_UNALIGNED);
         for (long i = 0; i < globalCount; i++) {
-            allocations.add(HostMemory.word(globalTable + 16 * i), HostMemory.word(globalTable + 16 * i + 8));
+            allocations.add(HostMemory.word(globalTable + 16 * i), HostMemory.word(globalTable + 16 * i + 8), Allocation.Kind.GLOBAL);
+        }
+    }
+
+    /** Takes what {@code __accrun_watch} is given, which a program of format 1 never calls. */
+    public void describe(long switches, boolean hasBindings) {
+        allocations.watch().enable(switches);
+        takesSurrogates = true;
+        binds = hasBindings;
+    }
+
+    /** Whether a region on the host asks where its variables are. */
+    boolean takesSurrogates() { return takesSurrogates; }
+
+    /** Whether some routine has a stand-in on the device. */
+    public boolean binds() { return binds; }
+
+    /** Of a constant that only regions use, nothing else tells. */
+    void noteConstant(Extent extent) {
+        if (!(allocations.at(extent.start()) instanceof Allocation known && known.kind() == Allocation.Kind.CONSTANT)) {
+            allocations.add(extent.start(), extent.bytes(), Allocation.Kind.CONSTANT);
         }
     }
 

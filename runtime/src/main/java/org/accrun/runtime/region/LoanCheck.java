@@ -1,5 +1,8 @@
 package org.accrun.runtime.region;
 
+import java.util.Objects;
+
+
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Access;
@@ -25,7 +28,8 @@ final class LoanCheck {
         }
         Extent lent = loans.containing(address);
         if (context.recording() instanceof Recording recording) {
-            recording.reliance().onLoan(address, lent);
+            long asked = address;
+            recording.reliance().onCondition(() -> Objects.equals(lent, loans.containing(asked)));
         }
         if (lent != null) {
             requireInside(use, lent, context);

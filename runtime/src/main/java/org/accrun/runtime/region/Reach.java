@@ -1,5 +1,8 @@
 package org.accrun.runtime.region;
 
+import org.accrun.compiler.diagnostic.Failure;
+
+
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Access;
@@ -71,12 +74,7 @@ final class Reach {
         return !use.written ? "read" : use.read ? "accessed" : "written";
     }
 
-    /** Answers a use whose addresses are the device's when {@code shift} is added. */
-    static void answer(PointerUse use, Mapping mapping, long shift) {
-        use.deviceAddress = use.pointer + shift;
-        use.blockStart = mapping.deviceStart();
-        use.blockEnd = mapping.deviceStart() + mapping.section().bytes();
-    }
+    
 
     static void answerUnchanged(PointerUse use, @Nullable Extent block) {
         use.deviceAddress = use.pointer;
@@ -91,8 +89,14 @@ final class Reach {
         if (!isCertain(use) || (section.start() <= from && to <= section.end())) {
             return;
         }
+        throw outside(use, to > section.end() ? use.highest : use.lowest, new Extent(from, to), section, shift, construct);
+    }
+
+    /** The error for an access whose host addresses reach beyond the section. */
+    static Failure outside(PointerUse use, Access access, Extent touched, Section section, long shift, Position construct) {
+        long from = touched.start();
+        long to = touched.end();
         boolean above = to > section.end();
-        Access access = above ? use.highest : use.lowest;
         String name = access.name().isEmpty() ? section.name() : access.name();
         boolean sameArray = name.equals(section.name()) && section.elementBytes() > 0;
         long element = sameArray ? section.elementBytes() : access.elementBytes();
@@ -100,7 +104,7 @@ final class Reach {
         String what = element == 0 ? name : name + "[" + Math.floorDiv(offset, element) + "]";
         String message = what + " is " + verb(use) + " here, but only " + section + " is on the device";
         Section enough = section.from(Math.min(from, section.start()), Math.max(to, section.end()));
-        throw DataErrors.withNote(
+        return DataErrors.withNote(
                 Diagnostic.error(position(access, construct), message).about(name),
                 section,
                 section.elementBytes() == 0 ? "mapped here" : "mapped here; did you mean " + enough + "?");

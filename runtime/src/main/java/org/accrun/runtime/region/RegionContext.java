@@ -1,5 +1,8 @@
 package org.accrun.runtime.region;
 
+import org.accrun.runtime.device.DeviceKind;
+
+
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DeviceMemory;
@@ -34,14 +37,11 @@ record RegionContext(
         return memory.device().info().sharedMemory();
     }
 
-    /** Makes a mapping that is in no table, and fills it if asked to. */
-    Mapping copy(Section section, boolean filled) {
-        // A copy may start at any member of a struct, so it keeps the host's alignment.
-        Mapping mapping = memory.map(section, section.start() & 15, queue);
-        if (filled) {
-            memory.transfers().toDevice(mapping, section.start(), section.end(), queue, region.traffic(section.name()));
-        }
-        return mapping;
+    
+
+    /** Whether a library may write the device's copy. */
+    boolean mayChangeUnseen(Mapping mapping) {
+        return mapping.isExposed() && !program.mayRunAhead() && memory.device().info().kind() == DeviceKind.CUDA;
     }
 
     Section section(String name, Extent extent, long base, long elementBytes) {

@@ -1,5 +1,9 @@
 package org.accrun.runtime.region;
 
+import java.util.Set;
+import org.accrun.runtime.directive.Site;
+
+
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +64,7 @@ public final class RegionLaunch implements Launch {
     /** Takes the variables of the innermost construct's region, which is enough to estimate its work. */
     public void bind(RegionFacts facts, long captures, int gangsWithoutClause) {
         variables.bind(facts, captures);
-        resolver.privates().bind(variables);
+        
         defaultGangs = gangsWithoutClause;
         accesses.reset();
     }
@@ -72,10 +76,15 @@ public final class RegionLaunch implements Launch {
             ActivityQueue activity,
             @Nullable Recording recording) {
         context = new RegionContext(program, region, variables, clauses, memory, activity, recording);
-        if (recording != null && clauses != null) {
-            clauses.describe(recording.reliance());
-        }
         queue = activity.hold();
+        resolver.privates().storage().bind(variables, false);
+        resolver.aliases().bind(variables);
+        if (recording != null && clauses != null) {
+            clauses.describe(memory, recording.reliance(), recording::guardAll);
+        }
+        if (recording != null && !resolver.privates().storage().items().isEmpty()) {
+            recording.spoil();
+        }
         memory.transfers().regionBegins();
     }
 
@@ -90,11 +99,11 @@ public final class RegionLaunch implements Launch {
         context = null;
         queue = null;
         ending.queue().release();
-        resolver.free(ending);
         for (int i = 0; i < scratch.size(); i++) {
             ending.memory().pool().give(scratch.get(i), ending.queue());
         }
         scratch.clear();
+        resolver.free(ending);
     }
 
     @Override
@@ -134,8 +143,7 @@ public final class RegionLaunch implements Launch {
     }
 
     @Override
-    public long address(int variable) {
-        return variables.address(variable);
+    public long address(int variable) { return variables.address(variable) + (context == null ? 0 : resolver.privates().storage().move(variable));
     }
 
     @Override
@@ -150,7 +158,8 @@ public final class RegionLaunch implements Launch {
 
     @Override
     public long readVariable(int variable, long offset, Type type) {
-        return accesses.readVariable(variables.address(variable) + offset, variables.isShared(variable), type, context);
+        return accesses.readVariable(address(variable) + offset, variables.isShared(variable), type, context)
+                + (context == null ? 0 : resolver.privates().storage().pointeeMove(variable));
     }
 
     @Override
@@ -167,12 +176,24 @@ public final class RegionLaunch implements Launch {
 
     @Override
     public boolean hasPrivateStorage(int variable) {
-        return resolver.privates().names(variables.address(variable));
+        return context != null && resolver.privates().storage().isNamed(variable);
     }
 
     @Override
     public long local(String name, long bytes) {
-        return resolver.privates().local(name, bytes, context());
+        context().spoilRecording();
+        boolean forEachGang = variables.construct().site().kind() != Site.Kind.KERNELS;
+        return resolver.privates().storage().addLocal(name, bytes, forEachGang, variables).section().start();
+    }
+
+    @Override
+    public Set<Integer> aliased() { return resolver.aliases().found(); }
+
+    @Override
+    public long linkage() { return resolver.linkage(context()); }
+
+    @Override
+    public void starting() { resolver.starting(context());
     }
 
     @Override

@@ -42,7 +42,12 @@ public final class RegionVariables {
             boolean captured = use.symbol() < 0;
             addresses[i] = captured ? HostMemory.word(captures + 16L * i) : program.symbol(use.symbol());
             sizes[i] = Math.max(use.variable().bytes(), captured ? HostMemory.word(captures + 16L * i + 8) : 0);
-            shared[i] = attribute(use, addresses[i]);
+            }
+        for (int i = 0; i < uses.size(); i++) {
+            shared[i] = attribute(i);
+            if (kind(i) == HostVariable.Kind.CONSTANT && use(i).symbol() >= 0) {
+                program.noteConstant(extent(i));
+            }
         }
         if (construct().site().has(Clause.DEFAULT_NONE)) {
             requireClauses();
@@ -88,11 +93,42 @@ public final class RegionVariables {
         return -1;
     }
 
-    /** The variable or allocation that holds the address. */
+    /** The allocation or variable that holds the address. A reference may name a part of either. */
     @Nullable
     Extent storageOf(long address) {
-        int variable = containing(address);
-        return variable >= 0 ? extent(variable) : program.storageOf(address);
+        Extent storage = program.storageOf(address);
+        for (int i = 0; i < uses.size(); i++) {
+            if (addresses[i] <= address && address < addresses[i] + sizes[i] && kind(i) != HostVariable.Kind.VALUE
+                    && (storage == null || !storage.contains(addresses[i], addresses[i] + sizes[i]))) {
+                storage = extent(i);
+            }
+        }
+        return storage;
+    }
+
+    boolean takesSurrogates() {
+        return program.takesSurrogates();
+    }
+
+    /** The variable that a row names as a whole or takes a section of, or -1. Two references may have one address. */
+    int namedBy(Directive directive, Row row) {
+        int found = -1;
+        for (int i = 0; i < uses.size(); i++) {
+            // A false `if` leaves the addresses of its construct's data clauses unevaluated.
+            if (kind(i) != HostVariable.Kind.VALUE && (directive.address(row) == addresses[i] || directive.address(row) == 0)) {
+                if (row.isName(use(i).variable().name())) {
+                    return i;
+                }
+                // A data clause holds for the storage, under whatever name.
+                found = !row.clause().isPrivate() && directive.address(row) != 0 && directive.bytes(row) >= sizes[i] ? i : found;
+            }
+        }
+        return found;
+    }
+
+    /** Whether a row names a member of one of the region's variables, or of what one points to. */
+    boolean isReachable(Directive directive, Row row) {
+        return objectHolding(directive.address(row)) >= 0 || uses.stream().anyMatch(use -> row.startsWith(use.variable().name()));
     }
 
     /** The struct, or the object of {@code this}, that holds the address, or -1. */
@@ -106,6 +142,10 @@ public final class RegionVariables {
             }
         }
         return -1;
+    }
+
+    boolean hasName(String name) {
+        return uses.stream().anyMatch(use -> use.variable().name().equals(name));
     }
 
     /** The pointer variable that has this value. */
@@ -146,12 +186,13 @@ public final class RegionVariables {
         return false;
     }
 
-    private boolean attribute(RegionFacts.Use use, long address) {
+    private boolean attribute(int variable) {
+        RegionFacts.Use use = use(variable);
         HostVariable.Kind kind = use.variable().kind();
         if (kind == HostVariable.Kind.VALUE || use.variable().role() == HostVariable.Role.TEMPORARY) {
             return false;
         }
-        Row own = naming(construct(), use, address);
+        Row own = naming(construct(), variable);
         if (own != null) {
             return !own.clause().isPrivate();
         }
@@ -161,11 +202,11 @@ public final class RegionVariables {
                 || use.reduced()
                 || construct == Site.Kind.KERNELS
                 || construct == Site.Kind.OMP_PARALLEL
-                || program.declarations().names(address)) {
+                || program.declarations().names(addresses[variable])) {
             return true;
         }
         for (int depth = 0; depth < constructs.size() - 1; depth++) {
-            if (isVisible(constructs.get(depth)) && naming(constructs.get(depth), use, address) != null) {
+            if (constructs.get(depth).site().encloses(construct().site()) && naming(constructs.get(depth), variable) != null) {
                 return true;
             }
         }
@@ -199,23 +240,17 @@ public final class RegionVariables {
         }
     }
 
-    /** Only a construct around the region in the source counts. One in a caller nearly always lies below it, or in another file. */
-    private boolean isVisible(Directive outer) {
-        Position here = construct().site().position();
-        Position there = outer.site().position();
-        return there.line() <= here.line() && there.file().equals(here.file());
-    }
+    
 
     /** The row that names the variable itself, as opposed to what it points to. */
-    private static @Nullable Row naming(Directive directive, RegionFacts.Use use, long address) {
+    private @Nullable Row naming(Directive directive, int variable) {
         List<Row> rows = directive.site().variables();
         for (int i = 0; i < rows.size(); i++) {
             Row row = rows.get(i);
-            // A false `if` leaves the addresses of its construct's data clauses unevaluated.
-            boolean same = directive.address(row) == 0
-                    ? row.text().equals(use.variable().name())
-                    : directive.address(row) == address;
-            if (same && row.dimensions() == 0 && row.clause() != Clause.DEVICEPTR) {
+            if ((directive.address(row) == addresses[variable] || directive.address(row) == 0)
+                    && row.dimensions() == 0
+                    && row.clause() != Clause.DEVICEPTR
+                    && namedBy(directive, row) == variable) {
                 return row;
             }
         }

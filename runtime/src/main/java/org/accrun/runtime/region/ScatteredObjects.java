@@ -1,5 +1,11 @@
 package org.accrun.runtime.region;
 
+import java.util.List;
+import org.accrun.compiler.analysis.Shape;
+import org.accrun.runtime.data.DataErrors;
+import org.accrun.runtime.data.Section;
+
+
 import java.util.Set;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
@@ -30,33 +36,23 @@ final class ScatteredObjects {
                 || context.memory().present().host().beside(part, reach) != null;
     }
 
-    /** Stops the run if the kernel hands such an object on whole, to code that finds the members by itself. */
-    static void refuseWhole(PointerUse use, RegionContext context) {
-        RegionVariables variables = context.variables();
-        int object = use.bounded || !use.leadsToPointers ? -1 : variables.objectHolding(use.pointer);
-        if (object >= 0
-                && variables.address(object) == use.pointer
-                && partOf(variables.extent(object), context) != null) {
-            String name = variables.use(object).variable().name();
-            throw Failure.program(Diagnostic.error(context.region().position(), cause(name) + "; add " + remedy(name))
-                    .about(name));
-        }
-    }
-
-    /** A pointer in data cannot tell whether it means a struct or the first member, and is taken to mean the member. */
-    static void warnOfPointer(long pointer, Mapping target, String holder, RegionContext context) {
-        String member = target.section().name();
-        if (isMember(member)
-                && context.variables().storageOf(pointer) instanceof Extent object
-                && object.start() == pointer
-                && context.memory().present().host().beside(target, object) != null) {
-            context.program()
-                    .messages()
-                    .beyondSpecification(
-                            context.region().position(),
-                            holder,
-                            holder + " holds a pointer that leads to " + member
-                                    + " alone, since the members of its struct are mapped one by one; map the struct whole");
+    /** Stops the run if a pointer that the kernel loads or stores leads to an object, and to a member of it that is absent. */
+    static void requireMembers(long pointer, Shape shape, List<Mapping> parts, Extent storage, RegionContext context) {
+        boolean members = parts.stream().anyMatch(part -> isMember(part.section().name()));
+        for (Shape.Field field : shape.fields()) {
+            long address = pointer + field.offset().phase();
+            if ((members || (field.offset().period() == 0 && parts.getFirst().section().base() == pointer && parts.getFirst().section().bytes() == parts.getFirst().section().elementBytes()))
+                    && storage.contains(address, address + 1)
+                    && parts.stream().noneMatch(part -> part.contains(address, address + 1))) {
+                Section there = parts.getFirst().section();
+                throw DataErrors.withNote(
+                        Diagnostic.error(
+                                        Reach.position(field.access(), context.region().position()),
+                                        "a pointer leads here to an object of which only " + there + " is on the device; map the whole object, with its own type")
+                                .about(there.name()),
+                        there,
+                        "mapped here");
+            }
         }
     }
 

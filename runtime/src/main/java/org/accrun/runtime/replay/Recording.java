@@ -1,5 +1,11 @@
 package org.accrun.runtime.replay;
 
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.accrun.runtime.memory.Extent;
+import org.accrun.runtime.memory.HostAccess;
+
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,7 +28,7 @@ public final class Recording {
     private final Reliance reliance;
     private final List<Traced.Read> inputs = new ArrayList<>();
     private final List<Traced.Read> guards = new ArrayList<>();
-    private final List<Consumer<Script>> steps = new ArrayList<>();
+    private final List<Replay.Table> tables = new ArrayList<>(); private final List<Consumer<Script>> steps = new ArrayList<>();
     private Action.@Nullable Post posted;
     private long decisive;
     private int size;
@@ -59,8 +65,7 @@ public final class Recording {
         if (inputs.size() == Long.SIZE - 1) {
             guard(address, type, bits);
         } else {
-            reliance.onHost(address, type.bytes());
-            inputs.add(new Traced.Read(1L << inputs.size(), bits, address, type));
+            reliance.onHost(HostAccess.READ, address, address + type.bytes()); inputs.add(new Traced.Read(1L << inputs.size(), bits, address, type));
         }
     }
 
@@ -72,8 +77,16 @@ public final class Recording {
     /** Notes a read of the host's memory that must give the same value again. */
     public void guard(long address, Type type, long bits) {
         spoiled |= launched && reliance.sharesMemory();
-        reliance.onHost(address, type.bytes());
+        reliance.onHost(HostAccess.READ, address, address + type.bytes());
+        reliance.onAbsence(address, address + type.bytes());
         guards.add(new Traced.Read(0, bits, address, type));
+    }
+
+    /** Notes a table of the host's that must hold the same again. One comes before those that it leads to. */
+    public void guardAll(Extent table) {
+        reliance.onHost(HostAccess.READ, table.start(), table.end());
+        MemorySegment place = HostMemory.at(table.start(), table.bytes());
+        tables.add(new Replay.Table(place, Arena.ofAuto().allocate(table.bytes()).copyFrom(place)));
     }
 
     /** Notes that a decision looked at the value. */
@@ -110,6 +123,8 @@ public final class Recording {
 
     /** Notes an assignment to a variable of the host. */
     public void store(long address, Type type, Traced value) {
+        reliance.onHost(HostAccess.WRITE, address, address + type.bytes());
+        reliance.onAbsence(address, address + type.bytes());
         steps.add(script -> script.add(new Action.Store(address, type, value)));
     }
 
@@ -129,6 +144,6 @@ public final class Recording {
         Script script = new Script(decisive);
         script.read(inputs);
         steps.forEach(step -> step.accept(script));
-        return new Replay(reliance, fixed, script.actions(), deadline);
+        return new Replay(reliance, fixed, tables, script.actions(), deadline);
     }
 }

@@ -1,5 +1,8 @@
 package org.accrun.runtime.replay;
 
+import java.lang.foreign.MemorySegment;
+
+
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -14,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class Replay {
     static final long NEVER = 0;
 
-    private final Reliance reliance;
+    /** Pointers of the host's, and what they were. */
+    record Table(MemorySegment place, MemorySegment contents) {}
+
+    private final Reliance reliance; private final Table[] tables;
     private final Traced.Read[] fixed;
     private final Action[] actions;
     private final long deadline;
@@ -22,7 +28,7 @@ public final class Replay {
     private final int lastKernel;
     private @Nullable SampledTime sampled;
 
-    Replay(Reliance reliance, List<Traced.Read> fixed, Action[] actions, long deadline) {
+    Replay(Reliance reliance, List<Traced.Read> fixed, List<Table> tables, Action[] actions, long deadline) { this.tables = tables.toArray(Table[]::new);
         this.reliance = reliance;
         this.fixed = fixed.toArray(Traced.Read[]::new);
         this.actions = actions;
@@ -41,6 +47,11 @@ public final class Replay {
         }
         for (Traced.Read read : fixed) {
             if (HostMemory.load(read.address, read.type) != read.bits) {
+                return false;
+            }
+        }
+        for (Table table : tables) {
+            if (table.place.mismatch(table.contents) >= 0) {
                 return false;
             }
         }

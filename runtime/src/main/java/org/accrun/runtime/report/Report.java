@@ -1,5 +1,8 @@
 package org.accrun.runtime.report;
 
+import java.util.List;
+
+
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -24,9 +27,14 @@ public final class Report {
     }
 
     public synchronized Traffic traffic(Position position, String variable) {
-        Traffic fresh = new Traffic(position, variable, new Tally(), new Tally());
+        Traffic fresh = new Traffic(position, variable, new Tally(), new Tally(), new Tally());
         String key = position.file() + ":" + position.line() + " " + variable;
         return Objects.requireNonNullElse(transfers.putIfAbsent(key, fresh), fresh);
+    }
+
+    /** The variables that stayed on a device, where copying at once would have moved them. */
+    public synchronized List<Traffic> saved() {
+        return transfers.values().stream().filter(traffic -> traffic.spared().bytes() > 0).toList();
     }
 
     public synchronized String toJson(int rank, String deviceKind, String deviceName, Messages messages) {
@@ -50,6 +58,11 @@ public final class Report {
             for (Traffic traffic : transfers.values()) {
                 write(json, traffic, "to_device", traffic.toDevice());
                 write(json, traffic, "to_host", traffic.toHost());
+            }
+            json.endArray().name("saved_transfers").beginArray();
+            for (Traffic traffic : saved()) {
+                json.beginObject().name("file").value(traffic.position().file()).name("line").value(traffic.position().line());
+                json.name("variable").value(traffic.variable()).name("bytes").value(traffic.spared().bytes()).endObject();
             }
             json.endArray().name("diagnostics").beginArray();
             for (Diagnostic diagnostic : messages.all()) {

@@ -19,7 +19,7 @@ public final class Tally {
         return count;
     }
 
-    synchronized long bytes() {
+    public synchronized long bytes() {
         return bytes;
     }
 

@@ -1,5 +1,8 @@
 package org.accrun.runtime.selection;
 
+import org.accrun.runtime.data.ZeroedData;
+
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +33,7 @@ public final class Devices {
     private final Backends backends;
     private final Messages messages;
     private final Declarations declarations = new Declarations();
-    private final Allocations allocations = new Allocations();
+    private final Allocations allocations = new Allocations(); private final ZeroedData zeroedData = new ZeroedData();
     private final Map<String, DataEnvironment> environments = new LinkedHashMap<>();
     private volatile @Nullable DeviceRequest request;
     private volatile @Nullable DataEnvironment initial;
@@ -55,6 +58,8 @@ public final class Devices {
     public Allocations allocations() {
         return allocations;
     }
+
+    public ZeroedData zeroedData() { return zeroedData; }
 
     public Declarations declarations() {
         return declarations;
@@ -118,6 +123,8 @@ public final class Devices {
             showLibraries(initial());
         }
     }
+
+    public boolean hasLibraries() { return hasLibraries; }
 
     /** Has the program's libraries use this device on the calling thread. */
     void showLibraries(DataEnvironment device) {
@@ -192,9 +199,7 @@ public final class Devices {
                     separate ? SeparateMemory.describe(device) : device,
                     DeviceType.namesOf(device),
                     () -> separate ? new SeparateMemory(open(device)) : open(device),
-                    declarations,
-                    allocations,
-                    observer);
+                    declarations, allocations, options.eagerCopies(), observer);
             environments.put(key, environment);
         }
         return environment;

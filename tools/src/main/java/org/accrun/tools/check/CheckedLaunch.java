@@ -1,5 +1,8 @@
 package org.accrun.tools.check;
 
+import org.accrun.runtime.memory.Ranges;
+
+
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

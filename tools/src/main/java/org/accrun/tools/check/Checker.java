@@ -1,5 +1,8 @@
 package org.accrun.tools.check;
 
+import org.accrun.runtime.memory.Ranges;
+
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

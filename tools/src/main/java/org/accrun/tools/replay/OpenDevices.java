@@ -48,7 +48,7 @@ public final class OpenDevices implements AutoCloseable {
     private DataEnvironment find(String name) {
         RuntimeOptions options = new RuntimeOptions(
                 name,
-                false,
+                false, true,
                 Frontend.cacheDirectory().resolve("kernels"),
                 false,
                 0,

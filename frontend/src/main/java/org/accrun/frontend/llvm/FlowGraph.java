@@ -1,4 +1,7 @@
-package org.accrun.frontend.lift;
+package org.accrun.frontend.llvm;
+
+import java.util.stream.IntStream;
+
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -8,14 +11,13 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.accrun.frontend.llvm.BasicBlock;
 
 /**
  * The reachable blocks of a reducible function, numbered in reverse postorder, with their dominators and loops. So an
  * edge goes back to a loop's header exactly when its target's number is not the greater. A loop is known by its header.
  */
-final class FlowGraph {
-    static final int NONE = -1;
+public final class FlowGraph {
+    public static final int NONE = -1;
 
     private final List<BasicBlock> blocks;
     private final Map<String, Integer> numbers = new HashMap<>();
@@ -24,7 +26,7 @@ final class FlowGraph {
     private final int[] innermostLoop;
     private final int[] outerLoop;
 
-    FlowGraph(List<BasicBlock> all) {
+    public FlowGraph(List<BasicBlock> all) {
         blocks = reversePostorder(all);
         for (BasicBlock block : blocks) {
             numbers.put(block.label(), predecessors.size());
@@ -42,38 +44,38 @@ final class FlowGraph {
         findLoops();
     }
 
-    int size() {
+    public int size() {
         return blocks.size();
     }
 
-    BasicBlock block(int node) {
+    public BasicBlock block(int node) {
         return blocks.get(node);
     }
 
     /** The number of the block with this label, or NONE if it cannot be reached. */
-    int node(String label) {
+    public int node(String label) {
         return numbers.getOrDefault(label, NONE);
     }
 
-    List<Integer> successors(int node) {
+    public List<Integer> successors(int node) {
         return block(node).terminator().labels().stream().map(this::node).toList();
     }
 
-    List<Integer> forwardPredecessors(int node) {
+    public List<Integer> forwardPredecessors(int node) {
         return predecessors.get(node).stream().filter(from -> from < node).toList();
     }
 
     /** The blocks that jump back to this one. */
-    List<Integer> latches(int node) {
+    public List<Integer> latches(int node) {
         return predecessors.get(node).stream().filter(from -> from >= node).toList();
     }
 
     /** The immediate dominator; NONE for the entry. */
-    int dominator(int node) {
+    public int dominator(int node) {
         return dominator[node];
     }
 
-    int commonDominator(int first, int second) {
+    public int commonDominator(int first, int second) {
         int a = first;
         int b = second;
         while (a != b) {
@@ -86,12 +88,25 @@ final class FlowGraph {
         return a;
     }
 
-    boolean isHeader(int node) {
+    public boolean dominates(int first, int second) { return commonDominator(first, second) == first; }
+
+    /** If it is not, neither its dominators nor its loops mean anything. */
+    public boolean isReducible() {
+        return IntStream.range(0, size()).allMatch(node -> latches(node).stream().allMatch(latch -> dominates(node, latch)));
+    }
+
+    /** The innermost loop that holds a block, or NONE. */
+    public int loopOf(int node) { return innermostLoop[node]; }
+
+    /** The loop around a loop, or NONE. */
+    public int outerLoop(int loop) { return outerLoop[loop]; }
+
+    public boolean isHeader(int node) {
         return innermostLoop[node] == node;
     }
 
     /** The outermost loop that holds {@code inside} but not {@code outside}, or NONE. */
-    int loopLeft(int inside, int outside) {
+    public int loopLeft(int inside, int outside) {
         int left = NONE;
         for (int loop = innermostLoop[inside]; loop != NONE && !holds(loop, outside); loop = outerLoop[loop]) {
             left = loop;
@@ -99,7 +114,7 @@ final class FlowGraph {
         return left;
     }
 
-    boolean holds(int loop, int node) {
+    public boolean holds(int loop, int node) {
         int around = innermostLoop[node];
         while (around > loop) {
             around = outerLoop[around];

@@ -1,0 +1,172 @@
+package org.accrun.frontend.checks;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.Names;
+import org.accrun.frontend.llvm.Value;
+
+
+/** Writes one function with its checks. Each lies in a block of its own, which runs only while some memory is marked. */
+final class CheckedFunction {
+    /** A word that is loaded from {@link HostChecks#SWITCHES}: the table of marks, and whether there is one. */
+    private record Switch(String table, String on) {}
+
+    private final Body body;
+    private final Effects effects;
+    private final Placement placement;
+    private final java.util.function.Function<Instruction, String> ownTest;
+    private final CheckCode code = new CheckCode();
+    private final Map<Placement.Point, List<Effect>> others = new HashMap<>();
+    private final Map<Placement.Point, Map<Boolean, Switch>> switches = new HashMap<>();
+
+    /** For an edge from one block to another, the block that it now comes from. */
+    private final Map<List<String>, String> sources = new HashMap<>();
+
+    private String current = "";
+
+    /** {@code ownTest} gives the function that tells whether a call through a pointer stays in the program. */
+    CheckedFunction(Body body, Effects effects, boolean quiet, java.util.function.Function<Instruction, String> ownTest) {
+        this.body = body;
+        this.effects = effects;
+        this.ownTest = ownTest;
+        this.placement = new Placement(body, effects, quiet);
+    }
+
+    /** The lines between the braces. */
+    List<String> write() {
+        forEachPoint(this::place);
+        forEachPoint((point, _) -> {
+            placement.at(point).forEach(check -> switchFor(point, check.access()));
+            for (Effect effect : others.getOrDefault(point, List.of())) {
+                if (effect instanceof Effect.TouchBlock || effect instanceof Effect.TouchBehind) {
+                    switchFor(point, effect instanceof Effect.TouchBlock touch ? touch.access() : Effect.WRITE);
+                }
+            }
+        });
+        Map<Integer, Body.Block> phis = new LinkedHashMap<>();
+        for (Body.Block block : body.blocks) {
+            begin(block.label());
+            int node = body.graph.node(block.label());
+            for (int index = 0; index < block.lines().size(); index++) {
+                write(block, new Placement.Point(node, index));
+                if (block.lines().get(index).text().contains(" = phi ")) {
+                    phis.put(code.lines.size() - 1, block);
+                }
+            }
+        }
+        phis.forEach((at, block) -> code.lines.set(at, withNewSources(code.lines.get(at), block.label())));
+        return code.lines;
+    }
+
+    private void forEachPoint(BiConsumer<Placement.Point, Body.Line> action) {
+        for (int node = 0; node < body.graph.size(); node++) {
+            List<Body.Line> lines = body.block(node).lines();
+            for (int index = 0; index < lines.size(); index++) {
+                action.accept(new Placement.Point(node, index), lines.get(index));
+            }
+        }
+    }
+
+    private void place(Placement.Point point, Body.Line line) {
+        for (Effect effect : effects.of(line, body)) {
+            if (effect instanceof Effect.Touch touch) {
+                placement.add(touch, point);
+            } else {
+                others.computeIfAbsent(point, _ -> new ArrayList<>()).add(effect);
+            }
+        }
+    }
+
+    private Switch switchFor(Placement.Point point, int access) {
+        return switches.computeIfAbsent(placement.switchFor(point), _ -> new TreeMap<>())
+                .computeIfAbsent(access != Effect.READ, _ -> new Switch(code.fresh(), code.fresh()));
+    }
+
+    private void write(Body.Block block, Placement.Point point) {
+        switches.getOrDefault(point, Map.of()).forEach((writes, loaded) -> {
+            code.add(loaded.table() + " = load i64, ptr " + HostChecks.SWITCHES.get(writes ? 1 : 0) + ", align 8");
+            code.add(loaded.on() + " = icmp ne i64 " + loaded.table() + ", 0");
+        });
+        for (Placement.Check check : placement.at(point)) {
+            Switch marks = switchFor(point, check.access());
+            when(marks.on(), () -> code.add("call void @__accrun_check(i64 " + marks.table() + ", " + code.bounds(check) + ", i32 " + check.access() + ")"));
+        }
+        List<String> afterwards = new ArrayList<>();
+        others.getOrDefault(point, List.of()).forEach(effect -> before(effect, point, block.lines().get(point.index()).instruction(), afterwards));
+        String text = block.lines().get(point.index()).text();
+        if (point.index() < block.lines().size() - 1) {
+            code.lines.add(text);
+            afterwards.forEach(code::add);
+            return;
+        }
+        block.successors().forEach(next -> sources.put(List.of(block.label(), next), current));
+        if (afterwards.isEmpty()) {
+            code.lines.add(text);
+            return;
+        }
+        // An invoke: what follows it goes on the edge of its normal return.
+        String next = block.successors().getFirst();
+        String between = code.fresh();
+        code.lines.add(text.replace("to label " + next + " unwind", "to label " + between + " unwind"));
+        begin(between);
+        afterwards.forEach(code::add);
+        code.add("br label " + next);
+        sources.put(List.of(block.label(), next), between);
+    }
+
+    private void before(Effect effect, Placement.Point point, Instruction instruction, List<String> afterwards) {
+        switch (effect) {
+            case Effect.Touch _ -> throw new IllegalStateException("it has been placed");
+            case Effect.TouchBlock(Value pointer, int access) ->
+                when(switchFor(point, access).on(), () -> code.add("call void @__accrun_touch_block(ptr " + code.operand(pointer) + ", i32 " + access + ")"));
+            case Effect.TouchBehind(Value object, long bytes) ->
+                when(switchFor(point, Effect.WRITE).on(), () -> code.add("call void @__accrun_touch_behind(ptr " + code.operand(object) + ", i64 " + bytes + ")"));
+            case Effect.Escape(Value pointer) -> code.add("call void @__accrun_escape(ptr " + code.pointer(pointer) + ")");
+            case Effect.Unchecked(boolean leaks) ->
+                afterwards.add("call void @__accrun_unchecked_ends(i32 " + code.let("call i32 @__accrun_unchecked(i32 " + (leaks ? 1 : 0) + ")") + ")");
+            case Effect.PerhapsUnchecked(Value callee, List<Value> pointers) -> {
+                String foreign = code.let("call i1 " + ownTest.apply(instruction) + "(ptr " + code.operand(callee) + ")");
+                when(foreign, () -> {
+                    pointers.forEach(pointer -> code.add("call void @__accrun_escape(ptr " + code.operand(pointer) + ")"));
+                    code.let("call i32 @__accrun_unchecked(i32 1)");
+                });
+                afterwards.add("call void @__accrun_unchecked_ends(i32 " + code.let("zext i1 " + foreign + " to i32") + ")");
+            }
+            case Effect.Waits _ -> {
+                code.add("call void @__accrun_pause()");
+                afterwards.add("call void @__accrun_resume()");
+            }
+        }
+    }
+
+    private void when(String condition, Runnable guarded) {
+        String then = code.fresh();
+        String rest = code.fresh();
+        code.add("br i1 " + condition + ", label " + then + ", label " + rest);
+        begin(then);
+        guarded.run();
+        code.add("br label " + rest);
+        begin(rest);
+    }
+
+    private void begin(String label) {
+        code.lines.add(label.substring(1) + ":");
+        current = label;
+    }
+
+    private String withNewSources(String phi, String block) {
+        StringBuilder text = new StringBuilder(phi);
+        for (Names.Mention mention : Names.mentions(phi, '%').reversed()) {
+            if (phi.startsWith(" ]", mention.end()) && sources.get(List.of(mention.name(), block)) instanceof String source) {
+                text.replace(mention.start(), mention.end(), source);
+            }
+        }
+        return text.toString();
+    }
+}

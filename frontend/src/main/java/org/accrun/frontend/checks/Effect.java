@@ -1,0 +1,39 @@
+package org.accrun.frontend.checks;
+
+import java.util.List;
+import org.accrun.frontend.llvm.Value;
+
+
+/** What must happen around an instruction, for the runtime to see what it does to memory. */
+sealed interface Effect {
+    /** The numbers that the runtime's {@code HostAccess} takes. */
+    int READ = 0;
+
+    int WRITE = 1;
+    int OVERWRITE = 2;
+
+    /** It touches so many bytes at an address. */
+    record Touch(Value address, Sum bytes, int access) implements Effect {}
+
+    /** It may touch any part of the allocation that a pointer leads into. */
+    record TouchBlock(Value pointer, int access) implements Effect {}
+
+    /** It is given a small object, and may touch what the words of that point to. */
+    record TouchBehind(Value object, long bytes) implements Effect {}
+
+    /** It may keep the pointer, and use it at any time. */
+    record Escape(Value pointer) implements Effect {}
+
+    /**
+     * It runs code without checks.
+     *
+     * @param leaks that code may learn pointers other than its arguments
+     */
+    record Unchecked(boolean leaks) implements Effect {}
+
+    /** It calls through a pointer, which may lead to such code. */
+    record PerhapsUnchecked(Value callee, List<Value> pointers) implements Effect {}
+
+    /** It waits for another thread or for a time, and touches nothing meanwhile. */
+    record Waits() implements Effect {}
+}

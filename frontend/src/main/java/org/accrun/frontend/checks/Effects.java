@@ -1,0 +1,163 @@
+package org.accrun.frontend.checks;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.accrun.frontend.lift.Positions;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.LlvmGlobal;
+import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.LlvmType;
+import org.accrun.frontend.llvm.Names;
+import org.accrun.frontend.llvm.Value;
+import org.jspecify.annotations.Nullable;
+
+
+/** Tells what each instruction of a module does to memory, and whether marks may appear while it runs. */
+final class Effects {
+    /** The runtime watches no global of this size. */
+    private static final long UNWATCHED_BYTES = 16;
+
+    private static final Pattern STREAM_HEADER = Pattern.compile(".*/c\\+\\+/.*(streambuf|locale|stream).*");
+    private static final Set<String> ORDERED = Set.of("atomic", "volatile", "fence", "asm");
+
+    private final LlvmModule module;
+    private final LibraryCalls libraries;
+    private final Set<String> addressTaken;
+    private final Set<String> loud = new HashSet<>();
+
+    /** A pointer to a function may lead out of the program. */
+    private final boolean open;
+
+    /** What a function of the program's may do through its variable arguments, by handing them to the C library. */
+    private final int throughList;
+
+    Effects(LlvmModule module, LibraryCalls libraries, Map<String, Body> bodies) {
+        this.module = module;
+        this.libraries = libraries;
+        this.addressTaken = Stream.concat(
+                        module.functions().stream().flatMap(function -> function.body().stream()),
+                        module.globals().stream().filter(global -> !global.name().startsWith("@llvm.")).map(LlvmGlobal::initializer))
+                .flatMap(line -> Names.mentions(line, '@').stream())
+                .filter(mention -> !mention.called())
+                .map(Names.Mention::name)
+                .collect(Collectors.toSet());
+        List<LlvmFunction> declared = module.functions().stream().filter(function -> !function.isDefined()).toList();
+        this.open = declared.stream().anyMatch(function -> function.name().equals("@dlsym")
+                || (addressTaken.contains(function.name()) && LibraryCalls.touchesMemory(function))
+                || (LibraryCalls.isForeign(Names.plain(function.name())) && libraries.leaks(Names.plain(function.name()))));
+        this.throughList = declared.stream().anyMatch(function -> function.name().matches(".*v[fs]?scanf")) ? Effect.WRITE : Effect.READ;
+        findLoud(bodies);
+    }
+
+    /** A function is loud if anything that it may call is. */
+    private void findLoud(Map<String, Body> bodies) {
+        Map<String, List<String>> callers = new HashMap<>();
+        Deque<String> pending = new ArrayDeque<>();
+        bodies.forEach((name, body) -> body.blocks.stream().flatMap(block -> block.lines().stream()).forEach(line -> {
+            if (callee(line.instruction()) instanceof Value.Global(String callee) && bodies.containsKey(callee)) {
+                callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(name);
+            } else if (isLoud(line.instruction())) {
+                pending.add(name);
+            }
+        }));
+        while (!pending.isEmpty()) {
+            String name = pending.pop();
+            if (loud.add(name)) {
+                pending.addAll(callers.getOrDefault(name, List.of()));
+            }
+        }
+    }
+
+    boolean isLoud(String function) {
+        return loud.contains(function);
+    }
+
+    /** Whether it may run a directive, or wait for a thread that does. No check moves across such an instruction. */
+    boolean isLoud(Instruction instruction) {
+        Value callee = callee(instruction);
+        if (callee instanceof Value.Global(String name)) {
+            return module.defines(name) ? loud.contains(name) : !LibraryCalls.isQuiet(Names.plain(name));
+        }
+        return callee != null || instruction.is("atomicrmw") || instruction.is("cmpxchg") || isUnknown(instruction) || !Collections.disjoint(instruction.modifiers(), ORDERED);
+    }
+
+    /** The program's own functions that a call through a pointer may mean. */
+    List<String> ownTargets(Instruction call) {
+        return module.functions().stream()
+                .filter(function -> function.isDefined() && addressTaken.contains(function.name()))
+                .filter(function -> function.signature().variadic() || function.signature().parameters().size() == call.arguments().size())
+                .map(LlvmFunction::name)
+                .toList();
+    }
+
+    List<Effect> of(Body.Line line, Body body) {
+        Instruction instruction = line.instruction();
+        List<Effect> effects = switch (instruction.opcode()) {
+            case "load" -> List.of(touch(instruction.operand(0), instruction.type(), Effect.READ));
+            case "store" -> List.of(touch(instruction.operand(1), instruction.operand(0).type(), Effect.WRITE));
+            case "atomicrmw", "cmpxchg" -> List.of(touch(instruction.operand(0), instruction.operand(1).type(), Effect.WRITE));
+            case "call", "invoke" -> ofCall(instruction);
+            default -> isUnknown(instruction) && line.text().contains("ptr ") ? List.<Effect>of(new Effect.Unchecked(true)) : List.<Effect>of();
+        };
+        return effects.stream().filter(effect -> switch (effect) {
+            case Effect.Touch touch -> mayBeWatched(touch.address(), body);
+            case Effect.TouchBlock touch -> mayBeWatched(touch.pointer(), body);
+            case Effect.Escape escape -> mayBeWatched(escape.pointer(), body);
+            default -> true;
+        }).toList();
+    }
+
+    private List<Effect> ofCall(Instruction call) {
+        List<Effect> effects = new ArrayList<>();
+        call.parameters().stream().filter(parameter -> parameter.copiedBytes() > 0)
+                .forEach(parameter -> effects.add(new Effect.Touch(parameter.value(), Sum.of(parameter.copiedBytes()), Effect.READ)));
+        List<Value> arguments = call.arguments();
+        if (!(call.operand(0) instanceof Value.Global(String name))) {
+            if (STREAM_HEADER.matcher(Positions.of(call.location()).file()).matches()) {
+                effects.addAll(LibraryCalls.touching(arguments, Effect.WRITE));
+            } else if (open) {
+                effects.add(new Effect.PerhapsUnchecked(call.operand(0), arguments.stream().filter(LibraryCalls::isPointer).toList()));
+            }
+        } else if (module.function(name).filter(LlvmFunction::isDefined).orElse(null) instanceof LlvmFunction own) {
+            int fixed = Math.min(arguments.size(), own.signature().parameters().size());
+            effects.addAll(LibraryCalls.touching(arguments.subList(fixed, arguments.size()), throughList));
+        } else if (module.global(name).isEmpty()) {
+            effects.addAll(libraries.effects(Names.plain(name), call));
+        }
+        return effects;
+    }
+
+    private boolean mayBeWatched(Value address, Body body) {
+        Value base = body.base(address);
+        return switch (base) {
+            case Value.Global(String name) -> module.global(name).filter(global -> global.isWritableHere() && global.type().bytes() > UNWATCHED_BYTES).isPresent();
+            case Value.Local _ -> !(body.definition(base) instanceof Body.Definition(int _, Instruction defined)
+                    && (defined.is("alloca") || defined.callee().equals("__errno_location") || defined.callee().startsWith("llvm.threadlocal")));
+            default -> base instanceof Value.Computed;
+        };
+    }
+
+    private static Effect touch(Value address, LlvmType type, int access) {
+        return new Effect.Touch(address, Sum.of(type.bytes()), access);
+    }
+
+    private static @Nullable Value callee(Instruction instruction) {
+        return instruction.is("call") || instruction.is("invoke") ? instruction.operand(0) : null;
+    }
+
+    /** Whether it may touch memory in a way that could not be read. */
+    private static boolean isUnknown(Instruction instruction) {
+        return instruction.is(Instruction.UNREADABLE) && Set.of("load", "store", "atomicrmw", "cmpxchg", "call", "invoke", "asm", "callbr").contains(instruction.modifiers().getFirst());
+    }
+}

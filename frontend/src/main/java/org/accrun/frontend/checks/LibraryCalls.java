@@ -1,0 +1,194 @@
+package org.accrun.frontend.checks;
+
+import java.lang.foreign.Linker;
+
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.accrun.frontend.host.SharedVariables;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.LlvmType;
+import org.accrun.frontend.llvm.Metadata;
+import org.accrun.frontend.llvm.Names;
+import org.accrun.frontend.llvm.Value;
+import org.jspecify.annotations.Nullable;
+
+
+/** What the functions that a program only declares do with the memory that they are given. */
+final class LibraryCalls {
+    /** These keep no pointer, follow none, and write through none. */
+    private static final Pattern READING = Pattern.compile(
+            "v?[fd]?printf|__[fd]?printf_chk|f?put(s|c|char|ws|wc)(_unlocked)?|perror|(str|wcs)n?(len|cmp|casecmp|coll|dup|r?chr|str|c?spn|pbrk)"
+                    + "|w?memr?chr|wmemcmp|ato(f|i|l|ll)|f?open(64)?|fdopen|freopen|popen|system|getenv|setenv|remove|rename|unlink|mkdir|chdir|access"
+                    + "|f?close|pclose|fflush|feof|ferror|clearerr|fileno|rewind|f?seeko?|ftello?|f?getc(_unlocked)?|ungetc|opendir|readdir|closedir"
+                    + "|v?(warn|err)x?|__assert_fail|realloc|malloc_usable_size|nanf?|setlocale|localtime|gmtime|ctime|asctime|dlopen|dlsym|dlclose"
+                    + "|__dynamic_cast|__cxa_.*|atexit|at_quick_exit|signal|_Unwind_.*|_ZNK?St3__113basic_ostream.*");
+
+    /** These keep no pointer and follow none. */
+    private static final Pattern WRITING = Pattern.compile(
+            "v?(s|sn|as|sw)printf|__v?sn?printf_chk|(__isoc\\d+_)?(v?[fs]?scanf|(str|wcs)to(d|f|ld|u?ll?|[ui]max))|(str|stp|wcs)n?(cpy|cat)|strxfrm|strerror_r"
+                    + "|w?mem(cpy|move|set|ccpy|pcpy)|bzero|bcopy|fgets|getline|getdelim|qsort|bsearch|posix_memalign|rand_r|[ejn]rand48|\\w+48_r"
+                    + "|(frexp|modf|sincos|remquo|lgamma)[fl]?(_r)?|time|times|gettimeofday|clock_get(time|res)|timespec_get|getrusage|[gs]etrlimit"
+                    + "|mktime|strftime|(localtime|gmtime)_r|[fl]?stat(64)?|getcwd|gethostname|uname|realpath|mkstemp|pipe|f[gs]etpos|sig(action|\\w+set)"
+                    + "|getopt(_long)?|mb\\w+|wc\\w+mb|nanosleep|clock_nanosleep|munmap|__atomic_.*|pthread_(create|join|attr_\\w+|key_create)"
+                    + "|(_ZNK?|_Z)St.*");
+
+    /** These use their arguments after other threads have run, so what those lie in cannot be watched. */
+    private static final Pattern SYNCHRONISING = Pattern.compile(
+            "(pthread_(mutex|cond|barrier|rwlock|spin|once)|sem_|mtx_|cnd_).*|_ZNK?St3__1\\d+\\w*(mutex|condition_variable|atomic_(wait|notify|monitor)|call_once).*");
+
+    private static final Pattern WAITING = Pattern.compile(
+            "pthread_(join|barrier_wait|cond_(timed|clock)?wait)|sem_(timed)?wait|u?sleep|(clock_)?nanosleep|pause"
+                    + "|_ZNSt3__1(6thread4join|18condition_variable(4wait|15__do_timed_wait)|11this_thread9sleep_for|17__assoc_sub_state(4wait|10__sub_wait)).*");
+
+    /** No other thread's directive is ordered by these, and they call nothing back. */
+    private static final Pattern QUIET = Pattern.compile(
+            "llvm\\..*|__accrun_(local|surrogate)|(m|c|re|aligned_)alloc|free|posix_memalign|_Z[nd].*|v?(f|s|sn)?printf|f?put(s|c|char)|w?mem\\w+|bcmp|str\\w+|ato\\w+"
+                    + "|\\w*rand\\w*|(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[lt]gamma|fmod|remainder|frexp|ldexp|modf|l?l?(round|rint))[fl]?"
+                    + "|(is|to)(upper|lower|alpha|alnum|digit|space)|__errno_location|__(mul|div)[sdx]c3|abort|__assert_fail|__cxa_(allocate_exception|free_exception|throw|rethrow|begin_catch|end_catch)"
+                    + "|__dynamic_cast|_ZSt9terminatev|_ZSt\\d+__throw_.*|_ZNK?St3__1(12basic_string|12__next_prime|6__sort|9to_string).*|_ZNSt(11logic|13runtime)_error.*");
+
+    private static final Pattern RUNTIME = Pattern.compile("llvm\\..*|(__accrun|__kmpc|acc|omp)_.*|free|_Z[nd].*|pthread_([gs]etspecific|exit)|__gxx_personality_v0");
+
+    private final LlvmModule unoptimised;
+    private final Map<String, Boolean> leaking = new HashMap<>();
+
+    /** Native code and the program share a variable that may hold a pointer. */
+    private final boolean sharesPointers;
+
+    /** {@code unoptimised} still has the types of the functions that it declares. */
+    LibraryCalls(LlvmModule unoptimised) {
+        this.unoptimised = unoptimised;
+        this.sharesPointers = unoptimised.globals().stream()
+                .anyMatch(global -> holdsPointer(global.type()) && (SharedVariables.isShared(global, unoptimised) || (global.initializer().isEmpty() && isForeign(Names.plain(global.name())) && !global.name().startsWith("@_Z") && !global.name().contains("mpi_"))));
+    }
+
+    static boolean isQuiet(String name) {
+        return QUIET.matcher(name).matches();
+    }
+
+    /** Whether it comes from a library of the user's. */
+    static boolean isForeign(String name) {
+        return !RUNTIME.matcher(name).matches() && !isListed(name) && !name.startsWith("__") && Linker.nativeLinker().defaultLookup().find(name).isEmpty();
+    }
+
+    private static boolean isListed(String name) {
+        return READING.matcher(name).matches() || WRITING.matcher(name).matches() || SYNCHRONISING.matcher(name).matches();
+    }
+
+    /** Whether a pointer to the function must be told from one to the program's own. */
+    static boolean touchesMemory(LlvmFunction function) {
+        String name = Names.plain(function.name());
+        return isForeign(name)
+                || (!RUNTIME.matcher(name).matches() && !name.startsWith("_Z") && !name.startsWith("__cxa_") && !name.endsWith("close")
+                        && function.signature().parameters().stream().anyMatch(parameter -> isPointer(parameter.value())));
+    }
+
+    List<Effect> effects(String name, Instruction call) {
+        List<Value> arguments = call.arguments();
+        List<Effect> effects = new ArrayList<>(sized(name.replaceFirst("^llvm\\.(mem[a-z]+)\\..*", "$1"), arguments));
+        if (name.equals("pthread_exit")) {
+            return List.of(new Effect.Waits());
+        } else if (!effects.isEmpty() || RUNTIME.matcher(name).matches()) {
+            return effects;
+        }
+        List<Value> pointers = (name.equals("pthread_create") ? arguments.subList(0, 1) : arguments).stream().filter(LibraryCalls::isPointer).toList();
+        if (SYNCHRONISING.matcher(name).matches()) {
+            pointers.forEach(pointer -> effects.add(new Effect.Escape(pointer)));
+        } else if (isListed(name)) {
+            effects.addAll(touching(pointers, READING.matcher(name).matches() ? Effect.READ : Effect.WRITE));
+            call.parameters().stream()
+                    .filter(parameter -> name.contains("basic_string") && parameter.dereferenceable() > 0 && parameter.dereferenceable() <= 32)
+                    .forEach(string -> effects.add(new Effect.TouchBehind(string.value(), string.dereferenceable())));
+        } else if (isForeign(name) || !pointers.isEmpty()) {
+            arguments.stream()
+                    .filter(argument -> isPointer(argument) || (argument instanceof Value.Local && Sweep.bits(argument.type()) == Long.SIZE))
+                    .forEach(argument -> effects.add(new Effect.Escape(argument)));
+            effects.add(new Effect.Unchecked(leaks(name)));
+        }
+        if (WAITING.matcher(name).matches()) {
+            effects.add(new Effect.Waits());
+        }
+        return effects;
+    }
+
+    static List<Effect> touching(List<Value> arguments, int access) {
+        return arguments.stream().filter(LibraryCalls::isPointer).<Effect>map(pointer -> new Effect.TouchBlock(pointer, access)).toList();
+    }
+
+    /** The functions that are told how many bytes they touch. */
+    private static List<Effect> sized(String name, List<Value> arguments) {
+        if (arguments.size() < 3 || !(number(arguments.get(2)) instanceof Sum count)) {
+            return List.of();
+        }
+        Value first = arguments.getFirst();
+        Value second = arguments.get(1);
+        return switch (name) {
+            case "memcpy", "memmove" -> List.of(new Effect.Touch(second, count, Effect.READ), new Effect.Touch(first, count, Effect.OVERWRITE));
+            case "memset" -> List.of(new Effect.Touch(first, count, Effect.OVERWRITE));
+            case "memcmp", "bcmp" -> List.of(new Effect.Touch(first, count, Effect.READ), new Effect.Touch(second, count, Effect.READ));
+            case "write", "pwrite", "pwrite64" -> List.of(new Effect.Touch(second, count, Effect.READ));
+            case "read", "pread", "pread64" -> List.of(new Effect.Touch(second, count, Effect.WRITE));
+            case "fwrite", "fread" -> number(second) instanceof Sum size
+                    ? List.of(new Effect.Touch(first, size.times(count), name.equals("fwrite") ? Effect.READ : Effect.WRITE))
+                    : List.of();
+            default -> List.of();
+        };
+    }
+
+    private static @Nullable Sum number(Value value) {
+        return value instanceof Value.Int constant
+                ? Sum.of(constant.value())
+                : value instanceof Value.Local && Sweep.bits(value.type()) > 0 ? Sum.of(new Sum.Leaf(value, false)) : null;
+    }
+
+    static boolean isPointer(Value value) {
+        return value.type().equals(LlvmType.Primitive.POINTER);
+    }
+
+    /** Whether a function's prototype lets it reach memory other than what its arguments point into. */
+    boolean leaks(String name) {
+        return leaking.computeIfAbsent(name, _ -> {
+            if (name.startsWith("MPI_") || name.startsWith("PMPI_")) {
+                return false; // its buffers are void *, and hold numbers
+            }
+            LlvmFunction declared = unoptimised.function("@" + name).orElse(null);
+            if (declared == null || declared.signature().variadic() || (sharesPointers && isForeign(name))) {
+                return true;
+            }
+            Metadata types = declared.subprogram().node("type").node("types");
+            return types.exists()
+                    ? types.nodes().stream().anyMatch(type -> leadsToPointers(type, false))
+                    : declared.signature().types().stream().anyMatch(LibraryCalls::holdsPointer);
+        });
+    }
+
+    /** Whether a value of the type, or with {@code behind} the memory that holds it, leads on to further memory or to code. */
+    private static boolean leadsToPointers(Metadata type, boolean behind) {
+        String tag = type.text("tag");
+        if (!type.exists() || type.is("DISubroutineType")) {
+            return behind;
+        } else if (tag.endsWith("pointer_type") || tag.endsWith("reference_type")) {
+            return behind || leadsToPointers(type.node("baseType"), true);
+        } else if (type.is("DICompositeType") && !tag.equals("DW_TAG_array_type")) {
+            // The program can store nothing in a C struct whose members it does not know.
+            return type.text("flags").contains("DIFlagFwdDecl")
+                    ? !type.text("identifier").isEmpty()
+                    : type.node("elements").nodes().stream().anyMatch(member -> member.is("DIDerivedType") && leadsToPointers(member, true));
+        }
+        return !type.is("DIBasicType") && leadsToPointers(type.node("baseType"), behind);
+    }
+
+    private static boolean holdsPointer(LlvmType type) {
+        return switch (type) {
+            case LlvmType.Struct struct -> struct.fields().stream().anyMatch(LibraryCalls::holdsPointer);
+            case LlvmType.Sequence sequence -> holdsPointer(sequence.element());
+            default -> type.equals(LlvmType.Primitive.POINTER);
+        };
+    }
+}

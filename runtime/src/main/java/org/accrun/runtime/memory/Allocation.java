@@ -1,0 +1,69 @@
+package org.accrun.runtime.memory;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+
+/** A heap block or a global that a device or a library has had to do with. */
+public final class Allocation {
+    /** What the memory is to the program. */
+    public enum Kind {
+        HEAP,
+        GLOBAL,
+        CONSTANT
+    }
+
+    private final Extent extent;
+    private final Kind kind;
+    private final List<Consumer<Extent>> listeners = new ArrayList<>(1);
+
+    /** The hull of what devices have used of it. */
+    private @Nullable Extent used;
+
+    /** Code without checks has a pointer into it. */
+    volatile boolean escaped;
+
+    private volatile boolean ended;
+
+    Allocation(Extent extent, Kind kind) {
+        this.extent = extent;
+        this.kind = kind;
+    }
+
+    public Extent extent() {
+        return extent;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public boolean exists() { return !ended; }
+
+    public boolean hasEscaped() { return escaped; }
+
+    /** Notes that a device uses part of it, and returns whether one has done so before. */
+    public synchronized boolean isUsedAgain(long from, long to) {
+        long middle = from + (to - from) / 2;
+        boolean again = used != null && used.contains(middle, middle + 1);
+        used = used == null ? new Extent(from, to) : used.with(new Extent(from, to));
+        return again;
+    }
+
+    /** Has the listener called once, before the memory is freed. */
+    public synchronized void onEnd(Consumer<Extent> listener) {
+        if (!listeners.contains(listener)) {
+            listeners.add(listener);
+        }
+    }
+
+    void end() {
+        ended = true; List<Consumer<Extent>> told;
+        synchronized (this) {
+            told = List.copyOf(listeners);
+        }
+        told.forEach(listener -> listener.accept(extent));
+    }
+}
