@@ -56,7 +56,7 @@ public final class DeviceMemory {
         this.observer = observer;
         this.allocations = allocations;
         this.cache = new Cache(this, allocations.watch());
-        this.residency = new Residency(this, cache, allocations, monitor, eager || (observer != null && observer.runsRegions()));
+        this.residency = new Residency(this, cache, allocations, monitor, eager || (observer != null && observer.copiesAtOnce()));
         this.device = device;
         this.queues = new ActivityQueues(this);
         this.pool = new MemoryPool(device, queues);

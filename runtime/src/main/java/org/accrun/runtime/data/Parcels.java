@@ -177,7 +177,7 @@ public final class Parcels {
         parcels.forEach(parcel -> blocks.putIfAbsent(parcel.mapping().copy.share, blocks.size()));
         parcels.sort(Comparator.comparingInt((Parcel parcel) -> blocks.getOrDefault(parcel.mapping().copy.share, 0)).thenComparingLong(Parcel::deviceStart));
         // A tool that follows each mapping's state needs to hear of each copy.
-        boolean apart = memory.observer() instanceof Observer observer && observer.runsRegions();
+        boolean apart = memory.observer() instanceof Observer observer && observer.copiesAtOnce();
         List<List<Parcel>> groups = new ArrayList<>();
         Parcel last = null;
         for (Parcel next : parcels) {

@@ -132,7 +132,7 @@ final class Launches {
                 queue.finishIfSynchronous();
             }
             // No other thread sees the construct's own mappings. A tool that checks the region needs them a little longer.
-            if (construct.entered != null && !(memory.observer() instanceof Observer observer && observer.runsRegions())) {
+            if (construct.entered != null && !(memory.observer() instanceof Observer observer && observer.copiesAtOnce())) {
                 construct.entered = null;
                 construct.clauses.leave(memory, queue);
                 memory.residency().settle(queue);

@@ -25,6 +25,9 @@ public interface Observer {
         return List.of();
     }
 
+    /** Whether data is to move when the clauses say, each mapping by itself, and none is to stay on a device unasked. */
+    default boolean copiesAtOnce() { return runsRegions(); }
+
     /** Whether the CPU's cores are to have memory of their own, as a GPU has. */
     default boolean separatesMemory() {
         return false;
@@ -69,7 +72,9 @@ public interface Observer {
                         .toList();
             }
 
-            @Override
+            @Override public boolean copiesAtOnce() { return first.copiesAtOnce() || second.copiesAtOnce(); }
+
+    @Override
             public boolean separatesMemory() {
                 return first.separatesMemory() || second.separatesMemory();
             }
