@@ -4,21 +4,15 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Cases compiled as one program, with what {@code host} prints for each. Its files are NAME.c, NAME.bc and NAME.out. */
 final class Batch {
-    private static final long SECONDS_PER_COMMAND = 600;
-
     /** Regions this small would never reach multicore's vector code, and nothing runs long enough to repay optimising it. */
     private static final String JAVA_OPTIONS = "-Daccrun.vectorWarmUp=0 -Daccrun.anySchedule=1 -XX:TieredStopAtLevel=1"
             + " -Dpolyglot.engine.AllowExperimentalOptions=true -Dpolyglot.engine.Compilation=false";
@@ -32,8 +26,6 @@ final class Batch {
             return new Loops(parallel + other.parallel, all + other.all);
         }
     }
-
-    private record Run(boolean succeeded, List<String> lines, String errors) {}
 
     private final Path accrun;
     private final Path stem;
@@ -126,27 +118,7 @@ final class Batch {
     }
 
     private Run execute(String... arguments) throws IOException, InterruptedException {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(accrun.toString()), Stream.of(arguments))
-                        .toList())
-                .redirectOutput(file(".stdout").toFile())
-                .redirectError(file(".stderr").toFile());
-        builder.environment().merge("ACCRUN_JAVA_OPTIONS", JAVA_OPTIONS, (given, added) -> added + " " + given);
-        Process process = builder.start();
-        boolean ended = process.waitFor(SECONDS_PER_COMMAND, TimeUnit.SECONDS);
-        int status = process.destroyForcibly().waitFor();
-        String errors = Files.readAllLines(file(".stderr"), StandardCharsets.ISO_8859_1).stream()
-                .filter(line -> !line.contains(": warning: ") && !line.contains(": note: "))
-                .limit(20)
-                .collect(Collectors.joining("\n"));
-        List<String> lines = Files.readAllLines(file(".stdout"), StandardCharsets.ISO_8859_1).stream()
-                .filter(line -> line.startsWith("seed "))
-                .toList();
-        Files.delete(file(".stdout"));
-        Files.delete(file(".stderr"));
-        return new Run(
-                status == 0,
-                lines,
-                (ended ? "exit status " + status : "no end after " + SECONDS_PER_COMMAND + " seconds") + "\n" + errors);
+        return Run.of(accrun, List.of(arguments), JAVA_OPTIONS, stem);
     }
 
     private Path file(String ending) {

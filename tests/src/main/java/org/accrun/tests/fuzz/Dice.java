@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The choices of one case. Leaving a {@link #part} out changes no choice, so the rest of the case stays as it was: that is how
  * a failure shrinks.
  */
-final class Dice {
+public final class Dice {
     private final Random random;
     private final Set<Integer> omitted;
     /** The one type of a tame case, or null in a wild one. */
@@ -19,7 +19,7 @@ final class Dice {
     private int parts;
     private int names;
 
-    Dice(long seed, Set<Integer> omitted) {
+    public Dice(long seed, Set<Integer> omitted) {
         // Neighbouring seeds would otherwise start with the same choices.
         this.random = new Random(new SplittableRandom(seed).nextLong());
         this.omitted = omitted;
@@ -38,19 +38,19 @@ final class Dice {
     }
 
     /** Both ends are included. */
-    int between(int low, int high) {
+    public int between(int low, int high) {
         return low + random.nextInt(high - low + 1);
     }
 
-    boolean chance(int percent) {
+    public boolean chance(int percent) {
         return random.nextInt(100) < percent;
     }
 
-    <T> T pick(List<T> options) {
+    public <T> T pick(List<T> options) {
         return options.get(random.nextInt(options.size()));
     }
 
-    String pick(String... options) {
+    public String pick(String... options) {
         return pick(List.of(options));
     }
 
@@ -63,7 +63,7 @@ final class Dice {
         return parts;
     }
 
-    String name(String prefix) {
+    public String name(String prefix) {
         return prefix + names++;
     }
 }

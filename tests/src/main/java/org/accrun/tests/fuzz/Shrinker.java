@@ -12,27 +12,28 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /** Leaves parts out of a failing case for as long as it fails. Each round tries many variants in one program. */
-final class Shrinker {
+public final class Shrinker {
     private static final int VARIANTS_PER_ROUND = 24;
     private static final int MAX_ROUNDS = 12;
 
     /** Runs cases, and returns the indices of some that fail: at least one, if any does. */
-    interface Trial {
-        Set<Integer> failing(List<Case> cases) throws IOException, InterruptedException;
+    public interface Trial<T> {
+        Set<Integer> failing(List<T> cases) throws IOException, InterruptedException;
     }
 
     private Shrinker() {}
 
-    static Case shrink(Case failure, Trial trial) throws IOException, InterruptedException {
-        Case smallest = failure;
+    public static <T extends Shrinkable<T>> T shrink(T failure, Trial<T> trial)
+            throws IOException, InterruptedException {
+        T smallest = failure;
         Set<Integer> needed = new HashSet<>();
         for (int round = 0; round < MAX_ROUNDS; round++) {
-            Case base = smallest;
+            T base = smallest;
             List<Integer> parts = largestParts(base, needed);
             if (parts.isEmpty()) {
                 break;
             }
-            List<Case> variants =
+            List<T> variants =
                     parts.stream().map(part -> base.without(Set.of(part))).toList();
             TreeSet<Integer> failing = new TreeSet<>(trial.failing(variants));
             // What follows the last failure may not have run.
@@ -46,7 +47,7 @@ final class Shrinker {
         return smallest;
     }
 
-    private static List<Integer> largestParts(Case base, Set<Integer> needed) {
+    private static <T extends Shrinkable<T>> List<Integer> largestParts(T base, Set<Integer> needed) {
         Map<Integer, Integer> lengths = new HashMap<>();
         for (int part = 0; part < base.parts(); part++) {
             String text = base.without(Set.of(part)).text();
@@ -62,10 +63,11 @@ final class Shrinker {
     }
 
     /** Combines as many of the variants, which each fail, as still fail. */
-    private static Case together(List<Case> variants, Trial trial) throws IOException, InterruptedException {
-        List<Case> combined = new ArrayList<>();
-        Case sum = variants.getFirst();
-        for (Case variant : variants.subList(1, variants.size())) {
+    private static <T extends Shrinkable<T>> T together(List<T> variants, Trial<T> trial)
+            throws IOException, InterruptedException {
+        List<T> combined = new ArrayList<>();
+        T sum = variants.getFirst();
+        for (T variant : variants.subList(1, variants.size())) {
             sum = sum.without(variant.omitted());
             combined.addFirst(sum);
         }
