@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A value of {@code --device}. */
-record TestDevice(String option) {
+public record TestDevice(String option) {
     static final TestDevice HOST = new TestDevice("host");
 
     static List<TestDevice> all() {
@@ -20,8 +20,12 @@ record TestDevice(String option) {
         return option.split(":", -1)[0];
     }
 
+    public boolean sharesMemory() {
+        return kind().equals("host") || kind().equals("multicore");
+    }
+
     String memory() {
-        return kind().equals("host") || kind().equals("multicore") ? "shared" : "separate";
+        return sharesMemory() ? "shared" : "separate";
     }
 
     boolean isNamedBy(String word) {
