@@ -26,6 +26,31 @@ static double total(const double *a, float weight, long count) {
     return sum;
 }
 
+/* Data without a clause, which stays on the device while the host looks at parts of it. */
+static double unmapped(int n) {
+    float *a = calloc(n * n, sizeof *a), **rows = malloc(n * sizeof *rows);
+    double seen = 0;
+    for (int j = 0; j < n; j++) rows[j] = calloc(n, sizeof **rows);
+    time_t start = time(NULL);
+    for (int round = 0; round < 1000 && time(NULL) - start < 2; round++) {
+        for (int step = 0; step < 3; step++) {
+#pragma acc parallel loop
+            for (int i = 0; i < n * n; i++) a[i] += 1;
+}
+        if (round % 100 == 0) {
+#pragma acc data copy(rows[0:n][0:n])
+            for (int step = 0; step < 20; step++) {
+#pragma acc parallel loop collapse(2) present(rows[0:n][0:n])
+                for (int j = 0; j < n; j++)
+                    for (int i = 0; i < n; i++) rows[j][i] += 1;
+            }
+        }
+        seen += a[round % (n * n)];
+        if (round % 10 == 0) a[round] = 0;
+    }
+    return seen;
+}
+
 int main(int argc, char **argv) {
     int n = 32 * argc;
     double *a = calloc(n * n, sizeof *a), *b = calloc(n * n, sizeof *b), change = 0, sum = 0;
@@ -42,5 +67,5 @@ int main(int argc, char **argv) {
         }
 #pragma acc update self(b[0:n])
     }
-    printf("%f %f\n", change, sum);
+    printf("%f %f %f\n", change, sum, unmapped(4 * n));
 }

@@ -59,10 +59,10 @@ public final class Nest {
     private final Set<Var> reducedRoots = new HashSet<>();
     private final List<Var> steering;
     private final boolean wideAtomics;
-    private final boolean apart;
+    private final boolean apart; private final List<Reduction> clauses;
 
     Nest(PreparedRegion prepared, Outline outline, List<Reduction> clauses, boolean apart) {
-        this.apart = apart;
+        this.apart = apart; this.clauses = clauses;
         this.prepared = prepared;
         this.region = prepared.region();
         this.names = prepared.names();
@@ -94,6 +94,12 @@ public final class Nest {
     /** Another nest of the same region, under no clause of the construct. */
     Nest with(Outline outline) {
         return new Nest(prepared, outline, List.of(), apart);
+    }
+
+    /** A nest that does the same, for a launch that has seen to this one's loads. */
+    Nest withBody(List<Stmt> other) {
+        Assumptions rest = new Assumptions(List.of(), List.of(), Set.of(), assumptions.independent());
+        return new Nest(prepared, new Outline(List.of(), rest, other, Set.copyOf(outputs), List.of()), clauses, true);
     }
 
     private void findLoops(List<Stmt> statements, List<Reduction> enclosing) {

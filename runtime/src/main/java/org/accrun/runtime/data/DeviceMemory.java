@@ -106,12 +106,12 @@ public final class DeviceMemory {
     /** Changes whenever a pointer that some kernel follows may have another value or target. */
     public long linkage() { return linkage; }
 
-    public void relink() { linkage++; }
+    public void relink() { linkage++; disturbances++; }
 
     /** Changes whenever the addresses that a launch has found may be wrong, though its mappings are still there. */
     long arrangement() { return arrangement; }
 
-    void rearrange() { arrangement++; linkage++; disturbances++; }
+    void rearrange() { arrangement++; relink(); }
 
     public MappingIndex allocated() {
         return allocated;

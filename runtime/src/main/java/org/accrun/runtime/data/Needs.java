@@ -25,6 +25,11 @@ public final class Needs {
     private final List<Need> all = new ArrayList<>();
     private final List<Traffic> accounts = new ArrayList<>();
     private long[] asked = new long[4];
+    private boolean cachedAny;
+
+    /** The device's disturbances when each of these was last done in full. */
+    private long providedAt = -1;
+
     private long heldAt = -1;
     private long committedAt = -1;
     private boolean exposed;
@@ -54,14 +59,14 @@ public final class Needs {
     private void add(Mapping mapping, long from, long to, boolean written, boolean followed, boolean unlinked) {
         mapping.copy.linked |= followed;
         if (mapping.passing && mapping.copy.cached instanceof CachedCopy cached) {
-            all.add(new Need(cached.mapping, Math.max(from, mapping.start()), Math.min(to, mapping.end()), written, null, unlinked));
+            cachedAny = true; all.add(new Need(cached.mapping, Math.max(from, mapping.start()), Math.min(to, mapping.end()), written, null, unlinked));
         }
         all.add(new Need(mapping, from, to, written, null, unlinked));
     }
 
     /** Part of a cached copy. */
     public void add(CachedCopy copy, long from, long to, boolean written, Terms terms, boolean followed) {
-        copy.mapping.copy.linked |= followed;
+        copy.mapping.copy.linked |= followed; cachedAny = true;
         all.add(new Need(copy.mapping, from, to, written, terms, !followed));
     }
 
@@ -76,8 +81,7 @@ public final class Needs {
 
     /** Sends the device what it lacks. The host may change its memory as soon as this returns. */
     public void provide(ActivityQueue queue) {
-        memory.cache().pin(this);
-        if (heldAt == memory.disturbances()) {
+        memory.cache().pin(this); if (providedAt == memory.disturbances()) {
             return;
         }
         Parcels uploads = new Parcels(memory);
@@ -91,17 +95,17 @@ public final class Needs {
         if (uploads.send(queue)) {
             queue.finish();
         }
-        heldAt = lasting && isIntact() ? memory.disturbances() : -1;
+        providedAt = lasting && isIntact() ? memory.disturbances() : -1;
     }
 
     /** Whether all of its mappings and copies are still there. */
     public boolean isIntact() {
-        return heldAt == memory.disturbances() || all.stream().noneMatch(need -> need.mapping().removed);
+        return providedAt == memory.disturbances() || all.stream().noneMatch(need -> need.mapping().removed);
     }
 
     /** Whether a kernel could start with nothing sent, and leave nothing to fetch. Passing mappings need not be there. */
     boolean hold() {
-        if (heldAt == memory.disturbances() && all.size() > FEW) {
+        if (heldAt == memory.disturbances()) {
             return true;
         }
         boolean lasting = true;
@@ -136,7 +140,7 @@ public final class Needs {
     /** Has the queue wait for other queues' work on the data. */
     public void order(ActivityQueue queue) {
         ActivityQueues queues = memory.queues();
-        if (all.size() > FEW && queues.isOnlyUser(queue)) {
+        if ((all.size() > FEW || (!cachedAny && queue.isSynchronous())) && queues.isOnlyUser(queue)) {
             queues.useAll(queue);
             return;
         }

@@ -75,7 +75,7 @@ final class NestLauncher {
     private final boolean drivable;
     private final Device device;
     private final Frame frame;
-    private final NestPointers pointers;
+    private final NestPointers pointers; private final EvenRows evenRows;
     private final List<Sizes> seen = new ArrayList<>();
     private final Map<Specialisation, Variant> variants = new HashMap<>();
 
@@ -88,12 +88,13 @@ final class NestLauncher {
     private @Nullable Verdicts told;
     private double work;
 
-    NestLauncher(Nest nest, boolean drivable, Device device, Frame frame) {
+    /** {@code resolved} are the pointers of the nest that this one stands in for, if it does. */
+    NestLauncher(Nest nest, boolean drivable, Device device, Frame frame, @Nullable NestPointers resolved) {
         this.nest = nest;
         this.drivable = drivable;
         this.device = device;
         this.frame = frame;
-        this.pointers = new NestPointers(nest, frame);
+        this.pointers = new NestPointers(nest, frame, resolved); this.evenRows = new EvenRows(nest, pointers, frame);
     }
 
     Outcome launch(Launch launch) {
@@ -119,8 +120,8 @@ final class NestLauncher {
         }
         switch (choice(sizes, launch).course()) {
             case Run(Tuner tuner) -> {
-                tell(tuner.next(launch).verdicts(), launch);
-                tuner.launch(sizes.parallelism(), launch);
+                if (!evenRows.launch(sizes.footprint(), launch)) { tell(tuner.next(launch).verdicts(), launch);
+                tuner.launch(sizes.parallelism(), launch); }
                 return Outcome.DONE;
             }
             case LeaveToHost(Verdicts verdicts) -> {

@@ -34,7 +34,10 @@ final class NestPointers {
     private final List<Var> roots;
     private final List<PointerUse> uses = new ArrayList<>();
 
-    NestPointers(Nest nest, Frame frame) {
+    /** Those of a nest that this one stands in for, whose data is on the device. Any further pointer is a device address. */
+    private final @Nullable NestPointers resolved;
+
+    NestPointers(Nest nest, Frame frame, @Nullable NestPointers resolved) { this.resolved = resolved;
         this.nest = nest;
         this.frame = frame;
         this.roots = nest.pointers();
@@ -102,6 +105,15 @@ final class NestPointers {
 
     /** Finds the device's memory for the pointers of the last {@link #bind}. */
     void resolve(Extents extents, Launch launch) {
+        if (resolved != null) {
+            for (int i = 0; i < uses.size(); i++) {
+                int known = resolved.roots.indexOf(roots.get(i));
+                uses.get(i).deviceAddress = known < 0 ? uses.get(i).pointer : resolved.use(known).deviceAddress;
+                uses.get(i).blockStart = known < 0 ? 0 : resolved.use(known).blockStart;
+                uses.get(i).blockEnd = known < 0 ? Long.MAX_VALUE : resolved.use(known).blockEnd;
+            }
+            return;
+        }
         launch.resolve(uses);
         for (int i = 0; i < uses.size(); i++) {
             if (extents.touched().get(i).isEmpty()) {
@@ -146,14 +158,14 @@ final class NestPointers {
     /**
      * Whether the nest may get at memory that the host loaded for it, against its assumptions.
      *
-     * @param resolved whether to look at the accesses that only their block bounds, which needs {@link #resolve}
+     * @param inBlocks whether to look at the accesses that only their block bounds, which needs {@link #resolve}
      */
-    boolean breaksAssumption(Extents extents, boolean resolved, Launch launch) {
-        return hits(nest.assumptions().unchanged(), extents.written(), resolved, launch)
-                || hits(nest.assumptions().untouched(), extents.touched(), resolved, launch);
+    boolean breaksAssumption(Extents extents, boolean inBlocks, Launch launch) {
+        return hits(nest.assumptions().unchanged(), extents.written(), inBlocks, launch)
+                || hits(nest.assumptions().untouched(), extents.touched(), inBlocks, launch);
     }
 
-    private boolean hits(List<Expr.Load> loads, List<Extent> extents, boolean resolved, Launch launch) {
+    private boolean hits(List<Expr.Load> loads, List<Extent> extents, boolean inBlocks, Launch launch) {
         for (int k = 0; k < loads.size(); k++) {
             long address = Evaluator.value(loads.get(k).address(), frame, launch);
             for (int i = 0; i < uses.size(); i++) {
@@ -164,8 +176,7 @@ final class NestPointers {
                         ? offset < extent.high()
                                 && offset + loads.get(k).type().bytes() > extent.low()
                                 && !extent.isEmpty()
-                        : resolved
-                                && use.deviceAddress + offset >= use.blockStart
+                        : inBlocks && use.deviceAddress + offset >= use.blockStart
                                 && use.deviceAddress + offset < use.blockEnd;
                 if (hit) {
                     return true;

@@ -1,5 +1,8 @@
 package org.accrun.runtime.launch;
 
+import java.util.HashMap;
+
+
 import java.util.Set;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.plan.Nest;
@@ -33,12 +36,15 @@ final class RowCheck {
     /** With less work than this, the threads of a loop that nobody marked do not earn the check back. */
     private static final double WORTH_CHECKING = 1e6;
 
+    private static final int REMEMBERED = 16;
+
     private final Map<Var, List<RowTable>> tables;
     private final boolean wanted; private final Nest nest;
     private final List<Image> images = new ArrayList<>();
-    private List<Object> checked = List.of();
+    /** Whether all rows are apart, for the pointers of recent launches. */
+    private final Map<List<Object>, Boolean> checked = new HashMap<>();
     private boolean apart;
-    private boolean allApart; private long linkage = -1;
+     private long linkage = -1;
 
     /** The pointers that the launch loads, while only those count. */
     private @Nullable Set<Long> loaded;
@@ -57,21 +63,15 @@ final class RowCheck {
         List<Span> spans = pointers.touched(extents);
         List<Long> bases = pointers.deviceAddresses();
         List<Object> state = List.of(List.copyOf(spans), bases);
-        if (!state.equals(checked) || (launch.linkage() < 0 ? !isUnchanged(launch) : launch.linkage() != linkage)) {
-            checked = List.of();
-            allApart = check(pointers, spans, null, launch);
-            checked = state;
+        if (checked.size() > REMEMBERED || (launch.linkage() < 0 ? !checked.containsKey(state) || !isUnchanged(launch) : launch.linkage() != linkage)) {
+            checked.clear();
             linkage = launch.linkage();
         }
-        if (allApart) {
+        if (checked.computeIfAbsent(state, _ -> check(pointers, spans, null, launch))) {
             return false;
         }
         Set<Long> slots = nest.has(Stmt.If.class::isInstance) ? LoadedSlots.of(nest, pointers, frame, launch) : null;
-        if (slots == null) {
-            return true;
-        }
-        checked = List.of();
-        return !check(pointers, pointers.touched(extents), slots, launch);
+        return slots == null || !check(pointers, pointers.touched(extents), slots, launch);
     }
 
     private boolean check(NestPointers pointers, List<Span> spans, @Nullable Set<Long> slots, Launch launch) {

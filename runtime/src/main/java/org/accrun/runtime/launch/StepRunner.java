@@ -87,7 +87,7 @@ final class StepRunner {
         Site site = site(nest);
         NestLauncher launcher = site.launchers.get(launch.device());
         if (launcher == null) {
-            launcher = new NestLauncher(nest, drivable, launch.device(), frame);
+            launcher = new NestLauncher(nest, drivable, launch.device(), frame, null);
             site.launchers.put(launch.device(), launcher);
         }
         return launcher;

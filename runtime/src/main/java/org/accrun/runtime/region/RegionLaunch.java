@@ -190,7 +190,8 @@ public final class RegionLaunch implements Launch {
     public Set<Integer> aliased() { return resolver.aliases().found(); }
 
     @Override
-    public long linkage() { return resolver.linkage(context()); }
+    public long linkage() { // A tool that runs the region again on its own memory needs the tables as they are.
+        return memory().observer() instanceof Observer observer && observer.runsRegions() ? -1 : resolver.linkage(context()); }
 
     @Override
     public void starting() { resolver.starting(context());
