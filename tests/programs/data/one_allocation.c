@@ -1,5 +1,4 @@
 // Arrays that are carved from one allocation, and rows of one matrix, are mapped apart and used through indices.
-// test(separate): warning 31: w[0:300] and w[600:300] lie apart on the device
 #include <stdio.h>
 #include <stdlib.h>
 

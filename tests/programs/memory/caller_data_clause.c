@@ -1,6 +1,5 @@
 // The caller's data clause does not enclose the callee's region in the text, so factor is firstprivate there
 // and has the host's current value, wherever in the file the callee stands.
-//
 #include <stdio.h>
 
 static int factor = 1, early, late;

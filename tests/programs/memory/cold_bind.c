@@ -1,6 +1,4 @@
 // A region calls a routine with bind and asks acc_on_device. Its first launch and its last must give the same answers.
-//
-// device: auto
 #include <openacc.h>
 #include <stdio.h>
 

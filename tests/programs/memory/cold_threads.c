@@ -1,6 +1,4 @@
 // Two host threads launch small regions with the same firstprivate array. Each launch has its own copy, from the first on.
-//
-// device: auto
 #include <pthread.h>
 #include <stdio.h>
 

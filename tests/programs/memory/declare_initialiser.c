@@ -1,5 +1,4 @@
 // A global in declare create starts on the device with its initialiser, whatever its size.
-//
 #include <stdio.h>
 
 double small[100] = {1, 2, 3}, large[10000] = {1, 2, 3};

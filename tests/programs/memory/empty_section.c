@@ -1,6 +1,6 @@
 // The second call maps a section of no elements and its loop has no iterations, so `present` has nothing to miss.
 //
-// test(opencl,cuda,tornado,multicore): parallel 10
+// test: parallel 10
 #include <stdio.h>
 #include <stdlib.h>
 static void inject(float *grid, void *raw, int count, int dims) {

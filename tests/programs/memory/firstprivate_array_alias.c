@@ -1,5 +1,4 @@
 // The firstprivate array is a snapshot, and p points to the original, so the region reverses the original.
-//
 #include <stdio.h>
 
 int main(void) {

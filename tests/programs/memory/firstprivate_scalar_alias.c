@@ -1,5 +1,4 @@
 // x is firstprivate, and p points to the original. A write through p changes the original and leaves the private copy alone.
-//
 #include <stdio.h>
 
 int main(void) {

@@ -1,5 +1,5 @@
 // The job points to its data and to a counter that only a host thread touches. Regions on the data must not undo its counts.
-//
+// test(separate): warning 0: other compilers need
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>

@@ -1,5 +1,4 @@
 // A lambda captures a local by reference and adds to it in a region that also reads that local. The sum must reach the host.
-//
 #include <cstdio>
 
 template <class Body> static void repeat(const int &times, Body body) {

@@ -1,5 +1,4 @@
 // With managed memory, all heap data counts as present, so present() needs no data clause before it.
-//
 // test: options -gpu=managed
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // A matrix is counted from 5, in the style of Numerical Recipes, so each pointer lies before its block. All of it is filled.
-//
+// test(separate): warning 0: other compilers need
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,5 +1,4 @@
 // The region reads a local scalar and stores its result through a pointer to that same scalar. The store must reach the host.
-//
 #include <stdio.h>
 
 int main(void) {

@@ -1,5 +1,4 @@
 // The factor is a reference to the input's first element. The region only reads it, and must still reach the whole input.
-//
 #include <cstdio>
 
 static void scale(double *out, const double *in, int n, const double &factor) {

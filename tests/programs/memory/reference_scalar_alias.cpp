@@ -1,5 +1,4 @@
 // The step is a reference to the very variable that the region updates through a pointer. The update must reach the host.
-//
 #include <cstdio>
 
 static void add(int *total, const int &step) {

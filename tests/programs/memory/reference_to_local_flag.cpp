@@ -1,6 +1,5 @@
 // An object holds a reference to a local flag. The region reads the flag by name and sets it through the reference.
 // The host must see it set.
-//
 #include <cstdio>
 
 struct Watcher {

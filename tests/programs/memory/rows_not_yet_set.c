@@ -1,6 +1,6 @@
 // Only the even rows exist yet, and the other pointers still hold a placeholder. The loop skips those and runs in parallel.
-//
-// test(opencl,cuda,tornado,multicore): parallel 17
+// test(separate): warning 0: other compilers need
+// test: parallel 17
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,5 +1,4 @@
 // Two disjoint sections of one array are mapped apart, and a region writes both. Both change, and no other array does.
-//
 #include <stdio.h>
 #include <stdlib.h>
 

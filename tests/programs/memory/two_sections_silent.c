@@ -1,6 +1,5 @@
 // Two disjoint sections of one array are mapped apart, and a list of indices leads into the second.
 // Those elements change, and no other array does.
-//
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,6 +1,5 @@
-// `copyin(law[0:1])` names a base class, and the override reads a member beyond it. Either the whole object is
-// copied, or the run stops and says so. Never a wrong number without a message.
-//
+// A clause names a base class, and the override reads a member beyond it.
+// test(separate): warning 0: a clause for all that law points to
 #include <cstdio>
 struct Law { virtual double at(double x) const = 0; };
 struct Linear : Law { double k = 3; double at(double x) const override { return k * x; } };
@@ -15,4 +14,3 @@ int main() {
     Linear *a = new Linear; Square b;
     printf("%.0f %.0f\n", total(a, 1000), total(&b, 1000));
 }
-// or stops naming: law

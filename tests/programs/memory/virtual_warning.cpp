@@ -1,6 +1,5 @@
-// The warning about a missing data clause names `law`, which the region uses. It must not ask for
-// `copyin(k[0:1])`: `k` is a double inside a derived class, and that clause would not compile.
-//
+// The warning names `law`, which the region uses, and not the member of a derived class that it reads.
+// test(separate): warning 0: law has no data clause
 #include <cstdio>
 struct Law { virtual double at(double x) const = 0; virtual ~Law() {} };
 struct Linear : Law { double k; Linear(double k) : k(k) {} double at(double x) const override { return k * x; } };
@@ -17,4 +16,3 @@ int main() {
     Law *a = new Linear(3), *b = new Square;
     printf("%.0f %.0f\n", total(a, 1000), total(b, 1000));
 }
-// never says: copyin(k[

@@ -1,6 +1,4 @@
 // Arrays in create(zero:) and copyout(zero:) start as zeros in the region, on every device.
-//
-// device: multicore
 #include <stdio.h>
 
 int main(void) {

@@ -25,7 +25,8 @@ public record RegionFacts(List<Use> variables, boolean tellsDevices) {
             HostVariable variable,
             int symbol,
             boolean written,
-            boolean reduced, boolean inMemory,
+            boolean reduced,
+            boolean inMemory,
             @Nullable Accumulation accumulation) {}
 
     /**

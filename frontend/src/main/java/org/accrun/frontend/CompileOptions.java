@@ -11,6 +11,7 @@ import java.util.List;
  * @param libraryDirectories those given to {@code -L}
  * @param managed all heap data is present and coherent for regions
  */
-public record CompileOptions(List<String> compilerFlags, List<String> libraries, List<Path> libraryDirectories, boolean managed) {
+public record CompileOptions(
+        List<String> compilerFlags, List<String> libraries, List<Path> libraryDirectories, boolean managed) {
     public static final CompileOptions NONE = new CompileOptions(List.of(), List.of(), List.of(), false);
 }

@@ -155,7 +155,8 @@ public final class Frontend {
                 objects.add(kind == InputKind.BITCODE ? input : compiler.compile(input, kind));
                 cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
             }
-            byte[] program = new ProgramLinker(workspace, support, probes).link(objects, cxx, libraries, partial, options.managed());
+            byte[] program = new ProgramLinker(workspace, support, probes)
+                    .link(objects, cxx, libraries, partial, options.managed());
             return cache.store(compiler.filesRead(), program, given);
         }
     }

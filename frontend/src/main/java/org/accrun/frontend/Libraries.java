@@ -1,17 +1,15 @@
 package org.accrun.frontend;
 
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
-import org.accrun.compiler.diagnostic.Diagnostic;
-
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.elf.ElfFile;
@@ -22,15 +20,21 @@ public final class Libraries {
     private static final Set<String> BUILT_IN =
             Set.of("c", "m", "dl", "rt", "pthread", "atomic", "stdc++", "c++", "c++abi", "gomp", "omp");
 
-    private static final Pattern OF_CUDA = Pattern.compile("(^|/)lib(cu(da|dart|blas|fft|rand|sparse|solver|tensor|dnn)|nccl)[^/]*$");
+    private static final Pattern OF_CUDA =
+            Pattern.compile("(^|/)lib(cu(da|dart|blas|fft|rand|sparse|solver|tensor|dnn)|nccl)[^/]*$");
 
     private Libraries() {}
 
     /** With real managed memory, these libraries would take any pointer to the heap. */
     public static void warnOfManagedMemory(List<String> libraries, Consumer<Diagnostic> warnings) {
-        libraries.stream().filter(OF_CUDA.asPredicate()).findFirst().ifPresent(library -> warnings.accept(Diagnostic.warning(
-                Position.UNKNOWN,
-                "heap data is managed only for regions, so " + Path.of(library).getFileName() + " cannot use a host pointer; pass it device addresses from `host_data use_device`")));
+        libraries.stream()
+                .filter(OF_CUDA.asPredicate())
+                .findFirst()
+                .ifPresent(library -> warnings.accept(Diagnostic.warning(
+                        Position.UNKNOWN,
+                        "heap data is managed only for regions, so "
+                                + Path.of(library).getFileName()
+                                + " cannot use a host pointer; pass it device addresses from `host_data use_device`")));
     }
 
     static List<String> find(CompileOptions options, Workspace workspace) {

@@ -82,7 +82,9 @@ public final class ProgramFile {
     }
 
     /** Whether it was compiled for managed memory. */
-    public boolean isManaged() { return contents.managed(); }
+    public boolean isManaged() {
+        return contents.managed();
+    }
 
     /** The paths of the shared libraries to load before it. */
     public List<String> libraries() {

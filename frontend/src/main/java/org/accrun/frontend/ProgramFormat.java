@@ -41,7 +41,8 @@ final class ProgramFormat {
             List<String> libraries,
             String kernelIr,
             Map<String, String> sources,
-            boolean keepsData, boolean managed,
+            boolean keepsData,
+            boolean managed,
             String functions) {}
 
     private ProgramFormat() {}
@@ -55,7 +56,10 @@ final class ProgramFormat {
         if (contents.keepsData()) {
             entry(entries, "keeps data", "");
         }
-        if (contents.managed()) { entry(entries, "managed", ""); } contents.libraries().forEach(library -> entry(entries, "library", library));
+        if (contents.managed()) {
+            entry(entries, "managed", "");
+        }
+        contents.libraries().forEach(library -> entry(entries, "library", library));
         entry(entries, "functions", contents.functions());
         entry(entries, "ir", contents.kernelIr());
         contents.sources().forEach((file, text) -> entry(entries, "source " + file, text));
@@ -108,7 +112,8 @@ final class ProgramFormat {
                 List.copyOf(libraries),
                 single.getOrDefault("ir", ""),
                 sources,
-                single.containsKey("keeps data"), single.containsKey("managed"),
+                single.containsKey("keeps data"),
+                single.containsKey("managed"),
                 single.getOrDefault("functions", ""));
     }
 

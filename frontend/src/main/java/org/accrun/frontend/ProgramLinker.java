@@ -1,8 +1,5 @@
 package org.accrun.frontend;
 
-import org.accrun.frontend.checks.HostChecks;
-
-
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -17,6 +14,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrPrinter;
+import org.accrun.frontend.checks.HostChecks;
 import org.accrun.frontend.elf.Unit;
 import org.accrun.frontend.exports.ExportedFunction;
 import org.accrun.frontend.host.AddressedStorage;
@@ -39,7 +37,8 @@ public final class ProgramLinker {
     /** Sulong runs scalar loops best, and needs only lines for its messages. It lacks relative loads and many vector intrinsics. */
     private static final List<String> OPTIMISE_HOST = List.of(
             "-S",
-            "-passes=strip-nonlinetable-debuginfo,default<O2>,pre-isel-intrinsic-lowering,function(scalarizer)," + HostChecks.PREPARATION,
+            "-passes=strip-nonlinetable-debuginfo,default<O2>,pre-isel-intrinsic-lowering,function(scalarizer),"
+                    + HostChecks.PREPARATION,
             // No call of OpenMP's library is left, and this pass visits the whole module for each function.
             "-openmp-opt-disable",
             "-vectorize-loops=false",
@@ -72,11 +71,14 @@ public final class ProgramLinker {
                 modules.stream()
                         .flatMap(module -> module.get(Unit.Fact.LIBRARIES).lines())
                         .distinct()
-                        .toList(), false, modules.stream().anyMatch(module -> module.has(Unit.Fact.MANAGED)));
+                        .toList(),
+                false,
+                modules.stream().anyMatch(module -> module.has(Unit.Fact.MANAGED)));
     }
 
     /** With {@code partial}, the objects may use what they do not define. */
-    byte[] link(List<Path> objects, boolean cxx, List<String> libraries, boolean partial, boolean managed) throws IOException {
+    byte[] link(List<Path> objects, boolean cxx, List<String> libraries, boolean partial, boolean managed)
+            throws IOException {
         String text = Workspace.read(
                 workspace.make("ll", "llvm-link", List.of("-S", "--suppress-warnings"), objects.toArray(Path[]::new)));
         // Sulong would refuse a system clang's name for the same target.
@@ -93,7 +95,9 @@ public final class ProgramLinker {
                         libraries,
                         IrPrinter.print(program),
                         sources(program),
-                        keepsData, managed, ExportedFunction.format(Prototypes.exportedBy(linked))),
+                        keepsData,
+                        managed,
+                        ExportedFunction.format(Prototypes.exportedBy(linked))),
                 host);
     }
 
@@ -118,7 +122,8 @@ public final class ProgramLinker {
         LlvmModule library = read(libraryFile);
         MissingSymbols.check(optimised, library, open);
         String text = Substitutes.apply(
-                LargeGlobals.move(SharedVariables.bind(HostChecks.insert(AddressedStorage.register(optimised), linked))),
+                LargeGlobals.move(
+                        SharedVariables.bind(HostChecks.insert(AddressedStorage.register(optimised), linked))),
                 library,
                 keepsData || !sites.isEmpty());
         List<String> flags = List.of("--only-needed", "--internalize", "--suppress-warnings");

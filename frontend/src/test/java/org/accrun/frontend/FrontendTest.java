@@ -204,7 +204,9 @@ class FrontendTest {
         assertTrue(noClang.getMessage().contains("ACCRUN_CLANG"));
 
         Frontend frontend = new Frontend(
-                new CompileOptions(List.of(), List.of("m", "absent"), List.of(directory), false), _ -> {}, Compiled.CACHE);
+                new CompileOptions(List.of(), List.of("m", "absent"), List.of(directory), false),
+                _ -> {},
+                Compiled.CACHE);
         List<Path> source = List.of(write("main.c", "int main(void) {}"));
         assertTrue(assertThrows(Failure.class, () -> frontend.compileCached(source))
                 .getMessage()

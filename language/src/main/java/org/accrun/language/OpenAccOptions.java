@@ -1,11 +1,5 @@
 package org.accrun.language;
 
-import org.accrun.runtime.data.DeviceMemory;
-import org.accrun.runtime.report.Report;
-import org.accrun.tools.profile.Profile;
-import org.accrun.tools.profile.Timing;
-
-
 import com.oracle.truffle.api.Option;
 import com.oracle.truffle.api.TruffleLanguage.Env;
 import java.util.List;
@@ -15,9 +9,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.accrun.frontend.Frontend;
 import org.accrun.runtime.RuntimeOptions;
+import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.launch.Tuning;
+import org.accrun.runtime.report.Report;
 import org.accrun.runtime.selection.Rank;
+import org.accrun.tools.profile.Timing;
 import org.graalvm.options.OptionCategory;
 import org.graalvm.options.OptionKey;
 import org.graalvm.options.OptionStability;
@@ -57,7 +54,10 @@ final class OpenAccOptions {
             stability = OptionStability.STABLE)
     static final OptionKey<Boolean> Strict = new OptionKey<>(false);
 
-    @Option(help = "Data moves when a clause or a region says so, and not when it is needed.", category = OptionCategory.USER, stability = OptionStability.STABLE)
+    @Option(
+            help = "Data moves when a clause or a region says so, and not when it is needed.",
+            category = OptionCategory.USER,
+            stability = OptionStability.STABLE)
     static final OptionKey<Boolean> EagerCopies = new OptionKey<>(false);
 
     @Option(
@@ -163,7 +163,8 @@ final class OpenAccOptions {
                                         .isBlank()
                         ? options.get(Device)
                         : "multicore",
-                options.get(Strict), options.get(EagerCopies),
+                options.get(Strict),
+                options.get(EagerCopies),
                 Frontend.cacheDirectory().resolve("kernels"),
                 options.get(FastMath),
                 options.get(HotLaunches),

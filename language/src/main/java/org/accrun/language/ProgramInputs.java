@@ -27,7 +27,8 @@ record ProgramInputs(List<Path> files, CompileOptions options) {
     /** The type of a source that lists files and compiler flags, with a NUL after each. A flag is joined to its value. */
     static final String COMMAND_LINE = "text/x-openacc-command-line";
 
-    private static final String MANAGED = "-gpu=managed"; private static final byte[] BOM = "\uFEFF".getBytes(StandardCharsets.UTF_8);
+    private static final String MANAGED = "-gpu=managed";
+    private static final byte[] BOM = "\uFEFF".getBytes(StandardCharsets.UTF_8);
 
     static ProgramInputs of(Source source) {
         if (COMMAND_LINE.equals(source.getMimeType())) {
@@ -98,6 +99,12 @@ record ProgramInputs(List<Path> files, CompileOptions options) {
                 files.add(Path.of(word));
             }
         }
-        return new ProgramInputs(files, new CompileOptions(flags.stream().filter(flag -> !flag.equals(MANAGED)).toList(), libraries, directories, flags.contains(MANAGED)));
+        return new ProgramInputs(
+                files,
+                new CompileOptions(
+                        flags.stream().filter(flag -> !flag.equals(MANAGED)).toList(),
+                        libraries,
+                        directories,
+                        flags.contains(MANAGED)));
     }
 }

@@ -114,7 +114,10 @@ final class Run {
                         "clang discarded any OpenACC directives of this bitcode, so it runs on the host; "
                                 + "`accrun compile -o prog.bc FILE...` keeps them"));
             }
-            if (file.isManaged() || inputs.options().managed()) { runtime.manageHeap(); } tools.attach(runtime, file, inputs.files());
+            if (file.isManaged() || inputs.options().managed()) {
+                runtime.manageHeap();
+            }
+            tools.attach(runtime, file, inputs.files());
             runtime.shareDeviceWith(file.libraries());
             if (!file.isPlain()) {
                 runtime.anticipate(file.keepsData());
@@ -127,12 +130,14 @@ final class Run {
                 runtime.timeKernels();
             }
             String name = env.getOptions().get(OpenAccOptions.Name);
-            runtime.watch().resume(); host.load(
+            runtime.watch().resume();
+            host.load(
                     name.isEmpty() ? inputs.files().getFirst() : Path.of(name),
                     file,
                     OpenAccOptions.linkedSymbols(env),
                     runtime.entryPoints(),
-                    runtime::catchUp); runtime.watch().callEnds(!ownsProcess);
+                    runtime::catchUp);
+            runtime.watch().callEnds(!ownsProcess);
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
             Stop stop = explain(thrown);
             if (ownsProcess) {
@@ -180,7 +185,9 @@ final class Run {
     /** Native code calls a function of a linked file. C has no exceptions, so whatever stops the call ends the run. */
     void enter(String entry, long frame) {
         try {
-            runtime.watch().resume(); host.entry(entry).call(HostFunction.pointer(frame)); runtime.watch().callEnds(true);
+            runtime.watch().resume();
+            host.entry(entry).call(HostFunction.pointer(frame));
+            runtime.watch().callEnds(true);
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
             throw new ProgramException(ExceptionType.EXIT, end(explain(thrown)));
         }
@@ -194,7 +201,8 @@ final class Run {
     private int runToEnd(IntSupplier code) {
         Stop stop;
         try {
-            runtime.watch().resume(); stop = Stop.exit(code.getAsInt());
+            runtime.watch().resume();
+            stop = Stop.exit(code.getAsInt());
             runtime.finish();
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
             stop = explain(thrown);

@@ -104,13 +104,18 @@ final class Tools {
                             .toList()));
         }
         if (timed) {
-            runtime.observe(_ -> new Profiler(
-                    sources, 0, Profiler.Detail.LAUNCHES, profile -> errors.print(KernelTimingData.of(profile))));
+            runtime.observe(run -> new Profiler(
+                    sources,
+                    run.report(),
+                    0,
+                    Profiler.Detail.LAUNCHES,
+                    profile -> errors.print(KernelTimingData.of(profile))));
         }
         if (profiles()) {
             Profiler.Detail detail = html != null || trace != null ? Profiler.Detail.TIMELINE : Profiler.Detail.SUMMARY;
-            runtime.observe(_ -> new Profiler(
+            runtime.observe(run -> new Profiler(
                     sources,
+                    run.report(),
                     (System.nanoTime() - created) / 1e9,
                     detail,
                     profile -> show(profile, inputs.getFirst(), user)));

@@ -1,19 +1,18 @@
 package org.accrun.launcher;
 
-import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.compiler.diagnostic.Position;
-import org.accrun.frontend.driver.Offloading;
-
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.CompileOptions;
+import org.accrun.frontend.driver.Offloading;
 import picocli.CommandLine.Option;
 
 /** The flags that accrun takes as a C compiler does. */
 final class CompilerFlags {
-    private final List<String> forClang = new ArrayList<>(); private final List<String> offloading = new ArrayList<>();
+    private final List<String> forClang = new ArrayList<>();
+    private final List<String> offloading = new ArrayList<>();
 
     @Option(names = "-l", paramLabel = "LIBRARY", description = "Link with a native library.")
     private List<String> libraries = new ArrayList<>();
@@ -42,7 +41,10 @@ final class CompilerFlags {
         add("-std=", name);
     }
 
-    @Option(names = "-gpu", paramLabel = "managed", description = "Make all heap data present and coherent for regions.")
+    @Option(
+            names = "-gpu",
+            paramLabel = "managed",
+            description = "Make all heap data present and coherent for regions.")
     void gpu(String value) {
         offloading.add("-gpu=" + value);
     }
@@ -52,10 +54,16 @@ final class CompilerFlags {
         offloading.add("-ta=" + value);
     }
 
-    CompileOptions options() { return new CompileOptions(forClang, libraries, libraryDirectories, isManaged()); }
+    CompileOptions options() {
+        return new CompileOptions(forClang, libraries, libraryDirectories, isManaged());
+    }
 
     private boolean isManaged() {
-        return !offloading.isEmpty() && Offloading.asksForManagedMemory(offloading, (flag, reason) -> System.err.println(Diagnostic.warning(Position.UNKNOWN, flag + " is ignored: " + reason)));
+        return !offloading.isEmpty()
+                && Offloading.asksForManagedMemory(
+                        offloading,
+                        (flag, reason) -> System.err.println(
+                                Diagnostic.warning(Position.UNKNOWN, flag + " is ignored: " + reason)));
     }
 
     /** Each flag as one word. */
@@ -63,7 +71,10 @@ final class CompilerFlags {
         List<String> words = new ArrayList<>(forClang);
         libraries.forEach(name -> words.add("-l" + name));
         libraryDirectories.forEach(directory -> words.add("-L" + directory));
-        if (isManaged()) { words.add("-gpu=managed"); } return words;
+        if (isManaged()) {
+            words.add("-gpu=managed");
+        }
+        return words;
     }
 
     private void add(String flag, String value) {

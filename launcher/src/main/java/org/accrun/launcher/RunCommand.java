@@ -58,7 +58,9 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--strict", description = "Refuse what goes beyond the OpenACC specification.")
     private boolean strict;
 
-    @Option(names = "--eager-copies", description = "Copy data at once, and keep none on the device unasked; for debuggers.")
+    @Option(
+            names = "--eager-copies",
+            description = "Copy data at once, and keep none on the device unasked; for debuggers.")
     private boolean eagerCopies;
 
     @Option(names = "--fast-math", description = "Allow results looser than IEEE 754 in regions.")
@@ -167,7 +169,8 @@ final class RunCommand implements Callable<Integer> {
 
     Context.Builder builder() {
         return Contexts.builder(device, programArguments)
-                .option("openacc.Strict", String.valueOf(strict)).option("openacc.EagerCopies", String.valueOf(eagerCopies))
+                .option("openacc.Strict", String.valueOf(strict))
+                .option("openacc.EagerCopies", String.valueOf(eagerCopies))
                 .option("openacc.FastMath", String.valueOf(fastMath))
                 .option("openacc.Tune", tune.name())
                 .option("openacc.Profile", String.valueOf(profile))

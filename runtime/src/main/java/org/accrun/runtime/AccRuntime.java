@@ -1,8 +1,5 @@
 package org.accrun.runtime;
 
-import org.accrun.runtime.memory.HostWatch;
-
-
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -17,6 +14,7 @@ import org.accrun.runtime.execution.EntryPoints;
 import org.accrun.runtime.execution.OutsideCalls;
 import org.accrun.runtime.execution.Regions;
 import org.accrun.runtime.execution.Run;
+import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.observe.ObservedCalls;
 import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.selection.Backends;
@@ -105,10 +103,14 @@ public final class AccRuntime implements AutoCloseable {
     }
 
     /** Makes all heap data present and coherent for regions, as managed memory would. */
-    public void manageHeap() { run.program().allocations().manageHeap(); }
+    public void manageHeap() {
+        run.program().allocations().manageHeap();
+    }
 
     /** What sees host code use the data that stays on a device. */
-    public HostWatch watch() { return run.program().allocations().watch(); }
+    public HostWatch watch() {
+        return run.program().allocations().watch();
+    }
 
     /** Has the report's regions timed on their devices. */
     public void timeKernels() {
@@ -153,7 +155,8 @@ public final class AccRuntime implements AutoCloseable {
     }
 
     @Override
-    public void close() { watch().disable();
+    public void close() {
+        watch().disable();
         if (anticipation != null) {
             anticipation.join();
         }

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record RuntimeOptions(
         String device,
-        boolean strict, boolean eagerCopies,
+        boolean strict,
+        boolean eagerCopies,
         @Nullable Path cacheDirectory,
         boolean fastMath,
         long hotLaunches,
@@ -52,7 +53,8 @@ public record RuntimeOptions(
             Map<String, String> environment) {
         this(
                 device,
-                strict, false,
+                strict,
+                false,
                 cacheDirectory,
                 fastMath,
                 hotLaunches,

@@ -15,10 +15,17 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.accrun.compiler.RegionFacts;
+import org.accrun.compiler.analysis.Liveness;
+import org.accrun.compiler.analysis.Shape;
+import org.accrun.compiler.analysis.Shapes;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.HostVariable;
+import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.ir.text.IrParser;
 import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.memory.HostMemory;
 import org.junit.jupiter.api.Test;
@@ -105,15 +112,23 @@ class PointersTest {
     }
 
     @Test
-    void hostPointersInDataAreFollowedAndPutBack() {
+    void hostPointersInDataAreFollowedAndComeBackAsTheHosts() {
         long b = program.heap(7);
         long table = program.heap(a, b);
         PointerUse rows = use("m", table, 0, 2);
-        rows.leadsToPointers = true;
+        List<Stmt> body = IrParser.parseBody("""
+                first = ptr[m:ptr]; second = ptr[m + 8]
+                i64[first + 24] = i64[second]
+                ptr[m] = second; ptr[m + 8] = first""");
+        List<Var> inputs = List.copyOf(Liveness.inputs(body, Set.of()));
+        Shape shape = new Shapes(body, List.of(), inputs, Map.of()).of(inputs.getFirst());
+        rows.movesPointers = true;
+        rows.shape = () -> shape;
         program.compute(
                 "parallel 2 1 a.c; copy 9 7 m",
                 launch -> {
                     launch.resolve(List.of(rows));
+                    launch.starting();
                     launch.queue()
                             .launch(
                                     new FakeDevice.Script(real -> {
@@ -171,8 +186,8 @@ class PointersTest {
     })
     void scalarIsSharedAsItsConstructSays(String site, boolean shared) {
         long x = program.local(1);
-        RegionFacts.Use scalar =
-                new RegionFacts.Use(new HostVariable("x", HostVariable.Kind.SCALAR, "long", 8), -1, true, false, null);
+        RegionFacts.Use scalar = new RegionFacts.Use(
+                new HostVariable("x", HostVariable.Kind.SCALAR, "long", 8), -1, true, false, false, null);
         int region = program.region(
                 launch -> launch.writeVariable(0, 0, Type.I64, launch.readVariable(0, 0, Type.I64) + 1), scalar);
         program.compute(site, region, new long[] {x}, variable(x, 8));

@@ -156,7 +156,8 @@ final class ScriptedProgram implements Backend {
     /** Launches a kernel that adds to some elements through a use. */
     static void add(Launch launch, PointerUse use, int first, int length, long amount) {
         launch.resolve(List.of(use));
-        launch.starting(); long device = use.deviceAddress;
+        launch.starting();
+        long device = use.deviceAddress;
         launch.queue()
                 .launch(
                         new FakeDevice.Script(real -> {

@@ -32,7 +32,8 @@ final class Expectations {
     private final TestDevice device;
     private final Outcome outcome;
     private final List<RegionEntry> regions;
-    private final List<TransferEntry> transfers; private final List<Message> messages = new ArrayList<>();
+    private final List<TransferEntry> transfers;
+    private final List<Message> messages = new ArrayList<>();
     private final Set<Message> expectedMessages = new HashSet<>();
     private final List<String> problems = new ArrayList<>();
 
@@ -47,7 +48,8 @@ final class Expectations {
         } else {
             regions = parsed.regions();
         }
-        transfers = parsed == null || parsed.transfers() == null ? List.of() : parsed.transfers(); for (Matcher found = MESSAGE.matcher(outcome.errors()); found.find(); ) {
+        transfers = parsed == null || parsed.transfers() == null ? List.of() : parsed.transfers();
+        for (Matcher found = MESSAGE.matcher(outcome.errors()); found.find(); ) {
             messages.add(new Message(found.group(2), Objects.requireNonNullElse(found.group(1), "0"), found.group(3)));
         }
     }
@@ -101,9 +103,11 @@ final class Expectations {
                 require(outcome.errors().contains(setting.value()), "standard error lacks `" + setting.value() + "`");
             case "parallel" -> setting.words().forEach(line -> checkLoop(Integer.parseInt(line), true));
             case "sequential" -> setting.words().forEach(line -> checkLoop(Integer.parseInt(line), false));
-            case "moves" -> require(
-                    transfers.stream().mapToLong(TransferEntry::bytes).sum() <= Long.parseLong(setting.value()) << 10,
-                    "more than " + setting.value() + " KiB were copied: " + transfers);
+            case "moves" ->
+                require(
+                        transfers.stream().mapToLong(TransferEntry::bytes).sum()
+                                <= Long.parseLong(setting.value()) << 10,
+                        "more than " + setting.value() + " KiB were copied: " + transfers);
             case "args", "options", "env", "status", "fallback", "devices" -> {}
             default -> problems.add("`// test: " + setting.key() + "` means nothing");
         }

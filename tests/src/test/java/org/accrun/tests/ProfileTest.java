@@ -50,7 +50,15 @@ class ProfileTest {
                     return small[1] != 60;
                 }
                 """);
-        outcome = accrun("--device=opencl", "--profile", "--html", "run.html", "--trace", "run.json", "a <b>.c");
+        outcome = accrun(
+                "--device=opencl",
+                "--eager-copies",
+                "--profile",
+                "--html",
+                "run.html",
+                "--trace",
+                "run.json",
+                "a <b>.c");
         assertEquals(0, outcome.status(), outcome.errors());
     }
 
@@ -80,6 +88,13 @@ class ProfileTest {
         assertInOrder(outcome.errors(), ":15:13: note: this region is too small");
         assertInOrder(outcome.errors(), "`c` is written uncoalesced", "512 bytes apart");
         assertEquals(4, outcome.errors().split(": note: ", -1).length - 1, outcome.errors());
+    }
+
+    @Test
+    void dataThatStaysIsShownAsSavedAndGetsNoAdvice() throws Exception {
+        String errors = accrun("--device=opencl", "--profile", "a <b>.c").errors();
+        assertInOrder(errors, "Copies saved", "a <b>.c:3 to 544.0 KiB", "a <b>.c:3 from 256.0 KiB");
+        assertFalse(errors.contains("this loop copies"), errors);
     }
 
     @Test

@@ -1,11 +1,9 @@
 package org.accrun.compiler.analysis;
 
-import java.util.Comparator;
-import java.util.LinkedHashSet;
-
-
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,7 +35,8 @@ public final class Footprint {
     private final Map<Var, LoopScope> loops = new HashMap<>();
     private final Map<Var, Extent> extents = new HashMap<>();
     private final Map<Var, Extent> written = new HashMap<>();
-    private final Map<Var, Set<Run>> runs = new HashMap<>(); private final Map<Var, Double> allocations = new HashMap<>();
+    private final Map<Var, Set<Run>> runs = new HashMap<>();
+    private final Map<Var, Double> allocations = new HashMap<>();
     private final Map<Var, LoopScope> allocatedIn = new HashMap<>();
     private final Rows rows = new Rows();
     private final Map<Var, List<RowTable>> rowTables;
@@ -326,7 +325,9 @@ public final class Footprint {
     /** How many bytes in a row an access in rectangular loops touches. */
     private static long unbroken(Linear offset, Type type) {
         long bytes = type.bytes();
-        for (Map.Entry<Unknown, Long> term : offset.terms().entrySet().stream().sorted(Comparator.comparingLong(each -> Math.abs(each.getValue()))).toList()) {
+        for (Map.Entry<Unknown, Long> term : offset.terms().entrySet().stream()
+                .sorted(Comparator.comparingLong(each -> Math.abs(each.getValue())))
+                .toList()) {
             if (Math.abs(term.getValue()) <= bytes) {
                 Interval range = term.getKey().range();
                 bytes += Math.abs(term.getValue()) * (long) (range.high() - range.low());

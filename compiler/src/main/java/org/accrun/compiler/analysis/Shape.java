@@ -6,7 +6,6 @@ import org.accrun.compiler.ir.Access;
 import org.accrun.compiler.ir.Type;
 import org.jspecify.annotations.Nullable;
 
-
 /** What a body does through one pointer, at offsets from it. The shapes of a linked structure form a cycle. */
 public final class Shape {
     /**
@@ -15,7 +14,13 @@ public final class Shape {
      * @param target for a load whose value is used as a pointer, what is done through that
      * @param storesAddress for a store, whether its value may be a pointer
      */
-    public record Field(Stride offset, Type type, Access access, boolean writes, @Nullable Shape target, boolean storesAddress) {
+    public record Field(
+            Stride offset,
+            Type type,
+            Access access,
+            boolean writes,
+            @Nullable Shape target,
+            boolean storesAddress) {
         /** Pointers are also copied as words or as bytes. */
         public boolean mayHoldPointer() {
             return type.isPointer() || type == Type.I64 || type == Type.I8;
@@ -47,16 +52,31 @@ public final class Shape {
 
     /** With {@link #high}, bounds of the offsets that are touched. They lie beyond any memory if a subscript is not known. */
     public long low() {
-        return isFixed() ? fields.stream().mapToLong(field -> field.offset().phase()).min().orElse(0) : -FAR;
+        return isFixed()
+                ? fields.stream()
+                        .mapToLong(field -> field.offset().phase())
+                        .min()
+                        .orElse(0)
+                : -FAR;
     }
 
     public long high() {
-        return isFixed() ? fields.stream().mapToLong(field -> field.offset().phase() + field.type().bytes()).max().orElse(0) : FAR;
+        return isFixed()
+                ? fields.stream()
+                        .mapToLong(
+                                field -> field.offset().phase() + field.type().bytes())
+                        .max()
+                        .orElse(0)
+                : FAR;
     }
 
     /** An offset that is likely to lie in the object. */
     public long firstOffset() {
-        return fields.stream().mapToLong(field -> field.offset().period() == 0 ? field.offset().phase() : 0).min().orElse(0);
+        return fields.stream()
+                .mapToLong(
+                        field -> field.offset().period() == 0 ? field.offset().phase() : 0)
+                .min()
+                .orElse(0);
     }
 
     private boolean isFixed() {

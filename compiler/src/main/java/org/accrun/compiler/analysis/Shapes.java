@@ -17,7 +17,6 @@ import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * Finds the {@link Shape} behind each pointer that a body receives, from what it and its functions do with the values that
  * they load. The order of statements is ignored. A word counts as a pointer only if it is loaded as one, or is used as an address.
@@ -39,7 +38,8 @@ public final class Shapes {
             boolean changed = false;
             for (Map.Entry<Origin, Stride> entry : List.copyOf(other.offsets.entrySet())) {
                 Stride before = offsets.get(entry.getKey());
-                changed |= !offsets.merge(entry.getKey(), entry.getValue(), Stride::or).equals(before);
+                changed |= !offsets.merge(entry.getKey(), entry.getValue(), Stride::or)
+                        .equals(before);
             }
             return changed;
         }
@@ -61,7 +61,9 @@ public final class Shapes {
         called.forEach(function -> functions.put(function.name(), function));
         for (Var input : inputs) {
             Stride value = known.containsKey(input) ? Stride.of(known.get(input)) : Stride.ANY;
-            flow(variable(input), input.type().isPointer() ? from(root(input, false), Stride.of(0)) : from(zero, value));
+            flow(
+                    variable(input),
+                    input.type().isPointer() ? from(root(input, false), Stride.of(0)) : from(zero, value));
         }
         while (changed) {
             changed = false;
@@ -89,14 +91,19 @@ public final class Shapes {
         switch (stmt) {
             case Stmt.Assign s -> flow(variable(s.target()), operands.getFirst());
             case Stmt.Allocate s -> flow(variable(s.target()), from(root(s.target(), true), Stride.of(0)));
-            case Stmt.Store s when isWord(s.value().type()) -> {
-                Stored stored = stores.computeIfAbsent(s, _ -> new Stored(none(), none(), s.value().type()));
+            case Stmt.Store s
+            when isWord(s.value().type()) -> {
+                Stored stored = stores.computeIfAbsent(
+                        s, _ -> new Stored(none(), none(), s.value().type()));
                 flow(stored.address(), value(s.address()));
                 flow(stored.value(), value(s.value()));
             }
-            case Stmt.Return s when s.value() != null -> flow(results.computeIfAbsent(function, _ -> none()), value(s.value()));
-            case Stmt.Call s when s.callee() instanceof Expr.Symbol(String name) -> {
-                List<Var> parameters = Objects.requireNonNull(functions.get(name)).parameters();
+            case Stmt.Return s
+            when s.value() != null -> flow(results.computeIfAbsent(function, _ -> none()), value(s.value()));
+            case Stmt.Call s
+            when s.callee() instanceof Expr.Symbol(String name) -> {
+                List<Var> parameters =
+                        Objects.requireNonNull(functions.get(name)).parameters();
                 for (int i = 0; i < parameters.size(); i++) {
                     flow(variable(parameters.get(i)), value(s.arguments().get(i)));
                 }
@@ -123,11 +130,18 @@ public final class Shapes {
             case Expr.Offset _ -> moved(operands.get(0), number(operands.get(1)));
             case Expr.Select _ -> union(operands.get(1), operands.get(2));
             case Expr.Load e when isWord(e.type()) -> load(e, operands.getFirst());
-            case Expr.Convert e when e.op() == ConvertOp.REINTERPRET && isWord(e.type()) && isWord(e.value().type()) -> {
-                operands.getFirst().offsets().keySet().forEach(origin -> origin.pointer |= e.type().isPointer() && origin.loaded);
+            case Expr.Convert e
+            when e.op() == ConvertOp.REINTERPRET
+                    && isWord(e.type())
+                    && isWord(e.value().type()) -> {
+                operands.getFirst()
+                        .offsets()
+                        .keySet()
+                        .forEach(origin -> origin.pointer |= e.type().isPointer() && origin.loaded);
                 yield operands.getFirst();
             }
-            case Expr.Convert e when e.type().isInteger() && e.value().type().isInteger() -> from(zero, number(operands.getFirst()));
+            case Expr.Convert e
+            when e.type().isInteger() && e.value().type().isInteger() -> from(zero, number(operands.getFirst()));
             case Expr.Binary e when e.type().isInteger() -> binary(e.op(), operands.get(0), operands.get(1));
             default -> from(zero, Stride.ANY);
         };
@@ -153,7 +167,10 @@ public final class Shapes {
         origin.pointer |= load.type().isPointer();
         Value value = from(origin, Stride.of(0));
         for (Stored stored : stores.values()) {
-            if (mayMeet(address, stored.address(), load.type().isPointer() && stored.type().isPointer())) {
+            if (mayMeet(
+                    address,
+                    stored.address(),
+                    load.type().isPointer() && stored.type().isPointer())) {
                 value.add(stored.value());
             }
         }
@@ -161,16 +178,22 @@ public final class Shapes {
     }
 
     private boolean mayMeet(Value first, Value second, boolean acrossOrigins) {
-        return first.offsets().entrySet().stream().anyMatch(a -> second.offsets().entrySet().stream().anyMatch(b ->
-                !a.getKey().equals(zero)
-                        && (a.getKey().equals(b.getKey()) || (acrossOrigins && (a.getKey().loaded || b.getKey().loaded) && !a.getKey().local && !b.getKey().local))
-                        && a.getValue().meets(Long.BYTES, b.getValue(), Long.BYTES)));
+        return first.offsets().entrySet().stream()
+                .anyMatch(a -> second.offsets().entrySet().stream()
+                        .anyMatch(b -> !a.getKey().equals(zero)
+                                && (a.getKey().equals(b.getKey())
+                                        || (acrossOrigins
+                                                && (a.getKey().loaded || b.getKey().loaded)
+                                                && !a.getKey().local
+                                                && !b.getKey().local))
+                                && a.getValue().meets(Long.BYTES, b.getValue(), Long.BYTES)));
     }
 
     private void describe(Stmt stmt) {
         for (Expr expr : Trees.expressions(stmt)) {
             Trees.visit(expr, this::describe);
-            PointerRoots.numbered(expr).forEach(pointer -> origins(pointer).forEach(origin -> origin.shape.kept = true));
+            PointerRoots.numbered(expr)
+                    .forEach(pointer -> origins(pointer).forEach(origin -> origin.shape.kept = true));
         }
         switch (stmt) {
             case Stmt.Store s -> store(s.address(), s.value(), s.access());
@@ -180,7 +203,13 @@ public final class Shapes {
         }
         for (Reduction reduction : Trees.reductions(stmt)) {
             if (reduction instanceof Reduction.InMemory r) {
-                add(moved(value(r.address()), new Stride(0, r.element().bytes())), r.element(), Access.INTERNAL, true, null, false);
+                add(
+                        moved(value(r.address()), new Stride(0, r.element().bytes())),
+                        r.element(),
+                        Access.INTERNAL,
+                        true,
+                        null,
+                        false);
             }
         }
     }
@@ -188,7 +217,13 @@ public final class Shapes {
     private void describe(Expr expr) {
         if (expr instanceof Expr.Load load) {
             Origin loaded = loads.get(load);
-            add(value(load.address()), load.type(), load.access(), false, loaded != null && loaded.pointer ? loaded.shape : null, false);
+            add(
+                    value(load.address()),
+                    load.type(),
+                    load.access(),
+                    false,
+                    loaded != null && loaded.pointer ? loaded.shape : null,
+                    false);
         } else if (expr instanceof Expr.Compare || (expr instanceof Expr.Binary e && e.op() == BinaryOp.SUB)) {
             for (Origin left : origins(Trees.operands(expr).getFirst())) {
                 for (Origin right : origins(Trees.operands(expr).getLast())) {
@@ -209,17 +244,30 @@ public final class Shapes {
     }
 
     private boolean mayLoadFollowed(Origin word) {
-        return loads.entrySet().stream().anyMatch(own -> own.getValue().equals(word) && loads.entrySet().stream().anyMatch(other ->
-                other.getValue().pointer && mayMeet(value(own.getKey().address()), value(other.getKey().address()), false)));
+        return loads.entrySet().stream()
+                .anyMatch(own -> own.getValue().equals(word)
+                        && loads.entrySet().stream()
+                                .anyMatch(other -> other.getValue().pointer
+                                        && mayMeet(
+                                                value(own.getKey().address()),
+                                                value(other.getKey().address()),
+                                                false)));
     }
 
-    private void add(Value address, Type type, Access access, boolean writes, @Nullable Shape target, boolean storesAddress) {
-        address.offsets().forEach((origin, offset) -> origin.shape.fields.add(new Shape.Field(offset, type, access, writes, target, storesAddress)));
+    private void add(
+            Value address, Type type, Access access, boolean writes, @Nullable Shape target, boolean storesAddress) {
+        address.offsets()
+                .forEach((origin, offset) ->
+                        origin.shape.fields.add(new Shape.Field(offset, type, access, writes, target, storesAddress)));
     }
 
     /** The pointers that an expression may stem from. */
     private List<Origin> origins(Expr expr) {
-        return isWord(expr.type()) ? value(expr).offsets().keySet().stream().filter(origin -> origin.pointer).toList() : List.of();
+        return isWord(expr.type())
+                ? value(expr).offsets().keySet().stream()
+                        .filter(origin -> origin.pointer)
+                        .toList()
+                : List.of();
     }
 
     private static boolean isWord(Type type) {

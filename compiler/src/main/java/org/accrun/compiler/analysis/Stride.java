@@ -18,8 +18,11 @@ public record Stride(long phase, long period) {
     Stride times(Stride other) {
         try {
             long mixed = IntegerSystem.gcd(
-                    Math.absExact(Math.multiplyExact(period, other.phase)), Math.absExact(Math.multiplyExact(phase, other.period)));
-            return new Stride(Math.multiplyExact(phase, other.phase), IntegerSystem.gcd(mixed, Math.multiplyExact(period, other.period)));
+                    Math.absExact(Math.multiplyExact(period, other.phase)),
+                    Math.absExact(Math.multiplyExact(phase, other.period)));
+            return new Stride(
+                    Math.multiplyExact(phase, other.phase),
+                    IntegerSystem.gcd(mixed, Math.multiplyExact(period, other.period)));
         } catch (ArithmeticException _) {
             return ANY;
         }
@@ -28,7 +31,9 @@ public record Stride(long phase, long period) {
     /** The fewest numbers of this kind that take in both. */
     Stride or(Stride other) {
         long distance = Math.abs(phase - other.phase);
-        return distance < 0 ? ANY : new Stride(phase, IntegerSystem.gcd(IntegerSystem.gcd(period, other.period), distance));
+        return distance < 0
+                ? ANY
+                : new Stride(phase, IntegerSystem.gcd(IntegerSystem.gcd(period, other.period), distance));
     }
 
     /** Whether {@code bytes} at one of these offsets and {@code otherBytes} at one of the others may share a byte. */

@@ -66,15 +66,22 @@ final class FindFacts {
     }
 
     RegionFacts complete(List<RegionFacts.Use> uses, Set<Var> inMemory, boolean tellsDevices) {
-        return new RegionFacts(IntStream.range(0, uses.size())
-                .mapToObj(i -> {
-                    RegionFacts.Use use = uses.get(i);
-                    boolean open = !reduced.contains(i) && use.variable().kind() == HostVariable.Kind.SCALAR;
-                    return new RegionFacts.Use(
-                            use.variable(),
-                            use.symbol(),
-                            written.contains(i),
-                            reduced.contains(i), inMemory.contains(addresses.get(i)), open ? accumulations.get(i) : null); }) .toList(), tellsDevices);
+        return new RegionFacts(
+                IntStream.range(0, uses.size())
+                        .mapToObj(i -> {
+                            RegionFacts.Use use = uses.get(i);
+                            boolean open =
+                                    !reduced.contains(i) && use.variable().kind() == HostVariable.Kind.SCALAR;
+                            return new RegionFacts.Use(
+                                    use.variable(),
+                                    use.symbol(),
+                                    written.contains(i),
+                                    reduced.contains(i),
+                                    inMemory.contains(addresses.get(i)),
+                                    open ? accumulations.get(i) : null);
+                        })
+                        .toList(),
+                tellsDevices);
     }
 
     /** {@code carried} are the variables that an iteration of the outermost marked loop starts from, if there is one. */

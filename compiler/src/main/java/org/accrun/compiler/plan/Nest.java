@@ -1,9 +1,5 @@
 package org.accrun.compiler.plan;
 
-import org.accrun.compiler.analysis.Shapes;
-import org.accrun.compiler.ir.Type;
-
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,6 +14,7 @@ import org.accrun.compiler.analysis.CarriedScalars;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.Liveness;
 import org.accrun.compiler.analysis.PointerRoots;
+import org.accrun.compiler.analysis.Shapes;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
@@ -28,6 +25,7 @@ import org.accrun.compiler.ir.Region;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
+import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.jspecify.annotations.Nullable;
 
@@ -59,10 +57,12 @@ public final class Nest {
     private final Set<Var> reducedRoots = new HashSet<>();
     private final List<Var> steering;
     private final boolean wideAtomics;
-    private final boolean apart; private final List<Reduction> clauses;
+    private final boolean apart;
+    private final List<Reduction> clauses;
 
     Nest(PreparedRegion prepared, Outline outline, List<Reduction> clauses, boolean apart) {
-        this.apart = apart; this.clauses = clauses;
+        this.apart = apart;
+        this.clauses = clauses;
         this.prepared = prepared;
         this.region = prepared.region();
         this.names = prepared.names();
@@ -280,7 +280,8 @@ public final class Nest {
         return followsPointers()
                 || pointers().stream().anyMatch(roots::holdsPointers)
                 || has(stmt -> stmt instanceof Stmt.Store store
-                        && (store.value().type() == Type.PTR || !PointerRoots.numbered(store.value()).isEmpty()))
+                        && (store.value().type() == Type.PTR
+                                || !PointerRoots.numbered(store.value()).isEmpty()))
                 || pointers().stream().anyMatch(roots::escapes);
     }
 

@@ -1,9 +1,5 @@
 package org.accrun.compiler.plan;
 
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Exprs;
-
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +7,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.accrun.compiler.RegionFacts;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Function;
 import org.accrun.compiler.ir.HostVariable;
 import org.accrun.compiler.ir.LoopDirective;
@@ -88,13 +86,15 @@ public final class PreparedRegion {
 
     private static boolean tellsDevices(Stmt stmt) {
         return (stmt instanceof Stmt.Trap trap && trap.message().endsWith(Stmt.Trap.UNAVAILABLE))
-                || Trees.expressions(stmt).stream().anyMatch(expr -> Trees.any(expr, Exprs.query(Expr.Question.DEVICE_TYPE)::equals));
+                || Trees.expressions(stmt).stream()
+                        .anyMatch(expr -> Trees.any(expr, Exprs.query(Expr.Question.DEVICE_TYPE)::equals));
     }
 
     private List<RegionFacts.Use> listVariables(Program program, LinkRegion.Linked linked) {
         List<RegionFacts.Use> uses = new ArrayList<>();
         addresses.addAll(linked.captures());
-        region.captures().forEach(capture -> uses.add(new RegionFacts.Use(capture.variable(), -1, false, false, false, null)));
+        region.captures()
+                .forEach(capture -> uses.add(new RegionFacts.Use(capture.variable(), -1, false, false, false, null)));
         for (int i = 0; i < program.symbols().size(); i++) {
             Program.HostSymbol symbol = program.symbols().get(i);
             Var address = linked.symbols().get(symbol.name());

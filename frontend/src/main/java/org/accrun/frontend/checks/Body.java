@@ -17,7 +17,6 @@ import org.accrun.frontend.llvm.Names;
 import org.accrun.frontend.llvm.Value;
 import org.jspecify.annotations.Nullable;
 
-
 /** A function's instructions, each with its text, and its loops. */
 final class Body {
     /** An instruction. Some span lines. */
@@ -37,11 +36,15 @@ final class Body {
     private final Map<String, Definition> definitions = new HashMap<>();
 
     Body(LlvmFunction function, LlvmModule module) {
-        List<String> text = function.body().stream().filter(line -> !line.isEmpty()).toList();
+        List<String> text =
+                function.body().stream().filter(line -> !line.isEmpty()).toList();
         for (int at = 0; at < text.size(); ) {
             String first = text.get(at++);
             if (LlvmFunction.isLabel(first) || blocks.isEmpty()) {
-                blocks.add(new Block(LlvmFunction.isLabel(first) ? LlvmFunction.label(first) : function.unnamedEntry(), new ArrayList<>(), new ArrayList<>()));
+                blocks.add(new Block(
+                        LlvmFunction.isLabel(first) ? LlvmFunction.label(first) : function.unnamedEntry(),
+                        new ArrayList<>(),
+                        new ArrayList<>()));
                 byLabel.put(blocks.getLast().label(), blocks.getLast());
             }
             if (LlvmFunction.isInstruction(first)) {
@@ -49,7 +52,11 @@ final class Body {
                 while (at < text.size() && text.get(at).startsWith(" ") && !LlvmFunction.isInstruction(text.get(at))) {
                     whole.add(text.get(at++));
                 }
-                blocks.getLast().lines().add(new Line(whole.toString(), module.instruction(whole.toString().replace('\n', ' '))));
+                blocks.getLast()
+                        .lines()
+                        .add(new Line(
+                                whole.toString(),
+                                module.instruction(whole.toString().replace('\n', ' '))));
             }
         }
         graph = new FlowGraph(blocks.stream().map(Body::outline).toList());
@@ -70,7 +77,20 @@ final class Body {
             }
         }
         LlvmType none = LlvmType.Primitive.VOID;
-        return new BasicBlock(block.label(), List.of(new Instruction("", "br", List.of(), none, none, List.of(), block.successors(), List.of(), List.of(), Metadata.NONE, Metadata.NONE)));
+        return new BasicBlock(
+                block.label(),
+                List.of(new Instruction(
+                        "",
+                        "br",
+                        List.of(),
+                        none,
+                        none,
+                        List.of(),
+                        block.successors(),
+                        List.of(),
+                        List.of(),
+                        Metadata.NONE,
+                        Metadata.NONE)));
     }
 
     Block block(int node) {
@@ -90,7 +110,13 @@ final class Body {
     /** The block that does nothing after its last instruction but enter the loop, or {@link FlowGraph#NONE}. */
     int preheader(int loop) {
         List<Integer> entries = graph.forwardPredecessors(loop);
-        return entries.size() == 1 && block(entries.getFirst()).lines().getLast().instruction().is("br") && graph.successors(entries.getFirst()).size() == 1
+        return entries.size() == 1
+                        && block(entries.getFirst())
+                                .lines()
+                                .getLast()
+                                .instruction()
+                                .is("br")
+                        && graph.successors(entries.getFirst()).size() == 1
                 ? entries.getFirst()
                 : FlowGraph.NONE;
     }
@@ -99,7 +125,9 @@ final class Body {
     Value base(Value address) {
         Value base = address;
         while (true) {
-            Instruction step = base instanceof Value.Computed(Instruction computed) ? computed : definition(base) instanceof Definition defined ? defined.instruction() : null;
+            Instruction step = base instanceof Value.Computed(Instruction computed)
+                    ? computed
+                    : definition(base) instanceof Definition defined ? defined.instruction() : null;
             if (step == null || !step.is("getelementptr")) {
                 return base;
             }

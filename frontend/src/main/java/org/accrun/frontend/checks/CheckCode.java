@@ -6,7 +6,6 @@ import java.util.Map;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.Value;
 
-
 /** Instructions that compute the arguments of checks. */
 final class CheckCode {
     final List<String> lines = new ArrayList<>();
@@ -34,7 +33,8 @@ final class CheckCode {
             String distance = of(span);
             String negative = let("icmp slt i64 " + distance + ", 0");
             start = let("add i64 " + start + ", " + let("select i1 " + negative + ", i64 " + distance + ", i64 0"));
-            bytes = let("add i64 " + bytes + ", " + let("select i1 " + negative + ", i64 " + let("sub i64 0, " + distance) + ", i64 " + distance));
+            bytes = let("add i64 " + bytes + ", "
+                    + let("select i1 " + negative + ", i64 " + let("sub i64 0, " + distance) + ", i64 " + distance));
         }
         return "i64 " + start + ", i64 " + bytes;
     }
@@ -42,7 +42,9 @@ final class CheckCode {
     String of(Sum sum) {
         String total = sum.constant() == 0 && !sum.isConstant() ? "" : Long.toString(sum.constant());
         for (Map.Entry<Sum.Term, Long> term : sum.terms().entrySet()) {
-            String value = term.getValue() == 1 ? of(term.getKey()) : let("mul i64 " + of(term.getKey()) + ", " + term.getValue());
+            String value = term.getValue() == 1
+                    ? of(term.getKey())
+                    : let("mul i64 " + of(term.getKey()) + ", " + term.getValue());
             total = total.isEmpty() ? value : let("add i64 " + value + ", " + total);
         }
         return total;
@@ -50,9 +52,12 @@ final class CheckCode {
 
     private String of(Sum.Term term) {
         return switch (term) {
-            case Sum.Leaf(Value value, boolean signed) -> LibraryCalls.isPointer(value)
-                    ? let("ptrtoint ptr " + operand(value) + " to i64")
-                    : Sweep.bits(value.type()) == Long.SIZE ? operand(value) : let((signed ? "sext " : "zext ") + value.type() + " " + operand(value) + " to i64");
+            case Sum.Leaf(Value value, boolean signed) ->
+                LibraryCalls.isPointer(value)
+                        ? let("ptrtoint ptr " + operand(value) + " to i64")
+                        : Sweep.bits(value.type()) == Long.SIZE
+                                ? operand(value)
+                                : let((signed ? "sext " : "zext ") + value.type() + " " + operand(value) + " to i64");
             case Sum.Product(Sum left, Sum right) -> let("mul i64 " + of(left) + ", " + of(right));
             case Sum.Steps(Sum distance, long step) -> {
                 String steps = step == 1 ? of(distance) : let("sdiv i64 " + of(distance.plus(step - 1)) + ", " + step);
@@ -72,12 +77,16 @@ final class CheckCode {
             case Value.Global global -> global.name();
             case Value.Int number -> Long.toString(number.value());
             case Value.Computed(Instruction computed) -> {
-                List<String> operands = computed.operands().stream().map(each -> each.type() + " " + operand(each)).toList();
-                yield let(computed.is("getelementptr")
-                        ? "getelementptr " + computed.subject() + ", " + String.join(", ", operands)
-                        : operands.size() == 1
-                                ? computed.opcode() + " " + operands.getFirst() + " to " + computed.type()
-                                : computed.opcode() + " " + operands.getFirst() + ", " + operand(computed.operand(1)));
+                List<String> operands = computed.operands().stream()
+                        .map(each -> each.type() + " " + operand(each))
+                        .toList();
+                yield let(
+                        computed.is("getelementptr")
+                                ? "getelementptr " + computed.subject() + ", " + String.join(", ", operands)
+                                : operands.size() == 1
+                                        ? computed.opcode() + " " + operands.getFirst() + " to " + computed.type()
+                                        : computed.opcode() + " " + operands.getFirst() + ", "
+                                                + operand(computed.operand(1)));
             }
             default -> "zeroinitializer";
         };

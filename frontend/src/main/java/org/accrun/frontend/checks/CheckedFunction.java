@@ -11,7 +11,6 @@ import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.Names;
 import org.accrun.frontend.llvm.Value;
 
-
 /** Writes one function with its checks. Each lies in a block of its own, which runs only while some memory is marked. */
 final class CheckedFunction {
     /** A word that is loaded from {@link HostChecks#SWITCHES}: the table of marks, and whether there is one. */
@@ -31,7 +30,8 @@ final class CheckedFunction {
     private String current = "";
 
     /** {@code ownTest} gives the function that tells whether a call through a pointer stays in the program. */
-    CheckedFunction(Body body, Effects effects, boolean quiet, java.util.function.Function<Instruction, String> ownTest) {
+    CheckedFunction(
+            Body body, Effects effects, boolean quiet, java.util.function.Function<Instruction, String> ownTest) {
         this.body = body;
         this.effects = effects;
         this.ownTest = ownTest;
@@ -95,10 +95,15 @@ final class CheckedFunction {
         });
         for (Placement.Check check : placement.at(point)) {
             Switch marks = switchFor(point, check.access());
-            when(marks.on(), () -> code.add("call void @__accrun_check(i64 " + marks.table() + ", " + code.bounds(check) + ", i32 " + check.access() + ")"));
+            when(
+                    marks.on(),
+                    () -> code.add("call void @__accrun_check(i64 " + marks.table() + ", " + code.bounds(check)
+                            + ", i32 " + check.access() + ")"));
         }
         List<String> afterwards = new ArrayList<>();
-        others.getOrDefault(point, List.of()).forEach(effect -> before(effect, point, block.lines().get(point.index()).instruction(), afterwards));
+        others.getOrDefault(point, List.of())
+                .forEach(effect ->
+                        before(effect, point, block.lines().get(point.index()).instruction(), afterwards));
         String text = block.lines().get(point.index()).text();
         if (point.index() < block.lines().size() - 1) {
             code.lines.add(text);
@@ -124,19 +129,30 @@ final class CheckedFunction {
         switch (effect) {
             case Effect.Touch _ -> throw new IllegalStateException("it has been placed");
             case Effect.TouchBlock(Value pointer, int access) ->
-                when(switchFor(point, access).on(), () -> code.add("call void @__accrun_touch_block(ptr " + code.operand(pointer) + ", i32 " + access + ")"));
+                when(
+                        switchFor(point, access).on(),
+                        () -> code.add("call void @__accrun_touch_block(ptr " + code.operand(pointer) + ", i32 "
+                                + access + ")"));
             case Effect.TouchBehind(Value object, long bytes) ->
-                when(switchFor(point, Effect.WRITE).on(), () -> code.add("call void @__accrun_touch_behind(ptr " + code.operand(object) + ", i64 " + bytes + ")"));
-            case Effect.Escape(Value pointer) -> code.add("call void @__accrun_escape(ptr " + code.pointer(pointer) + ")");
+                when(
+                        switchFor(point, Effect.WRITE).on(),
+                        () -> code.add("call void @__accrun_touch_behind(ptr " + code.operand(object) + ", i64 " + bytes
+                                + ")"));
+            case Effect.Escape(Value pointer) ->
+                code.add("call void @__accrun_escape(ptr " + code.pointer(pointer) + ")");
             case Effect.Unchecked(boolean leaks) ->
-                afterwards.add("call void @__accrun_unchecked_ends(i32 " + code.let("call i32 @__accrun_unchecked(i32 " + (leaks ? 1 : 0) + ")") + ")");
+                afterwards.add("call void @__accrun_unchecked_ends(i32 "
+                        + code.let("call i32 @__accrun_unchecked(i32 " + (leaks ? 1 : 0) + ")") + ")");
             case Effect.PerhapsUnchecked(Value callee, List<Value> pointers) -> {
-                String foreign = code.let("call i1 " + ownTest.apply(instruction) + "(ptr " + code.operand(callee) + ")");
+                String foreign =
+                        code.let("call i1 " + ownTest.apply(instruction) + "(ptr " + code.operand(callee) + ")");
                 when(foreign, () -> {
-                    pointers.forEach(pointer -> code.add("call void @__accrun_escape(ptr " + code.operand(pointer) + ")"));
+                    pointers.forEach(
+                            pointer -> code.add("call void @__accrun_escape(ptr " + code.operand(pointer) + ")"));
                     code.let("call i32 @__accrun_unchecked(i32 1)");
                 });
-                afterwards.add("call void @__accrun_unchecked_ends(i32 " + code.let("zext i1 " + foreign + " to i32") + ")");
+                afterwards.add(
+                        "call void @__accrun_unchecked_ends(i32 " + code.let("zext i1 " + foreign + " to i32") + ")");
             }
             case Effect.Waits _ -> {
                 code.add("call void @__accrun_pause()");
@@ -163,7 +179,8 @@ final class CheckedFunction {
     private String withNewSources(String phi, String block) {
         StringBuilder text = new StringBuilder(phi);
         for (Names.Mention mention : Names.mentions(phi, '%').reversed()) {
-            if (phi.startsWith(" ]", mention.end()) && sources.get(List.of(mention.name(), block)) instanceof String source) {
+            if (phi.startsWith(" ]", mention.end())
+                    && sources.get(List.of(mention.name(), block)) instanceof String source) {
                 text.replace(mention.start(), mention.end(), source);
             }
         }

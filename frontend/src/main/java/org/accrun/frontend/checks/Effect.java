@@ -3,7 +3,6 @@ package org.accrun.frontend.checks;
 import java.util.List;
 import org.accrun.frontend.llvm.Value;
 
-
 /** What must happen around an instruction, for the runtime to see what it does to memory. */
 sealed interface Effect {
     /** The numbers that the runtime's {@code HostAccess} takes. */

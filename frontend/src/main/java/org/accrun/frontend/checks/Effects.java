@@ -22,7 +22,6 @@ import org.accrun.frontend.llvm.Names;
 import org.accrun.frontend.llvm.Value;
 import org.jspecify.annotations.Nullable;
 
-
 /** Tells what each instruction of a module does to memory, and whether marks may appear while it runs. */
 final class Effects {
     /** The runtime watches no global of this size. */
@@ -47,16 +46,25 @@ final class Effects {
         this.libraries = libraries;
         this.addressTaken = Stream.concat(
                         module.functions().stream().flatMap(function -> function.body().stream()),
-                        module.globals().stream().filter(global -> !global.name().startsWith("@llvm.")).map(LlvmGlobal::initializer))
+                        module.globals().stream()
+                                .filter(global -> !global.name().startsWith("@llvm."))
+                                .map(LlvmGlobal::initializer))
                 .flatMap(line -> Names.mentions(line, '@').stream())
                 .filter(mention -> !mention.called())
                 .map(Names.Mention::name)
                 .collect(Collectors.toSet());
-        List<LlvmFunction> declared = module.functions().stream().filter(function -> !function.isDefined()).toList();
-        this.open = declared.stream().anyMatch(function -> function.name().equals("@dlsym")
-                || (addressTaken.contains(function.name()) && LibraryCalls.touchesMemory(function))
-                || (LibraryCalls.isForeign(Names.plain(function.name())) && libraries.leaks(Names.plain(function.name()))));
-        this.throughList = declared.stream().anyMatch(function -> function.name().matches(".*v[fs]?scanf")) ? Effect.WRITE : Effect.READ;
+        List<LlvmFunction> declared = module.functions().stream()
+                .filter(function -> !function.isDefined())
+                .toList();
+        this.open = declared.stream()
+                .anyMatch(function -> function.name().equals("@dlsym")
+                        || (addressTaken.contains(function.name()) && LibraryCalls.touchesMemory(function))
+                        || (LibraryCalls.isForeign(Names.plain(function.name()))
+                                && libraries.leaks(Names.plain(function.name()))));
+        this.throughList =
+                declared.stream().anyMatch(function -> function.name().matches(".*v[fs]?scanf"))
+                        ? Effect.WRITE
+                        : Effect.READ;
         findLoud(bodies);
     }
 
@@ -64,13 +72,16 @@ final class Effects {
     private void findLoud(Map<String, Body> bodies) {
         Map<String, List<String>> callers = new HashMap<>();
         Deque<String> pending = new ArrayDeque<>();
-        bodies.forEach((name, body) -> body.blocks.stream().flatMap(block -> block.lines().stream()).forEach(line -> {
-            if (callee(line.instruction()) instanceof Value.Global(String callee) && bodies.containsKey(callee)) {
-                callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(name);
-            } else if (isLoud(line.instruction())) {
-                pending.add(name);
-            }
-        }));
+        bodies.forEach((name, body) -> body.blocks.stream()
+                .flatMap(block -> block.lines().stream())
+                .forEach(line -> {
+                    if (callee(line.instruction()) instanceof Value.Global(String callee)
+                            && bodies.containsKey(callee)) {
+                        callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(name);
+                    } else if (isLoud(line.instruction())) {
+                        pending.add(name);
+                    }
+                }));
         while (!pending.isEmpty()) {
             String name = pending.pop();
             if (loud.add(name)) {
@@ -89,45 +100,65 @@ final class Effects {
         if (callee instanceof Value.Global(String name)) {
             return module.defines(name) ? loud.contains(name) : !LibraryCalls.isQuiet(Names.plain(name));
         }
-        return callee != null || instruction.is("atomicrmw") || instruction.is("cmpxchg") || isUnknown(instruction) || !Collections.disjoint(instruction.modifiers(), ORDERED);
+        return callee != null
+                || instruction.is("atomicrmw")
+                || instruction.is("cmpxchg")
+                || isUnknown(instruction)
+                || !Collections.disjoint(instruction.modifiers(), ORDERED);
     }
 
     /** The program's own functions that a call through a pointer may mean. */
     List<String> ownTargets(Instruction call) {
         return module.functions().stream()
                 .filter(function -> function.isDefined() && addressTaken.contains(function.name()))
-                .filter(function -> function.signature().variadic() || function.signature().parameters().size() == call.arguments().size())
+                .filter(function -> function.signature().variadic()
+                        || function.signature().parameters().size()
+                                == call.arguments().size())
                 .map(LlvmFunction::name)
                 .toList();
     }
 
     List<Effect> of(Body.Line line, Body body) {
         Instruction instruction = line.instruction();
-        List<Effect> effects = switch (instruction.opcode()) {
-            case "load" -> List.of(touch(instruction.operand(0), instruction.type(), Effect.READ));
-            case "store" -> List.of(touch(instruction.operand(1), instruction.operand(0).type(), Effect.WRITE));
-            case "atomicrmw", "cmpxchg" -> List.of(touch(instruction.operand(0), instruction.operand(1).type(), Effect.WRITE));
-            case "call", "invoke" -> ofCall(instruction);
-            default -> isUnknown(instruction) && line.text().contains("ptr ") ? List.<Effect>of(new Effect.Unchecked(true)) : List.<Effect>of();
-        };
-        return effects.stream().filter(effect -> switch (effect) {
-            case Effect.Touch touch -> mayBeWatched(touch.address(), body);
-            case Effect.TouchBlock touch -> mayBeWatched(touch.pointer(), body);
-            case Effect.Escape escape -> mayBeWatched(escape.pointer(), body);
-            default -> true;
-        }).toList();
+        List<Effect> effects =
+                switch (instruction.opcode()) {
+                    case "load" -> List.of(touch(instruction.operand(0), instruction.type(), Effect.READ));
+                    case "store" ->
+                        List.of(touch(
+                                instruction.operand(1), instruction.operand(0).type(), Effect.WRITE));
+                    case "atomicrmw", "cmpxchg" ->
+                        List.of(touch(
+                                instruction.operand(0), instruction.operand(1).type(), Effect.WRITE));
+                    case "call", "invoke" -> ofCall(instruction);
+                    default ->
+                        isUnknown(instruction) && line.text().contains("ptr ")
+                                ? List.<Effect>of(new Effect.Unchecked(true))
+                                : List.<Effect>of();
+                };
+        return effects.stream()
+                .filter(effect -> switch (effect) {
+                    case Effect.Touch touch -> mayBeWatched(touch.address(), body);
+                    case Effect.TouchBlock touch -> mayBeWatched(touch.pointer(), body);
+                    case Effect.Escape escape -> mayBeWatched(escape.pointer(), body);
+                    default -> true;
+                })
+                .toList();
     }
 
     private List<Effect> ofCall(Instruction call) {
         List<Effect> effects = new ArrayList<>();
-        call.parameters().stream().filter(parameter -> parameter.copiedBytes() > 0)
-                .forEach(parameter -> effects.add(new Effect.Touch(parameter.value(), Sum.of(parameter.copiedBytes()), Effect.READ)));
+        call.parameters().stream()
+                .filter(parameter -> parameter.copiedBytes() > 0)
+                .forEach(parameter ->
+                        effects.add(new Effect.Touch(parameter.value(), Sum.of(parameter.copiedBytes()), Effect.READ)));
         List<Value> arguments = call.arguments();
         if (!(call.operand(0) instanceof Value.Global(String name))) {
             if (STREAM_HEADER.matcher(Positions.of(call.location()).file()).matches()) {
                 effects.addAll(LibraryCalls.touching(arguments, Effect.WRITE));
             } else if (open) {
-                effects.add(new Effect.PerhapsUnchecked(call.operand(0), arguments.stream().filter(LibraryCalls::isPointer).toList()));
+                effects.add(new Effect.PerhapsUnchecked(
+                        call.operand(0),
+                        arguments.stream().filter(LibraryCalls::isPointer).toList()));
             }
         } else if (module.function(name).filter(LlvmFunction::isDefined).orElse(null) instanceof LlvmFunction own) {
             int fixed = Math.min(arguments.size(), own.signature().parameters().size());
@@ -141,9 +172,16 @@ final class Effects {
     private boolean mayBeWatched(Value address, Body body) {
         Value base = body.base(address);
         return switch (base) {
-            case Value.Global(String name) -> module.global(name).filter(global -> global.isWritableHere() && global.type().bytes() > UNWATCHED_BYTES).isPresent();
-            case Value.Local _ -> !(body.definition(base) instanceof Body.Definition(int _, Instruction defined)
-                    && (defined.is("alloca") || defined.callee().equals("__errno_location") || defined.callee().startsWith("llvm.threadlocal")));
+            case Value.Global(String name) ->
+                module.global(name)
+                        .filter(global ->
+                                global.isWritableHere() && global.type().bytes() > UNWATCHED_BYTES)
+                        .isPresent();
+            case Value.Local _ ->
+                !(body.definition(base) instanceof Body.Definition(int _, Instruction defined)
+                        && (defined.is("alloca")
+                                || defined.callee().equals("__errno_location")
+                                || defined.callee().startsWith("llvm.threadlocal")));
             default -> base instanceof Value.Computed;
         };
     }
@@ -158,6 +196,8 @@ final class Effects {
 
     /** Whether it may touch memory in a way that could not be read. */
     private static boolean isUnknown(Instruction instruction) {
-        return instruction.is(Instruction.UNREADABLE) && Set.of("load", "store", "atomicrmw", "cmpxchg", "call", "invoke", "asm", "callbr").contains(instruction.modifiers().getFirst());
+        return instruction.is(Instruction.UNREADABLE)
+                && Set.of("load", "store", "atomicrmw", "cmpxchg", "call", "invoke", "asm", "callbr")
+                        .contains(instruction.modifiers().getFirst());
     }
 }

@@ -11,7 +11,6 @@ import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
 
-
 /** Adds the checks to a module that has regions. */
 public final class HostChecks {
     /** Gives every loop the one block before it in which its checks can stand. */
@@ -42,7 +41,9 @@ public final class HostChecks {
 
     private HostChecks(LlvmModule module, LlvmModule unoptimised) {
         this.module = module;
-        module.functions().stream().filter(LlvmFunction::isDefined).forEach(function -> bodies.put(function.name(), new Body(function, module)));
+        module.functions().stream()
+                .filter(LlvmFunction::isDefined)
+                .forEach(function -> bodies.put(function.name(), new Body(function, module)));
         this.effects = new Effects(module, new LibraryCalls(unoptimised), bodies);
     }
 
@@ -53,7 +54,9 @@ public final class HostChecks {
         }
         HostChecks checks = new HostChecks(module, unoptimised);
         boolean binds = unoptimised.globals().stream().anyMatch(Bindings::isBinding);
-        StringBuilder text = new StringBuilder(module.print(function -> function.name().equals(START) ? checks.announce(function, binds) : checks.check(function), (_, line) -> line));
+        StringBuilder text = new StringBuilder(module.print(
+                function -> function.name().equals(START) ? checks.announce(function, binds) : checks.check(function),
+                (_, line) -> line));
         checks.ownTests.forEach((targets, name) -> text.append(isForeign(name, targets)));
         return new LlvmModule(text + DECLARATIONS);
     }
@@ -63,7 +66,8 @@ public final class HostChecks {
         lines.add(lines.size() - 2, "  call void @__accrun_watch(ptr @__accrun_marks, i32 " + (binds ? 1 : 0) + ")");
         module.globals().stream()
                 .filter(global -> SharedVariables.isShared(global, module))
-                .forEach(global -> lines.add(lines.size() - 2, "  call void @__accrun_escape(ptr " + global.name() + ")"));
+                .forEach(global ->
+                        lines.add(lines.size() - 2, "  call void @__accrun_escape(ptr " + global.name() + ")"));
         return lines;
     }
 

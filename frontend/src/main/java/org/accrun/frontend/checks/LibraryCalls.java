@@ -1,8 +1,6 @@
 package org.accrun.frontend.checks;
 
 import java.lang.foreign.Linker;
-
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +15,6 @@ import org.accrun.frontend.llvm.Metadata;
 import org.accrun.frontend.llvm.Names;
 import org.accrun.frontend.llvm.Value;
 import org.jspecify.annotations.Nullable;
-
 
 /** What the functions that a program only declares do with the memory that they are given. */
 final class LibraryCalls {
@@ -53,7 +50,8 @@ final class LibraryCalls {
                     + "|(is|to)(upper|lower|alpha|alnum|digit|space)|__errno_location|__(mul|div)[sdx]c3|abort|__assert_fail|__cxa_(allocate_exception|free_exception|throw|rethrow|begin_catch|end_catch)"
                     + "|__dynamic_cast|_ZSt9terminatev|_ZSt\\d+__throw_.*|_ZNK?St3__1(12basic_string|12__next_prime|6__sort|9to_string).*|_ZNSt(11logic|13runtime)_error.*");
 
-    private static final Pattern RUNTIME = Pattern.compile("llvm\\..*|(__accrun|__kmpc|acc|omp)_.*|free|_Z[nd].*|pthread_([gs]etspecific|exit)|__gxx_personality_v0");
+    private static final Pattern RUNTIME = Pattern.compile(
+            "llvm\\..*|(__accrun|__kmpc|acc|omp)_.*|free|_Z[nd].*|pthread_([gs]etspecific|exit)|__gxx_personality_v0");
 
     private final LlvmModule unoptimised;
     private final Map<String, Boolean> leaking = new HashMap<>();
@@ -65,7 +63,12 @@ final class LibraryCalls {
     LibraryCalls(LlvmModule unoptimised) {
         this.unoptimised = unoptimised;
         this.sharesPointers = unoptimised.globals().stream()
-                .anyMatch(global -> holdsPointer(global.type()) && (SharedVariables.isShared(global, unoptimised) || (global.initializer().isEmpty() && isForeign(Names.plain(global.name())) && !global.name().startsWith("@_Z") && !global.name().contains("mpi_"))));
+                .anyMatch(global -> holdsPointer(global.type())
+                        && (SharedVariables.isShared(global, unoptimised)
+                                || (global.initializer().isEmpty()
+                                        && isForeign(Names.plain(global.name()))
+                                        && !global.name().startsWith("@_Z")
+                                        && !global.name().contains("mpi_"))));
     }
 
     static boolean isQuiet(String name) {
@@ -74,19 +77,28 @@ final class LibraryCalls {
 
     /** Whether it comes from a library of the user's. */
     static boolean isForeign(String name) {
-        return !RUNTIME.matcher(name).matches() && !isListed(name) && !name.startsWith("__") && Linker.nativeLinker().defaultLookup().find(name).isEmpty();
+        return !RUNTIME.matcher(name).matches()
+                && !isListed(name)
+                && !name.startsWith("__")
+                && Linker.nativeLinker().defaultLookup().find(name).isEmpty();
     }
 
     private static boolean isListed(String name) {
-        return READING.matcher(name).matches() || WRITING.matcher(name).matches() || SYNCHRONISING.matcher(name).matches();
+        return READING.matcher(name).matches()
+                || WRITING.matcher(name).matches()
+                || SYNCHRONISING.matcher(name).matches();
     }
 
     /** Whether a pointer to the function must be told from one to the program's own. */
     static boolean touchesMemory(LlvmFunction function) {
         String name = Names.plain(function.name());
         return isForeign(name)
-                || (!RUNTIME.matcher(name).matches() && !name.startsWith("_Z") && !name.startsWith("__cxa_") && !name.endsWith("close")
-                        && function.signature().parameters().stream().anyMatch(parameter -> isPointer(parameter.value())));
+                || (!RUNTIME.matcher(name).matches()
+                        && !name.startsWith("_Z")
+                        && !name.startsWith("__cxa_")
+                        && !name.endsWith("close")
+                        && function.signature().parameters().stream()
+                                .anyMatch(parameter -> isPointer(parameter.value())));
     }
 
     List<Effect> effects(String name, Instruction call) {
@@ -97,17 +109,21 @@ final class LibraryCalls {
         } else if (!effects.isEmpty() || RUNTIME.matcher(name).matches()) {
             return effects;
         }
-        List<Value> pointers = (name.equals("pthread_create") ? arguments.subList(0, 1) : arguments).stream().filter(LibraryCalls::isPointer).toList();
+        List<Value> pointers = (name.equals("pthread_create") ? arguments.subList(0, 1) : arguments)
+                .stream().filter(LibraryCalls::isPointer).toList();
         if (SYNCHRONISING.matcher(name).matches()) {
             pointers.forEach(pointer -> effects.add(new Effect.Escape(pointer)));
         } else if (isListed(name)) {
             effects.addAll(touching(pointers, READING.matcher(name).matches() ? Effect.READ : Effect.WRITE));
             call.parameters().stream()
-                    .filter(parameter -> name.contains("basic_string") && parameter.dereferenceable() > 0 && parameter.dereferenceable() <= 32)
+                    .filter(parameter -> name.contains("basic_string")
+                            && parameter.dereferenceable() > 0
+                            && parameter.dereferenceable() <= 32)
                     .forEach(string -> effects.add(new Effect.TouchBehind(string.value(), string.dereferenceable())));
         } else if (isForeign(name) || !pointers.isEmpty()) {
             arguments.stream()
-                    .filter(argument -> isPointer(argument) || (argument instanceof Value.Local && Sweep.bits(argument.type()) == Long.SIZE))
+                    .filter(argument -> isPointer(argument)
+                            || (argument instanceof Value.Local && Sweep.bits(argument.type()) == Long.SIZE))
                     .forEach(argument -> effects.add(new Effect.Escape(argument)));
             effects.add(new Effect.Unchecked(leaks(name)));
         }
@@ -118,7 +134,10 @@ final class LibraryCalls {
     }
 
     static List<Effect> touching(List<Value> arguments, int access) {
-        return arguments.stream().filter(LibraryCalls::isPointer).<Effect>map(pointer -> new Effect.TouchBlock(pointer, access)).toList();
+        return arguments.stream()
+                .filter(LibraryCalls::isPointer)
+                .<Effect>map(pointer -> new Effect.TouchBlock(pointer, access))
+                .toList();
     }
 
     /** The functions that are told how many bytes they touch. */
@@ -129,14 +148,18 @@ final class LibraryCalls {
         Value first = arguments.getFirst();
         Value second = arguments.get(1);
         return switch (name) {
-            case "memcpy", "memmove" -> List.of(new Effect.Touch(second, count, Effect.READ), new Effect.Touch(first, count, Effect.OVERWRITE));
+            case "memcpy", "memmove" ->
+                List.of(new Effect.Touch(second, count, Effect.READ), new Effect.Touch(first, count, Effect.OVERWRITE));
             case "memset" -> List.of(new Effect.Touch(first, count, Effect.OVERWRITE));
-            case "memcmp", "bcmp" -> List.of(new Effect.Touch(first, count, Effect.READ), new Effect.Touch(second, count, Effect.READ));
+            case "memcmp", "bcmp" ->
+                List.of(new Effect.Touch(first, count, Effect.READ), new Effect.Touch(second, count, Effect.READ));
             case "write", "pwrite", "pwrite64" -> List.of(new Effect.Touch(second, count, Effect.READ));
             case "read", "pread", "pread64" -> List.of(new Effect.Touch(second, count, Effect.WRITE));
-            case "fwrite", "fread" -> number(second) instanceof Sum size
-                    ? List.of(new Effect.Touch(first, size.times(count), name.equals("fwrite") ? Effect.READ : Effect.WRITE))
-                    : List.of();
+            case "fwrite", "fread" ->
+                number(second) instanceof Sum size
+                        ? List.of(new Effect.Touch(
+                                first, size.times(count), name.equals("fwrite") ? Effect.READ : Effect.WRITE))
+                        : List.of();
             default -> List.of();
         };
     }
@@ -144,7 +167,9 @@ final class LibraryCalls {
     private static @Nullable Sum number(Value value) {
         return value instanceof Value.Int constant
                 ? Sum.of(constant.value())
-                : value instanceof Value.Local && Sweep.bits(value.type()) > 0 ? Sum.of(new Sum.Leaf(value, false)) : null;
+                : value instanceof Value.Local && Sweep.bits(value.type()) > 0
+                        ? Sum.of(new Sum.Leaf(value, false))
+                        : null;
     }
 
     static boolean isPointer(Value value) {
@@ -179,7 +204,8 @@ final class LibraryCalls {
             // The program can store nothing in a C struct whose members it does not know.
             return type.text("flags").contains("DIFlagFwdDecl")
                     ? !type.text("identifier").isEmpty()
-                    : type.node("elements").nodes().stream().anyMatch(member -> member.is("DIDerivedType") && leadsToPointers(member, true));
+                    : type.node("elements").nodes().stream()
+                            .anyMatch(member -> member.is("DIDerivedType") && leadsToPointers(member, true));
         }
         return !type.is("DIBasicType") && leadsToPointers(type.node("baseType"), behind);
     }

@@ -13,7 +13,6 @@ import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.Value;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * Decides where each access of a function is checked. One that moves evenly through a loop is checked once, before the loop,
  * for all that it will touch. Nothing moves across an instruction that may set marks.
@@ -49,7 +48,10 @@ final class Placement {
         for (int node = 0; node < segments.length; node++) {
             List<Body.Line> lines = body.block(node).lines();
             segments[node] = new int[lines.size()];
-            int start = (int) lines.stream().takeWhile(line -> line.text().contains(" = phi ") || line.text().contains(" = landingpad ")).count();
+            int start = (int) lines.stream()
+                    .takeWhile(line ->
+                            line.text().contains(" = phi ") || line.text().contains(" = landingpad "))
+                    .count();
             for (int index = 0; index < lines.size(); index++) {
                 segments[node][index] = start;
                 if (effects.isLoud(lines.get(index).instruction())) {
@@ -69,7 +71,10 @@ final class Placement {
     private void noteExits(int node) {
         for (int next : body.graph.successors(node)) {
             if (!body.block(next).lines().getLast().instruction().is("unreachable")) {
-                loops(node).filter(loop -> !body.graph.holds(loop, next) && !body.graph.latches(loop).contains(node)).forEach(leftEarly::add);
+                loops(node)
+                        .filter(loop -> !body.graph.holds(loop, next)
+                                && !body.graph.latches(loop).contains(node))
+                        .forEach(leftEarly::add);
             }
         }
     }
@@ -84,14 +89,38 @@ final class Placement {
         for (Check wider; (wider = overLoop(check, point.node())) != null; check = wider) {
             point = end(body.preheader(body.loopOf(point.node())));
         }
-        List<Object> key = List.of(point.node(), segments[point.node()][point.index()], check.start().variablePart(), check.spans(), check.access());
-        List<Check> earlier = check.bytes().isConstant() && check.access() != Effect.OVERWRITE && latest.get(key) instanceof Point last && last.index() <= point.index() ? at(last) : List.<Check>of();
+        List<Object> key = List.of(
+                point.node(),
+                segments[point.node()][point.index()],
+                check.start().variablePart(),
+                check.spans(),
+                check.access());
+        List<Check> earlier = check.bytes().isConstant()
+                        && check.access() != Effect.OVERWRITE
+                        && latest.get(key) instanceof Point last
+                        && last.index() <= point.index()
+                ? at(last)
+                : List.<Check>of();
         for (int i = 0; i < earlier.size(); i++) {
             Check other = earlier.get(i);
             long low = Math.min(other.start().constant(), check.start().constant());
-            long high = Math.max(other.start().constant() + other.bytes().constant(), check.start().constant() + check.bytes().constant());
-            if (other.bytes().isConstant() && key.subList(2, 5).equals(List.of(other.start().variablePart(), other.spans(), other.access())) && high - low <= SHARED_BYTES) {
-                earlier.set(i, new Check(check.start().variablePart().plus(low), Sum.of(high - low), check.spans(), check.access()));
+            long high = Math.max(
+                    other.start().constant() + other.bytes().constant(),
+                    check.start().constant() + check.bytes().constant());
+            if (other.bytes().isConstant()
+                    && key.subList(2, 5).equals(List.of(other.start().variablePart(), other.spans(), other.access()))
+                    && high - low
+                            <= SHARED_BYTES
+                                    + Math.max(
+                                            other.bytes().constant(),
+                                            check.bytes().constant())) {
+                earlier.set(
+                        i,
+                        new Check(
+                                check.start().variablePart().plus(low),
+                                Sum.of(high - low),
+                                check.spans(),
+                                check.access()));
                 return;
             }
         }
@@ -119,7 +148,8 @@ final class Placement {
         Sweep sweep = sweeps.computeIfAbsent(loop, _ -> new Sweep(body, loop));
         Sweep.Course start = body.graph.dominates(node, sweep.latch()) ? sweep.of(check.start()) : null;
         List<Sum> sizes = new ArrayList<>();
-        for (Sum size : Stream.concat(Stream.of(check.bytes()), check.spans().stream()).toList()) {
+        for (Sum size :
+                Stream.concat(Stream.of(check.bytes()), check.spans().stream()).toList()) {
             if (start == null || !(sweep.of(size) instanceof Sweep.Course course) || !course.isFixed()) {
                 return null;
             }
@@ -134,7 +164,17 @@ final class Placement {
             sizes.add(start.step().times(repetitions));
         }
         // There may be gaps, whose bytes the host keeps.
-        return new Check(start.first(), sizes.getFirst(), List.copyOf(sizes.subList(1, sizes.size())), Math.min(check.access(), Effect.WRITE));
+        Sum first = start.first();
+        Sum bytes = sizes.removeFirst();
+        for (Sum span : sizes.stream().filter(Sum::isConstant).toList()) {
+            first = first.plus(Math.min(0, span.constant()));
+            bytes = bytes.plus(Math.abs(span.constant()));
+        }
+        return new Check(
+                first,
+                bytes,
+                sizes.stream().filter(span -> !span.isConstant()).toList(),
+                Math.min(check.access(), Effect.WRITE));
     }
 
     private boolean canLeave(int loop) {

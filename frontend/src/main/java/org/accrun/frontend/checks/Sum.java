@@ -4,7 +4,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.accrun.frontend.llvm.Value;
 
-
 /** A number of 64 bits that a check computes: a constant, plus multiples of some terms. */
 record Sum(long constant, Map<Sum.Term, Long> terms) {
     /** What a sum cannot take apart. */
@@ -50,7 +49,9 @@ record Sum(long constant, Map<Sum.Term, Long> terms) {
     }
 
     Sum times(Sum other) {
-        return isConstant() ? other.times(constant) : other.isConstant() ? times(other.constant) : of(new Product(this, other));
+        return isConstant()
+                ? other.times(constant)
+                : other.isConstant() ? times(other.constant) : of(new Product(this, other));
     }
 
     /** Without its constant. */

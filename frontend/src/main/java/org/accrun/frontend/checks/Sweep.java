@@ -9,7 +9,6 @@ import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Value;
 import org.jspecify.annotations.Nullable;
 
-
 /** How the numbers and addresses of one loop move from iteration to iteration, where they do so evenly. */
 final class Sweep {
     /** A value in the first iteration, and what each further one adds. Both are known before the loop. */
@@ -52,7 +51,11 @@ final class Sweep {
     @Nullable
     Sum repetitions(boolean leftElsewhere) {
         Instruction branch = body.block(latch()).lines().getLast().instruction();
-        if (leftElsewhere || !branch.is("br") || branch.operands().isEmpty() || !(body.definition(branch.operand(0)) instanceof Body.Definition(int _, Instruction test)) || !test.is("icmp")) {
+        if (leftElsewhere
+                || !branch.is("br")
+                || branch.operands().isEmpty()
+                || !(body.definition(branch.operand(0)) instanceof Body.Definition(int _, Instruction test))
+                || !test.is("icmp")) {
             return null;
         }
         String predicate = test.modifiers().getLast();
@@ -64,11 +67,17 @@ final class Sweep {
         }
         boolean closes = gap.step().constant() < 0;
         // While the right operand is the greater, the gap must close; while the left one is, it must rise to zero.
-        boolean ends = predicate.length() == 2 ? goesOnIfTrue == predicate.equals("ne") : closes == (goesOnIfTrue == (predicate.charAt(1) == 'l'));
+        boolean ends = predicate.length() == 2
+                ? goesOnIfTrue == predicate.equals("ne")
+                : closes == (goesOnIfTrue == (predicate.charAt(1) == 'l'));
         boolean includesEqual = predicate.length() == 3 && goesOnIfTrue == (predicate.charAt(2) == 'e');
         Sum distance = gap.first().times(closes ? 1 : -1).plus(includesEqual ? 1 : 0);
         long step = Math.abs(gap.step().constant());
-        return !ends ? null : distance.isConstant() ? Sum.of(Math.max(0, Math.ceilDiv(distance.constant(), step))) : Sum.of(new Sum.Steps(distance, step));
+        return !ends
+                ? null
+                : distance.isConstant()
+                        ? Sum.of(Math.max(0, Math.ceilDiv(distance.constant(), step)))
+                        : Sum.of(new Sum.Steps(distance, step));
     }
 
     private @Nullable Course gap(Instruction test, boolean signed) {
@@ -81,11 +90,15 @@ final class Sweep {
     Course of(Sum sum) {
         Course total = Course.fixed(Sum.of(sum.constant()));
         for (Map.Entry<Sum.Term, Long> term : sum.terms().entrySet()) {
-            Course course = switch (term.getKey()) {
-                case Sum.Leaf leaf -> of(leaf.value(), leaf.signed());
-                case Sum.Product(Sum left, Sum right) -> product(of(left), of(right));
-                case Sum.Steps(Sum distance, long step) -> of(distance) instanceof Course inner && inner.isFixed() ? Course.fixed(Sum.of(new Sum.Steps(inner.first(), step))) : null;
-            };
+            Course course =
+                    switch (term.getKey()) {
+                        case Sum.Leaf leaf -> of(leaf.value(), leaf.signed());
+                        case Sum.Product(Sum left, Sum right) -> product(of(left), of(right));
+                        case Sum.Steps(Sum distance, long step) ->
+                            of(distance) instanceof Course inner && inner.isFixed()
+                                    ? Course.fixed(Sum.of(new Sum.Steps(inner.first(), step)))
+                                    : null;
+                    };
             if (course == null) {
                 return null;
             }
@@ -101,11 +114,15 @@ final class Sweep {
         }
         Sum.Leaf leaf = new Sum.Leaf(value, signed || bits == Long.SIZE);
         return switch (value) {
-            case Value.Int number -> Course.fixed(Sum.of(leaf.signed() ? number.value() : number.value() & ((1L << bits) - 1)));
+            case Value.Int number ->
+                Course.fixed(Sum.of(leaf.signed() ? number.value() : number.value() & ((1L << bits) - 1)));
             case Value.Zero _ -> Course.fixed(Sum.ZERO);
             case Value.Global _ -> Course.fixed(Sum.of(leaf));
             case Value.Computed(Instruction computed) -> computed.is("getelementptr") ? computed(computed, true) : null;
-            case Value.Local _ -> body.definition(value) instanceof Body.Definition defined && body.graph.holds(loop, defined.node()) ? inside(leaf, defined) : Course.fixed(Sum.of(leaf));
+            case Value.Local _ ->
+                body.definition(value) instanceof Body.Definition defined && body.graph.holds(loop, defined.node())
+                        ? inside(leaf, defined)
+                        : Course.fixed(Sum.of(leaf));
             default -> null;
         };
     }
@@ -114,7 +131,12 @@ final class Sweep {
         Optional<Course> course = known.get(leaf);
         if (course == null) {
             depth++;
-            course = Optional.ofNullable(depth > MOST_DEPTH ? null : defined.instruction().is("phi") ? recurrence(leaf, defined) : computed(defined.instruction(), leaf.signed()));
+            course = Optional.ofNullable(
+                    depth > MOST_DEPTH
+                            ? null
+                            : defined.instruction().is("phi")
+                                    ? recurrence(leaf, defined)
+                                    : computed(defined.instruction(), leaf.signed()));
             depth--;
             known.put(leaf, course);
         }
@@ -133,25 +155,40 @@ final class Sweep {
         once.known.put(leaf, Optional.of(Course.fixed(Sum.of(leaf))));
         Course next = once.of(phi.operand(back), leaf.signed());
         Course start = of(phi.operand(1 - back), leaf.signed());
-        Sum step = next == null || !next.isFixed() ? null : next.first().plus(Sum.of(leaf).times(-1));
+        Sum step = next == null || !next.isFixed()
+                ? null
+                : next.first().plus(Sum.of(leaf).times(-1));
         return start == null || step == null || step.mentions(leaf.value()) ? null : new Course(start.first(), step);
     }
 
     private @Nullable Course computed(Instruction instruction, boolean signed) {
         boolean wide = bits(instruction.type()) == Long.SIZE;
         List<String> flags = instruction.modifiers();
-        if (!wide && !flags.contains(signed ? "nsw" : "nuw") && !instruction.is("or") && !instruction.is("zext") && !(signed && instruction.is("sext"))) {
+        if (!wide
+                && !flags.contains(signed ? "nsw" : "nuw")
+                && !instruction.is("or")
+                && !instruction.is("zext")
+                && !(signed && instruction.is("sext"))) {
             return null;
         }
         return switch (instruction.opcode()) {
             case "add" -> sum(of(instruction.operand(0), signed), of(instruction.operand(1), signed), 1);
-            case "or" -> flags.contains("disjoint") ? sum(of(instruction.operand(0), signed), of(instruction.operand(1), signed), 1) : null;
+            case "or" ->
+                flags.contains("disjoint")
+                        ? sum(of(instruction.operand(0), signed), of(instruction.operand(1), signed), 1)
+                        : null;
             case "sub" -> sum(of(instruction.operand(0), signed), of(instruction.operand(1), signed), -1);
             case "mul" -> product(of(instruction.operand(0), signed), of(instruction.operand(1), signed));
-            case "shl" -> instruction.operand(1) instanceof Value.Int shift ? product(of(instruction.operand(0), signed), Course.fixed(Sum.of(1L << shift.value()))) : null;
+            case "shl" ->
+                instruction.operand(1) instanceof Value.Int shift
+                        ? product(of(instruction.operand(0), signed), Course.fixed(Sum.of(1L << shift.value())))
+                        : null;
             case "sext" -> of(instruction.operand(0), true);
             case "trunc" -> of(instruction.operand(0), signed);
-            case "zext" -> flags.contains("nneg") && of(instruction.operand(0), true) instanceof Course course ? course : of(instruction.operand(0), false);
+            case "zext" ->
+                flags.contains("nneg") && of(instruction.operand(0), true) instanceof Course course
+                        ? course
+                        : of(instruction.operand(0), false);
             case "getelementptr" -> address(instruction);
             default -> null;
         };
@@ -186,6 +223,8 @@ final class Sweep {
 
     /** 0 for a type that no sum can hold. */
     static int bits(LlvmType type) {
-        return type.equals(LlvmType.Primitive.POINTER) ? Long.SIZE : type instanceof LlvmType.Int(int bits) && bits > 1 && bits <= Long.SIZE ? bits : 0;
+        return type.equals(LlvmType.Primitive.POINTER)
+                ? Long.SIZE
+                : type instanceof LlvmType.Int(int bits) && bits > 1 && bits <= Long.SIZE ? bits : 0;
     }
 }

@@ -50,7 +50,8 @@ final class Compilation {
         if (String.valueOf(source.getFileName()).matches(CMAKE_PROBE)) {
             flags.addAll(AS_GCC);
         }
-        compiler = new SourceCompiler(workspace, support, new CompileOptions(flags, request.libraries(), List.of(), false));
+        compiler = new SourceCompiler(
+                workspace, support, new CompileOptions(flags, request.libraries(), List.of(), false));
         if (!request.offloading.openAcc) {
             compiler.ignore("acc", "_OPENACC");
         }
@@ -106,7 +107,8 @@ final class Compilation {
         return new Unit(Files.readAllBytes(bitcode))
                 .with(Unit.Fact.CXX, cxx)
                 .with(Unit.Fact.TARGET, offloading.target())
-                .with(Unit.Fact.FAST_MATH, offloading.fastMath).with(Unit.Fact.MANAGED, offloading.managed)
+                .with(Unit.Fact.FAST_MATH, offloading.fastMath)
+                .with(Unit.Fact.MANAGED, offloading.managed)
                 .with(Unit.Fact.EXPLAIN, offloading.explain)
                 .withSources(sources);
     }

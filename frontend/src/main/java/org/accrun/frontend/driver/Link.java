@@ -1,8 +1,5 @@
 package org.accrun.frontend.driver;
 
-import org.accrun.frontend.Libraries;
-
-
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -13,6 +10,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.Libraries;
 import org.accrun.frontend.Probes;
 import org.accrun.frontend.ProgramFile;
 import org.accrun.frontend.ProgramLinker;
@@ -109,7 +107,10 @@ final class Link {
         return new Unit(Files.readAllBytes(bitcode))
                 .with(Unit.Fact.CXX, units.stream().anyMatch(unit -> unit.has(Unit.Fact.CXX)))
                 .with(Unit.Fact.FAST_MATH, units.stream().allMatch(unit -> unit.has(Unit.Fact.FAST_MATH)))
-                .with(Unit.Fact.MANAGED, request.offloading.managed || units.stream().anyMatch(unit -> unit.has(Unit.Fact.MANAGED))).with(Unit.Fact.TARGET, target(units));
+                .with(
+                        Unit.Fact.MANAGED,
+                        request.offloading.managed || units.stream().anyMatch(unit -> unit.has(Unit.Fact.MANAGED)))
+                .with(Unit.Fact.TARGET, target(units));
     }
 
     /** The link's own flag wins. */

@@ -21,7 +21,8 @@ public final class Offloading {
     boolean openAcc = true;
     boolean openMp;
     boolean fastMath;
-    boolean explain; boolean managed;
+    boolean explain;
+    boolean managed;
 
     private final Set<String> targets = new TreeSet<>();
     private final List<String> cudaLibraries = new ArrayList<>();
@@ -37,7 +38,9 @@ public final class Offloading {
         Offloading offloading = new Offloading(ignore);
         flags.forEach(offloading::take);
         if (offloading.fastMath || offloading.targets.stream().anyMatch(target -> !target.equals("gpu"))) {
-            ignore.accept(String.join(" ", flags), "here only its kind of memory counts; use --device and --fast-math for the rest");
+            ignore.accept(
+                    String.join(" ", flags),
+                    "here only its kind of memory counts; use --device and --fast-math for the rest");
         }
         return offloading.managed;
     }

@@ -104,7 +104,8 @@ public final class AddressedStorage {
             if (unlisted && addressTaken.contains(global.name())) {
                 lines.add(
                         lines.size() - 2,
-                        "  call void @__accrun_static(ptr " + global.name() + ", i64 " + global.type().bytes() + ", i32 " + (global.isConstant() ? 1 : 0) + ")");
+                        "  call void @__accrun_static(ptr " + global.name() + ", i64 "
+                                + global.type().bytes() + ", i32 " + (global.isConstant() ? 1 : 0) + ")");
             }
         }
         return lines;

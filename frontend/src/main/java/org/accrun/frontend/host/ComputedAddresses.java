@@ -11,7 +11,6 @@ import java.util.stream.Stream;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.Names;
 
-
 /** Has one function compute the addresses of some globals on entry, where it used them as constants. */
 final class ComputedAddresses {
     private final Set<String> moved;

@@ -4,15 +4,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.lift.SourceNames;
-import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Names;
@@ -51,7 +48,9 @@ public final class LargeGlobals {
         }
         List<String> allocations = new ArrayList<>();
         StringBuilder text = new StringBuilder(module.print(
-                function -> new ComputedAddresses(sizes.keySet(), "%.large", name -> "load ptr, ptr " + name).rewrite(function), (global, line) -> {
+                function -> new ComputedAddresses(sizes.keySet(), "%.large", name -> "load ptr, ptr " + name)
+                        .rewrite(function),
+                (global, line) -> {
                     if (!sizes.containsKey(global.name())) {
                         return Constructors.withoutTable(global, line);
                     }

@@ -1,18 +1,16 @@
 package org.accrun.frontend.host;
 
-import java.util.HashSet;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.accrun.compiler.ir.Region;
-
-
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.accrun.compiler.ir.Program;
+import org.accrun.compiler.ir.Region;
 import org.accrun.frontend.lift.Markers;
 import org.accrun.frontend.lift.RegionSite;
 import org.accrun.frontend.llvm.LlvmFunction;
@@ -38,8 +36,13 @@ public final class Launches {
     private Launches(LlvmModule module, List<RegionSite> sites) {
         this.module = module;
         this.sites = sites;
-        this.variables = module.globals().stream().filter(LlvmGlobal::isWritableHere).map(LlvmGlobal::name).collect(Collectors.toSet());
-        sites.stream().filter(site -> site.construct() != Region.Construct.KERNELS).forEach(site -> privatising.add(site.body().name()));
+        this.variables = module.globals().stream()
+                .filter(LlvmGlobal::isWritableHere)
+                .map(LlvmGlobal::name)
+                .collect(Collectors.toSet());
+        sites.stream()
+                .filter(site -> site.construct() != Region.Construct.KERNELS)
+                .forEach(site -> privatising.add(site.body().name()));
         sites.forEach(site -> indices.put(site.outlined().name(), indices.size()));
     }
 
@@ -48,7 +51,8 @@ public final class Launches {
         if (sites.isEmpty()) {
             return module.print(launches::lower, LargeGlobals::keepZeroed);
         }
-        launches.added.append("declare i32 @__accrun_launch(i64, ptr)\ndeclare ptr @__accrun_surrogate(ptr) nounwind\n");
+        launches.added.append(
+                "declare i32 @__accrun_launch(i64, ptr)\ndeclare ptr @__accrun_surrogate(ptr) nounwind\n");
         for (int index = 0; index < sites.size(); index++) {
             launches.addLaunch(index);
         }
@@ -72,7 +76,8 @@ public final class Launches {
             return List.of("define internal void " + function.name() + "(" + parameters + ") { ret void }");
         }
         List<String> lines = privatising.contains(function.name())
-                ? new ComputedAddresses(variables, "%.own", name -> "call ptr @__accrun_surrogate(ptr " + name + ")").rewrite(function)
+                ? new ComputedAddresses(variables, "%.own", name -> "call ptr @__accrun_surrogate(ptr " + name + ")")
+                        .rewrite(function)
                 : function.lines();
         return HugeFunctions.keepFromOptimiser(lines).stream()
                 .map(line -> RegionSite.isFork(line) ? lowerFork(line) : line)
@@ -98,7 +103,9 @@ public final class Launches {
         StringBuilder values = new StringBuilder();
         StringBuilder counts = new StringBuilder();
         StringBuilder sizes = new StringBuilder();
-        List<String> words = new ArrayList<>(); StringBuilder reloads = new StringBuilder(); StringBuilder reloaded = new StringBuilder();
+        List<String> words = new ArrayList<>();
+        StringBuilder reloads = new StringBuilder();
+        StringBuilder reloaded = new StringBuilder();
         for (int i = 0; i < captures.size(); i++) {
             String value = captures.get(i).type() + " %value" + i;
             values.append(", ").append(value);
@@ -117,7 +124,9 @@ public final class Launches {
         addArray("%arguments", words);
         added.append("  %answer = call i32 @__accrun_launch(i64 " + index + ", ptr %arguments)\n")
                 .append("  %here = icmp ne i32 %answer, 0\n  br i1 %here, label %run, label %done\nrun:\n")
-                .append(reloads).append("  call void " + site.outlined().name() + "(ptr %thread, ptr %thread" + reloaded + ") noinline\n")
+                .append(reloads)
+                .append("  call void " + site.outlined().name() + "(ptr %thread, ptr %thread" + reloaded
+                        + ") noinline\n")
                 .append("  br label %done\ndone:\n  ret void\n}\n");
     }
 

@@ -1,8 +1,5 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.frontend.llvm.FlowGraph;
-
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +15,7 @@ import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.ir.text.IrParser;
 import org.accrun.frontend.llvm.BasicBlock;
+import org.accrun.frontend.llvm.FlowGraph;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.Parameter;

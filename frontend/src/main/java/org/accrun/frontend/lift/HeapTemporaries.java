@@ -1,8 +1,5 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.frontend.llvm.FlowGraph;
-
-
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -11,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.accrun.frontend.llvm.FlowGraph;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType.Primitive;

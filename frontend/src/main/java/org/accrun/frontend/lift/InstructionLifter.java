@@ -1,8 +1,5 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.frontend.llvm.FlowGraph;
-
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +10,7 @@ import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Type;
 import org.accrun.frontend.lift.Memory.Location;
 import org.accrun.frontend.llvm.BasicBlock;
+import org.accrun.frontend.llvm.FlowGraph;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.Value;
 

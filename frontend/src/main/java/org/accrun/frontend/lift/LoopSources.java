@@ -1,8 +1,5 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.frontend.llvm.FlowGraph;
-
-
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -18,6 +15,7 @@ import org.accrun.compiler.ir.LoopDirective;
 import org.accrun.compiler.ir.LoopSource;
 import org.accrun.compiler.ir.Reduction;
 import org.accrun.compiler.ir.Stmt;
+import org.accrun.frontend.llvm.FlowGraph;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Metadata;

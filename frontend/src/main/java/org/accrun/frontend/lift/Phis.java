@@ -1,8 +1,5 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.frontend.llvm.FlowGraph;
-
-
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -13,6 +10,7 @@ import java.util.Set;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Var;
+import org.accrun.frontend.llvm.FlowGraph;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.Value;
 

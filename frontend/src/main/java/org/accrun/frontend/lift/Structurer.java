@@ -1,8 +1,5 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.frontend.llvm.FlowGraph;
-
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +8,7 @@ import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.LoopSource;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
+import org.accrun.frontend.llvm.FlowGraph;
 
 /**
  * Turns a reducible graph into nested statements, after Ramsey's "Beyond Relooper". A block is placed under its

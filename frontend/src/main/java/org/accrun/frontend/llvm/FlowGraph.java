@@ -1,8 +1,5 @@
 package org.accrun.frontend.llvm;
 
-import java.util.stream.IntStream;
-
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,6 +8,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * The reachable blocks of a reducible function, numbered in reverse postorder, with their dominators and loops. So an
@@ -88,18 +86,25 @@ public final class FlowGraph {
         return a;
     }
 
-    public boolean dominates(int first, int second) { return commonDominator(first, second) == first; }
+    public boolean dominates(int first, int second) {
+        return commonDominator(first, second) == first;
+    }
 
     /** If it is not, neither its dominators nor its loops mean anything. */
     public boolean isReducible() {
-        return IntStream.range(0, size()).allMatch(node -> latches(node).stream().allMatch(latch -> dominates(node, latch)));
+        return IntStream.range(0, size())
+                .allMatch(node -> latches(node).stream().allMatch(latch -> dominates(node, latch)));
     }
 
     /** The innermost loop that holds a block, or NONE. */
-    public int loopOf(int node) { return innermostLoop[node]; }
+    public int loopOf(int node) {
+        return innermostLoop[node];
+    }
 
     /** The loop around a loop, or NONE. */
-    public int outerLoop(int loop) { return outerLoop[loop]; }
+    public int outerLoop(int loop) {
+        return outerLoop[loop];
+    }
 
     public boolean isHeader(int node) {
         return innermostLoop[node] == node;

@@ -22,7 +22,8 @@ public record Instruction(
         LlvmType subject,
         List<Value> operands,
         List<String> labels,
-        List<Long> alignments, List<Parameter> parameters,
+        List<Long> alignments,
+        List<Parameter> parameters,
         Metadata location,
         Metadata about) {
     /** The opcode of a line that could not be read. Its one modifier is the opcode that it has. */

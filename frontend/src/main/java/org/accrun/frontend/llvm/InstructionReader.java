@@ -14,7 +14,8 @@ final class InstructionReader {
     private final List<Value> operands = new ArrayList<>();
     private final List<String> labels = new ArrayList<>();
     private final List<Long> alignments = new ArrayList<>();
-    private final List<Parameter> parameters = new ArrayList<>(); private LlvmType subject = Primitive.VOID;
+    private final List<Parameter> parameters = new ArrayList<>();
+    private LlvmType subject = Primitive.VOID;
     private Metadata location = Metadata.NONE;
     private Metadata about = Metadata.NONE;
 
@@ -76,7 +77,8 @@ final class InstructionReader {
     }
 
     private Instruction build(String result, String opcode, List<String> modifiers, LlvmType type) {
-        return new Instruction(result, opcode, modifiers, type, subject, operands, labels, alignments, parameters, location, about);
+        return new Instruction(
+                result, opcode, modifiers, type, subject, operands, labels, alignments, parameters, location, about);
     }
 
     /** Reads the operands, and gives the type of the result. */
@@ -202,7 +204,8 @@ final class InstructionReader {
                 in.item();
             } else {
                 Parameter argument = reader.parameter();
-                operands.add(argument.value()); parameters.add(argument);
+                operands.add(argument.value());
+                parameters.add(argument);
                 alignments.add(argument.alignment());
             }
             in.accept(",");

@@ -1,13 +1,11 @@
 package org.accrun.frontend.llvm;
 
-import java.util.Objects;
-
-
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -75,7 +73,9 @@ public final class LlvmModule {
                 .map(line -> globals.computeIfAbsent(name, _ -> LlvmGlobal.read(line, this)));
     }
 
-    public String line(LlvmGlobal global) { return Objects.requireNonNull(globalLines.get(global.name())); }
+    public String line(LlvmGlobal global) {
+        return Objects.requireNonNull(globalLines.get(global.name()));
+    }
 
     /** The bytes of the constant string that {@code value} points at. */
     public Optional<byte[]> string(Value value) {

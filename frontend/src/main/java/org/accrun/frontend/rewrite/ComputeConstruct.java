@@ -14,7 +14,9 @@ final class ComputeConstruct {
         Position position = directive.position();
         unit.edits()
                 .enclose(
-                        pragma, end, DataDirectives.begin(unit, construct.name().toLowerCase(Locale.ROOT), directive, pragma, end));
+                        pragma,
+                        end,
+                        DataDirectives.begin(unit, construct.name().toLowerCase(Locale.ROOT), directive, pragma, end));
         Code region = new Code(unit);
         region.add("__accrun_region(" + construct.ordinal() + ", " + Code.literal(Code.bytesOf(position.file())) + ", "
                 + position.line() + ", " + position.column() + ");");

@@ -40,7 +40,16 @@ final class DataDirectives {
     static void declare(Unit unit, int pragma, Directive directive) {
         if (unit.tokens().scope(pragma) == Tokens.Scope.FUNCTION) {
             checkNotSoleStatement(unit, pragma, directive);
-            unit.edits().insertAfter(pragma, begin(unit, "declare", directive, pragma, unit.tokens().closing(unit.tokens().parent(pragma))).toString());
+            unit.edits()
+                    .insertAfter(
+                            pragma,
+                            begin(
+                                            unit,
+                                            "declare",
+                                            directive,
+                                            pragma,
+                                            unit.tokens().closing(unit.tokens().parent(pragma)))
+                                    .toString());
             return;
         }
         for (Clause clause : directive.clauses()) {

@@ -48,7 +48,10 @@ public final class Rewriter {
         if (!preprocessed.contains("#pragma acc") && !preprocessed.contains("#pragma omp")) {
             return preprocessed;
         }
-        Unit unit = new Unit(Lexer.tokens(preprocessed), cplusplus ? Dialect.CPP : Dialect.C, Integer.toHexString(preprocessed.hashCode()));
+        Unit unit = new Unit(
+                Lexer.tokens(preprocessed),
+                cplusplus ? Dialect.CPP : Dialect.C,
+                Integer.toHexString(preprocessed.hashCode()));
         try {
             new Rewriter(unit, warning -> warnings.accept(decoded(warning))).run();
         } catch (Failure failure) {

@@ -47,7 +47,10 @@ final class Site {
                 site.add(clause);
             }
         }
-        if (!scope.isEmpty()) { site.row("scope", Position.UNKNOWN, List.of(), scope); } return site.arguments();
+        if (!scope.isEmpty()) {
+            site.row("scope", Position.UNKNOWN, List.of(), scope);
+        }
+        return site.arguments();
     }
 
     /** Evaluates the directive's {@code if} clause, and returns the variable that holds it, or nothing. */

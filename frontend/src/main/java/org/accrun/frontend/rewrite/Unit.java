@@ -11,10 +11,12 @@ final class Unit {
     private final Statements statements;
     private final Edits edits;
     private final SourceFiles sources = new SourceFiles();
-    private final String identity; private int loops;
+    private final String identity;
+    private int loops;
     private int names;
 
-    Unit(List<Token> list, Dialect dialect, String identity) { this.identity = identity;
+    Unit(List<Token> list, Dialect dialect, String identity) {
+        this.identity = identity;
         this.tokens = new Tokens(list);
         this.dialect = dialect;
         this.statements = new Statements(tokens);
@@ -42,7 +44,9 @@ final class Unit {
     }
 
     /** The text of a {@code scope} row, for the tokens from one to another. */
-    String scope(int first, int last) { return identity + " " + first + " " + last; }
+    String scope(int first, int last) {
+        return identity + " " + first + " " + last;
+    }
 
     int nextLoopId() {
         return ++loops;

@@ -90,7 +90,8 @@ public final class ActivityQueues {
 
     /** Notes that work on a mapping goes to {@code queue}. Synchronous work first waits for the queued work on that mapping. */
     public void use(Mapping mapping, ActivityQueue queue) {
-        if (queue.isSynchronous() && !isOnlyUser(queue)) { waitForUsers(mapping, queue);
+        if (queue.isSynchronous() && !isOnlyUser(queue)) {
+            waitForUsers(mapping, queue);
         }
         mapping.queues = (mapping.queues & busy) | queue.bit();
     }

@@ -1,11 +1,8 @@
 package org.accrun.runtime.data;
 
-import java.util.Map;
-
-
 import java.util.ArrayList;
 import java.util.List;
-import org.accrun.runtime.memory.HostMemory;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The attach and detach actions of one directive. Neighbouring pointers, such as the rows of a matrix, go to the device in one copy. */
@@ -36,7 +33,7 @@ final class Attachments {
         Mapping.Attachment attachment = mapping == null ? null : mapping.attachments.get(holder);
         if (mapping != null && attachment != null && (--attachment.count == 0 || finalize)) {
             mapping.attachments.remove(holder);
-            
+
             store(memory, mapping, holder, memory.watch().word(holder), queue);
         }
     }

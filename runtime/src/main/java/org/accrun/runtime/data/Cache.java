@@ -15,7 +15,6 @@ import org.accrun.runtime.memory.Validity;
 import org.accrun.runtime.report.Traffic;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * The cached copies of one device: which there are, and where. {@link Residency} fills them and gives their bytes back. They
  * do not overlap, and one that the current region or directive has used is not evicted.
@@ -53,7 +52,9 @@ public final class Cache {
 
     /** Those that have any of these device addresses. */
     List<CachedCopy> onDevice(Extent addresses) {
-        return table.device().within(addresses.start(), addresses.end()).stream().map(Cache::of).toList();
+        return table.device().within(addresses.start(), addresses.end()).stream()
+                .map(Cache::of)
+                .toList();
     }
 
     List<CachedCopy> all() {
@@ -67,7 +68,10 @@ public final class Cache {
     /** The copy that holds a device address, now or earlier in the current region. */
     public @Nullable Mapping atDeviceAddress(long address) {
         for (int i = 0; i < retired.size(); i++) {
-            if (retired.get(i).contains(address - retired.get(i).shift(), address - retired.get(i).shift() + 1)) {
+            if (retired.get(i)
+                    .contains(
+                            address - retired.get(i).shift(),
+                            address - retired.get(i).shift() + 1)) {
                 return retired.get(i);
             }
         }
@@ -76,7 +80,10 @@ public final class Cache {
 
     /** What eviction would free. */
     long idleBytes() {
-        return all().stream().filter(this::isIdle).mapToLong(copy -> copy.mapping.section().bytes()).sum();
+        return all().stream()
+                .filter(this::isIdle)
+                .mapToLong(copy -> copy.mapping.section().bytes())
+                .sum();
     }
 
     private boolean isIdle(CachedCopy copy) {
@@ -92,7 +99,8 @@ public final class Cache {
         List<Request> uncovered = new ArrayList<>();
         for (Request request : requests) {
             Section section = request.section();
-            if (containing(section.start()) instanceof CachedCopy copy && copy.mapping.contains(section.start(), section.end())) {
+            if (containing(section.start()) instanceof CachedCopy copy
+                    && copy.mapping.contains(section.start(), section.end())) {
                 copy.lastUse = epoch;
             } else {
                 uncovered.add(request);
@@ -101,10 +109,14 @@ public final class Cache {
         if (uncovered.isEmpty()) {
             return;
         }
-        makeRoom(uncovered.stream().mapToLong(request -> request.section().bytes()).sum());
+        makeRoom(uncovered.stream()
+                .mapToLong(request -> request.section().bytes())
+                .sum());
         if (!tryToCover(uncovered, true, queue)) {
             // What they would be joined with is in the way.
-            uncovered.forEach(request -> memory.residency().giveUp(overlapping(request.section().start(), request.section().end())));
+            uncovered.forEach(request -> memory.residency()
+                    .giveUp(overlapping(
+                            request.section().start(), request.section().end())));
             if (!tryToCover(uncovered, false, queue)) {
                 throw memory.exhausted(uncovered.stream().map(Request::section).toList());
             }
@@ -115,11 +127,16 @@ public final class Cache {
         Ranges all = new Ranges();
         List<Extent> extents = new ArrayList<>();
         requests.forEach(request -> extents.add(extentFor(request, generously && requests.size() == 1)));
-        extents.stream().sorted(Comparator.comparingLong(Extent::start)).forEach(extent -> all.add(extent.start(), extent.end()));
+        extents.stream()
+                .sorted(Comparator.comparingLong(Extent::start))
+                .forEach(extent -> all.add(extent.start(), extent.end()));
         Map<Extent, Request> planned = new LinkedHashMap<>();
-        requests.forEach(request -> planned.putIfAbsent(all.around(request.section().start()), request));
+        requests.forEach(
+                request -> planned.putIfAbsent(all.around(request.section().start()), request));
         List<Section> sections = planned.entrySet().stream()
-                .map(plan -> plan.getValue().section().from(plan.getKey().start(), plan.getKey().end()))
+                .map(plan -> plan.getValue()
+                        .section()
+                        .from(plan.getKey().start(), plan.getKey().end()))
                 .toList();
         List<DeviceCopy> copies = memory.place(sections, queue);
         Iterator<Request> first = planned.values().iterator();
@@ -134,7 +151,8 @@ public final class Cache {
         Extent extent = request.section().extent();
         if (generously && request.terms().watched() && request.terms().allocation() instanceof Allocation allocation) {
             Extent whole = allocation.extent();
-            boolean much = 2 * extent.bytes() > whole.bytes() || table.host().overlapping(extent.start(), extent.end()) != null;
+            boolean much = 2 * extent.bytes() > whole.bytes()
+                    || table.host().overlapping(extent.start(), extent.end()) != null;
             extent = much && bytes + whole.bytes() <= capacity / 2 ? extent.with(whole) : extent;
         }
         for (CachedCopy other : overlapping(extent.start(), extent.end())) {
@@ -165,7 +183,10 @@ public final class Cache {
     }
 
     CachedCopy wrap(Section section, DeviceCopy copy, Traffic traffic) {
-        return new CachedCopy(memory.map(section.from(copy.extent.start(), copy.extent.end()), copy), new Validity(watch, copy.extent), traffic);
+        return new CachedCopy(
+                memory.map(section.from(copy.extent.start(), copy.extent.end()), copy),
+                new Validity(watch, copy.extent),
+                traffic);
     }
 
     void add(CachedCopy copy) {
@@ -220,7 +241,9 @@ public final class Cache {
         pinned.forEach(needs -> needs.stamp(epoch));
         List<CachedCopy> victims = new ArrayList<>();
         long freed = 0;
-        for (CachedCopy copy : all().stream().sorted(Comparator.comparingLong(each -> each.lastUse)).toList()) {
+        for (CachedCopy copy : all().stream()
+                .sorted(Comparator.comparingLong(each -> each.lastUse))
+                .toList()) {
             if (freed < wanted && isIdle(copy)) {
                 victims.add(copy);
                 freed += copy.mapping.section().bytes();

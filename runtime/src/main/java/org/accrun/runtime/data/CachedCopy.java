@@ -3,7 +3,6 @@ package org.accrun.runtime.data;
 import org.accrun.runtime.memory.Validity;
 import org.accrun.runtime.report.Traffic;
 
-
 /** A copy that accrun manages, and that no program can tell exists. */
 public final class CachedCopy {
     /** Its place in the cache's table, which the present table knows nothing of. */

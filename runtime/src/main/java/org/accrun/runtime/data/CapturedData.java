@@ -1,8 +1,5 @@
 package org.accrun.runtime.data;
 
-import org.accrun.runtime.memory.HostAccess;
-
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -13,6 +10,7 @@ import org.accrun.runtime.directive.Pieces;
 import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.memory.Extent;
+import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class CapturedData {
     private record Capture(Directive construct, Row row, MemorySegment host, MemorySegment copy) {
         /** Another device may have cached the host's side meanwhile. */
-        void reclaim() { construct.watch().before(HostAccess.WRITE, extent().start(), extent().end()); }
+        void reclaim() {
+            construct.watch().before(HostAccess.WRITE, extent().start(), extent().end());
+        }
 
         Extent extent() {
             return new Extent(host.address(), host.address() + host.byteSize());
@@ -40,7 +40,8 @@ public final class CapturedData {
             if (rows.get(i).has(Row.Modifier.CAPTURE)) {
                 Pieces.of(construct, rows.get(i), (row, role, start, bytes, _, _, _) -> {
                     if (role.holdsData() && bytes > 0 && holding(start, bytes) == null) {
-                        construct.watch().before(HostAccess.WRITE, start, start + bytes); MemorySegment host = HostMemory.at(start, bytes);
+                        construct.watch().before(HostAccess.WRITE, start, start + bytes);
+                        MemorySegment host = HostMemory.at(start, bytes);
                         MemorySegment copy = Arena.ofAuto().allocate(bytes);
                         captures.add(new Capture(
                                 construct, row, host, row.has(Row.Modifier.ZERO) ? copy : copy.copyFrom(host)));
@@ -61,7 +62,8 @@ public final class CapturedData {
         }
         while (!captures.isEmpty() && captures.getLast().construct() == construct) {
             Capture capture = captures.removeLast();
-            if (capture.row().clause().copiesOut()) { capture.reclaim();
+            if (capture.row().clause().copiesOut()) {
+                capture.reclaim();
                 capture.host().copyFrom(capture.copy());
             }
         }
@@ -78,7 +80,8 @@ public final class CapturedData {
                 if (capture != null) {
                     long copy =
                             capture.copy().address() + start - capture.host().address();
-                    boolean toHost = row.clause() == Clause.UPDATE_SELF; capture.reclaim();
+                    boolean toHost = row.clause() == Clause.UPDATE_SELF;
+                    capture.reclaim();
                     HostMemory.copy(toHost ? start : copy, toHost ? copy : start, bytes);
                 }
             });
@@ -96,7 +99,8 @@ public final class CapturedData {
 
     private void exchange() {
         for (Capture capture : captures) {
-            capture.reclaim(); try (Arena arena = Arena.ofConfined()) {
+            capture.reclaim();
+            try (Arena arena = Arena.ofConfined()) {
                 MemorySegment original =
                         arena.allocate(capture.host().byteSize()).copyFrom(capture.host());
                 if (original.mismatch(capture.copy()) >= 0) {

@@ -1,22 +1,19 @@
 package org.accrun.runtime.data;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.accrun.runtime.memory.Extent;
-
-
-import java.util.ArrayList;
-import java.util.List;
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Pieces;
 import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.directive.Site;
-import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.memory.Extent;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * undo at its end. The clauses of a directive act together: their order does not matter.
  */
 public final class DataActions implements Pieces.Sink {
-    
 
     private final List<Piece> pieces = new ArrayList<>();
     private final Attachments attachments = new Attachments();
 
     /** The host's pointers that the sections lead through. */
     private final List<Extent> tables = new ArrayList<>();
+
     private int count;
     private Predicate<Long> managed = _ -> false;
 
@@ -44,7 +41,11 @@ public final class DataActions implements Pieces.Sink {
         for (int i = 0; i < count; i++) {
             Piece piece = pieces.get(i);
             Mapping mapping = piece.mapping;
-            if (mapping == null) { countEmpty(piece, memory, 1); continue; } if (piece.isCounted() && structured) {
+            if (mapping == null) {
+                countEmpty(piece, memory, 1);
+                continue;
+            }
+            if (piece.isCounted() && structured) {
                 mapping.structuredCount++;
             } else if (piece.isCounted()) {
                 mapping.dynamicCount++;
@@ -54,7 +55,8 @@ public final class DataActions implements Pieces.Sink {
             }
         }
         for (int i = 0; i < count; i++) {
-            fill(pieces.get(i), memory, uploads, queue, birth); }
+            fill(pieces.get(i), memory, uploads, queue, birth);
+        }
         uploads.send(queue);
         attachAll(memory, queue);
     }
@@ -68,7 +70,8 @@ public final class DataActions implements Pieces.Sink {
             }
             if (piece.mapping != null && piece.isCounted()) {
                 piece.mapping.structuredCount--;
-            } countEmpty(piece, memory, -1);
+            }
+            countEmpty(piece, memory, -1);
         }
         release(memory, queue);
     }
@@ -80,7 +83,8 @@ public final class DataActions implements Pieces.Sink {
         for (int i = 0; i < count; i++) {
             Piece piece = pieces.get(i);
             Mapping mapping = lookUp(piece, memory);
-            countEmpty(piece, memory, -1); if (piece.holder != 0) {
+            countEmpty(piece, memory, -1);
+            if (piece.holder != 0) {
                 attachments.detach(memory, piece.holder, finalize, queue);
             }
             if (mapping != null && piece.isCounted()) {
@@ -126,7 +130,10 @@ public final class DataActions implements Pieces.Sink {
         createAbsent(memory, false, uploads, queue, 0);
         for (Piece piece : pieces.subList(0, count)) {
             Mapping mapping = piece.mapping;
-            if (mapping != null && piece.bytes > 0 && (mapping.structuredCount++ == 0 || piece.clause().copiesIn()) && !piece.filled) {
+            if (mapping != null
+                    && piece.bytes > 0
+                    && (mapping.structuredCount++ == 0 || piece.clause().copiesIn())
+                    && !piece.filled) {
                 memory.transfers().toDevice(mapping, piece.extent(), piece.row.traffic(), uploads, queue);
             }
         }
@@ -155,7 +162,10 @@ public final class DataActions implements Pieces.Sink {
     /** A section of no elements takes no memory, but {@code present} finds its pointer. */
     private static void countEmpty(Piece piece, DeviceMemory memory, int change) {
         if (piece.bytes == 0 && piece.base != 0 && piece.elementBytes > 0 && creates(piece)) {
-            memory.emptySections.compute(piece.base, (_, count) -> (count == null ? 0 : count) + change > 0 ? (count == null ? 0 : count) + change : null);
+            memory.emptySections.compute(
+                    piece.base,
+                    (_, count) ->
+                            (count == null ? 0 : count) + change > 0 ? (count == null ? 0 : count) + change : null);
         }
     }
 
@@ -170,8 +180,6 @@ public final class DataActions implements Pieces.Sink {
         }
         return null;
     }
-
-    
 
     @Override
     public void piece(Row row, Pieces.Role role, long start, long bytes, long base, long elementBytes, long holder) {
@@ -193,11 +201,14 @@ public final class DataActions implements Pieces.Sink {
         piece.elementBytes = elementBytes;
         piece.holder = holder;
         piece.mapping = null;
-        piece.attached = false; piece.filled = false;
+        piece.attached = false;
+        piece.filled = false;
     }
 
     private void collect(Directive directive, DeviceMemory memory) {
-        managed = memory.allocations()::isManaged; tables.clear(); count = 0;
+        managed = memory.allocations()::isManaged;
+        tables.clear();
+        count = 0;
         List<Row> rows = directive.site().variables();
         for (int i = 0; i < rows.size(); i++) {
             Row row = rows.get(i);
@@ -297,7 +308,9 @@ public final class DataActions implements Pieces.Sink {
         return piece.clause() != Clause.PRESENT && piece.clause() != Clause.NO_CREATE;
     }
 
-    private static void fill(Piece piece, DeviceMemory memory, Parcels uploads, ActivityQueue queue, long birth) { Mapping mapping = piece.mapping; if (mapping == null || piece.filled) {
+    private static void fill(Piece piece, DeviceMemory memory, Parcels uploads, ActivityQueue queue, long birth) {
+        Mapping mapping = piece.mapping;
+        if (mapping == null || piece.filled) {
             return;
         }
         boolean fresh = mapping.birth == birth;
@@ -305,7 +318,8 @@ public final class DataActions implements Pieces.Sink {
         boolean copied = piece.isCopied()
                 ? piece.clause().copiesIn() && (fresh || always)
                 : fresh && piece.role == Pieces.Role.POINTERS;
-        if (copied) { memory.transfers().toDevice(mapping, piece.extent(), piece.row.traffic(), uploads, queue);
+        if (copied) {
+            memory.transfers().toDevice(mapping, piece.extent(), piece.row.traffic(), uploads, queue);
         }
     }
 
@@ -322,7 +336,9 @@ public final class DataActions implements Pieces.Sink {
 
     /** Copies out and frees what is no longer referenced. */
     private void release(DeviceMemory memory, ActivityQueue queue) {
-        attachments.flush(memory, queue); Parcels downloads = new Parcels(memory); for (int i = 0; i < count; i++) {
+        attachments.flush(memory, queue);
+        Parcels downloads = new Parcels(memory);
+        for (int i = 0; i < count; i++) {
             Piece piece = pieces.get(i);
             Mapping mapping = piece.mapping;
             if (mapping == null
@@ -334,11 +350,14 @@ public final class DataActions implements Pieces.Sink {
             if (!mapping.isReferenced()) {
                 memory.queues().waitForUsers(mapping, queue);
                 if (mapping.terms instanceof Terms terms
-                        && memory.residency().adopt(mapping, piece.extent(), terms.countedIn(piece.row.traffic()), queue)) {
+                        && memory.residency()
+                                .adopt(mapping, piece.extent(), terms.countedIn(piece.row.traffic()), queue)) {
                     continue;
                 }
             }
-            if (!mapping.isReferenced() || piece.row.has(Row.Modifier.ALWAYS) || piece.row.has(Row.Modifier.ALWAYSOUT)) {
+            if (!mapping.isReferenced()
+                    || piece.row.has(Row.Modifier.ALWAYS)
+                    || piece.row.has(Row.Modifier.ALWAYSOUT)) {
                 memory.transfers().toHost(mapping, piece.extent(), piece.row.traffic(), downloads);
             }
         }

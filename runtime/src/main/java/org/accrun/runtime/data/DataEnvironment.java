@@ -1,9 +1,7 @@
 package org.accrun.runtime.data;
 
-import java.util.function.BiConsumer;
-
-
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
@@ -18,7 +16,8 @@ public final class DataEnvironment {
     private final List<String> names;
     private final Supplier<Device> opener;
     private final Declarations declarations;
-    private final Allocations allocations; private final boolean eager;
+    private final Allocations allocations;
+    private final boolean eager;
     private final @Nullable Observer observer;
     private final ProgramMemory programMemory = new ProgramMemory(this);
     private @Nullable DeviceMemory memory;
@@ -33,7 +32,10 @@ public final class DataEnvironment {
             List<String> names,
             Supplier<Device> opener,
             Declarations declarations,
-            Allocations allocations, boolean eager, @Nullable Observer observer) { this.eager = eager;
+            Allocations allocations,
+            boolean eager,
+            @Nullable Observer observer) {
+        this.eager = eager;
         this.allocations = allocations;
         this.observer = observer;
         this.info = info;
@@ -55,7 +57,9 @@ public final class DataEnvironment {
         return info.sharedMemory();
     }
 
-    public Allocations allocations() { return allocations; }
+    public Allocations allocations() {
+        return allocations;
+    }
 
     /**
      * Carries out the data clauses or the like of a directive, with the device open and held. The thread runs no host code
@@ -94,7 +98,9 @@ public final class DataEnvironment {
         DeviceMemory memory = connect();
         while (!isShared() && declared < declarations.count()) {
             ActivityQueue queue = memory.queues().get(ActivityQueues.SYNCHRONOUS);
-            new DataActions().declare(declarations.get(declared++), memory, queue); memory.residency().settle(queue); queue.finish();
+            new DataActions().declare(declarations.get(declared++), memory, queue);
+            memory.residency().settle(queue);
+            queue.finish();
         }
         return memory;
     }
@@ -120,7 +126,8 @@ public final class DataEnvironment {
     public boolean isVacant() {
         return memory == null
                 || (memory.present().host().isEmpty()
-                        && memory.allocated().isEmpty() && !allocations.watch().isWatching()
+                        && memory.allocated().isEmpty()
+                        && !allocations.watch().isWatching()
                         && !memory.queues().isBusy());
     }
 

@@ -9,7 +9,6 @@ import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostMemory;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * Device memory that stands for a stretch of the host's, byte for byte. The mappings that lie in it, and the cache, hold it
  * together.
@@ -44,7 +43,8 @@ public final class DeviceCopy {
     int holders;
 
     /** Set while the cache holds it. */
-    @Nullable CachedCopy cached;
+    @Nullable
+    CachedCopy cached;
 
     /** A kernel has reached it by following pointers, or has followed pointers in it. */
     boolean linked;
@@ -63,7 +63,11 @@ public final class DeviceCopy {
 
     /** Memory whose address the program has chosen or is told. */
     static DeviceCopy at(Extent extent, long deviceStart, MemoryPool.@Nullable Block block) {
-        return new DeviceCopy(extent, deviceStart, block == null ? null : new Share(block), new Extent(deviceStart, deviceStart + extent.bytes()));
+        return new DeviceCopy(
+                extent,
+                deviceStart,
+                block == null ? null : new Share(block),
+                new Extent(deviceStart, deviceStart + extent.bytes()));
     }
 
     public boolean hasLinks() {
@@ -72,7 +76,9 @@ public final class DeviceCopy {
 
     /** The links that have a byte among these host addresses, by their own. */
     public NavigableMap<Long, Link> links(long from, long to) {
-        return links == null || from >= to ? Collections.emptyNavigableMap() : links.subMap(from - Long.BYTES, false, to, false);
+        return links == null || from >= to
+                ? Collections.emptyNavigableMap()
+                : links.subMap(from - Long.BYTES, false, to, false);
     }
 
     public @Nullable Link link(long address) {

@@ -1,25 +1,19 @@
 package org.accrun.runtime.data;
 
-import org.accrun.runtime.device.DeviceKind;
-
-
-import java.util.HashMap;
-import java.util.Map;
-
-
 import java.util.ArrayList;
-import java.util.stream.IntStream;
-import org.accrun.runtime.memory.Extent;
-import org.accrun.runtime.memory.HostWatch;
-
-
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.device.Device;
+import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.memory.Allocations;
+import org.accrun.runtime.memory.Extent;
+import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.observe.Observer;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +50,8 @@ public final class DeviceMemory {
         this.observer = observer;
         this.allocations = allocations;
         this.cache = new Cache(this, allocations.watch());
-        this.residency = new Residency(this, cache, allocations, monitor, eager || (observer != null && observer.copiesAtOnce()));
+        this.residency = new Residency(
+                this, cache, allocations, monitor, eager || (observer != null && observer.copiesAtOnce()));
         this.device = device;
         this.queues = new ActivityQueues(this);
         this.pool = new MemoryPool(device, queues);
@@ -88,30 +83,54 @@ public final class DeviceMemory {
         return present;
     }
 
-    public Cache cache() { return cache; }
+    public Cache cache() {
+        return cache;
+    }
 
-    public Residency residency() { return residency; }
+    public Residency residency() {
+        return residency;
+    }
 
-    public Spans spans() { return spans; }
+    public Spans spans() {
+        return spans;
+    }
 
-    HostWatch watch() { return allocations.watch(); }
+    HostWatch watch() {
+        return allocations.watch();
+    }
 
-    Allocations allocations() { return allocations; }
+    Allocations allocations() {
+        return allocations;
+    }
 
     /** Changes whenever bytes may have ceased to be valid or newer, or the host has noted some of the device's. */
-    long disturbances() { return disturbances; }
+    long disturbances() {
+        return disturbances;
+    }
 
-    void disturb() { disturbances++; }
+    void disturb() {
+        disturbances++;
+    }
 
     /** Changes whenever a pointer that some kernel follows may have another value or target. */
-    public long linkage() { return linkage; }
+    public long linkage() {
+        return linkage;
+    }
 
-    public void relink() { linkage++; disturbances++; }
+    public void relink() {
+        linkage++;
+        disturbances++;
+    }
 
     /** Changes whenever the addresses that a launch has found may be wrong, though its mappings are still there. */
-    long arrangement() { return arrangement; }
+    long arrangement() {
+        return arrangement;
+    }
 
-    void rearrange() { arrangement++; relink(); }
+    void rearrange() {
+        arrangement++;
+        relink();
+    }
 
     public MappingIndex allocated() {
         return allocated;
@@ -176,7 +195,9 @@ public final class DeviceMemory {
         if (copies.isEmpty()) {
             throw exhausted(sections);
         }
-        return IntStream.range(0, copies.size()).mapToObj(i -> map(sections.get(i), copies.get(i))).toList();
+        return IntStream.range(0, copies.size())
+                .mapToObj(i -> map(sections.get(i), copies.get(i)))
+                .toList();
     }
 
     Mapping map(Section section, DeviceCopy copy) {
@@ -276,7 +297,9 @@ public final class DeviceMemory {
         // They leave the table first, since the wait may fail.
         for (Mapping mapping : dropped) {
             present.remove(mapping);
-            retire(mapping); } queues.finishAll();
+            retire(mapping);
+        }
+        queues.finishAll();
         dropped.forEach(mapping -> free(mapping, queues.get(ActivityQueues.SYNCHRONOUS)));
     }
 
@@ -311,15 +334,18 @@ public final class DeviceMemory {
         long held = pool.usedBytes() - cache.idleBytes();
         String message = "out of device memory: " + what + " needs " + Sizes.inWords(bytes)
                 + (bytes > free ? "" : " in one piece") + ", but the program already holds " + Sizes.inWords(held)
-                + " of the " + Sizes.inWords(held + free) + " that it can have on " + device.info().name() + ", which leaves "
-                + Sizes.inWords(free) + "; use smaller sections, or remove data that is no longer needed with `exit data`";
+                + " of the " + Sizes.inWords(held + free) + " that it can have on "
+                + device.info().name() + ", which leaves "
+                + Sizes.inWords(free)
+                + "; use smaller sections, or remove data that is no longer needed with `exit data`";
         return new Failure(
                 Failure.Kind.MACHINE,
                 List.of(Diagnostic.error(position, message).about(variable)));
     }
 
     void close() {
-        residency.close(); pinning.forget();
+        residency.close();
+        pinning.forget();
         device.close();
     }
 }

@@ -3,7 +3,6 @@ package org.accrun.runtime.data;
 import org.accrun.runtime.memory.Extent;
 import org.jspecify.annotations.Nullable;
 
-
 /** Changes the pointers that kernels follow on one device, several at a time. */
 public final class Links {
     private final DeviceMemory memory;

@@ -1,12 +1,10 @@
 package org.accrun.runtime.data;
 
-import org.accrun.runtime.memory.Extent;
-
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.accrun.runtime.memory.Extent;
 import org.jspecify.annotations.Nullable;
 
 /** A section of host memory and its copy on a device. */
@@ -50,7 +48,8 @@ public final class Mapping {
     boolean fixed;
 
     /** How its bytes may stay on the device when it ends. */
-    @Nullable Terms terms;
+    @Nullable
+    Terms terms;
 
     /** It lies in a cached copy for the length of one region, which no host code sees. */
     boolean passing;
@@ -64,7 +63,9 @@ public final class Mapping {
         copy.holders++;
     }
 
-    public DeviceCopy copy() { return copy; }
+    public DeviceCopy copy() {
+        return copy;
+    }
 
     public Section section() {
         return section;
@@ -79,7 +80,8 @@ public final class Mapping {
     }
 
     public long deviceStart() {
-        return start() + copy.shift; }
+        return start() + copy.shift;
+    }
 
     /** What to add to a host address to get the device's. */
     public long shift() {
@@ -94,7 +96,8 @@ public final class Mapping {
     List<Extent> unattached(long from, long to) {
         List<Extent> runs = new ArrayList<>(1);
         long start = from;
-        for (long pointer : attachments.subMap(from - Long.BYTES, false, to, false).keySet()) {
+        for (long pointer :
+                attachments.subMap(from - Long.BYTES, false, to, false).keySet()) {
             runs.add(new Extent(start, pointer));
             start = pointer + Long.BYTES;
         }
@@ -104,18 +107,27 @@ public final class Mapping {
     }
 
     /** Whether the device's copy of this address lies in a pointer that is attached. */
-    public boolean isAttached(long address) { return attachments.containsKey(address & -8); }
+    public boolean isAttached(long address) {
+        return attachments.containsKey(address & -8);
+    }
 
     /** Notes that a kernel stores its device address. */
-    public void fix() { fixed = true; }
+    public void fix() {
+        fixed = true;
+    }
 
     /** Whether the host's memory has the same bytes there, and will for the rest of the region. */
     public boolean mirrorsHost(long from, long to) {
-        return passing && copy.cached instanceof CachedCopy cached && cached.validity.missing(from, to).isEmpty() && !cached.validity.hasNewer(from, to);
+        return passing
+                && copy.cached instanceof CachedCopy cached
+                && cached.validity.missing(from, to).isEmpty()
+                && !cached.validity.hasNewer(from, to);
     }
 
     /** Whether a later launch of the same region would find its addresses. */
-    public boolean isInUse() { return !removed || (passing && copy.cached != null); }
+    public boolean isInUse() {
+        return !removed || (passing && copy.cached != null);
+    }
 
     public boolean isExposed() {
         return exposed;
@@ -124,8 +136,6 @@ public final class Mapping {
     public boolean hasAttachments() {
         return !attachments.isEmpty();
     }
-
-    
 
     /** Notes that a kernel may write the device's copy of these host addresses. */
     public void written(long from, long to) {

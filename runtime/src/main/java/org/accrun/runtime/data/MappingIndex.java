@@ -64,7 +64,9 @@ public final class MappingIndex {
     /** The mappings that have any of these addresses, lowest first. */
     public List<Mapping> within(long from, long to) {
         Mapping first = from < to ? overlapping(from, to) : null;
-        return first == null ? List.of() : List.copyOf(byStart.subMap(first.start() + shift(first), to).values());
+        return first == null
+                ? List.of()
+                : List.copyOf(byStart.subMap(first.start() + shift(first), to).values());
     }
 
     /** Another mapping that has any of these addresses. */
@@ -90,7 +92,9 @@ public final class MappingIndex {
                 above == null ? Long.MAX_VALUE : above);
     }
 
-    public long additions() { return additions; }
+    public long additions() {
+        return additions;
+    }
 
     public boolean isEmpty() {
         return byStart.isEmpty();

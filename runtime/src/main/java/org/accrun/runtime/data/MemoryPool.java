@@ -1,14 +1,12 @@
 package org.accrun.runtime.data;
 
-import org.accrun.runtime.memory.Extent;
-
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import org.accrun.runtime.device.Device;
+import org.accrun.runtime.memory.Extent;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +30,9 @@ public final class MemoryPool {
             return address;
         }
 
-        Extent extent() { return new Extent(address, address + bytes); }
+        Extent extent() {
+            return new Extent(address, address + bytes);
+        }
 
         private boolean isFreeFor(@Nullable ActivityQueue queue) {
             return lastQueue == null || lastQueue == queue || lastQueue.generation() > lastGeneration;

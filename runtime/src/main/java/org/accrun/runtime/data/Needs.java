@@ -7,7 +7,6 @@ import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.report.Traffic;
 import org.jspecify.annotations.Nullable;
 
-
 /** The data that a launch uses. It is asked again at the next launch, and answers at once if nothing has happened since. */
 public final class Needs {
     /** With more than this, they are not gone through one by one while nothing changes. */
@@ -19,7 +18,13 @@ public final class Needs {
      * @param terms null for a mapping
      * @param unlinked the launch takes it to hold no translated pointer
      */
-    private record Need(Mapping mapping, long from, long to, boolean written, @Nullable Terms terms, boolean unlinked) {}
+    private record Need(
+            Mapping mapping,
+            long from,
+            long to,
+            boolean written,
+            @Nullable Terms terms,
+            boolean unlinked) {}
 
     private final DeviceMemory memory;
     private final List<Need> all = new ArrayList<>();
@@ -59,14 +64,22 @@ public final class Needs {
     private void add(Mapping mapping, long from, long to, boolean written, boolean followed, boolean unlinked) {
         mapping.copy.linked |= followed;
         if (mapping.passing && mapping.copy.cached instanceof CachedCopy cached) {
-            cachedAny = true; all.add(new Need(cached.mapping, Math.max(from, mapping.start()), Math.min(to, mapping.end()), written, null, unlinked));
+            cachedAny = true;
+            all.add(new Need(
+                    cached.mapping,
+                    Math.max(from, mapping.start()),
+                    Math.min(to, mapping.end()),
+                    written,
+                    null,
+                    unlinked));
         }
         all.add(new Need(mapping, from, to, written, null, unlinked));
     }
 
     /** Part of a cached copy. */
     public void add(CachedCopy copy, long from, long to, boolean written, Terms terms, boolean followed) {
-        copy.mapping.copy.linked |= followed; cachedAny = true;
+        copy.mapping.copy.linked |= followed;
+        cachedAny = true;
         all.add(new Need(copy.mapping, from, to, written, terms, !followed));
     }
 
@@ -81,7 +94,8 @@ public final class Needs {
 
     /** Sends the device what it lacks. The host may change its memory as soon as this returns. */
     public void provide(ActivityQueue queue) {
-        memory.cache().pin(this); if (providedAt == memory.disturbances()) {
+        memory.cache().pin(this);
+        if (providedAt == memory.disturbances()) {
             return;
         }
         Parcels uploads = new Parcels(memory);
@@ -166,9 +180,8 @@ public final class Needs {
         for (int i = 0; i < all.size(); i++) {
             Need need = all.get(i);
             if (!need.written()) {
-                continue;
-            } else if (cached(need) instanceof CachedCopy copy) {
-                copy.validity.written(need.from(), need.to());
+                continue; }
+if (cached(need) instanceof CachedCopy copy) { copy.validity.written(need.from(), need.to());
                 Terms terms = need.terms();
                 copy.traffic = terms == null ? copy.traffic : terms.traffic();
             } else {

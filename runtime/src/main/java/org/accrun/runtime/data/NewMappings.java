@@ -10,7 +10,6 @@ import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Pieces;
 import org.accrun.runtime.directive.Row;
 
-
 /** Makes the mappings for the absent data of one directive: in a cached copy where that saves a transfer, else in new memory. */
 final class NewMappings {
     private NewMappings() {}
@@ -25,18 +24,28 @@ final class NewMappings {
         Map<Object, List<Piece>> groups = new LinkedHashMap<>();
         for (Piece piece : pieces) {
             piece.terms = memory.residency().clauseTerms(piece.extent(), piece.row.traffic());
-            groups.computeIfAbsent(List.of(piece.row.first(), piece.role, isCached(piece, passing, memory)), _ -> new ArrayList<>()).add(piece);
+            groups.computeIfAbsent(
+                            List.of(piece.row.first(), piece.role, isCached(piece, passing, memory)),
+                            _ -> new ArrayList<>())
+                    .add(piece);
         }
         for (List<Piece> group : groups.values()) {
             if (isCached(group.getFirst(), passing, memory)) {
-                memory.cache().cover(group.stream().map(piece -> new Cache.Request(piece.section(), piece.terms())).toList(), queue);
+                memory.cache()
+                        .cover(
+                                group.stream()
+                                        .map(piece -> new Cache.Request(piece.section(), piece.terms()))
+                                        .toList(),
+                                queue);
             }
         }
         for (List<Piece> group : groups.values()) {
             if (isCached(group.getFirst(), passing, memory)) {
                 group.forEach(piece -> inCache(piece, passing, memory, uploads, queue));
             } else {
-                Iterator<Mapping> mappings = memory.map(group.stream().map(Piece::section).toList(), queue).iterator();
+                Iterator<Mapping> mappings = memory.map(
+                                group.stream().map(Piece::section).toList(), queue)
+                        .iterator();
                 group.forEach(piece -> enter(piece, mappings.next(), memory, queue));
             }
         }
@@ -49,16 +58,23 @@ final class NewMappings {
         }
         return piece.terms().watched()
                 ? clause.copiesIn() || (passing && clause.copiesOut())
-                : clause == Clause.COPYIN && passing && (memory.residency().compares(piece.bytes) || piece.terms().isConstant());
+                : clause == Clause.COPYIN
+                        && passing
+                        && (memory.residency().compares(piece.bytes)
+                                || piece.terms().isConstant());
     }
 
-    private static void inCache(Piece piece, boolean passing, DeviceMemory memory, Parcels uploads, ActivityQueue queue) {
+    private static void inCache(
+            Piece piece, boolean passing, DeviceMemory memory, Parcels uploads, ActivityQueue queue) {
         CachedCopy copy = Objects.requireNonNull(memory.cache().containing(piece.start));
         memory.queues().order(copy, piece.clause().copiesOut(), queue);
         if (piece.clause().copiesIn()) {
             piece.row.traffic().spared().count(piece.bytes);
             memory.residency().provide(copy, piece.start, piece.end(), piece.terms(), uploads, queue);
-            piece.filled = true; } else { copy.validity.forget(piece.start, piece.end()); }
+            piece.filled = true;
+        } else {
+            copy.validity.forget(piece.start, piece.end());
+        }
         // A mapping that lasts would keep all of a larger copy from being evicted.
         if (!passing && piece.bytes < copy.mapping.section().bytes() / 8 * 7) {
             uploads.send(queue);
@@ -69,7 +85,9 @@ final class NewMappings {
         }
         Mapping mapping = memory.map(piece.section(), copy.mapping.copy);
         mapping.passing = passing;
-        mapping.writesThrough = passing && piece.clause().copiesOut() && (!piece.filled || copy.validity.isWatched(piece.start, piece.end()));
+        mapping.writesThrough = passing
+                && piece.clause().copiesOut()
+                && (!piece.filled || copy.validity.isWatched(piece.start, piece.end()));
         enter(piece, mapping, memory, queue);
     }
 

@@ -1,12 +1,10 @@
 package org.accrun.runtime.data;
 
-import java.util.IdentityHashMap;
-import java.util.Map;
-
-
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
@@ -17,7 +15,6 @@ import org.accrun.runtime.memory.Libc;
 import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.report.Traffic;
 import org.jspecify.annotations.Nullable;
-
 
 /** Transfers that are gathered first, so that those to neighbouring device memory, such as a matrix's rows, become one. */
 public final class Parcels {
@@ -36,7 +33,12 @@ public final class Parcels {
      * @param host where they lie on the host, or are to
      * @param traffic null for the runtime's own bookkeeping
      */
-    public record Parcel(Mapping mapping, long start, long end, long host, @Nullable Traffic traffic) {
+    public record Parcel(
+            Mapping mapping,
+            long start,
+            long end,
+            long host,
+            @Nullable Traffic traffic) {
         long deviceStart() {
             return start + mapping.shift();
         }
@@ -98,7 +100,9 @@ public final class Parcels {
     void receive(ActivityQueue queue, ObjLongConsumer<Parcel> receiver) {
         for (List<Parcel> group : groups(Parcels::areNear)) {
             Parcel first = group.getFirst();
-            if (group.size() == 1 && first.host() == first.start() && !first.mapping().copy.hasLinks()) {
+            if (group.size() == 1
+                    && first.host() == first.start()
+                    && !first.mapping().copy.hasLinks()) {
                 memory.transfers().download(first, queue);
                 continue;
             }
@@ -161,7 +165,9 @@ public final class Parcels {
     }
 
     static Extent span(List<Parcel> group) {
-        return new Extent(group.getFirst().deviceStart(), group.stream().mapToLong(Parcel::deviceEnd).max().orElseThrow());
+        return new Extent(
+                group.getFirst().deviceStart(),
+                group.stream().mapToLong(Parcel::deviceEnd).max().orElseThrow());
     }
 
     private static long image(List<Parcel> group, Parcel parcel, long buffer) {
@@ -175,7 +181,8 @@ public final class Parcels {
         // Otherwise the order of the clauses is kept.
         Map<Object, Integer> blocks = new IdentityHashMap<>();
         parcels.forEach(parcel -> blocks.putIfAbsent(parcel.mapping().copy.share, blocks.size()));
-        parcels.sort(Comparator.comparingInt((Parcel parcel) -> blocks.getOrDefault(parcel.mapping().copy.share, 0)).thenComparingLong(Parcel::deviceStart));
+        parcels.sort(Comparator.comparingInt((Parcel parcel) -> blocks.getOrDefault(parcel.mapping().copy.share, 0))
+                .thenComparingLong(Parcel::deviceStart));
         // A tool that follows each mapping's state needs to hear of each copy.
         boolean apart = memory.observer() instanceof Observer observer && observer.copiesAtOnce();
         List<List<Parcel>> groups = new ArrayList<>();
@@ -207,6 +214,8 @@ public final class Parcels {
         return !first.mapping().hasAttachments()
                 && !second.mapping().hasAttachments()
                 && (first.deviceEnd() == second.deviceStart()
-                        || (first.end() == before.extent.end() && second.start() == after.extent.start() && before.room.end() == after.room.start()));
+                        || (first.end() == before.extent.end()
+                                && second.start() == after.extent.start()
+                                && before.room.end() == after.room.start()));
     }
 }

@@ -1,12 +1,10 @@
 package org.accrun.runtime.data;
 
 import java.util.Objects;
-import org.accrun.runtime.memory.Extent;
-
-
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Pieces;
 import org.accrun.runtime.directive.Row;
+import org.accrun.runtime.memory.Extent;
 import org.jspecify.annotations.Nullable;
 
 /** A contiguous part of a clause's variable, and what the clause did with it. It is reused from one execution to the next. */
@@ -27,7 +25,8 @@ final class Piece {
     /** Its new mapping already holds the host's bytes. */
     boolean filled;
 
-    @Nullable Terms terms;
+    @Nullable
+    Terms terms;
 
     Piece(Row row) {
         this.row = row;
@@ -37,9 +36,13 @@ final class Piece {
         return start + bytes;
     }
 
-    Extent extent() { return new Extent(start, end()); }
+    Extent extent() {
+        return new Extent(start, end());
+    }
 
-    Terms terms() { return Objects.requireNonNull(terms); }
+    Terms terms() {
+        return Objects.requireNonNull(terms);
+    }
 
     Clause clause() {
         return row.clause();

@@ -1,13 +1,11 @@
 package org.accrun.runtime.data;
 
-import org.accrun.runtime.memory.Allocation;
-
-
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import org.accrun.runtime.device.Device;
+import org.accrun.runtime.memory.Allocation;
 import org.accrun.runtime.memory.Allocations;
 import org.accrun.runtime.memory.Extent;
 

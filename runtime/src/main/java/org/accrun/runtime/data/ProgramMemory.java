@@ -1,16 +1,14 @@
 package org.accrun.runtime.data;
 
-import java.util.List;
-import org.accrun.runtime.memory.Allocations;
-import org.accrun.runtime.memory.HostAccess;
-
-
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.directive.Pieces;
+import org.accrun.runtime.memory.Allocations;
+import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.Libc;
 import org.accrun.runtime.observe.Event;
@@ -110,7 +108,8 @@ public final class ProgramMemory {
         checkRange(memory, "acc_map_data", device, bytes);
         Mapping mapping = new Mapping(section, DeviceCopy.at(section.extent(), device, null));
         mapping.exposed = true;
-        mapping.dynamicCount = 1; memory.makePresent(mapping);
+        mapping.dynamicCount = 1;
+        memory.makePresent(mapping);
     }
 
     public void unmap(long host) {
@@ -157,7 +156,13 @@ public final class ProgramMemory {
             environment.finish();
             HostMemory.copy(to, from, bytes);
         } else {
-            transfer(toHost ? Direction.TO_HOST : fromHost ? Direction.TO_DEVICE : direction, to, from, bytes, async, traffic);
+            transfer(
+                    toHost ? Direction.TO_HOST : fromHost ? Direction.TO_DEVICE : direction,
+                    to,
+                    from,
+                    bytes,
+                    async,
+                    traffic);
         }
     }
 
@@ -172,7 +177,9 @@ public final class ProgramMemory {
         if (direction != Direction.TO_HOST) {
             use(memory, routine, to, bytes, queue);
             for (MappingIndex index : List.of(memory.present().device(), memory.allocated())) {
-                index.within(to, to + bytes).forEach(target -> memory.transfers().overwritten(target, to - target.shift(), to + bytes - target.shift()));
+                index.within(to, to + bytes)
+                        .forEach(target -> memory.transfers()
+                                .overwritten(target, to - target.shift(), to + bytes - target.shift()));
             }
             memory.transfers().writtenAnywhere();
         }

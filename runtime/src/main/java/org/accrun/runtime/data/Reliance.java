@@ -10,7 +10,6 @@ import org.accrun.runtime.memory.Allocations;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostAccess;
 
-
 /** What a launch found in a device's data environment, so that its replay can tell whether that still holds. */
 public final class Reliance {
     private final DeviceMemory memory;
@@ -79,7 +78,9 @@ public final class Reliance {
 
     /** These bytes are not present. */
     public void onAbsence(long from, long to) {
-        if (from < to) { absent.add(new Extent(from, to)); }
+        if (from < to) {
+            absent.add(new Extent(from, to));
+        }
     }
 
     /** The launch uses these bytes on the host. */

@@ -1,14 +1,12 @@
 package org.accrun.runtime.data;
 
-import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.compiler.diagnostic.Failure;
-
-
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.memory.Allocation;
 import org.accrun.runtime.memory.Allocations;
 import org.accrun.runtime.memory.Extent;
@@ -17,7 +15,6 @@ import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.memory.Validity;
 import org.accrun.runtime.report.Traffic;
 import org.jspecify.annotations.Nullable;
-
 
 /** Moves bytes between the host and one device's cached copies, when the other side needs them and not before. */
 public final class Residency implements HostWatch.Keeper {
@@ -68,7 +65,9 @@ public final class Residency implements HostWatch.Keeper {
         Allocation allocation = eager ? null : holding(extent);
         return new Terms(
                 allocation,
-                allocation != null && allocation.isUsedAgain(extent.start(), extent.end()) && watch.canWatch(allocation),
+                allocation != null
+                        && allocation.isUsedAgain(extent.start(), extent.end())
+                        && watch.canWatch(allocation),
                 false,
                 traffic);
     }
@@ -100,7 +99,10 @@ public final class Residency implements HostWatch.Keeper {
                 allocation.onEnd(onEnd);
             }
             boolean unchanged = validity.isUnchanged(gap.start(), gap.end());
-            boolean remembers = !kept && (terms.guarded() || watch.isThreaded() || compares(copy.mapping.section().bytes()));
+            boolean remembers = !kept
+                    && (terms.guarded()
+                            || watch.isThreaded()
+                            || compares(copy.mapping.section().bytes()));
             if (!remembers) {
                 validity.forget(gap.start(), gap.end());
             }
@@ -116,7 +118,6 @@ public final class Residency implements HostWatch.Keeper {
         return terms.watched() && watch.canWatch(terms.allocation()) && copy.validity.watch(gap, this);
     }
 
-    
     /** Gives a library a managed block on the device, where it stays until the host or a region uses it. Returns the shift. */
     public long handOver(Section section, Traffic traffic, ActivityQueue queue) {
         Terms terms = terms(section.extent(), false, true, traffic);
@@ -127,8 +128,11 @@ public final class Residency implements HostWatch.Keeper {
         needs.order(queue);
         needs.provide(queue);
         if (!copy.validity.isWatched(section.start(), section.end())) {
-            throw Failure.program(Diagnostic.error(section.position(), section.name()
-                    + " is managed, but cannot stay on the device for a library here; build without -gpu=managed, and give it a data clause").about(section.name()));
+            throw Failure.program(Diagnostic.error(
+                            section.position(),
+                            section.name()
+                                    + " is managed, but cannot stay on the device for a library here; build without -gpu=managed, and give it a data clause")
+                    .about(section.name()));
         }
         needs.commit();
         copy.handedOver = true;
@@ -176,7 +180,10 @@ public final class Residency implements HostWatch.Keeper {
         if (!lenders.isEmpty()) {
             for (CachedCopy copy : cache.overlapping(from, to)) {
                 if (access != HostAccess.READ || copy.validity.hasNewer(from, to)) {
-                    release(List.of(copy), _ -> access == HostAccess.READ ? copy.mapping.copy.extent : new Extent(from, to), access);
+                    release(
+                            List.of(copy),
+                            _ -> access == HostAccess.READ ? copy.mapping.copy.extent : new Extent(from, to),
+                            access);
                 }
             }
         }
@@ -195,7 +202,9 @@ public final class Residency implements HostWatch.Keeper {
                 }
                 DeviceCopy.Share share = Objects.requireNonNull(copy.mapping.copy.share);
                 long shift = copy.mapping.shift();
-                Extent window = share.window.around(part.start() + shift, part.end() + shift, cache.epoch()).within(share.block.extent());
+                Extent window = share.window
+                        .around(part.start() + shift, part.end() + shift, cache.epoch())
+                        .within(share.block.extent());
                 release(cache.onDevice(window), each -> window.moved(-each.mapping.shift()), access);
             }
         }
@@ -205,7 +214,9 @@ public final class Residency implements HostWatch.Keeper {
     public void surrender() {
         synchronized (monitor) {
             if (!closed) {
-                giveUp(cache.all().stream().filter(copy -> copy.validity.hasWatched() && !copy.handedOver).toList());
+                giveUp(cache.all().stream()
+                        .filter(copy -> copy.validity.hasWatched() && !copy.handedOver)
+                        .toList());
                 memory.makeWay();
             }
         }
@@ -217,7 +228,8 @@ public final class Residency implements HostWatch.Keeper {
     }
 
     /** Lets the host have a part of each copy. */
-    private void release(List<CachedCopy> copies, java.util.function.Function<CachedCopy, Extent> parts, HostAccess access) {
+    private void release(
+            List<CachedCopy> copies, java.util.function.Function<CachedCopy, Extent> parts, HostAccess access) {
         Parcels downloads = new Parcels(memory);
         for (CachedCopy copy : access == HostAccess.OVERWRITE ? List.<CachedCopy>of() : copies) {
             collect(copy, parts.apply(copy), downloads);
@@ -233,7 +245,8 @@ public final class Residency implements HostWatch.Keeper {
 
     private void invalidate(CachedCopy copy, Extent part) {
         copy.validity.invalidate(part.start(), part.end());
-        memory.disturb(); copy.handedOver = false;
+        memory.disturb();
+        copy.handedOver = false;
         if (!copy.mapping.copy.links(part.start(), part.end()).isEmpty()) {
             memory.relink();
         }
@@ -300,10 +313,16 @@ public final class Residency implements HostWatch.Keeper {
     /** Copies out of a mapping that ends, by leaving its bytes in the cache. Returns false if the host needs them now. */
     boolean adopt(Mapping mapping, Extent part, Terms terms, ActivityQueue queue) {
         // The block may have been freed while it was mapped.
-        if (!terms.watched() || mapping.exposed || mapping.hasAttachments() || holding(part) != terms.allocation() || !watch.canWatch(terms.allocation()) || !watch.admits(this)) {
+        if (!terms.watched()
+                || mapping.exposed
+                || mapping.hasAttachments()
+                || holding(part) != terms.allocation()
+                || !watch.canWatch(terms.allocation())
+                || !watch.admits(this)) {
             return false;
         }
-        CachedCopy copy = mapping.copy.cached != null ? mapping.copy.cached : moveIn(mapping, part, terms.traffic(), queue);
+        CachedCopy copy =
+                mapping.copy.cached != null ? mapping.copy.cached : moveIn(mapping, part, terms.traffic(), queue);
         Objects.requireNonNull(terms.allocation()).onEnd(onEnd);
         memory.queues().order(copy, true, queue);
         copy.traffic = terms.traffic();

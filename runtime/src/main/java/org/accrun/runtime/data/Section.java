@@ -1,9 +1,7 @@
 package org.accrun.runtime.data;
 
-import org.accrun.runtime.memory.Extent;
-
-
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.runtime.memory.Extent;
 
 /**
  * Host memory as a clause or a subscript named it.
@@ -16,7 +14,9 @@ public record Section(String name, Position position, long start, long bytes, lo
         return start + bytes;
     }
 
-    public Extent extent() { return new Extent(start, end()); }
+    public Extent extent() {
+        return new Extent(start, end());
+    }
 
     /** A routine of the API has no position, and its name stands in for the variable's. */
     public boolean isFromRoutine() {

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-
 /** Moves mappings of one allocation into one block, as far apart as on the host, so that one pointer reaches them all. */
 public final class Spans {
     private final DeviceMemory memory;
@@ -24,7 +23,9 @@ public final class Spans {
         if (parts.stream().allMatch(part -> part.shift() == first.shift && part.copy.share == first.share)) {
             return true;
         }
-        Section span = parts.getFirst().section().from(parts.getFirst().start(), parts.getLast().end());
+        Section span = parts.getFirst()
+                .section()
+                .from(parts.getFirst().start(), parts.getLast().end());
         memory.queues().finishAll();
         Optional<DeviceCopy> room = parts.stream()
                 .map(part -> part.copy)
@@ -33,7 +34,8 @@ public final class Spans {
                 .or(() -> memory.place(List.of(span), queue).stream().findFirst());
         room.ifPresent(copy -> {
             Map<Mapping, DeviceCopy> moves = new LinkedHashMap<>();
-            for (Mapping part : parts.stream().filter(each -> !each.copy.equals(copy)).toList()) {
+            for (Mapping part :
+                    parts.stream().filter(each -> !each.copy.equals(copy)).toList()) {
                 if ((part.exposed || part.fixed) && homes.putIfAbsent(part, part.copy) == null) {
                     part.copy.holders++;
                 }

@@ -4,7 +4,6 @@ import org.accrun.runtime.memory.Allocation;
 import org.accrun.runtime.report.Traffic;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * How some of the host's memory may be cached.
  *
@@ -14,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param traffic where its transfers are counted
  */
 public record Terms(@Nullable Allocation allocation, boolean watched, boolean guarded, Traffic traffic) {
-    Terms countedIn(Traffic other) { return new Terms(allocation, watched, guarded, other); }
+    Terms countedIn(Traffic other) {
+        return new Terms(allocation, watched, guarded, other);
+    }
 
     boolean isConstant() {
         return allocation != null && allocation.kind() == Allocation.Kind.CONSTANT;

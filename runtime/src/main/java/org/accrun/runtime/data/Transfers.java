@@ -1,16 +1,14 @@
 package org.accrun.runtime.data;
 
+import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Objects;
+import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.memory.Allocations;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostAccess;
-import org.accrun.runtime.memory.HostWatch;
-
-
-import java.lang.foreign.MemorySegment;
-import java.util.List;
-import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.memory.Loans;
 import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.observe.Observer;
@@ -30,7 +28,13 @@ public final class Transfers {
     private final @Nullable Observer observer;
     long unseenWrites;
     private long launches;
-    Transfers(DeviceMemory memory, ActivityQueues queues, Pinning pinning, Allocations allocations, @Nullable Observer observer) {
+
+    Transfers(
+            DeviceMemory memory,
+            ActivityQueues queues,
+            Pinning pinning,
+            Allocations allocations,
+            @Nullable Observer observer) {
         this.loans = allocations.loans();
         this.watch = allocations.watch();
         this.memory = memory;
@@ -140,7 +144,8 @@ public final class Transfers {
             long staged = queue.stage(bytes);
             queue.submit().copyToHost(staged, mapping.deviceStart() + lineStart, bytes);
             queue.finish();
-            line = mapping.shadow.keep(offset, staged, bytes); memory.disturb();
+            line = mapping.shadow.keep(offset, staged, bytes);
+            memory.disturb();
         }
         return HostMemory.load(line, offset % Shadow.LINE, type);
     }
@@ -154,8 +159,6 @@ public final class Transfers {
     public void regionBegins() {
         launches++;
     }
-
-    
 
     private Shadow shadow(Mapping mapping) {
         mapping.shadow.validate(unseenWrites + (mapping.exposed ? launches : 0));
@@ -185,7 +188,8 @@ public final class Transfers {
         Tally outer = begin(parcel, parcel.end() - parcel.start(), false, queue);
         for (Extent run : parcel.mapping().unattached(parcel.start(), parcel.end())) {
             pinning.beforeCopy(run.start(), run.bytes());
-            queue.submit().copyToHost(run.start(), run.start() + parcel.mapping().shift(), run.bytes());
+            queue.submit()
+                    .copyToHost(run.start(), run.start() + parcel.mapping().shift(), run.bytes());
         }
         end(parcel, parcel.end() - parcel.start(), false, outer, queue);
     }
@@ -193,7 +197,9 @@ public final class Transfers {
     /** Copies all the device memory from the first parcel to the last, to or from a buffer, and waits for that. */
     void bulk(List<Parcels.Parcel> group, long buffer, boolean toDevice, ActivityQueue queue) {
         Extent span = Parcels.span(group);
-        long bytes = group.stream().mapToLong(parcel -> parcel.end() - parcel.start()).sum();
+        long bytes = group.stream()
+                .mapToLong(parcel -> parcel.end() - parcel.start())
+                .sum();
         Tally outer = begin(group.getFirst(), bytes, toDevice, queue);
         if (toDevice) {
             queue.submit().copyToDevice(span.start(), buffer, span.bytes());

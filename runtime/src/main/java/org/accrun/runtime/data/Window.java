@@ -2,7 +2,6 @@ package org.accrun.runtime.data;
 
 import org.accrun.runtime.memory.Extent;
 
-
 /**
  * How much of a block is fetched or given up when the host touches it. A few probes cost a page each. The window grows as
  * the host goes on, so that a sweep takes few transfers.

@@ -16,7 +16,6 @@ import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.HostWatch;
 
-
 /**
  * Carries out the {@code zero} modifier on memory that the device shares with the host. It clears only data that is not
  * present yet, so this counts what would be present on a device with its own memory. Any thread may call it.
@@ -48,7 +47,10 @@ public final class ZeroedData {
     }
 
     public void exit(Directive directive, LongPredicate shared) {
-        forPieces(directive, shared, (_, piece) -> count(piece, directive.site().has(Clause.FINALIZE) ? Integer.MIN_VALUE : -1));
+        forPieces(
+                directive,
+                shared,
+                (_, piece) -> count(piece, directive.site().has(Clause.FINALIZE) ? Integer.MIN_VALUE : -1));
     }
 
     private static void forPieces(Directive directive, LongPredicate shared, BiConsumer<Row, Extent> action) {

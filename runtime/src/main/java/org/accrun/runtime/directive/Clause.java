@@ -34,7 +34,8 @@ public enum Clause {
     IF_PRESENT,
     DEFAULT_NONE,
     DEFAULT_PRESENT,
-    PARAMETER, SCOPE,
+    PARAMETER,
+    SCOPE,
     DEVICE_TYPE;
 
     public boolean namesVariable() {

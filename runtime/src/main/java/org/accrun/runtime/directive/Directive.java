@@ -1,12 +1,10 @@
 package org.accrun.runtime.directive;
 
-import org.accrun.runtime.memory.HostWatch;
-
-
 import java.util.Arrays;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.memory.HostWatch;
 
 /** A site together with the values of one execution. It is reused, so that a directive allocates nothing. */
 public final class Directive {
@@ -21,12 +19,18 @@ public final class Directive {
     private int count;
     private boolean waited;
 
-    public Directive(HostWatch watch) { this.watch = watch; }
+    public Directive(HostWatch watch) {
+        this.watch = watch;
+    }
 
-    public HostWatch watch() { return watch; }
+    public HostWatch watch() {
+        return watch;
+    }
 
     /** One of the program's pointers. */
-    public long word(long address) { return watch.word(address); }
+    public long word(long address) {
+        return watch.word(address);
+    }
 
     public void load(Site next, long valuesAddress) {
         site = next;
@@ -76,8 +80,6 @@ public final class Directive {
         }
         return true;
     }
-
-    
 
     public long value(Row row, int index) {
         return values[row.first() + index];

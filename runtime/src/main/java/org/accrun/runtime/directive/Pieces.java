@@ -2,7 +2,6 @@ package org.accrun.runtime.directive;
 
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
-import org.accrun.runtime.memory.HostMemory;
 
 /** Cuts the variable of a row into contiguous pieces of host memory, following the pointers of a section such as {@code m[0:r][0:c]}. */
 public final class Pieces {

@@ -1,15 +1,13 @@
 package org.accrun.runtime.directive;
 
-import java.util.EnumSet;
-import java.util.Set;
-
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.accrun.compiler.diagnostic.Position;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +39,10 @@ public final class Site {
     private final Position position;
     private final List<Row> rows;
     private final List<Row> variables = new ArrayList<>();
-    private final Set<Row.Modifier> modifiers = EnumSet.noneOf(Row.Modifier.class); private final Map<Clause, Row> lastOfClause = new EnumMap<>(Clause.class);
-    private final int valueCount; private final Scope scope;
+    private final Set<Row.Modifier> modifiers = EnumSet.noneOf(Row.Modifier.class);
+    private final Map<Clause, Row> lastOfClause = new EnumMap<>(Clause.class);
+    private final int valueCount;
+    private final Scope scope;
     private final Map<List<String>, Site> views = new ConcurrentHashMap<>();
 
     Site(Kind kind, Position position, List<Row> rows) {
@@ -52,7 +52,8 @@ public final class Site {
         for (Row row : rows) {
             lastOfClause.put(row.clause(), row);
             if (row.clause().namesVariable()) {
-                variables.add(row); modifiers.addAll(row.modifiers());
+                variables.add(row);
+                modifiers.addAll(row.modifiers());
             }
         }
         // Format 1 tells only where a construct begins.
@@ -91,7 +92,9 @@ public final class Site {
 
     /** Whether the other construct stands inside this one in the source. */
     public boolean encloses(Site other) {
-        return scope.first() <= other.scope.first() && other.scope.last() <= scope.last() && scope.unit().equals(other.scope.unit());
+        return scope.first() <= other.scope.first()
+                && other.scope.last() <= scope.last()
+                && scope.unit().equals(other.scope.unit());
     }
 
     public boolean hasModifier(Row.Modifier modifier) {

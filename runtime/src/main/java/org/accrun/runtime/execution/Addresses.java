@@ -1,11 +1,7 @@
 package org.accrun.runtime.execution;
 
-import java.util.Objects;
-import org.accrun.runtime.data.Section;
-import org.accrun.runtime.memory.Extent;
-
-
 import java.lang.foreign.Arena;
+import java.util.Objects;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.data.ActivityQueues;
@@ -13,7 +9,9 @@ import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.ProgramMemory;
+import org.accrun.runtime.data.Section;
 import org.accrun.runtime.device.DeviceKind;
+import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.report.Traffic;
 
 /** The routines that relate host addresses to those of one device. */
@@ -27,7 +25,9 @@ final class Addresses {
         synchronized (device) {
             DeviceMemory memory = device.open();
             Mapping mapping = memory.present().host().containing(host);
-            return mapping != null ? memory.expose(mapping, host) : device.allocations().isManaged(host) ? host : 0;
+            return mapping != null
+                    ? memory.expose(mapping, host)
+                    : device.allocations().isManaged(host) ? host : 0;
         }
     }
 
@@ -42,7 +42,10 @@ final class Addresses {
         Extent block = Objects.requireNonNull(device.allocations().ownBlock(pointer));
         Section section = new Section(name, position, block.start(), block.bytes(), pointer, 0);
         long[] shift = new long[1];
-        device.perform(ActivityQueues.SYNCHRONOUS, (memory, queue) -> shift[0] = memory.residency().handOver(section, run.report().traffic(position, name), queue));
+        device.perform(
+                ActivityQueues.SYNCHRONOUS,
+                (memory, queue) -> shift[0] =
+                        memory.residency().handOver(section, run.report().traffic(position, name), queue));
         return pointer + shift[0];
     }
 
@@ -52,11 +55,14 @@ final class Addresses {
         }
         synchronized (device) {
             Mapping mapping = device.open().present().device().containing(address);
-            return mapping != null ? address - mapping.shift() : device.allocations().isManaged(address) ? address : 0;
+            return mapping != null
+                    ? address - mapping.shift()
+                    : device.allocations().isManaged(address) ? address : 0;
         }
     }
 
-    static boolean isPresent(DataEnvironment device, long host, long bytes) { if (device.isShared() || device.allocations().isManaged(host)) {
+    static boolean isPresent(DataEnvironment device, long host, long bytes) {
+        if (device.isShared() || device.allocations().isManaged(host)) {
             return true;
         }
         synchronized (device) {

@@ -1,13 +1,11 @@
 package org.accrun.runtime.execution;
 
 import java.util.List;
-import org.accrun.runtime.memory.Extent;
-import org.accrun.runtime.memory.HostWatch;
-
-
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.directive.Directive;
+import org.accrun.runtime.memory.Extent;
+import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.region.HostTier;
 import org.accrun.runtime.report.RegionRecord;
 import org.jspecify.annotations.Nullable;
@@ -36,5 +34,7 @@ final class Construct {
     /** What its clauses have entered of the memory that the device shares with the host. */
     List<Extent> shared = List.of();
 
-    Construct(HostWatch watch) { this.directive = new Directive(watch); }
+    Construct(HostWatch watch) {
+        this.directive = new Directive(watch);
+    }
 }

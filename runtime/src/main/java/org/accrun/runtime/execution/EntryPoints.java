@@ -1,11 +1,5 @@
 package org.accrun.runtime.execution;
 
-import org.accrun.runtime.directive.Pieces;
-import org.accrun.runtime.memory.Allocation;
-import org.accrun.runtime.memory.HostAccess;
-import org.accrun.runtime.memory.HostWatch;
-
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -19,8 +13,12 @@ import org.accrun.runtime.data.ActivityQueues;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.ProgramMemory;
 import org.accrun.runtime.directive.Clause;
+import org.accrun.runtime.directive.Pieces;
 import org.accrun.runtime.directive.Site;
+import org.accrun.runtime.memory.Allocation;
+import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.report.Traffic;
 import org.accrun.runtime.selection.Controls;
 import org.accrun.runtime.selection.DeviceType;
@@ -32,7 +30,8 @@ public final class EntryPoints {
 
     private static final int SYNCHRONOUS = ActivityQueues.SYNCHRONOUS;
 
-    private final Run run; private final HostWatch watch;
+    private final Run run;
+    private final HostWatch watch;
     private final OpenMpLocks locks = new OpenMpLocks();
     private final Map<String, MemorySegment> strings = new ConcurrentHashMap<>();
 
@@ -42,7 +41,8 @@ public final class EntryPoints {
     private volatile @Nullable Caller lastCaller;
 
     public EntryPoints(Run run) {
-        this.run = run; this.watch = run.program().allocations().watch();
+        this.run = run;
+        this.watch = run.program().allocations().watch();
     }
 
     public List<EntryPoint> all() {
@@ -123,13 +123,18 @@ public final class EntryPoints {
             case ACCRUN_ALLOCATED -> run.program().allocations().add(a, b);
             case ACCRUN_FREED -> run.program().allocations().remove(a);
             case ACCRUN_LOCAL -> run.program().locals().add(a, b);
-            case ACCRUN_STATIC -> run.program().allocations().add(a, b, (int) c == 0 ? Allocation.Kind.GLOBAL : Allocation.Kind.CONSTANT);
+            case ACCRUN_STATIC ->
+                run.program().allocations().add(a, b, (int) c == 0 ? Allocation.Kind.GLOBAL : Allocation.Kind.CONSTANT);
             case ACCRUN_WATCH -> run.program().describe(a, (int) b != 0);
-            case ACCRUN_SURROGATE -> { return thread().global(a); }
+            case ACCRUN_SURROGATE -> {
+                return thread().global(a);
+            }
             case ACCRUN_TOUCH -> watch.before(HostAccess.numbered((int) c), a, a + Math.clamp(b, 0, Pieces.LIMIT));
             case ACCRUN_TOUCH_BLOCK -> watch.before(HostAccess.numbered((int) b), a);
             case ACCRUN_ESCAPE -> watch.escape(a);
-            case ACCRUN_UNCHECKED -> { return watch.uncheckedBegins((int) a != 0) ? 1 : 0; }
+            case ACCRUN_UNCHECKED -> {
+                return watch.uncheckedBegins((int) a != 0) ? 1 : 0;
+            }
             case ACCRUN_CHECKED -> watch.uncheckedEnds();
             case ACCRUN_PAUSE -> watch.pause();
             case ACCRUN_RESUME -> watch.resume();

@@ -1,15 +1,10 @@
 package org.accrun.runtime.execution;
 
-import org.accrun.runtime.memory.HostWatch;
-
-
 import java.util.ArrayList;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.runtime.data.ActivityQueue;
-import org.accrun.runtime.data.CapturedData;
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.DeviceMemory;
@@ -19,6 +14,7 @@ import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Pieces;
 import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.directive.Site;
+import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.region.RegionLaunch;
 import org.accrun.runtime.region.SectionCheck;
 import org.accrun.runtime.selection.Controls;
@@ -41,7 +37,10 @@ public final class HostThread {
     private final HostWatch watch;
 
     public HostThread(Run run) {
-        this.run = run; this.watch = run.program().allocations().watch(); this.executable = new Directive(watch); this.shared = new SharedData(run);
+        this.run = run;
+        this.watch = run.program().allocations().watch();
+        this.executable = new Directive(watch);
+        this.shared = new SharedData(run);
         this.controls = new Controls(run.devices(), run.messages());
         this.waits = new Waits(controls);
         this.sections = new SectionCheck(run.program());
@@ -49,7 +48,9 @@ public final class HostThread {
         this.launches = new Launches(
                 run,
                 controls,
-                waits, shared, new RegionLaunch(run.program(), entered, run.options().tuning()),
+                waits,
+                shared,
+                new RegionLaunch(run.program(), entered, run.options().tuning()),
                 replays);
     }
 
@@ -227,7 +228,9 @@ public final class HostThread {
             construct.onHost.time().addTime(System.nanoTime() - construct.onHostSince);
             construct.onHost = null;
             construct.standsInForDevice = false;
-            construct.hostTier.leave(); } shared.leave(construct);
+            construct.hostTier.leave();
+        }
+        shared.leave(construct);
         DataEnvironment device = construct.entered;
         if (device != null) {
             construct.entered = null;
@@ -246,13 +249,18 @@ public final class HostThread {
         DataEnvironment device = controls.current();
         waits.clauses(directive, device, async);
         shared.perform(directive, device.isShared());
-        if (device.isShared()) { return; }
+        if (device.isShared()) {
+            return;
+        }
         if (directive.site().kind() != Site.Kind.EXIT_DATA) {
             sections.check(directive);
         }
-        device.perform(async, (memory, queue) -> { switch (directive.site().kind()) {
+        device.perform(async, (memory, queue) -> {
+            switch (directive.site().kind()) {
                 case ENTER_DATA -> actions.enter(directive, memory, queue);
                 case EXIT_DATA -> actions.exit(directive, memory, queue);
-                default -> actions.update(directive, memory, queue); } });
+                default -> actions.update(directive, memory, queue);
+            }
+        });
     }
 }

@@ -1,14 +1,8 @@
 package org.accrun.runtime.execution;
 
-import org.accrun.runtime.memory.HostWatch;
-import org.accrun.runtime.observe.Observer;
-import org.accrun.runtime.region.HostTier;
-
-
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.ActivityQueues;
-import org.accrun.runtime.data.CapturedData;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.device.DeviceKind;
@@ -16,6 +10,9 @@ import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.directive.Site;
+import org.accrun.runtime.memory.HostWatch;
+import org.accrun.runtime.observe.Observer;
+import org.accrun.runtime.region.HostTier;
 import org.accrun.runtime.region.RegionLaunch;
 import org.accrun.runtime.region.SectionCheck;
 import org.accrun.runtime.replay.Recording;
@@ -77,14 +74,18 @@ final class Launches {
         }
         if (isCold(directive, region, captures, openMp)) {
             construct.standsInForDevice = !openMp;
-            if (!openMp) { shared.enter(construct, true); }
+            if (!openMp) {
+                shared.enter(construct, true);
+            }
             return runOnHost(construct, region, captures);
         }
         DataEnvironment device = openMp ? run.devices().forOpenMp() : controls.current();
         directive.narrowTo(device.names());
         construct.async = controls.queue(directive);
         waits.clauses(directive, device, construct.async);
-        if (!openMp) { shared.enter(construct, device.isShared()); }
+        if (!openMp) {
+            shared.enter(construct, device.isShared());
+        }
         if (device.info().kind() == DeviceKind.HOST) {
             return runOnHost(construct, region, captures);
         }
@@ -95,7 +96,9 @@ final class Launches {
             watch.pause();
         }
         try {
-            synchronized (device) { runOnDevice(construct, region, captures, device); }
+            synchronized (device) {
+                runOnDevice(construct, region, captures, device);
+            }
         } finally {
             if (!device.isShared()) {
                 watch.resume();
@@ -120,7 +123,8 @@ final class Launches {
         queue.charge(unreported);
         try {
             try {
-                launch.start(region.state(), construct.entered == null ? null : construct.clauses, memory, queue, recording);
+                launch.start(
+                        region.state(), construct.entered == null ? null : construct.clauses, memory, queue, recording);
                 region.code().run(launch);
                 record.launched(device.info().kind());
                 launch.copyBack();
@@ -131,8 +135,10 @@ final class Launches {
             if (run.program().timesKernels() || memory.observer() != null) {
                 queue.finishIfSynchronous();
             }
-            // No other thread sees the construct's own mappings. A tool that checks the region needs them a little longer.
-            if (construct.entered != null && !(memory.observer() instanceof Observer observer && observer.copiesAtOnce())) {
+            // No other thread sees the construct's own mappings. A tool that checks the region needs them a little
+            // longer.
+            if (construct.entered != null
+                    && !(memory.observer() instanceof Observer observer && observer.copiesAtOnce())) {
                 construct.entered = null;
                 construct.clauses.leave(memory, queue);
                 memory.residency().settle(queue);
@@ -148,7 +154,11 @@ final class Launches {
 
     private boolean runOnHost(Construct construct, Regions.Entry region, long captures) {
         Site site = construct.directive.site();
-        if (site.kind() == Site.Kind.PARALLEL || site.kind() == Site.Kind.SERIAL || site.has(Clause.DEFAULT_NONE) || site.has(Clause.PRIVATE) || site.has(Clause.FIRSTPRIVATE)) {
+        if (site.kind() == Site.Kind.PARALLEL
+                || site.kind() == Site.Kind.SERIAL
+                || site.has(Clause.DEFAULT_NONE)
+                || site.has(Clause.PRIVATE)
+                || site.has(Clause.FIRSTPRIVATE)) {
             launch.bind(region.code().facts(), captures, 0);
             construct.hostTier.enter(launch.variables(), captures);
         }
@@ -178,7 +188,10 @@ final class Launches {
             return false;
         }
         launch.bind(region.code().facts(), captures, 0);
-        if (!openMp && (run.program().binds() || region.code().facts().tellsDevices() || !HostTier.isFaithful(launch.variables()))) {
+        if (!openMp
+                && (run.program().binds()
+                        || region.code().facts().tellsDevices()
+                        || !HostTier.isFaithful(launch.variables()))) {
             return false;
         }
         return !region.state().warmUp(region.code().work(launch), run.options());

@@ -21,12 +21,14 @@ public final class OutsideCalls {
 
     /** Begins a call on this thread, and returns what {@link #abandon} takes. One of that and {@link #end} follows. */
     public int begin(List<Extent> lent, List<Extent> unwritable) {
-        allocations.loans().begin(lent, unwritable); allocations.watch().resume();
+        allocations.loans().begin(lent, unwritable);
+        allocations.watch().resume();
         return entryPoints.thread().depth();
     }
 
     /** Waits for the call's synchronous regions, and for queued copies into the memory that the caller reads next. */
-    public void end(List<Extent> awaited) { allocations.watch().callEnds(true);
+    public void end(List<Extent> awaited) {
+        allocations.watch().callEnds(true);
         for (DataEnvironment device : run.devices().inUse()) {
             synchronized (device) {
                 if (device.ifOpen() instanceof DeviceMemory memory
@@ -50,7 +52,8 @@ public final class OutsideCalls {
                     ignoringFailure(() -> memory.unmapIf(mapping -> !mapping.isReferenced()));
                 }
             }
-        } ignoringFailure(() -> allocations.watch().callEnds(true));
+        }
+        ignoringFailure(() -> allocations.watch().callEnds(true));
         allocations.loans().end();
     }
 

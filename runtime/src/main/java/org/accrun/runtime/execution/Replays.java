@@ -1,8 +1,5 @@
 package org.accrun.runtime.execution;
 
-import org.accrun.runtime.memory.HostWatch;
-
-
 import java.util.Arrays;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Failure;
@@ -19,6 +16,7 @@ import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.replay.Recording;
 import org.accrun.runtime.replay.Replay;
 import org.accrun.runtime.report.RegionRecord;
@@ -158,7 +156,9 @@ final class Replays {
     private boolean repeat(Entry entry) {
         synchronized (entry.device) {
             if (!entry.device.isOpenAs(entry.memory) || !entry.replay.applies()) {
-                return false; } ActivityQueue queue = entry.queue;
+                return false;
+            }
+            ActivityQueue queue = entry.queue;
             boolean synchronous = entry.async == ActivityQueues.SYNCHRONOUS;
             RunAhead ahead = entry.memory.queues().ahead();
             if (!synchronous) {
@@ -195,7 +195,8 @@ final class Replays {
             }
         }
         for (Row row : directive.site().variables()) {
-            if (directive.isPointer(row) && directive.address(row) != 0) { recording.guard(directive.address(row), Type.PTR, directive.base(row));
+            if (directive.isPointer(row) && directive.address(row) != 0) {
+                recording.guard(directive.address(row), Type.PTR, directive.base(row));
             }
         }
         return recording;
@@ -203,7 +204,11 @@ final class Replays {
 
     /** Whether the clause has no effect on present data. */
     private static boolean isSimple(Row row) {
-        return !row.has(Row.Modifier.ALWAYS) && !row.has(Row.Modifier.ALWAYSIN) && !row.has(Row.Modifier.ALWAYSOUT) && !row.has(Row.Modifier.ZERO) && row.clause() != Clause.ATTACH;
+        return !row.has(Row.Modifier.ALWAYS)
+                && !row.has(Row.Modifier.ALWAYSIN)
+                && !row.has(Row.Modifier.ALWAYSOUT)
+                && !row.has(Row.Modifier.ZERO)
+                && row.clause() != Clause.ATTACH;
     }
 
     /** Keeps the recording of a launch that has run. */

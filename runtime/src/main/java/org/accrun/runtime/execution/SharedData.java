@@ -9,7 +9,6 @@ import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.memory.Allocations;
 
-
 /** The data clauses of one thread, on memory that the device shares with the host: all of it, or the heap if that is managed. */
 final class SharedData {
     private final CapturedData captured = new CapturedData();

@@ -1,8 +1,5 @@
 package org.accrun.runtime.execution;
 
-import org.accrun.runtime.memory.HostAccess;
-
-
 import java.util.List;
 import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.data.ActivityQueue;
@@ -12,6 +9,7 @@ import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Row;
+import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.selection.Controls;
@@ -112,7 +110,8 @@ final class Waits {
         for (boolean any = true; any; Thread.onSpinWait()) {
             any = false;
             for (int i = 0; i < count; i++) {
-                device.allocations().watch().before(HostAccess.READ, queues, queues + 4L * count); int async = controls.queue(HostMemory.load(queues + 4L * i, Type.I32));
+                device.allocations().watch().before(HostAccess.READ, queues, queues + 4L * count);
+                int async = controls.queue(HostMemory.load(queues + 4L * i, Type.I32));
                 if (async != ActivityQueues.SYNCHRONOUS && isDone(device, async)) {
                     return i;
                 }

@@ -17,7 +17,6 @@ import org.accrun.compiler.plan.FlatRows;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.runtime.memory.Extent;
 
-
 /** Launches a nest as {@link FlatRows} whenever the rows of its tables lie evenly spaced on the device. */
 final class EvenRows {
     /** With less work than this, a second set of kernels would not earn its compilation back. */
@@ -60,14 +59,21 @@ final class EvenRows {
         }
         Map<Var, Spacing> even = new HashMap<>();
         for (int i = 0; i < pointers.roots().size(); i++) {
-            List<RowTable> tables = footprint.rowTables().getOrDefault(pointers.roots().get(i), List.of());
+            List<RowTable> tables =
+                    footprint.rowTables().getOrDefault(pointers.roots().get(i), List.of());
             if (tables.size() == 1 && isPlain(tables.getFirst()) && !pointers.use(i).written) {
                 Var root = pointers.roots().get(i);
-                Slots slots = new Slots(pointers.use(i).deviceAddress, tables.getFirst().slots().low(), tables.getFirst().slots().high());
-                spacings.computeIfAbsent(slots, _ -> measure(slots, launch)).ifPresent(spacing -> even.put(root, spacing));
+                Slots slots = new Slots(
+                        pointers.use(i).deviceAddress,
+                        tables.getFirst().slots().low(),
+                        tables.getFirst().slots().high());
+                spacings.computeIfAbsent(slots, _ -> measure(slots, launch))
+                        .ifPresent(spacing -> even.put(root, spacing));
             }
         }
-        if (even.isEmpty()) { return false; }
+        if (even.isEmpty()) {
+            return false;
+        }
         Flat flat = forms.computeIfAbsent(Set.copyOf(even.keySet()), roots -> flatten(roots, launch));
         flat.rows().tables().forEach((root, table) -> {
             frame.set(table.first(), Objects.requireNonNull(even.get(root)).first());
@@ -77,7 +83,10 @@ final class EvenRows {
     }
 
     private static boolean isPlain(RowTable table) {
-        return table.stride() == Long.BYTES && table.phase() == 0 && table.slots().bounded() && table.touched().bounded();
+        return table.stride() == Long.BYTES
+                && table.phase() == 0
+                && table.slots().bounded()
+                && table.touched().bounded();
     }
 
     private Flat flatten(Set<Var> roots, Launch launch) {
@@ -99,8 +108,11 @@ final class EvenRows {
         long distance = table.getAtIndex(ValueLayout.JAVA_LONG, 1) - first;
         boolean even = distance > 0
                 && distance % Long.BYTES == 0
-                && LongStream.range(0, there.bytes() / Long.BYTES).allMatch(row -> table.getAtIndex(ValueLayout.JAVA_LONG, row) == first + row * distance);
+                && LongStream.range(0, there.bytes() / Long.BYTES)
+                        .allMatch(row -> table.getAtIndex(ValueLayout.JAVA_LONG, row) == first + row * distance);
         long scale = distance / Long.BYTES;
-        return even ? Optional.of(new Spacing(first - (there.start() - slots.root()) * scale, scale)) : Optional.empty();
+        return even
+                ? Optional.of(new Spacing(first - (there.start() - slots.root()) * scale, scale))
+                : Optional.empty();
     }
 }

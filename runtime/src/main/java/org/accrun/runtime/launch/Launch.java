@@ -1,11 +1,8 @@
 package org.accrun.runtime.launch;
 
-import java.util.Set;
-import org.accrun.runtime.observe.Event;
-
-
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Set;
 import org.accrun.compiler.LoopVerdict;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.ir.Kernel;
@@ -93,13 +90,17 @@ public interface Launch extends Loads {
     void resolve(List<PointerUse> uses);
 
     /** Changes whenever a pointer that the last resolved kernel loads may have changed; -1 if that cannot be told. */
-    default long linkage() { return -1; }
+    default long linkage() {
+        return -1;
+    }
 
     /** Notes that the kernel whose pointers were resolved last is about to be queued. */
     default void starting() {}
 
     /** The shared scalars and pointers that a pointer may lead to, so that they must stay in memory. */
-    default Set<Integer> aliased() { return Set.of(); }
+    default Set<Integer> aliased() {
+        return Set.of();
+    }
 
     /** The device addresses of the allocation or variable that holds a device address, as far as it is on the device. */
     default @Nullable Extent storageAt(long deviceAddress) {

@@ -14,7 +14,6 @@ import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.Nest;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * Finds which pointers of its tables a launch loads, by going through its branches on the host. A table may hold
  * placeholders for rows that a condition skips. Only memory that the nest does not write decides a branch; otherwise both ways count.
@@ -68,30 +67,39 @@ final class LoadedSlots {
         if (stmt instanceof Stmt.Assign s) {
             if (s.value() instanceof Expr.Load load && load.type().isPointer()) {
                 known.remove(s.target());
-                if (isKnown(load.address())) { slots.add(value(load.address())); return true; }
+                if (isKnown(load.address())) {
+                    slots.add(value(load.address()));
+                    return true;
+                }
                 return false;
             }
             assign(s.target(), s.value());
             return true;
         }
-        boolean followed = !loadsPointers.computeIfAbsent(stmt, _ -> Trees.any(List.of(stmt), LoadedSlots::loadsPointer))
-                || switch (stmt) {
-                    case Stmt.If s when isKnown(s.condition()) -> run(value(s.condition()) != 0 ? s.then() : s.otherwise());
-                    case Stmt.If s -> unsure(s.then()) && unsure(s.otherwise());
-                    case Stmt.For s -> counted(s);
-                    default -> Trees.bodies(stmt).stream().allMatch(this::unsure);
-                };
+        boolean followed =
+                !loadsPointers.computeIfAbsent(stmt, _ -> Trees.any(List.of(stmt), LoadedSlots::loadsPointer))
+                        || switch (stmt) {
+                            case Stmt.If s
+                            when isKnown(s.condition()) -> run(value(s.condition()) != 0 ? s.then() : s.otherwise());
+                            case Stmt.If s -> unsure(s.then()) && unsure(s.otherwise());
+                            case Stmt.For s -> counted(s);
+                            default -> Trees.bodies(stmt).stream().allMatch(this::unsure);
+                        };
         known.removeAll(Trees.assigned(List.of(stmt)));
         return followed;
     }
 
     /** Goes through the iterations only if the index matters. */
     private boolean counted(Stmt.For loop) {
-        Set<Var> deciding = Slices.backward(loop.body(), seed -> Trees.visit(loop.body(), stmt -> {
-            if (loadsPointer(stmt) || (stmt instanceof Stmt.If && Trees.any(List.of(stmt), LoadedSlots::loadsPointer))) {
-                Trees.expressions(stmt).forEach(seed);
-            }
-        }), true);
+        Set<Var> deciding = Slices.backward(
+                loop.body(),
+                seed -> Trees.visit(loop.body(), stmt -> {
+                    if (loadsPointer(stmt)
+                            || (stmt instanceof Stmt.If && Trees.any(List.of(stmt), LoadedSlots::loadsPointer))) {
+                        Trees.expressions(stmt).forEach(seed);
+                    }
+                }),
+                true);
         known.remove(loop.index());
         if (!deciding.contains(loop.index()) || !isKnown(loop.from()) || !isKnown(loop.to())) {
             return unsure(loop.body());
@@ -133,7 +141,9 @@ final class LoadedSlots {
     private boolean isKnown(Expr expr) {
         return !Trees.any(expr, e -> switch (e) {
             case Var variable -> !known.contains(variable);
-            case Expr.Load load -> nest.roots().of(load.address()).stream().anyMatch(root -> root.equals(PointerRoots.LOADED) || nest.writes(root));
+            case Expr.Load load ->
+                nest.roots().of(load.address()).stream()
+                        .anyMatch(root -> root.equals(PointerRoots.LOADED) || nest.writes(root));
             case Expr.Query _, Expr.Apply _ -> true;
             default -> e instanceof Expr.Binary && e.type().isFloat();
         });

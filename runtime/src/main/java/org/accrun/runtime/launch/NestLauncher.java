@@ -75,7 +75,8 @@ final class NestLauncher {
     private final boolean drivable;
     private final Device device;
     private final Frame frame;
-    private final NestPointers pointers; private final EvenRows evenRows;
+    private final NestPointers pointers;
+    private final EvenRows evenRows;
     private final List<Sizes> seen = new ArrayList<>();
     private final Map<Specialisation, Variant> variants = new HashMap<>();
 
@@ -94,7 +95,8 @@ final class NestLauncher {
         this.drivable = drivable;
         this.device = device;
         this.frame = frame;
-        this.pointers = new NestPointers(nest, frame, resolved); this.evenRows = new EvenRows(nest, pointers, frame);
+        this.pointers = new NestPointers(nest, frame, resolved);
+        this.evenRows = new EvenRows(nest, pointers, frame);
     }
 
     Outcome launch(Launch launch) {
@@ -120,8 +122,10 @@ final class NestLauncher {
         }
         switch (choice(sizes, launch).course()) {
             case Run(Tuner tuner) -> {
-                if (!evenRows.launch(sizes.footprint(), launch)) { tell(tuner.next(launch).verdicts(), launch);
-                tuner.launch(sizes.parallelism(), launch); }
+                if (!evenRows.launch(sizes.footprint(), launch)) {
+                    tell(tuner.next(launch).verdicts(), launch);
+                    tuner.launch(sizes.parallelism(), launch);
+                }
                 return Outcome.DONE;
             }
             case LeaveToHost(Verdicts verdicts) -> {
@@ -171,7 +175,9 @@ final class NestLauncher {
                     new Sizes(
                             steering,
                             parallelism,
-                            pointers.extents(footprint, steering), new RowCheck(parallelism), model.disjoint(),
+                            pointers.extents(footprint, steering),
+                            new RowCheck(parallelism),
+                            model.disjoint(),
                             null,
                             model.choices()));
         }
@@ -181,7 +187,9 @@ final class NestLauncher {
         model = new Sizes(
                 steering,
                 parallelism,
-                pointers.extents(footprint, steering), new RowCheck(parallelism), scheduler,
+                pointers.extents(footprint, steering),
+                new RowCheck(parallelism),
+                scheduler,
                 hostLoop,
                 new ArrayList<>());
         return remember(seen, model);

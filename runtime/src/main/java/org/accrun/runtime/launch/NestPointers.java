@@ -1,24 +1,20 @@
 package org.accrun.runtime.launch;
 
-import java.util.function.Supplier;
-import org.accrun.compiler.analysis.RowTable;
-import org.accrun.compiler.analysis.Shape;
-import org.accrun.compiler.analysis.Shapes;
-
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.accrun.compiler.analysis.Extent;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.Overlap;
+import org.accrun.compiler.analysis.RowTable;
+import org.accrun.compiler.analysis.Shape;
+import org.accrun.compiler.analysis.Shapes;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Kernel;
-import org.accrun.compiler.ir.Stmt;
-import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
@@ -37,7 +33,8 @@ final class NestPointers {
     /** Those of a nest that this one stands in for, whose data is on the device. Any further pointer is a device address. */
     private final @Nullable NestPointers resolved;
 
-    NestPointers(Nest nest, Frame frame, @Nullable NestPointers resolved) { this.resolved = resolved;
+    NestPointers(Nest nest, Frame frame, @Nullable NestPointers resolved) {
+        this.resolved = resolved;
         this.nest = nest;
         this.frame = frame;
         this.roots = nest.pointers();
@@ -47,7 +44,8 @@ final class NestPointers {
             PointerUse use = new PointerUse();
             use.read = nest.reads(root);
             use.written = nest.writes(root);
-            use.movesPointers = movesPointers; use.variable = nest.variable(root);
+            use.movesPointers = movesPointers;
+            use.variable = nest.variable(root);
             use.members = members.getOrDefault(root, Set.of());
             uses.add(use);
         }
@@ -62,7 +60,10 @@ final class NestPointers {
                 roots.stream().map(footprint::extent).toList(),
                 roots.stream().map(footprint::written).toList(),
                 footprint,
-                roots.stream().<Supplier<Shape>>map(root -> () -> once.computeIfAbsent(nest, _ -> nest.shapes(steering)).of(root)).toList());
+                roots.stream()
+                        .<Supplier<Shape>>map(root -> () -> once.computeIfAbsent(nest, _ -> nest.shapes(steering))
+                                .of(root))
+                        .toList());
     }
 
     List<Var> roots() {
@@ -176,7 +177,8 @@ final class NestPointers {
                         ? offset < extent.high()
                                 && offset + loads.get(k).type().bytes() > extent.low()
                                 && !extent.isEmpty()
-                        : inBlocks && use.deviceAddress + offset >= use.blockStart
+                        : inBlocks
+                                && use.deviceAddress + offset >= use.blockStart
                                 && use.deviceAddress + offset < use.blockEnd;
                 if (hit) {
                     return true;

@@ -1,15 +1,13 @@
 package org.accrun.runtime.launch;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.RowTable;
 import org.accrun.compiler.analysis.Shape;
-import org.jspecify.annotations.Nullable;
-
-
-import java.util.Set;
 import org.accrun.compiler.ir.Access;
+import org.jspecify.annotations.Nullable;
 
 /** A pointer that a kernel is about to be given, and what the kernel does with it. It is reused from launch to launch. */
 public final class PointerUse {

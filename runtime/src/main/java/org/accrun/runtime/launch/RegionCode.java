@@ -9,7 +9,6 @@ import org.accrun.compiler.ir.Region;
 import org.accrun.compiler.plan.OpenMpNeeds;
 import org.accrun.compiler.plan.PreparedRegion;
 
-
 /** The device code of one region, compiled as its launches need it. Any thread may call it. */
 public final class RegionCode {
     private final Program program;
@@ -25,7 +24,8 @@ public final class RegionCode {
         this.region = program.regions().get(index);
         PreparedRegion prepared = new PreparedRegion(program, region);
         this.plain = new RegionForm(prepared);
-        this.openMpNeeds = region.construct() == Region.Construct.OMP_PARALLEL ? OpenMpNeeds.of(prepared) : OpenMpNeeds.NONE;
+        this.openMpNeeds =
+                region.construct() == Region.Construct.OMP_PARALLEL ? OpenMpNeeds.of(prepared) : OpenMpNeeds.NONE;
     }
 
     public RegionFacts facts() {
@@ -45,7 +45,11 @@ public final class RegionCode {
     public synchronized void run(Launch launch) {
         Set<Integer> aliased = launch.aliased();
         try {
-            (aliased.isEmpty() ? plain : forms.computeIfAbsent(aliased, _ -> new RegionForm(new PreparedRegion(program, region, aliased)))).run(launch);
+            (aliased.isEmpty()
+                            ? plain
+                            : forms.computeIfAbsent(
+                                    aliased, _ -> new RegionForm(new PreparedRegion(program, region, aliased))))
+                    .run(launch);
         } catch (AliasFound _) {
             run(launch);
         }

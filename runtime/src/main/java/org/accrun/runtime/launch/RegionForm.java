@@ -5,11 +5,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.accrun.compiler.RegionFacts;
-import org.accrun.compiler.ir.Program;
-import org.accrun.compiler.ir.Region;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
-import org.accrun.compiler.plan.OpenMpNeeds;
 import org.accrun.compiler.plan.Planner;
 import org.accrun.compiler.plan.PreparedRegion;
 import org.accrun.runtime.replay.Recording;
@@ -22,27 +19,25 @@ final class RegionForm {
     private record Planned(boolean[] shared, boolean severalGangs, List<String> deviceNames, Planner.Plan plan) {}
 
     private final PreparedRegion region;
-    
+
     private final List<Planned> plans = new ArrayList<>();
     private final Frame frame = new Frame();
     private final StepRunner runner = new StepRunner(frame);
     private final WorkEstimate estimate = new WorkEstimate(frame);
 
-    RegionForm(PreparedRegion region) { this.region = region; }
+    RegionForm(PreparedRegion region) {
+        this.region = region;
+    }
 
     RegionFacts facts() {
         return region.facts();
     }
 
-    
-
-    
-      long work(Launch launch) {
+    long work(Launch launch) {
         return estimate.of(begin(launch).steps(), launch);
     }
 
-    
-      void run(Launch launch) {
+    void run(Launch launch) {
         frame.follow(launch.recording());
         try {
             frame.set(region.deviceType(), launch.device().target().deviceType());

@@ -1,23 +1,19 @@
 package org.accrun.runtime.launch;
 
-import java.util.HashMap;
-
-
-import java.util.Set;
-import org.accrun.compiler.ir.Stmt;
-import org.accrun.compiler.plan.Nest;
-
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.accrun.compiler.analysis.RowTable;
+import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.Marking;
+import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
 import org.accrun.runtime.memory.Extent;
 import org.jspecify.annotations.Nullable;
@@ -39,18 +35,21 @@ final class RowCheck {
     private static final int REMEMBERED = 16;
 
     private final Map<Var, List<RowTable>> tables;
-    private final boolean wanted; private final Nest nest;
+    private final boolean wanted;
+    private final Nest nest;
     private final List<Image> images = new ArrayList<>();
     /** Whether all rows are apart, for the pointers of recent launches. */
     private final Map<List<Object>, Boolean> checked = new HashMap<>();
+
     private boolean apart;
-     private long linkage = -1;
+    private long linkage = -1;
 
     /** The pointers that the launch loads, while only those count. */
     private @Nullable Set<Long> loaded;
 
     RowCheck(Parallelism parallelism) {
-        this.tables = parallelism.footprint().rowTables(); this.nest = parallelism.nest();
+        this.tables = parallelism.footprint().rowTables();
+        this.nest = parallelism.nest();
         this.wanted = parallelism.restsOnRows(Marking.AUTO)
                 || (parallelism.footprint().work() >= WORTH_CHECKING && parallelism.restsOnRows(Marking.UNMARKED));
     }
@@ -63,7 +62,10 @@ final class RowCheck {
         List<Span> spans = pointers.touched(extents);
         List<Long> bases = pointers.deviceAddresses();
         List<Object> state = List.of(List.copyOf(spans), bases);
-        if (checked.size() > REMEMBERED || (launch.linkage() < 0 ? !checked.containsKey(state) || !isUnchanged(launch) : launch.linkage() != linkage)) {
+        if (checked.size() > REMEMBERED
+                || (launch.linkage() < 0
+                        ? !checked.containsKey(state) || !isUnchanged(launch)
+                        : launch.linkage() != linkage)) {
             checked.clear();
             linkage = launch.linkage();
         }
@@ -79,7 +81,11 @@ final class RowCheck {
         loaded = slots;
         apart = true;
         for (int i = 0; i < pointers.roots().size(); i++) {
-            addRows(pointers.use(i).deviceAddress, tables.getOrDefault(pointers.roots().get(i), List.of()), spans, launch);
+            addRows(
+                    pointers.use(i).deviceAddress,
+                    tables.getOrDefault(pointers.roots().get(i), List.of()),
+                    spans,
+                    launch);
         }
         return apart && areApart(spans);
     }

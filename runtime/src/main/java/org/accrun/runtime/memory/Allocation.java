@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-
 /** A heap block or a global that a device or a library has had to do with. */
 public final class Allocation {
     /** What the memory is to the program. */
@@ -40,9 +39,13 @@ public final class Allocation {
         return kind;
     }
 
-    public boolean exists() { return !ended; }
+    public boolean exists() {
+        return !ended;
+    }
 
-    public boolean hasEscaped() { return escaped; }
+    public boolean hasEscaped() {
+        return escaped;
+    }
 
     /** Notes that a device uses part of it, and returns whether one has done so before. */
     public synchronized boolean isUsedAgain(long from, long to) {
@@ -60,7 +63,8 @@ public final class Allocation {
     }
 
     void end() {
-        ended = true; List<Consumer<Extent>> told;
+        ended = true;
+        List<Consumer<Extent>> told;
         synchronized (this) {
             told = List.copyOf(listeners);
         }

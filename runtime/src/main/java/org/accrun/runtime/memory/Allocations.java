@@ -1,7 +1,5 @@
 package org.accrun.runtime.memory;
 
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * starts, where no other block of its level can start, and reaches at most two cells further.
  */
 public final class Allocations {
-    
+
     private final Loans loans = new Loans();
     private final HostWatch watch = new HostWatch(this);
     private long[] starts = new long[1024];
@@ -26,9 +24,13 @@ public final class Allocations {
     private volatile boolean managed;
 
     /** Makes all heap data present and coherent, as managed memory is. */
-    public void manageHeap() { managed = true; }
+    public void manageHeap() {
+        managed = true;
+    }
 
-    public boolean hasManagedHeap() { return managed; }
+    public boolean hasManagedHeap() {
+        return managed;
+    }
 
     public boolean isManaged(long address) {
         return managed && at(address) instanceof Allocation allocation && allocation.kind() == Allocation.Kind.HEAP;
@@ -62,7 +64,9 @@ public final class Allocations {
 
     /** Returns what the block replaces. */
     private synchronized @Nullable Allocation enter(long start, long bytes, @Nullable Allocation detail) {
-        if (start == 0 || bytes <= 0) { return null; }
+        if (start == 0 || bytes <= 0) {
+            return null;
+        }
         if (count * 2 >= starts.length) {
             grow();
         }
@@ -86,10 +90,17 @@ public final class Allocations {
             int slot = slot(level, start >> level);
             if (starts[slot] == start) {
                 changes = changes + 1;
-                Allocation detail = details[slot]; vacate(slot); return detail; } } return null;
+                Allocation detail = details[slot];
+                vacate(slot);
+                return detail;
+            }
+        }
+        return null;
     }
 
-    public HostWatch watch() { return watch; }
+    public HostWatch watch() {
+        return watch;
+    }
 
     public Loans loans() {
         return loans;
@@ -122,7 +133,11 @@ public final class Allocations {
             for (int back = 0; back <= 2; back++) {
                 int slot = slot(level, (address >> level) - back);
                 if (starts[slot] != 0 && starts[slot] <= address && address < starts[slot] + sizes[slot]) {
-                    return slot; } } } return -1;
+                    return slot;
+                }
+            }
+        }
+        return -1;
     }
 
     private static int level(long bytes) {
@@ -150,19 +165,23 @@ public final class Allocations {
             int level = level(sizes[next]);
             if (((next - home(level, starts[next] >> level)) & mask) >= ((next - gap) & mask)) {
                 starts[gap] = starts[next];
-                sizes[gap] = sizes[next]; details[gap] = details[next];
+                sizes[gap] = sizes[next];
+                details[gap] = details[next];
                 gap = next;
             }
         }
-        starts[gap] = 0; details[gap] = null;
+        starts[gap] = 0;
+        details[gap] = null;
         count--;
     }
 
     private void grow() {
         long[] oldStarts = starts;
-        long[] oldSizes = sizes; @Nullable Allocation[] oldDetails = details;
+        long[] oldSizes = sizes;
+        @Nullable Allocation[] oldDetails = details;
         starts = new long[oldStarts.length * 2];
-        sizes = new long[starts.length]; details = new Allocation[starts.length];
+        sizes = new long[starts.length];
+        details = new Allocation[starts.length];
         count = 0;
         for (int i = 0; i < oldStarts.length; i++) {
             enter(oldStarts[i], oldSizes[i], oldDetails[i]);

@@ -18,7 +18,9 @@ public record Extent(long start, long end) {
         return new Extent(Math.max(start, other.start), Math.min(end, other.end));
     }
 
-    public Extent moved(long by) { return new Extent(start + by, end + by); }
+    public Extent moved(long by) {
+        return new Extent(start + by, end + by);
+    }
 
     /** The smallest extent that holds both. */
     public Extent with(Extent other) {

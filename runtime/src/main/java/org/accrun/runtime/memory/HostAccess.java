@@ -10,7 +10,7 @@ public enum HostAccess {
     /** It writes all and reads nothing. */
     OVERWRITE;
 
-    public static HostAccess numbered(long number) {
+    public static HostAccess numbered(int number) {
         return number == 0 ? READ : number == 1 ? WRITE : OVERWRITE;
     }
 }

@@ -4,7 +4,6 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * Sees the host's accesses to memory of which a device has a cached copy. Host code tests the marks before it reads or writes,
  * and comes here when it finds one. Any thread may call it.
@@ -91,7 +90,10 @@ public final class HostWatch {
     public void escape(long pointer) {
         if (allocations.at(pointer) instanceof Allocation allocation && !allocation.escaped) {
             allocation.escaped = true;
-            before(HostAccess.WRITE, allocation.extent().start(), allocation.extent().end());
+            before(
+                    HostAccess.WRITE,
+                    allocation.extent().start(),
+                    allocation.extent().end());
         }
     }
 
@@ -114,8 +116,6 @@ public final class HostWatch {
     public void uncheckedEnds() {
         unchecked.decrementAndGet();
     }
-
-    
 
     /**
      * A call from outside, which began with {@link #resume}, returns to code without checks.
@@ -153,7 +153,9 @@ public final class HostWatch {
     }
 
     /** Whether two of the program's threads have ever run at once. */
-    public boolean isThreaded() { return threaded; }
+    public boolean isThreaded() {
+        return threaded;
+    }
 
     private boolean isKeeper(Keeper device) {
         return device.equals(keeper);
@@ -183,6 +185,7 @@ public final class HostWatch {
                 && allocation != null
                 && !allocation.escaped
                 && (allocation.kind() == Allocation.Kind.HEAP
-                        || (allocation.kind() == Allocation.Kind.GLOBAL && allocation.extent().bytes() > UNWATCHED_BYTES));
+                        || (allocation.kind() == Allocation.Kind.GLOBAL
+                                && allocation.extent().bytes() > UNWATCHED_BYTES));
     }
 }

@@ -3,7 +3,6 @@ package org.accrun.runtime.memory;
 import java.lang.foreign.Arena;
 import java.lang.invoke.VarHandle;
 
-
 /**
  * A bit for each byte of the host's memory, in native tables that host code reads without entering the runtime. Their layout
  * is part of the stored format, and {@code __accrun_check} in {@code host.c} is the other reader.
@@ -79,7 +78,8 @@ final class Marks {
     private void change(long from, long to, boolean on) {
         for (long at = from; at < to; at = (at | (PAGE - 1)) + 1) {
             if (HostMemory.word(leafEntry(at)) == 0) {
-                HostMemory.setWord(leafEntry(at), arena.allocate(8L << LEAF_BITS, 8).address());
+                HostMemory.setWord(
+                        leafEntry(at), arena.allocate(8L << LEAF_BITS, 8).address());
             }
             changePage(pageEntry(HostMemory.word(leafEntry(at)), at), at % PAGE, Math.min(PAGE, to - (at & -PAGE)), on);
         }
@@ -101,7 +101,8 @@ final class Marks {
         bits = shared ? newBitmap(bits == full) : bits;
         for (long bit = first; bit < end; bit = (bit | 63) + 1) {
             long word = bits + bit / 64 * 8;
-            HostMemory.setWord(word, on ? HostMemory.word(word) | mask(bit, end) : HostMemory.word(word) & ~mask(bit, end));
+            HostMemory.setWord(
+                    word, on ? HostMemory.word(word) | mask(bit, end) : HostMemory.word(word) & ~mask(bit, end));
         }
         VarHandle.releaseFence();
         HostMemory.setWord(entry, bits);

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-
 /** A set of addresses. */
 public final class Ranges {
     /** The start and the end of each range, ascending. */
@@ -33,7 +32,9 @@ public final class Ranges {
     }
 
     public boolean meets(Ranges other) {
-        return other.size > size ? other.meets(this) : other.all().stream().anyMatch(range -> meets(range.start(), range.end()));
+        return other.size > size
+                ? other.meets(this)
+                : other.all().stream().anyMatch(range -> meets(range.start(), range.end()));
     }
 
     public void add(long from, long to) {

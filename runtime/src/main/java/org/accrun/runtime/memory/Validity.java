@@ -5,7 +5,6 @@ import java.util.List;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Type;
 
-
 /**
  * Which bytes of one cached copy hold the host's values, and which the host has yet to get. All addresses are the host's.
  *
@@ -67,15 +66,21 @@ public final class Validity {
         return missing;
     }
 
-    public List<Extent> notKept(long from, long to) { return kept.gaps(from, to); }
+    public List<Extent> notKept(long from, long to) {
+        return kept.gaps(from, to);
+    }
 
     public boolean hasAny(long from, long to) {
         return kept.meets(from, to) || lent.meets(from, to) || remembered.meets(from, to);
     }
 
-    public boolean hasLoans() { return !lent.isEmpty(); }
+    public boolean hasLoans() {
+        return !lent.isEmpty();
+    }
 
-    public boolean hasWatched() { return !watched.isEmpty(); }
+    public boolean hasWatched() {
+        return !watched.isEmpty();
+    }
 
     public List<Extent> newer(long from, long to) {
         return newer.within(from, to);
@@ -144,7 +149,9 @@ public final class Validity {
         for (long at = 0, bytes = to - from; at < bytes; ) {
             long differing = at + 8 <= bytes ? HostMemory.word(source + at) ^ HostMemory.word(before + at) : 0;
             // Either no byte of the word has changed, or none is the same.
-            if (at + 8 <= bytes && (differing == 0 || ((differing - 0x0101010101010101L) & ~differing & 0x8080808080808080L) == 0)) {
+            if (at + 8 <= bytes
+                    && (differing == 0
+                            || ((differing - 0x0101010101010101L) & ~differing & 0x8080808080808080L) == 0)) {
                 if (differing != 0) {
                     HostMemory.setWord(from + at, HostMemory.word(source + at));
                 }

@@ -26,7 +26,9 @@ public interface Observer {
     }
 
     /** Whether data is to move when the clauses say, each mapping by itself, and none is to stay on a device unasked. */
-    default boolean copiesAtOnce() { return runsRegions(); }
+    default boolean copiesAtOnce() {
+        return runsRegions();
+    }
 
     /** Whether the CPU's cores are to have memory of their own, as a GPU has. */
     default boolean separatesMemory() {
@@ -72,9 +74,12 @@ public interface Observer {
                         .toList();
             }
 
-            @Override public boolean copiesAtOnce() { return first.copiesAtOnce() || second.copiesAtOnce(); }
+            @Override
+            public boolean copiesAtOnce() {
+                return first.copiesAtOnce() || second.copiesAtOnce();
+            }
 
-    @Override
+            @Override
             public boolean separatesMemory() {
                 return first.separatesMemory() || second.separatesMemory();
             }

@@ -65,7 +65,9 @@ final class AbsentData {
     /** The allocation just after an address that lies in none, or near the end of one. An array need not be counted from 0. */
     static @Nullable Extent following(long address, RegionContext context) {
         Extent own = context.variables().storageOf(address);
-        for (long next = own == null ? address + 1 : own.end(); next <= address + MOST_BYTES_BEFORE; next = (next | 7) + 1) {
+        for (long next = own == null ? address + 1 : own.end();
+                next <= address + MOST_BYTES_BEFORE;
+                next = (next | 7) + 1) {
             if (context.program().allocations().containing(next) instanceof Extent block) {
                 return block;
             }
@@ -79,7 +81,9 @@ final class AbsentData {
             return use.variable;
         }
         int variable = variables.containing(Reach.anchor(use));
-        return variable >= 0 && variables.kind(variable) != HostVariable.Kind.SCALAR && variables.isShared(variable) ? variable : -1;
+        return variable >= 0 && variables.kind(variable) != HostVariable.Kind.SCALAR && variables.isShared(variable)
+                ? variable
+                : -1;
     }
 
     /**
@@ -91,7 +95,8 @@ final class AbsentData {
         if (owner(use, variables) instanceof HostVariable pointer) {
             return pointer.name();
         }
-        return variables.holder(use.pointer) instanceof HostVariable pointer && (name.startsWith(pointer.name() + ".") || name.contains("->"))
+        return variables.holder(use.pointer) instanceof HostVariable pointer
+                        && (name.startsWith(pointer.name() + ".") || name.contains("->"))
                 ? pointer.name()
                 : name;
     }
@@ -103,7 +108,9 @@ final class AbsentData {
             return null;
         }
         HostVariable pointer = variables.holder(use.pointer);
-        return pointer == null && variables.storageOf(use.pointer) instanceof Extent object && use.lowest.position().inlinedAt() != null
+        return pointer == null
+                        && variables.storageOf(use.pointer) instanceof Extent object
+                        && use.lowest.position().inlinedAt() != null
                 ? variables.holder(object.start())
                 : pointer;
     }
@@ -124,7 +131,8 @@ final class AbsentData {
             // A subscript of a pointer to rows counts rows, where the section counts their elements.
             boolean rows = variables.holder(use.pointer) instanceof HostVariable pointer
                     && pointer.typeName().contains("[");
-            String clause = owner(use, variables) != null && !use.members.isEmpty() || (owner(use, variables) != null && variables.holder(use.pointer) == null)
+            String clause = owner(use, variables) != null && !use.members.isEmpty()
+                            || (owner(use, variables) != null && variables.holder(use.pointer) == null)
                     ? "a clause for all that " + section.name() + " points to"
                     : (use.written ? "copy(" : "copyin(") + (rows ? section.name() + "[0:rows]" : section) + ")";
             context.program()

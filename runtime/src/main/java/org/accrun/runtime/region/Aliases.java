@@ -13,7 +13,6 @@ import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.ReadablePages;
 
-
 /**
  * Finds the shared scalars that a region may also reach through a pointer. Kernels get a scalar by value, so those must stay in
  * memory instead. Naming one too many costs only time.
@@ -25,7 +24,9 @@ final class Aliases {
     private final List<Integer> candidates = new ArrayList<>();
     private Set<Integer> found = Set.of();
 
-    boolean hasCandidates() { return !candidates.isEmpty(); }
+    boolean hasCandidates() {
+        return !candidates.isEmpty();
+    }
 
     Set<Integer> found() {
         return found;
@@ -37,12 +38,15 @@ final class Aliases {
         found = Set.of();
         for (int i = 0; i < variables.count(); i++) {
             HostVariable.Kind kind = variables.kind(i);
-            if (variables.isShared(i) && !variables.use(i).inMemory() && (kind == HostVariable.Kind.SCALAR || kind == HostVariable.Kind.POINTER)) {
+            if (variables.isShared(i)
+                    && !variables.use(i).inMemory()
+                    && (kind == HostVariable.Kind.SCALAR || kind == HostVariable.Kind.POINTER)) {
                 candidates.add(i);
             }
         }
         for (int scalar : candidates) {
-            Extent storage = Objects.requireNonNullElse(variables.storageOf(variables.address(scalar)), variables.extent(scalar));
+            Extent storage = Objects.requireNonNullElse(
+                    variables.storageOf(variables.address(scalar)), variables.extent(scalar));
             for (int other = 0; other < variables.count(); other++) {
                 if (other != scalar && (isSame(variables, scalar, other) || pointsInto(storage, variables, other))) {
                     add(scalar);
@@ -54,14 +58,20 @@ final class Aliases {
     private static boolean isSame(RegionVariables variables, int scalar, int other) {
         boolean object = variables.kind(other) == HostVariable.Kind.VALUE;
         return (object || variables.isShared(other))
-                && (object || variables.use(scalar).written() || variables.use(other).written())
+                && (object
+                        || variables.use(scalar).written()
+                        || variables.use(other).written())
                 && !variables.extent(other).within(variables.extent(scalar)).isEmpty();
     }
 
     private static boolean pointsInto(Extent storage, RegionVariables variables, int variable) {
         Extent words = variables.extent(variable);
-        if (variables.kind(variable) == HostVariable.Kind.SCALAR || variables.kind(variable) == HostVariable.Kind.CONSTANT || words.bytes() > INSPECTED_BYTES || words.start() < ReadablePages.PAGE
-                || (variables.kind(variable) == HostVariable.Kind.VALUE && variables.storageOf(words.start()) == null)) {
+        if (variables.kind(variable) == HostVariable.Kind.SCALAR
+                || variables.kind(variable) == HostVariable.Kind.CONSTANT
+                || words.bytes() > INSPECTED_BYTES
+                || words.start() < ReadablePages.PAGE
+                || (variables.kind(variable) == HostVariable.Kind.VALUE
+                        && variables.storageOf(words.start()) == null)) {
             return false;
         }
         for (long address = words.start(); address + Long.BYTES <= words.end(); address += Long.BYTES) {
@@ -83,13 +93,19 @@ final class Aliases {
         for (int i = 0; i < candidates.size(); i++) {
             int scalar = candidates.get(i);
             Extent extent = variables.extent(scalar);
-            if (extent.start() >= to || from >= extent.end() || !(written || variables.use(scalar).written()) || found.contains(scalar)) {
+            if (extent.start() >= to
+                    || from >= extent.end()
+                    || !(written || variables.use(scalar).written())
+                    || found.contains(scalar)) {
                 continue;
             }
             String name = variables.use(scalar).variable().name();
             if (started) {
-                throw Failure.program(Diagnostic.error(context.region().position(), "this region uses " + name
-                        + " by its name, and after its first loop also through a pointer that it loads; use only one of the two, or split the region").about(name));
+                throw Failure.program(Diagnostic.error(
+                                context.region().position(),
+                                "this region uses " + name
+                                        + " by its name, and after its first loop also through a pointer that it loads; use only one of the two, or split the region")
+                        .about(name));
             }
             add(scalar);
             context.spoilRecording();

@@ -1,15 +1,13 @@
 package org.accrun.runtime.region;
 
-import org.accrun.runtime.memory.Allocation;
-import org.accrun.runtime.memory.HostAccess;
-
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.device.DeviceKind;
+import org.accrun.runtime.memory.Allocation;
+import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.ReadablePages;
 import org.accrun.runtime.replay.Recording;

@@ -1,10 +1,8 @@
 package org.accrun.runtime.region;
 
-import org.accrun.runtime.memory.Allocation;
-
-
 import java.lang.foreign.ValueLayout;
 import org.accrun.runtime.data.Declarations;
+import org.accrun.runtime.memory.Allocation;
 import org.accrun.runtime.memory.Allocations;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostMemory;
@@ -38,7 +36,10 @@ public final class HostProgram implements AutoCloseable {
                 ? new long[0]
                 : HostMemory.at(symbolTable, 8 * symbolCount).toArray(ValueLayout.JAVA_LONG_UNALIGNED);
         for (long i = 0; i < globalCount; i++) {
-            allocations.add(HostMemory.word(globalTable + 16 * i), HostMemory.word(globalTable + 16 * i + 8), Allocation.Kind.GLOBAL);
+            allocations.add(
+                    HostMemory.word(globalTable + 16 * i),
+                    HostMemory.word(globalTable + 16 * i + 8),
+                    Allocation.Kind.GLOBAL);
         }
     }
 
@@ -50,10 +51,14 @@ public final class HostProgram implements AutoCloseable {
     }
 
     /** Whether a region on the host asks where its variables are. */
-    boolean takesSurrogates() { return takesSurrogates; }
+    boolean takesSurrogates() {
+        return takesSurrogates;
+    }
 
     /** Whether some routine has a stand-in on the device. */
-    public boolean binds() { return binds; }
+    public boolean binds() {
+        return binds;
+    }
 
     /** Of a constant that only regions use, nothing else tells. */
     void noteConstant(Extent extent) {

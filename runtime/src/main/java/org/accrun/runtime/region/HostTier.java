@@ -16,7 +16,6 @@ import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.HostWatch;
 
-
 /**
  * Gives a region that runs on the host its private variables. It is handed surrogates for them. What it cannot be handed
  * is saved before, and put back after: a member that a clause names, and everything in a program of format 1.
@@ -37,7 +36,10 @@ public final class HostTier {
             }
         }
         // The functions that it calls would write the original.
-        return IntStream.range(0, variables.count()).noneMatch(i -> !variables.isShared(i) && variables.use(i).symbol() >= 0 && variables.use(i).written());
+        return IntStream.range(0, variables.count())
+                .noneMatch(i -> !variables.isShared(i)
+                        && variables.use(i).symbol() >= 0
+                        && variables.use(i).written());
     }
 
     /** {@code captures} is the address of the pairs that {@code __accrun_launch} is given, which host code reads back. */
@@ -47,7 +49,9 @@ public final class HostTier {
         for (int i = 0; i < variables.count(); i++) {
             long surrogate = variables.address(i) + storage.move(i);
             if (storage.move(i) == 0 || !variables.takesSurrogates()) {
-                if (storage.move(i) != 0 && variables.use(i).written() && variables.kind(i) != HostVariable.Kind.AGGREGATE) {
+                if (storage.move(i) != 0
+                        && variables.use(i).written()
+                        && variables.kind(i) != HostVariable.Kind.AGGREGATE) {
                     save(variables.extent(i), watch);
                 }
             } else if (variables.use(i).symbol() < 0) {
@@ -57,8 +61,12 @@ public final class HostTier {
             }
         }
         for (Row row : variables.construct().site().variables()) {
-            if (row.clause().isPrivate() && (!variables.takesSurrogates() || variables.namedBy(variables.construct(), row) < 0)) {
-                Pieces.of(variables.construct(), row, (_, _, start, bytes, _, _, _) -> save(new Extent(start, start + bytes), watch));
+            if (row.clause().isPrivate()
+                    && (!variables.takesSurrogates() || variables.namedBy(variables.construct(), row) < 0)) {
+                Pieces.of(
+                        variables.construct(),
+                        row,
+                        (_, _, start, bytes, _, _, _) -> save(new Extent(start, start + bytes), watch));
             }
         }
     }

@@ -11,7 +11,6 @@ import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
-
 /** Puts the data of one kernel on the device, and keeps what it has found of linked data for later launches. It is reused. */
 final class KernelData {
     /** Enough for arrays that change roles from step to step. */
@@ -34,7 +33,8 @@ final class KernelData {
         List<Place> own = roots.stream().flatMap(root -> root.places().stream()).toList();
         linked = null;
         cover(own, List.of(), context);
-        boolean follows = (!uses.isEmpty() && uses.getFirst().movesPointers) || own.stream().anyMatch(place -> place.mapping(context).copy().hasLinks());
+        boolean follows = (!uses.isEmpty() && uses.getFirst().movesPointers)
+                || own.stream().anyMatch(place -> place.mapping(context).copy().hasLinks());
         if (!follows) {
             provide(own, false, context);
             return List.of();
@@ -97,7 +97,12 @@ final class KernelData {
             }
         }
         if (!others.isEmpty()) {
-            cache.cover(others.stream().filter(Place::isCached).map(place -> place.request(context)).toList(), context.queue());
+            cache.cover(
+                    others.stream()
+                            .filter(Place::isCached)
+                            .map(place -> place.request(context))
+                            .toList(),
+                    context.queue());
         }
     }
 

@@ -20,7 +20,6 @@ import org.accrun.runtime.data.Parcels;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostMemory;
 
-
 /**
  * The data that one kernel reaches through pointers in data, with those pointers translated on the device. They stay so, and
  * this serves later launches too, until one of them or of their targets changes.
@@ -41,7 +40,6 @@ final class LinkedData {
     private long linkage;
     private long additions = -1;
 
-    
     LinkedData(LinkWalk walk, RegionContext context) {
         this.walk = walk;
         this.memory = context.memory();
@@ -58,7 +56,10 @@ final class LinkedData {
             Mapping holder = slot.holder().mapping(context);
             Mapping target = slot.target() != null
                     ? slot.target().mapping(context)
-                    : idle.copyFor(slot.value(), place -> !Collections.disjoint(slot.shape().compared(), walk.shapes.getOrDefault(place, Set.of())));
+                    : idle.copyFor(
+                            slot.value(),
+                            place -> !Collections.disjoint(
+                                    slot.shape().compared(), walk.shapes.getOrDefault(place, Set.of())));
             if (target != null) {
                 links.lead(holder, address, slot.value(), target);
                 hostPointers.put(slot.value() + target.shift(), slot.value());
@@ -91,12 +92,15 @@ final class LinkedData {
     private void clearWay(LinkWalk.Scan scan, boolean temporary, Links links, RegionContext context) {
         Mapping holder = scan.place().mapping(context);
         boolean changes = scan.field().storesAddress() && temporary;
-        for (long address : List.copyOf(holder.copy().links(scan.extent().start(), scan.extent().end()).keySet())) {
+        for (long address : List.copyOf(
+                holder.copy().links(scan.extent().start(), scan.extent().end()).keySet())) {
             if (!scan.addresses().meets(scan.field().type().bytes(), Stride.of(address), Long.BYTES)) {
                 continue;
             } else if (walk.slots.containsKey(address)) {
                 changes |= scan.field().writes();
-            } else if (scan.field().writes() || holder.copy().link(address) instanceof DeviceCopy.Link(long host, long device) && host != device) {
+            } else if (scan.field().writes()
+                    || holder.copy().link(address) instanceof DeviceCopy.Link(long host, long device)
+                            && host != device) {
                 links.restore(holder, address);
             }
         }
@@ -107,7 +111,9 @@ final class LinkedData {
 
     /** Whether the pointers are still as it left them. */
     boolean isCurrent() {
-        return lasting && linkage == memory.linkage() && (additions < 0 || additions == memory.present().host().additions());
+        return lasting
+                && linkage == memory.linkage()
+                && (additions < 0 || additions == memory.present().host().additions());
     }
 
     boolean storesPointers() {
@@ -122,24 +128,38 @@ final class LinkedData {
             Mapping holder = scan.place().mapping(context);
             // A store of bytes may change part of a word.
             Extent words = scan.field().type() == Type.I8
-                    ? new Extent(scan.extent().start() & -8, (scan.extent().end() + 7) & -8).within(scan.place().section.extent())
+                    ? new Extent(scan.extent().start() & -8, (scan.extent().end() + 7) & -8)
+                            .within(scan.place().section.extent())
                     : scan.extent();
             scans.computeIfAbsent(List.of(holder, words), _ -> {
                         reads.add(holder, words, Parcels.ELSEWHERE, null);
                         return new ArrayList<>();
                     })
-                    .add(scan.field().type() == Type.I8 ? new LinkWalk.Scan(scan.place(), scan.field(), words, new Stride(0, Long.BYTES)) : scan);
+                    .add(
+                            scan.field().type() == Type.I8
+                                    ? new LinkWalk.Scan(scan.place(), scan.field(), words, new Stride(0, Long.BYTES))
+                                    : scan);
         }
         Links links = new Links(memory);
-        reads.inspect(context.queue(), (parcel, image) -> scans.getOrDefault(List.of(parcel.mapping(), new Extent(parcel.start(), parcel.end())), List.of()).stream()
-                .flatMapToLong(LinkWalk::words)
-                .forEach(address -> {
-                    long word = HostMemory.word(image + address - parcel.start());
-                    if (!(parcel.mapping().copy().link(address) instanceof DeviceCopy.Link old && old.device() == word)) {
-                        long host = toHost(word);
-                        links.note(parcel.mapping(), address, host == word ? null : new DeviceCopy.Link(host, word));
-                    }
-                }));
+        reads.inspect(
+                context.queue(),
+                (parcel, image) ->
+                        scans
+                                .getOrDefault(
+                                        List.of(parcel.mapping(), new Extent(parcel.start(), parcel.end())), List.of())
+                                .stream()
+                                .flatMapToLong(LinkWalk::words)
+                                .forEach(address -> {
+                                    long word = HostMemory.word(image + address - parcel.start());
+                                    if (!(parcel.mapping().copy().link(address) instanceof DeviceCopy.Link old
+                                            && old.device() == word)) {
+                                        long host = toHost(word);
+                                        links.note(
+                                                parcel.mapping(),
+                                                address,
+                                                host == word ? null : new DeviceCopy.Link(host, word));
+                                    }
+                                }));
     }
 
     /** The program's pointer for one that the kernel has computed. The address of present data stays the device's. */

@@ -1,8 +1,6 @@
 package org.accrun.runtime.region;
 
 import java.util.Objects;
-
-
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Access;

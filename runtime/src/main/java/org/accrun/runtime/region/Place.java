@@ -10,7 +10,6 @@ import org.accrun.runtime.data.Terms;
 import org.accrun.runtime.memory.Extent;
 import org.jspecify.annotations.Nullable;
 
-
 /** Host addresses that a kernel may touch, and the device memory that stands for them. */
 final class Place {
     /** The name and the extent. It grows as more pointers lead here. */
@@ -31,7 +30,8 @@ final class Place {
     boolean linked;
 
     /** What must lie in the same copy, though it is another allocation's. */
-    @Nullable Extent beside;
+    @Nullable
+    Extent beside;
 
     private @Nullable Terms terms;
 
@@ -82,7 +82,9 @@ final class Place {
 
     private Terms terms(RegionContext context) {
         if (terms == null) {
-            terms = context.memory().residency().terms(section.extent(), guessed, linked, context.region().traffic(section.name()));
+            terms = context.memory()
+                    .residency()
+                    .terms(section.extent(), guessed, linked, context.region().traffic(section.name()));
         }
         return terms;
     }

@@ -14,7 +14,6 @@ import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
-
 /** Finds the device memory for the pointers of each kernel of one execution of a region. It is reused. */
 final class PointerResolver {
     private final PrivateCopies privates = new PrivateCopies();
@@ -44,13 +43,15 @@ final class PointerResolver {
             if (!privates.covers(Reach.anchor(use))) {
                 LoanCheck.check(use, context);
             }
-            KernelData.Root root = Reach.isEmpty(use) ? null : context.isShared() ? locateShared(use, context) : locate(use, context);
+            KernelData.Root root =
+                    Reach.isEmpty(use) ? null : context.isShared() ? locateShared(use, context) : locate(use, context);
             if (root != null) {
                 roots.add(root);
                 checkAliases(root.places(), context);
             }
         }
-        List<Place> linked = context.isShared() ? data.provideUnlinked(roots, context) : data.provide(uses, roots, context);
+        List<Place> linked =
+                context.isShared() ? data.provideUnlinked(roots, context) : data.provide(uses, roots, context);
         checkAliases(linked, context);
         roots.forEach(root -> answer(root, context));
         answerUntouched(uses, roots, linked, context);
@@ -85,7 +86,9 @@ final class PointerResolver {
     @Nullable
     Mapping copyAt(long address, RegionContext context) {
         data.settle(context);
-        return privates.covers(address) || context.isShared() ? privates.existing(address) : context.memory().present().host().containing(address);
+        return privates.covers(address) || context.isShared()
+                ? privates.existing(address)
+                : context.memory().present().host().containing(address);
     }
 
     /** The mapping at a device address. */
@@ -116,7 +119,10 @@ final class PointerResolver {
             return null;
         }
         Extent storage = context.variables().storageOf(deviceAddress - mapping.shift());
-        return (storage == null ? mapping.section().extent() : mapping.section().extent().within(storage)).moved(mapping.shift());
+        return (storage == null
+                        ? mapping.section().extent()
+                        : mapping.section().extent().within(storage))
+                .moved(mapping.shift());
     }
 
     /** Ends the region, after it has run. */
@@ -142,7 +148,9 @@ final class PointerResolver {
         Extent reach = use.bounded ? new Extent(Reach.low(use), Reach.high(use)) : storage;
         HostWatch watch = context.program().allocations().watch();
         HostAccess access = use.written ? HostAccess.WRITE : HostAccess.READ;
-        Runnable reclaim = reach == null || use.movesPointers ? watch::surrender : () -> watch.before(access, reach.start(), reach.end());
+        Runnable reclaim = reach == null || use.movesPointers
+                ? watch::surrender
+                : () -> watch.before(access, reach.start(), reach.end());
         reclaim.run();
         if (reach != null) {
             checkAliases(reach.start(), reach.end(), use.written, context);
@@ -185,7 +193,8 @@ final class PointerResolver {
         List<Mapping> parts = Sections.of(use, context);
         if (!parts.isEmpty()) {
             if (use.movesPointers && !use.bounded) {
-                ScatteredObjects.requireMembers(use.pointer, use.shape.get(), parts, storageOf(parts.getFirst(), context), context);
+                ScatteredObjects.requireMembers(
+                        use.pointer, use.shape.get(), parts, storageOf(parts.getFirst(), context), context);
             }
             return root(use, use.pointer, parts, context);
         }
@@ -211,7 +220,8 @@ final class PointerResolver {
         long anchor = place.section.start();
         Extent storage = program.storageOf(anchor);
         recording.reliance().onAbsence(place.storage.start(), place.storage.end());
-        if (place.guessed || context.memory().present().host().overlapping(place.storage.start(), place.storage.end()) != null) {
+        if (place.guessed
+                || context.memory().present().host().overlapping(place.storage.start(), place.storage.end()) != null) {
             recording.spoil();
         } else if (use.variable < 0 && program.allocations().ownBlock(anchor) == null) {
             recording.reliance().onCondition(() -> Objects.equals(storage, program.storageOf(anchor)));
@@ -233,14 +243,19 @@ final class PointerResolver {
         List<Place> places = new ArrayList<>(parts.size());
         for (Mapping part : parts) {
             Extent extent = reach.within(part.section().extent());
-            places.add(new Place(part.section().from(extent.start(), Math.max(extent.start(), extent.end())), storageOf(part, context), part));
+            places.add(new Place(
+                    part.section().from(extent.start(), Math.max(extent.start(), extent.end())),
+                    storageOf(part, context),
+                    part));
             places.getLast().written = use.written;
         }
         return new KernelData.Root(use, pointer, places);
     }
 
     private static Extent storageOf(Mapping mapping, RegionContext context) {
-        return Objects.requireNonNullElse(context.variables().storageOf(mapping.start()), mapping.section().extent());
+        return Objects.requireNonNullElse(
+                context.variables().storageOf(mapping.start()),
+                mapping.section().extent());
     }
 
     private static void answer(KernelData.Root root, RegionContext context) {
@@ -248,11 +263,15 @@ final class PointerResolver {
         Mapping mapping = first.mapping(context);
         root.use().deviceAddress = root.pointer() + mapping.shift();
         root.use().blockStart = (first.isCached() ? first.section.start() : mapping.start()) + mapping.shift();
-        root.use().blockEnd = (first.isCached() ? first.section.end() : root.places().getLast().mapping(context).end()) + mapping.shift();
+        root.use().blockEnd = (first.isCached()
+                        ? first.section.end()
+                        : root.places().getLast().mapping(context).end())
+                + mapping.shift();
     }
 
     /** A pointer that is only compared needs no data, but is translated if it has some. */
-    private void answerUntouched(List<PointerUse> uses, List<KernelData.Root> roots, List<Place> linked, RegionContext context) {
+    private void answerUntouched(
+            List<PointerUse> uses, List<KernelData.Root> roots, List<Place> linked, RegionContext context) {
         Translation translation = null;
         for (int i = 0; i < uses.size(); i++) {
             PointerUse use = uses.get(i);
@@ -263,7 +282,12 @@ final class PointerResolver {
             long pointer = hostAddress(use.pointer, context);
             Mapping copy = privates.copyFor(use, context);
             if (copy == null && !context.isShared()) {
-                translation = translation != null ? translation : new Translation(Stream.concat(roots.stream().flatMap(root -> root.places().stream()), linked.stream()).toList(), context);
+                translation = translation != null
+                        ? translation
+                        : new Translation(
+                                Stream.concat(roots.stream().flatMap(root -> root.places().stream()), linked.stream())
+                                        .toList(),
+                                context);
                 copy = translation.copyFor(pointer, _ -> false);
             }
             use.deviceAddress = copy == null ? pointer : pointer + copy.shift();

@@ -10,7 +10,6 @@ import org.accrun.runtime.launch.Launch;
 import org.accrun.runtime.launch.PointerUse;
 import org.jspecify.annotations.Nullable;
 
-
 /** The device's copies of a region's private storage, which are made when a kernel needs them and never copied back. */
 final class PrivateCopies {
     private final PrivateStorage storage = new PrivateStorage();
@@ -25,7 +24,11 @@ final class PrivateCopies {
                 ? List.of()
                 : storage.items().stream()
                         .filter(PrivateStorage.Item::named)
-                        .map(item -> new Launch.PrivateSection(item.section().base(), item.section().start() - item.section().base(), item.section().bytes(), item.initialised()))
+                        .map(item -> new Launch.PrivateSection(
+                                item.section().base(),
+                                item.section().start() - item.section().base(),
+                                item.section().bytes(),
+                                item.initialised()))
                         .toList();
     }
 
@@ -64,7 +67,9 @@ final class PrivateCopies {
         Section section = item.section();
         Mapping copy = context.memory().map(section, context.queue());
         if (item.initialised()) {
-            context.memory().transfers().toDevice(copy, section.extent(), context.region().traffic(section.name()), context.queue());
+            context.memory()
+                    .transfers()
+                    .toDevice(copy, section.extent(), context.region().traffic(section.name()), context.queue());
             if (!Transfers.takesAtOnce(section.bytes())) {
                 context.queue().finish(); // the source is gone as soon as the construct returns
             }

@@ -14,7 +14,6 @@ import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostMemory;
 
-
 /** What is private in one execution of a region and lies in memory: what its clauses name, and what is so by default. */
 final class PrivateStorage {
     /**
@@ -51,7 +50,10 @@ final class PrivateStorage {
             }
         }
         for (int i = 0; i < variables.count(); i++) {
-            if (!variables.isShared(i) && variables.kind(i) != HostVariable.Kind.VALUE && moves[i] == 0 && (allInMemory || variables.use(i).inMemory())) {
+            if (!variables.isShared(i)
+                    && variables.kind(i) != HostVariable.Kind.VALUE
+                    && moves[i] == 0
+                    && (allInMemory || variables.use(i).inMemory())) {
                 String name = variables.use(i).variable().name();
                 moves[i] = surrogates.make(variables.extent(i), true, name, construct.watch());
                 long start = variables.address(i) + moves[i];
@@ -59,7 +61,17 @@ final class PrivateStorage {
                     HostMemory.setWord(start, HostMemory.word(start) + pointeeMoves[i]);
                     pointeeMoves[i] = 0;
                 }
-                items.add(new Item(new Section(name, construct.site().position(), start, variables.extent(i).bytes(), start, 0), true, false, false));
+                items.add(new Item(
+                        new Section(
+                                name,
+                                construct.site().position(),
+                                start,
+                                variables.extent(i).bytes(),
+                                start,
+                                0),
+                        true,
+                        false,
+                        false));
             }
         }
     }
@@ -68,31 +80,47 @@ final class PrivateStorage {
         Directive construct = variables.construct();
         int variable = variables.namedBy(construct, clause);
         boolean member = variable < 0 && variables.isReachable(construct, clause);
-        boolean scalar = clause.dimensions() == 0 && variable >= 0 && variables.kind(variable) != HostVariable.Kind.AGGREGATE;
+        boolean scalar =
+                clause.dimensions() == 0 && variable >= 0 && variables.kind(variable) != HostVariable.Kind.AGGREGATE;
         if (scalar || (variable < 0 && !member)) {
             return;
         }
         Pieces.of(construct, clause, (row, role, start, bytes, base, elementBytes, _) -> {
             if (role == Pieces.Role.POINTERS) {
-                throw Failure.program(Diagnostic.error(row.position(), "a private section cannot lead through pointers; make " + row.text() + " one contiguous array").about(row.text()));
+                throw Failure.program(Diagnostic.error(
+                                row.position(),
+                                "a private section cannot lead through pointers; make " + row.text()
+                                        + " one contiguous array")
+                        .about(row.text()));
             }
             if (role == Pieces.Role.RUN || bytes == 0) {
                 return;
             }
             boolean initialised = row.clause() == Clause.FIRSTPRIVATE;
-            long move = member ? 0 : surrogates.make(new Extent(start, start + bytes), initialised, row.text(), construct.watch());
+            long move = member
+                    ? 0
+                    : surrogates.make(new Extent(start, start + bytes), initialised, row.text(), construct.watch());
             if (!member) {
                 named[variable] = true;
                 (variables.kind(variable) == HostVariable.Kind.POINTER ? pointeeMoves : moves)[variable] = move;
             }
-            items.add(new Item(new Section(row.text(), row.position(), start + move, bytes, base + move, elementBytes), initialised, true, member));
+            items.add(new Item(
+                    new Section(row.text(), row.position(), start + move, bytes, base + move, elementBytes),
+                    initialised,
+                    true,
+                    member));
         });
     }
 
     /** Adds an array that the region declares. Its host memory is never touched, and gives it addresses that nothing else has. */
     Item addLocal(String name, long bytes, boolean forEachGang, RegionVariables variables) {
-        long start = surrogates.make(new Extent(0, bytes), false, name, variables.construct().watch());
-        items.add(new Item(new Section(name, variables.construct().site().position(), start, bytes, start, 0), false, forEachGang, false));
+        long start = surrogates.make(
+                new Extent(0, bytes), false, name, variables.construct().watch());
+        items.add(new Item(
+                new Section(name, variables.construct().site().position(), start, bytes, start, 0),
+                false,
+                forEachGang,
+                false));
         return items.getLast();
     }
 

@@ -1,13 +1,10 @@
 package org.accrun.runtime.region;
 
-import org.accrun.compiler.diagnostic.Failure;
-
-
 import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Access;
 import org.accrun.runtime.data.DataErrors;
-import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.Section;
 import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.memory.Extent;
@@ -74,8 +71,6 @@ final class Reach {
         return !use.written ? "read" : use.read ? "accessed" : "written";
     }
 
-    
-
     static void answerUnchanged(PointerUse use, @Nullable Extent block) {
         use.deviceAddress = use.pointer;
         use.blockStart = block == null ? 0 : block.start();
@@ -89,11 +84,13 @@ final class Reach {
         if (!isCertain(use) || (section.start() <= from && to <= section.end())) {
             return;
         }
-        throw outside(use, to > section.end() ? use.highest : use.lowest, new Extent(from, to), section, shift, construct);
+        throw outside(
+                use, to > section.end() ? use.highest : use.lowest, new Extent(from, to), section, shift, construct);
     }
 
     /** The error for an access whose host addresses reach beyond the section. */
-    static Failure outside(PointerUse use, Access access, Extent touched, Section section, long shift, Position construct) {
+    static Failure outside(
+            PointerUse use, Access access, Extent touched, Section section, long shift, Position construct) {
         long from = touched.start();
         long to = touched.end();
         boolean above = to > section.end();

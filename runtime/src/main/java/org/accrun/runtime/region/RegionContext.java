@@ -1,13 +1,11 @@
 package org.accrun.runtime.region;
 
-import org.accrun.runtime.device.DeviceKind;
-
-
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.Section;
+import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
@@ -37,11 +35,11 @@ record RegionContext(
         return memory.device().info().sharedMemory();
     }
 
-    
-
     /** Whether a library may write the device's copy. */
     boolean mayChangeUnseen(Mapping mapping) {
-        return mapping.isExposed() && !program.mayRunAhead() && memory.device().info().kind() == DeviceKind.CUDA;
+        return mapping.isExposed()
+                && !program.mayRunAhead()
+                && memory.device().info().kind() == DeviceKind.CUDA;
     }
 
     Section section(String name, Extent extent, long base, long elementBytes) {

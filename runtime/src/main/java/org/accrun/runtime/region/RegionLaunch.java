@@ -1,13 +1,10 @@
 package org.accrun.runtime.region;
 
-import java.util.Set;
-import org.accrun.runtime.directive.Site;
-
-
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.accrun.compiler.LoopVerdict;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.diagnostic.Diagnostic;
@@ -26,6 +23,7 @@ import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Row;
+import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.launch.Launch;
 import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.launch.Tuning;
@@ -64,7 +62,7 @@ public final class RegionLaunch implements Launch {
     /** Takes the variables of the innermost construct's region, which is enough to estimate its work. */
     public void bind(RegionFacts facts, long captures, int gangsWithoutClause) {
         variables.bind(facts, captures);
-        
+
         defaultGangs = gangsWithoutClause;
         accesses.reset();
     }
@@ -143,7 +141,9 @@ public final class RegionLaunch implements Launch {
     }
 
     @Override
-    public long address(int variable) { return variables.address(variable) + (context == null ? 0 : resolver.privates().storage().move(variable));
+    public long address(int variable) {
+        return variables.address(variable)
+                + (context == null ? 0 : resolver.privates().storage().move(variable));
     }
 
     @Override
@@ -183,18 +183,28 @@ public final class RegionLaunch implements Launch {
     public long local(String name, long bytes) {
         context().spoilRecording();
         boolean forEachGang = variables.construct().site().kind() != Site.Kind.KERNELS;
-        return resolver.privates().storage().addLocal(name, bytes, forEachGang, variables).section().start();
+        return resolver.privates()
+                .storage()
+                .addLocal(name, bytes, forEachGang, variables)
+                .section()
+                .start();
     }
 
     @Override
-    public Set<Integer> aliased() { return resolver.aliases().found(); }
+    public Set<Integer> aliased() {
+        return resolver.aliases().found();
+    }
 
     @Override
     public long linkage() { // A tool that runs the region again on its own memory needs the tables as they are.
-        return memory().observer() instanceof Observer observer && observer.runsRegions() ? -1 : resolver.linkage(context()); }
+        return memory().observer() instanceof Observer observer && observer.runsRegions()
+                ? -1
+                : resolver.linkage(context());
+    }
 
     @Override
-    public void starting() { resolver.starting(context());
+    public void starting() {
+        resolver.starting(context());
     }
 
     @Override

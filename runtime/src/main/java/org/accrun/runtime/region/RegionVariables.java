@@ -42,7 +42,7 @@ public final class RegionVariables {
             boolean captured = use.symbol() < 0;
             addresses[i] = captured ? HostMemory.word(captures + 16L * i) : program.symbol(use.symbol());
             sizes[i] = Math.max(use.variable().bytes(), captured ? HostMemory.word(captures + 16L * i + 8) : 0);
-            }
+        }
         for (int i = 0; i < uses.size(); i++) {
             shared[i] = attribute(i);
             if (kind(i) == HostVariable.Kind.CONSTANT && use(i).symbol() >= 0) {
@@ -98,7 +98,9 @@ public final class RegionVariables {
     Extent storageOf(long address) {
         Extent storage = program.storageOf(address);
         for (int i = 0; i < uses.size(); i++) {
-            if (addresses[i] <= address && address < addresses[i] + sizes[i] && kind(i) != HostVariable.Kind.VALUE
+            if (addresses[i] <= address
+                    && address < addresses[i] + sizes[i]
+                    && kind(i) != HostVariable.Kind.VALUE
                     && (storage == null || !storage.contains(addresses[i], addresses[i] + sizes[i]))) {
                 storage = extent(i);
             }
@@ -115,12 +117,15 @@ public final class RegionVariables {
         int found = -1;
         for (int i = 0; i < uses.size(); i++) {
             // A false `if` leaves the addresses of its construct's data clauses unevaluated.
-            if (kind(i) != HostVariable.Kind.VALUE && (directive.address(row) == addresses[i] || directive.address(row) == 0)) {
+            if (kind(i) != HostVariable.Kind.VALUE
+                    && (directive.address(row) == addresses[i] || directive.address(row) == 0)) {
                 if (row.isName(use(i).variable().name())) {
                     return i;
                 }
                 // A data clause holds for the storage, under whatever name.
-                found = !row.clause().isPrivate() && directive.address(row) != 0 && directive.bytes(row) >= sizes[i] ? i : found;
+                found = !row.clause().isPrivate() && directive.address(row) != 0 && directive.bytes(row) >= sizes[i]
+                        ? i
+                        : found;
             }
         }
         return found;
@@ -128,7 +133,8 @@ public final class RegionVariables {
 
     /** Whether a row names a member of one of the region's variables, or of what one points to. */
     boolean isReachable(Directive directive, Row row) {
-        return objectHolding(directive.address(row)) >= 0 || uses.stream().anyMatch(use -> row.startsWith(use.variable().name()));
+        return objectHolding(directive.address(row)) >= 0
+                || uses.stream().anyMatch(use -> row.startsWith(use.variable().name()));
     }
 
     /** The struct, or the object of {@code this}, that holds the address, or -1. */
@@ -206,7 +212,8 @@ public final class RegionVariables {
             return true;
         }
         for (int depth = 0; depth < constructs.size() - 1; depth++) {
-            if (constructs.get(depth).site().encloses(construct().site()) && naming(constructs.get(depth), variable) != null) {
+            if (constructs.get(depth).site().encloses(construct().site())
+                    && naming(constructs.get(depth), variable) != null) {
                 return true;
             }
         }
@@ -239,8 +246,6 @@ public final class RegionVariables {
                             .about(name));
         }
     }
-
-    
 
     /** The row that names the variable itself, as opposed to what it points to. */
     private @Nullable Row naming(Directive directive, int variable) {

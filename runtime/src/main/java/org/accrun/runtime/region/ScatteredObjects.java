@@ -1,15 +1,12 @@
 package org.accrun.runtime.region;
 
 import java.util.List;
-import org.accrun.compiler.analysis.Shape;
-import org.accrun.runtime.data.DataErrors;
-import org.accrun.runtime.data.Section;
-
-
 import java.util.Set;
+import org.accrun.compiler.analysis.Shape;
 import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.runtime.data.DataErrors;
 import org.accrun.runtime.data.Mapping;
+import org.accrun.runtime.data.Section;
 import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.memory.Extent;
 import org.jspecify.annotations.Nullable;
@@ -38,17 +35,24 @@ final class ScatteredObjects {
 
     /** Stops the run if a pointer that the kernel loads or stores leads to an object, and to a member of it that is absent. */
     static void requireMembers(long pointer, Shape shape, List<Mapping> parts, Extent storage, RegionContext context) {
-        boolean members = parts.stream().anyMatch(part -> isMember(part.section().name()));
+        boolean members =
+                parts.stream().anyMatch(part -> isMember(part.section().name()));
         for (Shape.Field field : shape.fields()) {
             long address = pointer + field.offset().phase();
-            if ((members || (field.offset().period() == 0 && parts.getFirst().section().base() == pointer && parts.getFirst().section().bytes() == parts.getFirst().section().elementBytes()))
+            if ((members
+                            || (field.offset().period() == 0
+                                    && parts.getFirst().section().base() == pointer
+                                    && parts.getFirst().section().bytes()
+                                            == parts.getFirst().section().elementBytes()))
                     && storage.contains(address, address + 1)
                     && parts.stream().noneMatch(part -> part.contains(address, address + 1))) {
                 Section there = parts.getFirst().section();
                 throw DataErrors.withNote(
                         Diagnostic.error(
-                                        Reach.position(field.access(), context.region().position()),
-                                        "a pointer leads here to an object of which only " + there + " is on the device; map the whole object, with its own type")
+                                        Reach.position(
+                                                field.access(), context.region().position()),
+                                        "a pointer leads here to an object of which only " + there
+                                                + " is on the device; map the whole object, with its own type")
                                 .about(there.name()),
                         there,
                         "mapped here");

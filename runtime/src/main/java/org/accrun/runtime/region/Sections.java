@@ -18,7 +18,6 @@ import org.accrun.runtime.memory.Ranges;
 import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
-
 /** Finds the present sections that a pointer leads to. */
 final class Sections {
     private Sections() {}
@@ -32,7 +31,9 @@ final class Sections {
         if (present.isEmpty()) {
             return List.of();
         }
-        if (use.bounded && present.containing(Reach.low(use)) instanceof Mapping whole && Reach.high(use) <= whole.end()) {
+        if (use.bounded
+                && present.containing(Reach.low(use)) instanceof Mapping whole
+                && Reach.high(use) <= whole.end()) {
             return List.of(whole);
         }
         Mapping meant = meant(use, present, context);
@@ -45,7 +46,13 @@ final class Sections {
         List<Mapping> parts = storage != null || use.bounded
                 ? within(storage == null ? reach : reach.within(storage), present)
                 : List.of();
-        parts = storage != null ? parts : parts.stream().filter(part -> part.equals(meant) || part.section().base() == meant.section().base() || Reach.isCertain(use)).toList();
+        parts = storage != null
+                ? parts
+                : parts.stream()
+                        .filter(part -> part.equals(meant)
+                                || part.section().base() == meant.section().base()
+                                || Reach.isCertain(use))
+                        .toList();
         if (!parts.contains(meant)) {
             return List.of(meant);
         }
@@ -56,8 +63,11 @@ final class Sections {
     static List<Mapping> joined(Extent reach, String holder, RegionContext context) {
         List<Mapping> parts = within(reach, context.memory().present().host());
         if (parts.size() > 1 && !context.memory().spans().join(parts, context.queue())) {
-            throw Failure.program(Diagnostic.error(context.region().position(), "a pointer in " + holder + " may lead to any of " + parts.size()
-                    + " sections of one allocation, and the device has no room for them all in one piece; attach it to the one that it means").about(holder));
+            throw Failure.program(Diagnostic.error(
+                            context.region().position(),
+                            "a pointer in " + holder + " may lead to any of " + parts.size()
+                                    + " sections of one allocation, and the device has no room for them all in one piece; attach it to the one that it means")
+                    .about(holder));
         }
         return parts;
     }
@@ -69,7 +79,9 @@ final class Sections {
     private static boolean join(List<Mapping> parts, PointerUse use, RegionContext context) {
         if (context.recording() instanceof Recording recording) {
             // One more section of the allocation would be reached too.
-            Extent reach = Objects.requireNonNullElse(Reach.possible(use, context.variables()), parts.getFirst().section().extent());
+            Extent reach = Objects.requireNonNullElse(
+                    Reach.possible(use, context.variables()),
+                    parts.getFirst().section().extent());
             long from = reach.start();
             for (Mapping part : parts) {
                 recording.reliance().onAbsence(from, part.start());
@@ -86,10 +98,15 @@ final class Sections {
         if (!use.bounded && clauses != null && meant.equals(clauses.through(use.pointer))) {
             return List.of(meant);
         }
-        Section span = meant.section().from(parts.getFirst().start(), parts.getLast().end());
+        Section span =
+                meant.section().from(parts.getFirst().start(), parts.getLast().end());
         throw DataErrors.withNote(
-                error(use, context, AbsentData.arrayName(use, context.variables()) + " may lead to any of " + parts.size()
-                        + " sections, and the device has no room for " + span + ", which holds them all; give each section a pointer of its own"),
+                error(
+                        use,
+                        context,
+                        AbsentData.arrayName(use, context.variables()) + " may lead to any of " + parts.size()
+                                + " sections, and the device has no room for " + span
+                                + ", which holds them all; give each section a pointer of its own"),
                 meant.section(),
                 "mapped here");
     }
@@ -103,11 +120,14 @@ final class Sections {
         }
         // What lies wholly outside is another member, or belongs to a class that derives from the one that was mapped.
         boolean apart = Reach.high(use) <= mapping.start() || Reach.low(use) >= mapping.end();
-        return apart && (!Reach.isCertain(use) || ScatteredObjects.isOtherMember(use, mapping, context)) ? null : mapping;
+        return apart && (!Reach.isCertain(use) || ScatteredObjects.isOtherMember(use, mapping, context))
+                ? null
+                : mapping;
     }
 
     private static @Nullable Mapping nearest(PointerUse use, MappingIndex present, RegionContext context) {
-        Mapping mapping = Reach.isCertain(use) ? present.overlapping(Reach.certainLow(use), Reach.certainHigh(use)) : null;
+        Mapping mapping =
+                Reach.isCertain(use) ? present.overlapping(Reach.certainLow(use), Reach.certainHigh(use)) : null;
         Extent possible = Reach.possible(use, context.variables());
         DataActions clauses = context.clauses();
         Mapping named = mapping == null && clauses != null ? clauses.through(use.pointer) : mapping;
@@ -115,12 +135,20 @@ final class Sections {
         if (Reach.isCertain(use)) {
             return mapping;
         }
-        if (mapping != null && (named != null || mapping.section().base() == use.pointer) && Reach.low(use) < mapping.end() && mapping.start() < Reach.high(use)) {
+        if (mapping != null
+                && (named != null || mapping.section().base() == use.pointer)
+                && Reach.low(use) < mapping.end()
+                && mapping.start() < Reach.high(use)) {
             return mapping;
         }
         if (use.bounded && possible != null && possible.contains(Reach.low(use), Reach.high(use))) {
             Mapping middle = present.containing(Reach.low(use) / 2 + Reach.high(use) / 2);
-            return middle != null ? middle : mapping == null ? null : Objects.requireNonNullElse(present.overlapping(possible.start(), possible.end()), mapping);
+            return middle != null
+                    ? middle
+                    : mapping == null
+                            ? null
+                            : Objects.requireNonNullElse(
+                                    present.overlapping(possible.start(), possible.end()), mapping);
         }
         // The pointer of an array that is counted from 1 lies just before it.
         Mapping next = present.containing(Reach.anchor(use) + use.lowest.elementBytes());
@@ -139,9 +167,12 @@ final class Sections {
         }
         String name = AbsentData.arrayName(use, context.variables());
         throw DataErrors.withNote(
-                error(use, context, name + " points into an allocation of which only " + part.section()
-                        + " is on the device, and its subscripts do not tell which part it means; name that part in a clause, as in copy("
-                        + name + "[first:length])"),
+                error(
+                        use,
+                        context,
+                        name + " points into an allocation of which only " + part.section()
+                                + " is on the device, and its subscripts do not tell which part it means; name that part in a clause, as in copy("
+                                + name + "[first:length])"),
                 part.section(),
                 "mapped here");
     }
@@ -157,7 +188,10 @@ final class Sections {
         parts.forEach(part -> present.add(part.start(), part.end()));
         for (Footprint.Run run : use.runs) {
             for (Extent gap : present.gaps(use.pointer + run.low(), use.pointer + run.high())) {
-                Mapping near = parts.reversed().stream().filter(part -> part.start() < gap.start()).findFirst().orElse(parts.getFirst());
+                Mapping near = parts.reversed().stream()
+                        .filter(part -> part.start() < gap.start())
+                        .findFirst()
+                        .orElse(parts.getFirst());
                 throw Reach.outside(use, run.access(), gap, near.section(), 0, construct);
             }
         }

@@ -13,7 +13,6 @@ import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.memory.Libc;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * Host memory that stands in for private variables, so that no pointer to the original leads to the region's own. It lasts
  * for one execution of a region.
@@ -37,7 +36,8 @@ final class Surrogates {
         } else {
             start = Libc.malloc(room);
             if (start == 0) {
-                throw Failure.machine("out of memory: the region's own " + name + " needs " + Sizes.inWords(original.bytes()));
+                throw Failure.machine(
+                        "out of memory: the region's own " + name + " needs " + Sizes.inWords(original.bytes()));
             }
             blocks.add(start);
         }

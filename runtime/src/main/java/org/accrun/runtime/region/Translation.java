@@ -13,7 +13,6 @@ import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.ReadablePages;
 import org.jspecify.annotations.Nullable;
 
-
 /** Gives device addresses to pointers that a kernel only compares or passes on, in step with those that it follows. */
 final class Translation {
     private final NavigableMap<Long, List<Place>> byStorage = new TreeMap<>();
@@ -24,7 +23,9 @@ final class Translation {
 
     Translation(Collection<Place> places, RegionContext context) {
         this.context = context;
-        places.forEach(place -> byStorage.computeIfAbsent(place.storage.start(), _ -> new ArrayList<>(1)).add(place));
+        places.forEach(place -> byStorage
+                .computeIfAbsent(place.storage.start(), _ -> new ArrayList<>(1))
+                .add(place));
     }
 
     /**
@@ -39,7 +40,10 @@ final class Translation {
         for (long address : new long[] {pointer, pointer - 1}) {
             Map.Entry<Long, List<Place>> below = byStorage.floorEntry(address);
             for (Place place : below == null ? List.<Place>of() : below.getValue()) {
-                int rank = address >= place.storage.end() ? 0 : (compared.test(place) ? 4 : 0) + (place.section.extent().contains(address, address + 1) ? 3 : 1);
+                int rank = address >= place.storage.end()
+                        ? 0
+                        : (compared.test(place) ? 4 : 0)
+                                + (place.section.extent().contains(address, address + 1) ? 3 : 1);
                 best = rank > bestRank ? place : best;
                 bestRank = Math.max(rank, bestRank);
             }

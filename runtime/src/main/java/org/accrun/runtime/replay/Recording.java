@@ -2,10 +2,6 @@ package org.accrun.runtime.replay;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import org.accrun.runtime.memory.Extent;
-import org.accrun.runtime.memory.HostAccess;
-
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -14,6 +10,8 @@ import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.data.Mailbox;
 import org.accrun.runtime.data.Reliance;
 import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.runtime.memory.Extent;
+import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +26,8 @@ public final class Recording {
     private final Reliance reliance;
     private final List<Traced.Read> inputs = new ArrayList<>();
     private final List<Traced.Read> guards = new ArrayList<>();
-    private final List<Replay.Table> tables = new ArrayList<>(); private final List<Consumer<Script>> steps = new ArrayList<>();
+    private final List<Replay.Table> tables = new ArrayList<>();
+    private final List<Consumer<Script>> steps = new ArrayList<>();
     private Action.@Nullable Post posted;
     private long decisive;
     private int size;
@@ -65,7 +64,8 @@ public final class Recording {
         if (inputs.size() == Long.SIZE - 1) {
             guard(address, type, bits);
         } else {
-            reliance.onHost(HostAccess.READ, address, address + type.bytes()); inputs.add(new Traced.Read(1L << inputs.size(), bits, address, type));
+            reliance.onHost(HostAccess.READ, address, address + type.bytes());
+            inputs.add(new Traced.Read(1L << inputs.size(), bits, address, type));
         }
     }
 
@@ -86,7 +86,8 @@ public final class Recording {
     public void guardAll(Extent table) {
         reliance.onHost(HostAccess.READ, table.start(), table.end());
         MemorySegment place = HostMemory.at(table.start(), table.bytes());
-        tables.add(new Replay.Table(place, Arena.ofAuto().allocate(table.bytes()).copyFrom(place)));
+        tables.add(
+                new Replay.Table(place, Arena.ofAuto().allocate(table.bytes()).copyFrom(place)));
     }
 
     /** Notes that a decision looked at the value. */

@@ -1,8 +1,6 @@
 package org.accrun.runtime.replay;
 
 import java.lang.foreign.MemorySegment;
-
-
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -20,7 +18,8 @@ public final class Replay {
     /** Pointers of the host's, and what they were. */
     record Table(MemorySegment place, MemorySegment contents) {}
 
-    private final Reliance reliance; private final Table[] tables;
+    private final Reliance reliance;
+    private final Table[] tables;
     private final Traced.Read[] fixed;
     private final Action[] actions;
     private final long deadline;
@@ -28,7 +27,8 @@ public final class Replay {
     private final int lastKernel;
     private @Nullable SampledTime sampled;
 
-    Replay(Reliance reliance, List<Traced.Read> fixed, List<Table> tables, Action[] actions, long deadline) { this.tables = tables.toArray(Table[]::new);
+    Replay(Reliance reliance, List<Traced.Read> fixed, List<Table> tables, Action[] actions, long deadline) {
+        this.tables = tables.toArray(Table[]::new);
         this.reliance = reliance;
         this.fixed = fixed.toArray(Traced.Read[]::new);
         this.actions = actions;

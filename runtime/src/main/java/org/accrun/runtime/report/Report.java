@@ -1,13 +1,11 @@
 package org.accrun.runtime.report;
 
-import java.util.List;
-
-
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.accrun.compiler.diagnostic.Diagnostic;
@@ -34,7 +32,9 @@ public final class Report {
 
     /** The variables that stayed on a device, where copying at once would have moved them. */
     public synchronized List<Traffic> saved() {
-        return transfers.values().stream().filter(traffic -> traffic.spared().bytes() > 0).toList();
+        return transfers.values().stream()
+                .filter(traffic -> traffic.spared().bytes() > 0)
+                .toList();
     }
 
     public synchronized String toJson(int rank, String deviceKind, String deviceName, Messages messages) {
@@ -61,8 +61,16 @@ public final class Report {
             }
             json.endArray().name("saved_transfers").beginArray();
             for (Traffic traffic : saved()) {
-                json.beginObject().name("file").value(traffic.position().file()).name("line").value(traffic.position().line());
-                json.name("variable").value(traffic.variable()).name("bytes").value(traffic.spared().bytes()).endObject();
+                json.beginObject()
+                        .name("file")
+                        .value(traffic.position().file())
+                        .name("line")
+                        .value(traffic.position().line());
+                json.name("variable")
+                        .value(traffic.variable())
+                        .name("bytes")
+                        .value(traffic.spared().bytes())
+                        .endObject();
             }
             json.endArray().name("diagnostics").beginArray();
             for (Diagnostic diagnostic : messages.all()) {

@@ -1,8 +1,5 @@
 package org.accrun.runtime.selection;
 
-import org.accrun.runtime.data.ZeroedData;
-
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +11,7 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.Declarations;
+import org.accrun.runtime.data.ZeroedData;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceKind;
@@ -33,7 +31,8 @@ public final class Devices {
     private final Backends backends;
     private final Messages messages;
     private final Declarations declarations = new Declarations();
-    private final Allocations allocations = new Allocations(); private final ZeroedData zeroedData = new ZeroedData();
+    private final Allocations allocations = new Allocations();
+    private final ZeroedData zeroedData = new ZeroedData();
     private final Map<String, DataEnvironment> environments = new LinkedHashMap<>();
     private volatile @Nullable DeviceRequest request;
     private volatile @Nullable DataEnvironment initial;
@@ -59,7 +58,9 @@ public final class Devices {
         return allocations;
     }
 
-    public ZeroedData zeroedData() { return zeroedData; }
+    public ZeroedData zeroedData() {
+        return zeroedData;
+    }
 
     public Declarations declarations() {
         return declarations;
@@ -124,7 +125,9 @@ public final class Devices {
         }
     }
 
-    public boolean hasLibraries() { return hasLibraries; }
+    public boolean hasLibraries() {
+        return hasLibraries;
+    }
 
     /** Has the program's libraries use this device on the calling thread. */
     void showLibraries(DataEnvironment device) {
@@ -199,7 +202,10 @@ public final class Devices {
                     separate ? SeparateMemory.describe(device) : device,
                     DeviceType.namesOf(device),
                     () -> separate ? new SeparateMemory(open(device)) : open(device),
-                    declarations, allocations, options.eagerCopies(), observer);
+                    declarations,
+                    allocations,
+                    options.eagerCopies(),
+                    observer);
             environments.put(key, environment);
         }
         return environment;

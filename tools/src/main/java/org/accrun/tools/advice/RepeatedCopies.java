@@ -49,6 +49,7 @@ final class RepeatedCopies {
             if (section == null
                     || copy.repeats() < LEAST_REPEATS
                     || section.bytes() < LEAST_BYTES
+                    || mostlyStays(copy, section, profile)
                     || copy.directive == null
                     || copy.directive == Site.Kind.UPDATE
                     || copy.variable.contains(" ")) {
@@ -69,6 +70,15 @@ final class RepeatedCopies {
         return byLoop.entrySet().stream()
                 .map(entry -> advice(entry.getKey(), entry.getValue()))
                 .toList();
+    }
+
+    /** Such an array moved at the start, or in the parts that the host used, which a directive would not spare. */
+    private static boolean mostlyStays(CopyProfile copy, Section section, Profile profile) {
+        return copy.bytes() <= (long) LEAST_REPEATS * section.bytes()
+                || profile.saved().stream()
+                        .anyMatch(traffic -> traffic.position().equals(copy.position)
+                                && traffic.variable().equals(copy.variable)
+                                && traffic.spared().bytes() > copy.bytes());
     }
 
     private static Advice advice(Statement loop, Spared spared) {

@@ -63,6 +63,9 @@ final class Blocks {
             HostVariable variable = uses.get(i).variable();
             Extent extent = new Extent(launch.address(i), launch.address(i) + variable.bytes());
             if (variable.kind() != HostVariable.Kind.VALUE && !launch.isShared(i)) {
+                if (!uses.get(i).inMemory() || launch.hasPrivateStorage(i)) {
+                    continue; // a pointer leads to the original
+                }
                 privates.add(new Block(Block.Kind.PRIVATE, variable.name(), extent.start(), extent.end(), null, false));
             } else if (variable.kind() == HostVariable.Kind.AGGREGATE
                     && variable.typeName().matches("[^(]*\\[\\d+]")) {

@@ -1,8 +1,5 @@
 package org.accrun.tools.check;
 
-import org.accrun.runtime.memory.Ranges;
-
-
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +13,7 @@ import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.plan.PreparedRegion;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.memory.Ranges;
 import org.accrun.runtime.region.RegionLaunch;
 
 /** One launch that has been run in order, held until the device has run it too. */

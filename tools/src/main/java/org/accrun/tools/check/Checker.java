@@ -1,8 +1,5 @@
 package org.accrun.tools.check;
 
-import org.accrun.runtime.memory.Ranges;
-
-
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -25,6 +22,7 @@ import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.execution.Regions;
 import org.accrun.runtime.execution.Run;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.memory.Ranges;
 import org.accrun.runtime.memory.ReadablePages;
 import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.observe.Observer;
@@ -54,7 +52,7 @@ public final class Checker implements Observer {
     private final Findings findings;
     private final Coherence coherence;
     private final QueueOrder order;
-    private final Map<Integer, Deque<InOrder>> idleRegions = new HashMap<>();
+    private final Map<List<Object>, Deque<InOrder>> idleRegions = new HashMap<>();
     private final Map<Integer, Long> launches = new HashMap<>();
     private final Map<Device, DeviceQueue> ownQueues = new HashMap<>();
     private final Map<Long, Position> places = new HashMap<>();
@@ -228,8 +226,8 @@ public final class Checker implements Observer {
             return;
         }
         // Another thread may launch the same region before this launch has been compared.
-        Deque<InOrder> idle = idleRegions.computeIfAbsent(index, _ -> new ArrayDeque<>());
-        InOrder region = idle.isEmpty() ? new InOrder(program.get(), index) : idle.pop();
+        Deque<InOrder> idle = idleRegions.computeIfAbsent(List.of(index, launch.aliased()), _ -> new ArrayDeque<>());
+        InOrder region = idle.isEmpty() ? new InOrder(program.get(), index, launch.aliased()) : idle.pop();
         DeviceQueue queue = ownQueues.computeIfAbsent(device.device(), Device::newQueue);
         Blocks blocks = new Blocks(region, launch, coherence, run.program().allocations(), pages);
         LaunchMemory memory = new LaunchMemory(

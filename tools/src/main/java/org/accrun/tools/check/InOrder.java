@@ -55,8 +55,9 @@ final class InOrder {
     private final boolean countsGangs;
     private @Nullable LaunchMemory memory;
 
-    InOrder(Program program, int index) {
-        this.region = new PreparedRegion(program, program.regions().get(index));
+    /** {@code aliased} are the scalars that stay in memory. */
+    InOrder(Program program, int index, Set<Integer> aliased) {
+        this.region = new PreparedRegion(program, program.regions().get(index), aliased);
         this.parts = region.parts().stream().map(PreparedRegion.Part::variable).collect(Collectors.toSet());
         List<Stmt> all = new ArrayList<>(region.body());
         Set<Var> used = new HashSet<>(parts);

@@ -1,8 +1,5 @@
 package org.accrun.tools.check;
 
-import org.accrun.runtime.memory.Ranges;
-
-
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -14,6 +11,7 @@ import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.data.ActivityQueues;
 import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.memory.Ranges;
 import org.accrun.runtime.observe.Event;
 
 /**

@@ -138,7 +138,10 @@ public final class Callbacks implements Observer {
     }
 
     /** The program hears of every copy, and must not be able to tell that data stays. */
-    @Override public boolean copiesAtOnce() { return true; }
+    @Override
+    public boolean copiesAtOnce() {
+        return true;
+    }
 
     @Override
     public List<EntryPoint> entryPoints() {

@@ -174,8 +174,12 @@ public final class Session implements AutoCloseable {
         device = on;
         profile = null;
         long start = System.nanoTime();
-        int status = start((runtime, _) -> runtime.observe(_ -> new Profiler(
-                sources(), (System.nanoTime() - start) / 1e9, Profiler.Detail.SUMMARY, result -> profile = result)));
+        int status = start((runtime, _) -> runtime.observe(run -> new Profiler(
+                sources(),
+                run.report(),
+                (System.nanoTime() - start) / 1e9,
+                Profiler.Detail.SUMMARY,
+                result -> profile = result)));
         console.print((interrupted ? "Stopped" : "The program ended with status " + status)
                 + (profile == null ? "." : " after " + Figures.time(profile.running()) + "."));
     }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.device.DeviceInfo;
+import org.accrun.runtime.report.Traffic;
 import org.accrun.tools.source.Sources;
 
 /**
@@ -13,6 +14,7 @@ import org.accrun.tools.source.Sources;
  *
  * @param preparing the time to compile and load the program, which {@code running} does not hold
  * @param inRuntime the main thread's time in calls of the runtime, waiting included
+ * @param saved the variables that stayed on a device, with the bytes that this spared
  * @param hostLines the main thread's CPU time at each line of host code, by sampling
  * @param peaks of each device that was opened, where that is known
  */
@@ -25,6 +27,7 @@ public record Profile(
         double compiling,
         List<RegionProfile> directives,
         List<CopyProfile> copies,
+        List<Traffic> saved,
         Map<Position, Double> hostLines,
         List<DeviceInfo> devices,
         Map<DeviceInfo, Peak> peaks,

@@ -24,6 +24,7 @@ import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.observe.ObservedQueue;
 import org.accrun.runtime.observe.Observer;
+import org.accrun.runtime.report.Report;
 import org.accrun.tools.source.Sources;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,7 @@ public final class Profiler implements Observer {
             Position position, String variable, ProgramMemory.Direction direction, DeviceMemory memory) {}
 
     private final Sources sources;
+    private final Report report;
     private final double preparing;
     private final Consumer<Profile> receiver;
     private final Timeline timeline;
@@ -88,8 +90,9 @@ public final class Profiler implements Observer {
     }
 
     /** Made on the program's main thread, just before the program starts. */
-    public Profiler(Sources sources, double preparing, Detail detail, Consumer<Profile> receiver) {
+    public Profiler(Sources sources, Report report, double preparing, Detail detail, Consumer<Profile> receiver) {
         this.sources = sources;
+        this.report = report;
         this.preparing = preparing;
         this.receiver = receiver;
         this.timeline = new Timeline(detail == Detail.TIMELINE);
@@ -336,6 +339,10 @@ public final class Profiler implements Observer {
                 copies.values().stream()
                         .sorted(Comparator.comparingDouble((CopyProfile copy) -> copy.timing.seconds())
                                 .reversed())
+                        .toList(),
+                report.saved().stream()
+                        .sorted(Comparator.comparingLong(
+                                traffic -> -traffic.spared().bytes()))
                         .toList(),
                 hostLines,
                 devices.stream().map(memory -> memory.device().info()).toList(),

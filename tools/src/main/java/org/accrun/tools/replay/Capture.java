@@ -41,6 +41,7 @@ public final class Capture {
     final boolean[] shared;
     final boolean[] privateStorage;
     final int[] gangs;
+    final Set<Integer> aliased;
     final Map<Integer, Long> symbols = new HashMap<>();
     final Map<Part, Long> inputs = new HashMap<>();
     final Map<Part, Long> results = new LinkedHashMap<>();
@@ -54,6 +55,7 @@ public final class Capture {
         this.program = program;
         this.region = region;
         this.facts = facts;
+        this.aliased = launch.aliased();
         this.device = launch.device().info();
         int count = facts.variables().size();
         this.addresses = IntStream.range(0, count).mapToLong(launch::address).toArray();

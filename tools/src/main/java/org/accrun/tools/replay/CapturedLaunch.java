@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Type;
@@ -162,6 +163,11 @@ final class CapturedLaunch extends StandaloneLaunch implements AutoCloseable {
         }
         return capture.reads.getOrDefault(
                 List.of(address, type), HostMemory.load(block.before, at - block.start, type));
+    }
+
+    @Override
+    public Set<Integer> aliased() {
+        return capture.aliased;
     }
 
     @Override

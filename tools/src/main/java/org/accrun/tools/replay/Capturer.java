@@ -166,7 +166,10 @@ public final class Capturer implements Observer {
         capture.pointers.put(use.pointer, new long[] {use.deviceAddress, extent.start()});
         capture.aliases.add(new Capture.Alias(new Extent(extent.start() - shift, extent.end() - shift), shift));
         Snapshot.Block block = capture.memory.take(extent, use.lowest.name(), use.deviceAddress, launch);
-        Deque<Snapshot.Block> holders = new ArrayDeque<>(use.movesPointers && use.shape.get().fields().stream().anyMatch(field -> field.target() != null) ? List.of(block) : List.of());
+        Deque<Snapshot.Block> holders = new ArrayDeque<>(
+                use.movesPointers && use.shape.get().fields().stream().anyMatch(field -> field.target() != null)
+                        ? List.of(block)
+                        : List.of());
         while (!holders.isEmpty()) {
             follow(holders.pop(), holders, capture, launch);
         }

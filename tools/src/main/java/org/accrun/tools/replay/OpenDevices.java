@@ -48,7 +48,8 @@ public final class OpenDevices implements AutoCloseable {
     private DataEnvironment find(String name) {
         RuntimeOptions options = new RuntimeOptions(
                 name,
-                false, true,
+                false,
+                true,
                 Frontend.cacheDirectory().resolve("kernels"),
                 false,
                 0,

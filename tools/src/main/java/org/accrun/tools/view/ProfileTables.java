@@ -41,7 +41,7 @@ public final class ProfileTables {
     }
 
     static List<Table> all(Profile profile) {
-        return Stream.of(parts(profile), regions(profile), copies(profile), hostLoops(profile))
+        return Stream.of(parts(profile), regions(profile), copies(profile), saved(profile), hostLoops(profile))
                 .filter(table -> !table.rows().isEmpty())
                 .toList();
     }
@@ -133,6 +133,16 @@ public final class ProfileTables {
                                     seconds * (copy.toDevice ? peak.toDevice() : peak.toHost())));
         }
         return withRest(table, profile.copies().size());
+    }
+
+    private static Table saved(Profile profile) {
+        Table table = new Table(2, "Copies saved", "variable", "size");
+        first(profile.saved())
+                .forEach(traffic -> table.add(
+                        Figures.place(traffic.position()),
+                        traffic.variable(),
+                        Sizes.inWords(traffic.spared().bytes())));
+        return withRest(table, profile.saved().size());
     }
 
     private static Table hostLoops(Profile profile) {
