@@ -180,8 +180,10 @@ public final class Needs {
         for (int i = 0; i < all.size(); i++) {
             Need need = all.get(i);
             if (!need.written()) {
-                continue; }
-if (cached(need) instanceof CachedCopy copy) { copy.validity.written(need.from(), need.to());
+                continue;
+            }
+            if (cached(need) instanceof CachedCopy copy) {
+                copy.validity.written(need.from(), need.to());
                 Terms terms = need.terms();
                 copy.traffic = terms == null ? copy.traffic : terms.traffic();
             } else {

@@ -179,7 +179,7 @@ public final class Parcels {
             return parcels.isEmpty() ? List.of() : List.of(List.of(parcels.getFirst()));
         }
         // Otherwise the order of the clauses is kept.
-        Map<Object, Integer> blocks = new IdentityHashMap<>();
+        IdentityHashMap<Object, Integer> blocks = new IdentityHashMap<>();
         parcels.forEach(parcel -> blocks.putIfAbsent(parcel.mapping().copy.share, blocks.size()));
         parcels.sort(Comparator.comparingInt((Parcel parcel) -> blocks.getOrDefault(parcel.mapping().copy.share, 0))
                 .thenComparingLong(Parcel::deviceStart));

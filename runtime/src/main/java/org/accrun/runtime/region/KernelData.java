@@ -22,7 +22,7 @@ final class KernelData {
     private record Kept(List<Object> key, LinkedData data) {}
 
     /** By the uses of a nest, which last as long as the nest does on one device. */
-    private final Map<List<PointerUse>, List<Kept>> walks = new IdentityHashMap<>();
+    private final IdentityHashMap<List<PointerUse>, List<Kept>> walks = new IdentityHashMap<>();
 
     private @Nullable Needs needs;
     private @Nullable LinkedData linked;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The device's copies of a region's private storage, which are made when a kernel needs them and never copied back. */
 final class PrivateCopies {
     private final PrivateStorage storage = new PrivateStorage();
-    private final Map<PrivateStorage.Item, Mapping> copies = new IdentityHashMap<>();
+    private final IdentityHashMap<PrivateStorage.Item, Mapping> copies = new IdentityHashMap<>();
 
     PrivateStorage storage() {
         return storage;
