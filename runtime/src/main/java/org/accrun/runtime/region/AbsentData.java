@@ -131,7 +131,8 @@ final class AbsentData {
             // A subscript of a pointer to rows counts rows, where the section counts their elements.
             boolean rows = variables.holder(use.pointer) instanceof HostVariable pointer
                     && pointer.typeName().contains("[");
-            String clause = owner(use, variables) != null && (!use.members.isEmpty() || variables.holder(use.pointer) == null)
+            String clause = owner(use, variables) != null
+                            && (!use.members.isEmpty() || variables.holder(use.pointer) == null)
                     ? "a clause for all that " + section.name() + " points to"
                     : (use.written ? "copy(" : "copyin(") + (rows ? section.name() + "[0:rows]" : section) + ")";
             context.program()

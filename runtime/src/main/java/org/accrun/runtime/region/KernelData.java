@@ -3,7 +3,6 @@ package org.accrun.runtime.region;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.accrun.runtime.data.Cache;
 import org.accrun.runtime.data.Needs;

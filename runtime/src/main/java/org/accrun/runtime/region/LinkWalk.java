@@ -112,8 +112,9 @@ final class LinkWalk {
                 Scan scan = new Scan(
                         place, field, extent, new Stride(period == 0 ? first : Math.floorMod(first, period), period));
                 if (extent.isEmpty()) {
-                    continue; }
-if (field.target() == null) {
+                    continue;
+                }
+                if (field.target() == null) {
                     others.add(scan);
                 } else if (scanned.add(scan)) {
                     scans.put(scan, visit);

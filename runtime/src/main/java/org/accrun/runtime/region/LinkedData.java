@@ -95,11 +95,13 @@ final class LinkedData {
         for (long address : List.copyOf(
                 holder.copy().links(scan.extent().start(), scan.extent().end()).keySet())) {
             if (!scan.addresses().meets(scan.field().type().bytes(), Stride.of(address), Long.BYTES)) {
-                continue; }
-if (walk.slots.containsKey(address)) {
+                continue;
+            }
+            if (walk.slots.containsKey(address)) {
                 changes |= scan.field().writes();
             } else if (scan.field().writes()
-                    || (holder.copy().link(address) instanceof DeviceCopy.Link(long host, long device) && host != device)) {
+                    || (holder.copy().link(address) instanceof DeviceCopy.Link(long host, long device)
+                            && host != device)) {
                 links.restore(holder, address);
             }
         }

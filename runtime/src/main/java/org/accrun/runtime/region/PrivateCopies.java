@@ -2,7 +2,6 @@ package org.accrun.runtime.region;
 
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.Section;
 import org.accrun.runtime.data.Transfers;
