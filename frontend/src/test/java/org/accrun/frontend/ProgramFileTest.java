@@ -62,8 +62,7 @@ class ProgramFileTest {
         flipped[good.length / 2] ^= 1;
         assertTrue(failure(flipped).startsWith("is damaged"));
         byte[] newer = good.clone();
-        newer[28] = 2;
-        assertTrue(failure(newer).startsWith("has format 2"));
+        newer[28] = 3; assertTrue(failure(newer).startsWith("has format 3"));
         assertTrue(failure("int main() {}".getBytes(StandardCharsets.UTF_8)).startsWith("is not LLVM bitcode"));
     }
 

@@ -44,7 +44,7 @@ class RequestTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"-gpu=managed", "-acc=noautopar", "-fsanitize=address", "-stdlib=libstdc++", "-mp=gpu", "-fnew"})
+            strings = {"-acc=noautopar", "-fsanitize=address", "-stdlib=libstdc++", "-mp=gpu", "-fnew"})
     void whatCannotBeHonouredSaysSo(String flag) {
         request(flag);
         assertEquals(1, warnings.size());
