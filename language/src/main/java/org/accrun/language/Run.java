@@ -122,10 +122,7 @@ final class Run {
             if (!file.isPlain()) {
                 runtime.anticipate(file.keepsData());
             }
-            // A library may have a clock of its own.
-            if (file.libraries().isEmpty()) {
-                runtime.allowRunningAhead();
-            }
+            runtime.allowRunningAhead(!file.libraries().isEmpty());
             if (OpenAccOptions.timesKernels(env)) {
                 runtime.timeKernels();
             }

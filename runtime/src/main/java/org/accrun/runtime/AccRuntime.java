@@ -1,5 +1,7 @@
 package org.accrun.runtime;
 
+import org.accrun.runtime.execution.StoredRegions;
+
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -12,7 +14,6 @@ import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.execution.EntryPoints;
 import org.accrun.runtime.execution.OutsideCalls;
-import org.accrun.runtime.execution.Regions;
 import org.accrun.runtime.execution.Run;
 import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.observe.ObservedCalls;
@@ -39,7 +40,7 @@ public final class AccRuntime implements AutoCloseable {
      * @param messages receives each warning and note once; an error is thrown from an entry point as a {@link Failure}
      */
     public AccRuntime(RuntimeOptions options, Supplier<Program> program, Consumer<Diagnostic> messages) {
-        this(Run.of(options, new Backends(), Regions.from(program), messages));
+        this(Run.of(options, new Backends(), new StoredRegions(program), messages));
     }
 
     AccRuntime(Run run) {
@@ -73,9 +74,7 @@ public final class AccRuntime implements AutoCloseable {
      * Lets the host go on while a synchronous region runs, where the program cannot tell. The caller sees to it that the
      * program's clocks call {@link #catchUp}.
      */
-    public void allowRunningAhead() {
-        run.program().allowRunningAhead();
-    }
+    public void allowRunningAhead(boolean hasLibraries) { run.program().pace().clocksCatchUp(hasLibraries); }
 
     /**
      * Starts to open the device while the program loads, since a GPU takes up to half a second. Under {@code auto} it does so
@@ -85,7 +84,8 @@ public final class AccRuntime implements AutoCloseable {
         anticipation = CompletableFuture.runAsync(
                         () -> {
                             if (keepsData || !run.devices().isAutomatic()) {
-                                run.devices().anticipate();
+                                run.regions().prepareAhead();
+run.devices().anticipate();
                             }
                         },
                         task -> Thread.ofPlatform().daemon().name("accrun-open").start(task))
@@ -114,7 +114,7 @@ public final class AccRuntime implements AutoCloseable {
 
     /** Has the report's regions timed on their devices. */
     public void timeKernels() {
-        run.program().timeKernels();
+        run.program().pace().time();
     }
 
     /** Waits for the synchronous regions that are still running. */
@@ -143,9 +143,9 @@ public final class AccRuntime implements AutoCloseable {
         int rank = run.devices().rank().number();
         try {
             DeviceInfo device = run.devices().reported();
-            return run.report().toJson(rank, device.kind().word(), device.name(), run.messages());
+            return run.report().toJson(rank, device.kind().word(), device.name(), run.messages(), run.program().pace().waiting());
         } catch (Failure absent) {
-            return run.report().toJson(rank, "none", "", run.messages());
+            return run.report().toJson(rank, "none", "", run.messages(), run.program().pace().waiting());
         }
     }
 

@@ -122,7 +122,7 @@ class DataClausesTest {
         assertTrue(
                 failure.getMessage()
                         .startsWith(
-                                "a.c:3:9: error: out of device memory: a[0:16777216] needs 128.0 MiB, but fake 0 has 64.0 MiB free"),
+                                "a.c:3:9: error: out of device memory: a[0:16777216] needs 128.0 MiB, but the program already holds 0 bytes of the 64.0 MiB"),
                 failure.getMessage());
     }
 

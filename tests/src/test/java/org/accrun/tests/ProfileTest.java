@@ -93,7 +93,7 @@ class ProfileTest {
     @Test
     void dataThatStaysIsShownAsSavedAndGetsNoAdvice() throws Exception {
         String errors = accrun("--device=opencl", "--profile", "a <b>.c").errors();
-        assertInOrder(errors, "Copies saved", "a <b>.c:3 to 544.0 KiB", "a <b>.c:3 from 256.0 KiB");
+        assertInOrder(errors, "Copies saved", "a <b>.c:3 to 576.0 KiB", "a <b>.c:3 from 256.0 KiB");
         assertFalse(errors.contains("this loop copies"), errors);
     }
 

@@ -39,7 +39,8 @@ final class IntegerValues {
     private final Map<Var, Linear> numbers = new HashMap<>();
     private final Map<Var, Condition> conditions = new HashMap<>();
     private final Map<Division, Linear> quotients = new HashMap<>();
-    private int unknowns;
+    private final Drift drift;
+private int unknowns;
 
     /** The innermost loop around the point that is being evaluated. */
     @Nullable
@@ -48,7 +49,13 @@ final class IntegerValues {
     /** Forms that the branches around that point show not to be negative. */
     List<Linear> guards = List.of();
 
-    void set(Var variable, long bits) {
+    IntegerValues(Drift drift) {
+    this.drift = drift;
+    this.unknowns = drift.rank();
+    numbers.putAll(drift.inputs());
+}
+
+void set(Var variable, long bits) {
         if (variable.type() == Type.BOOL) {
             conditions.put(variable, Condition.of(bits != 0));
         } else {
@@ -115,7 +122,10 @@ final class IntegerValues {
         if (a.isConstant() && b.isConstant()) {
             return Linear.of(Arithmetic.binary(e.op(), e.type(), a.constant(), b.constant()));
         }
-        long constant = b.isConstant() ? b.constant() : -1;
+        if (e.op() != BinaryOp.ADD && e.op() != BinaryOp.SUB && !b.isConstant()) {
+    drift.noteFactor(drift.moves(b) && !(e.op() == BinaryOp.MUL && a.isConstant()) ? b : a);
+}
+long constant = b.isConstant() ? b.constant() : -1;
         boolean shifts = constant >= 0 && constant < e.type().bits() - 1;
         return switch (e.op()) {
             case ADD -> unwrapped(a.plus(b), e);
@@ -296,9 +306,13 @@ final class IntegerValues {
 
     private Condition comparison(Expr.Compare e, Linear a, Linear b) {
         if (a.isConstant() && b.isConstant()) {
-            return Condition.of(Arithmetic.compare(e.op(), e.left().type(), a.constant(), b.constant()));
-        }
-        Linear excess = a.minus(b);
+    return Condition.of(Arithmetic.compare(e.op(), e.left().type(), a.constant(), b.constant()));
+}
+Linear excess = a.minus(b);
+if (drift.isInvariant(a) && drift.isInvariant(b)) {
+    List.of(a, b, excess, excess.plus(-1)).forEach(drift::keepSign);
+    return comparison(e, Linear.of(a.constant()), Linear.of(b.constant()));
+}
         boolean natural = isNatural(a) && isNatural(b);
         return switch (e.op()) {
             case EQ -> equality(excess);
@@ -333,9 +347,12 @@ final class IntegerValues {
         }
         Interval range = termwise(form);
         try {
-            range = range.meet(new Interval(
-                    termwise(extreme(form, false)).low(),
-                    termwise(extreme(form, true)).high()));
+            Linear least = extreme(form, false);
+Linear greatest = extreme(form, true);
+range = range.meet(new Interval(termwise(least).low(), termwise(greatest).high()));
+for (Linear fact : drift.facts()) {
+    range = range.meet(new Interval(termwise(least.minus(fact)).low(), termwise(greatest.plus(fact)).high()));
+}
             for (Linear guard : guards) {
                 range = range.meet(new Interval(
                         termwise(form.minus(guard)).low(),

@@ -1,5 +1,7 @@
 package org.accrun.compiler.analysis;
 
+import java.util.Objects;
+
 import java.util.stream.Stream;
 import org.accrun.compiler.ir.Stmt;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,7 @@ public final class LoopScope {
     Linear from = Linear.of(0);
     Linear to = Linear.of(0);
     double maxTrips = Double.POSITIVE_INFINITY;
+boolean rectangular;
 
     /** Its accesses are those from here to {@link #endTouch} in the footprint's list. */
     int firstTouch;
@@ -33,18 +36,18 @@ public final class LoopScope {
 
     /** Whether it is counted, and its bounds are the same wherever it is entered. */
     public boolean isRectangular() {
-        return index != null && from.isConstant() && to.isConstant();
+        return rectangular;
     }
 
-    /** The first index of a rectangular loop. */
-    public long from() {
-        return from.constant();
-    }
+    /** The first index of a rectangular loop; the least, if it drifts. */
+public long from() {
+    return from.isConstant() ? from.constant() : (long) Objects.requireNonNull(index).range().low();
+}
 
     /** The index past the last of a rectangular loop. */
     public long to() {
-        return to.constant();
-    }
+    return to.isConstant() ? to.constant() : (long) (Objects.requireNonNull(index).range().high() + 1);
+}
 
     /** The most iterations that one entry of it may run; huge where that depends on data. */
     public double maxTrips() {

@@ -83,7 +83,12 @@ public final class Shape {
         return fields.stream().allMatch(field -> field.offset().period() == 0);
     }
 
-    public boolean writes() {
+    /** Whether it leads to numbers alone, and has nothing to do with any other pointer. */
+public boolean isPlain() {
+    return !kept && compared.isEmpty() && fields.stream().noneMatch(Field::mayHoldPointer);
+}
+
+public boolean writes() {
         return fields.stream().anyMatch(Field::writes);
     }
 }

@@ -56,11 +56,11 @@ public final class Shapes {
     private final Map<Stmt, Stored> stores = new LinkedHashMap<>();
     private boolean changed = true;
 
-    /** {@code known} has the bits of those integer inputs whose values are known. */
-    public Shapes(List<Stmt> body, List<Function> called, List<Var> inputs, Map<Var, Long> known) {
+    /** {@code known} has the values that some of the integer inputs may have. */
+    public Shapes(List<Stmt> body, List<Function> called, List<Var> inputs, Map<Var, Stride> known) {
         called.forEach(function -> functions.put(function.name(), function));
         for (Var input : inputs) {
-            Stride value = known.containsKey(input) ? Stride.of(known.get(input)) : Stride.ANY;
+            Stride value = known.getOrDefault(input, Stride.ANY);
             flow(
                     variable(input),
                     input.type().isPointer() ? from(root(input, false), Stride.of(0)) : from(zero, value));

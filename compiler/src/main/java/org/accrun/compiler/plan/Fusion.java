@@ -64,8 +64,7 @@ public record Fusion(List<Stmt> prologue, Expr boundsAgree, Nest nest, List<Step
                 || !indexTypes(own).equals(indexTypes(added))
                 || Collections.disjoint(nest.pointers(), other.pointers())
                 || Stmts.size(nest.body()) + Stmts.size(other.body()) > MOST_STATEMENTS
-                || !postponed.stream().allMatch(Fusion::onlyComputes)
-                || passesValues(postponed, next)) {
+                || !postponed.stream().allMatch(Step::onlyComputes) || passesValues(postponed, next)) {
             return null;
         }
         Expr agree = boundsAgree;
@@ -136,13 +135,7 @@ public record Fusion(List<Stmt> prologue, Expr boundsAgree, Nest nest, List<Step
         return loops.stream().map(loop -> loop.index().type()).toList();
     }
 
-    private static boolean onlyComputes(Step step) {
-        return step instanceof Step.Simple(Stmt.Assign assignment)
-                ? !Exprs.loads(assignment.value())
-                : step instanceof Step.Compound(Stmt.If branch, List<List<Step>> bodies)
-                        && !Exprs.loads(branch.condition())
-                        && bodies.stream().flatMap(List::stream).allMatch(Fusion::onlyComputes);
-    }
+    
 
     /** Whether a variable would be read or assigned in another order than before. */
     private boolean passesValues(List<Step> postponed, Step.Offload next) {

@@ -1,5 +1,8 @@
 package org.accrun.compiler.plan;
 
+import org.accrun.compiler.analysis.Drift;
+import org.accrun.compiler.analysis.Stride;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -267,13 +270,32 @@ public final class Nest {
      * @param values the bits of each steering input
      */
     public Footprint footprint(long[] values) {
-        return new Footprint(body, roots, known(values), callsTouchMemory());
-    }
+        return footprint(values, Set.of(), Drift.none());
+}
 
-    /** What such a launch does through each pointer, and through those that it loads. */
-    public Shapes shapes(long[] values) {
-        return new Shapes(body, functions, inputs, known(values));
+/** The same for many launches, in which the steering inputs that are {@code moving} follow the drift. */
+public Footprint footprint(long[] values, Set<Var> moving, Drift drift) {
+    Map<Var, Long> known = new HashMap<>();
+    pointers().forEach(pointer -> known.put(pointer, 0L));
+    for (int i = 0; i < values.length; i++) {
+        known.put(steering.get(i), values[i]);
     }
+    known.keySet().removeAll(moving);
+    return new Footprint(body, roots, known, drift, callsTouchMemory());
+}
+
+    /** What a launch with such steering inputs does through each pointer, and through those that it loads. */
+public Shapes shapes(Map<Var, Stride> values) {
+    return new Shapes(body, functions, inputs, values);
+}
+
+/** Whether a pointer through which it touches nothing may still matter. */
+public boolean usesAddresses() {
+    return movesPointers()
+            || outputs.stream().anyMatch(output -> output.type().isPointer())
+            || has(stmt -> Trees.expressions(stmt).stream().anyMatch(expr -> Trees.any(expr,
+                    e -> (e instanceof Expr.Compare || e instanceof Expr.Convert) && Trees.operands(e).getFirst().type().isPointer())));
+}
 
     /** Whether it loads or stores pointers. */
     public boolean movesPointers() {
@@ -285,14 +307,7 @@ public final class Nest {
                 || pointers().stream().anyMatch(roots::escapes);
     }
 
-    private Map<Var, Long> known(long[] values) {
-        Map<Var, Long> known = new HashMap<>();
-        pointers().forEach(pointer -> known.put(pointer, 0L));
-        for (int i = 0; i < values.length; i++) {
-            known.put(steering.get(i), values[i]);
-        }
-        return known;
-    }
+    
 
     /** The index among the region's variables of the one whose address a root is, or -1. */
     public int variable(Var root) {

@@ -19,7 +19,12 @@ public sealed interface Schedule {
     /** A few words that tell it from the other schedules of its nest. */
     String describe();
 
-    /** One thread runs the nest as it stands. */
+    /** This one, without what it assumes of the bounds of its loops. */
+default Schedule forAnySize() {
+    return this instanceof Staged staged ? new Staged(staged.axes(), staged.depth(), 1, staged.alongLoop()) : this;
+}
+
+/** One thread runs the nest as it stands. */
     record Serial() implements Schedule {
         @Override
         public String describe() {
@@ -111,7 +116,12 @@ public sealed interface Schedule {
             return threads * width * repeats;
         }
 
-        static String describe(List<Axis> axes) {
+        /** How many boxes a loop with these bounds has along it. */
+public long boxes(long from, long to) {
+    return Math.ceilDiv(to - (from & -alignment), span());
+}
+
+static String describe(List<Axis> axes) {
             return axes.stream()
                     .map(a -> a.index.name() + ":" + a.threads + "x" + a.width + "x" + a.repeats)
                     .collect(Collectors.joining(" "));

@@ -84,7 +84,21 @@ public final class Scheduler {
         return iterations <= NARROW_LIMIT;
     }
 
-    /** Whether the host should run the outer loop itself, and launch the loops inside it in each iteration. */
+    /** All that the rightness of its schedules rests on. They suit any launch with equal grounds, if not equally well. */
+public List<Object> grounds() {
+    Nest nest = parallelism.nest();
+    List<Object> grounds = new ArrayList<>(band.stream().map(Stmt.For::index).toList());
+    grounds.add(isWide());
+    for (Nest.Member member : nest.loops()) {
+        if (member.loop() instanceof Stmt.For loop) {
+            grounds.addAll(List.of(parallelism.isReached(loop), parallelism.isParallel(loop)));
+        }
+    }
+    nest.pointers().forEach(root -> grounds.addAll(List.of(parallelism.isConstant(root), parallelism.isUnaliased(root))));
+    return grounds;
+}
+
+/** Whether the host should run the outer loop itself, and launch the loops inside it in each iteration. */
     public boolean prefersHostLoop() {
         if (!band.isEmpty()) {
             return false;
@@ -183,12 +197,17 @@ public final class Scheduler {
 
     /** How many groups to launch. A kernel is right with any number. */
     public int groups(Schedule schedule) {
-        boolean gathers = !parallelism.nest().outputs().isEmpty();
+    return groups(shares(schedule), mostGroups(schedule));
+}
+
+public long mostGroups(Schedule schedule) { boolean gathers = !parallelism.nest().outputs().isEmpty();
         int perUnit = schedule instanceof Schedule.Tiles tiles && !tiles.bins().isEmpty()
                 ? GROUPS_PER_UNIT / 3
                 : gathers ? GROUPS_PER_UNIT : Integer.MAX_VALUE;
-        long shares = shares(schedule);
-        long most = Math.min(1 << 30, (long) perUnit * target.units());
+        return Math.min(1 << 30, (long) perUnit * target.units());
+}
+
+public static int groups(long shares, long most) {
         // All groups then take the same number of turns, or nearly.
         return (int) (shares <= most ? shares : Math.ceilDiv(shares, Math.ceilDiv(shares, most)));
     }
@@ -206,7 +225,7 @@ public final class Scheduler {
 
     private long boxes(Schedule.Axis axis) {
         LoopScope scope = parallelism.scope(parallelism.nest().loop(axis.index()));
-        return Math.ceilDiv(scope.to() - (scope.from() & -axis.alignment()), axis.span());
+        return axis.boxes(scope.from(), scope.to());
     }
 
     static int powerOfTwoAtLeast(double value, int limit) {

@@ -1,5 +1,8 @@
 package org.accrun.backend.driver;
 
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.accrun.compiler.Target;
@@ -11,10 +14,16 @@ import org.accrun.runtime.device.DeviceQueue;
 
 /** A driver's device whose copies pass through pinned memory, which is several times as fast as the program's own. */
 public final class StagedDevice implements Device {
-    private final DriverDevice driver;
+    /** The drivers' compilers recurse over a kernel's expressions. */
+private static final long COMPILER_STACK_BYTES = 64 << 20;
+
+private final DriverDevice driver;
     private final CopyLanes lanes;
     private final List<StagedQueue> queues = new ArrayList<>();
     private boolean closed;
+private final ExecutorService compilers = Executors.newFixedThreadPool(
+        Runtime.getRuntime().availableProcessors(),
+        Thread.ofPlatform().daemon().name("accrun-compile").stackSize(COMPILER_STACK_BYTES).factory());
     private final PinnedRanges pinned = new PinnedRanges();
 
     public StagedDevice(DriverDevice driver) {
@@ -91,10 +100,16 @@ public final class StagedDevice implements Device {
         return driver.compile(kernel);
     }
 
+@Override
+public ExecutorService compilers() {
+    return compilers;
+}
+
     @Override
     public synchronized void close() {
         if (!closed) {
             closed = true;
+compilers.close();
             queues.forEach(StagedQueue::close);
             lanes.close();
             driver.close();

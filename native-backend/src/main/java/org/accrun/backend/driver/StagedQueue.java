@@ -1,5 +1,7 @@
 package org.accrun.backend.driver;
 
+import org.accrun.runtime.device.PendingKernel;
+
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.accrun.runtime.device.CompiledKernel;
@@ -83,12 +85,21 @@ final class StagedQueue implements DeviceQueue {
     @Override
     public void launch(CompiledKernel kernel, int groups, long[] arguments) {
         if (backlog.isEmpty()) {
-            queue.launch(kernel, groups, arguments);
-        } else {
-            long[] kept = arguments.clone();
-            defer(() -> queue.launch(kernel, groups, kept));
-        }
-    }
+    queue.launch(compiled(kernel), groups, arguments);
+} else {
+    long[] kept = arguments.clone();
+    defer(() -> queue.launch(compiled(kernel), groups, kept));
+}
+}
+
+private static CompiledKernel compiled(CompiledKernel kernel) {
+    return kernel instanceof PendingKernel pending ? pending.get() : kernel;
+}
+
+@Override
+public void await(PendingKernel kernel) {
+    defer(kernel::get);
+}
 
     @Override
     public Event mark() {

@@ -1,5 +1,11 @@
 package org.accrun.runtime.data;
 
+import java.util.ArrayList;
+import org.accrun.compiler.diagnostic.Failure;
+import java.util.List;
+import org.accrun.runtime.device.PendingKernel;
+import org.accrun.compiler.diagnostic.Position;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
@@ -14,6 +20,9 @@ public final class ActivityQueue {
 
     private static final long STAGING_BYTES = 16 * STAGED_LIMIT;
 
+/** With so many launches in it, the host waits for the queue. A driver keeps memory for each. */
+private static final int MOST_LAUNCHES = 8192;
+
     private final ActivityQueues all;
     private final DeviceQueue queue;
     private final long bit;
@@ -23,6 +32,18 @@ public final class ActivityQueue {
     private long generation;
     private long submissions;
     private int holders;
+private int launches;
+
+/** Queued work uses the program's own memory, or its result is wanted. */
+private boolean needed;
+
+/** The kernels that its work waits for. */
+private final List<PendingKernel> compilations = new ArrayList<>();
+
+/** The region that is being launched, and the account of the host's time in that. */
+private @Nullable Position region;
+
+private @Nullable Tally launching;
 
     /** The async argument that last led to it. */
     int number;
@@ -36,7 +57,7 @@ public final class ActivityQueue {
     private long incomingEnd;
 
     private @Nullable Tally account;
-    private @Nullable Tally lastAccount;
+    private @Nullable Tally lastCopy;
     private long accountSince;
 
     ActivityQueue(ActivityQueues all, DeviceQueue queue, int slot, Arena arena) {
@@ -68,8 +89,7 @@ public final class ActivityQueue {
 
     /** Lends the device's queue to code that may add work at any time until {@link #release}. */
     public DeviceQueue hold() {
-        holders++;
-        lastAccount = null;
+        holders++; lastCopy = null;
         return add();
     }
 
@@ -86,10 +106,74 @@ public final class ActivityQueue {
     }
 
     public void finishIfSynchronous() {
-        if (isSynchronous()) {
+    if (isSynchronous()) {
+        finish();
+    }
+}
+
+/** Ends a directive. The host waits for a synchronous one if it {@code must}, or if the program could tell otherwise. */
+public void complete(boolean must) {
+    if (isSynchronous() && (must || needed)) {
+        finish();
+    } else if (isSynchronous() && isBusy()) {
+        all.ahead().leave(this, region);
+    }
+}
+
+/** Notes that a directive begins, which may be a region, or with nulls that it has ended. Its time goes to {@code time}. */
+public void launching(@Nullable Position position, @Nullable Tally time) {
+    region = position;
+    launching = time;
+    charge(time);
+}
+
+/** Counts a kernel that is about to be queued. */
+public void countLaunch() {
+    if (++launches > MOST_LAUNCHES) {
+        finish();
+    }
+}
+
+/** Holds later work back until the kernel is compiled. */
+public void await(PendingKernel kernel) {
+    if (!compilations.contains(kernel)) {
+        compilations.add(kernel);
+        add().await(kernel);
+    }
+}
+
+/** Waits for what was posted to the mailbox, while later kernels may go on. */
+public void receive(Mailbox mailbox, long bytes) {
+    Tally outer = account;
+    try {
+        awaitCompilers();
+        charge(outer == null ? null : all.waiting.kernels());
+        if (!mailbox.watch(whenFree(), bytes)) {
             finish();
         }
+    } catch (Failure failure) {
+        throw blame(failure);
+    } finally {
+        charge(outer);
     }
+}
+
+private void awaitCompilers() {
+    while (!compilations.isEmpty()) {
+        charge(all.waiting.compiling());
+        compilations.removeFirst().get();
+    }
+}
+
+/** Names the regions that a device's fault may stem from. */
+public Failure blame(Failure failure) {
+    return isSynchronous() ? all.ahead().blame(failure, region) : failure;
+}
+
+/** Notes that queued work reads the program's own memory. */
+void readsHost() {
+    needed = true;
+}
 
     boolean isSynchronous() {
         return bit == 1;
@@ -99,10 +183,24 @@ public final class ActivityQueue {
         if (!isBusy()) {
             return;
         }
-        Tally outer = charge(account == null ? lastAccount : account);
-        whenFree().finish();
-        charge(outer);
-        settle();
+        Tally outer = account;
+Tally waiter = waiter();
+try {
+    awaitCompilers();
+    charge(waiter);
+    whenFree().finish();
+} catch (Failure failure) {
+    throw blame(failure);
+} finally {
+    charge(outer);
+}
+settle();
+}
+
+/** A wait counts towards the copy that is being made, or else towards one that was queued last. */
+private Tally waiter() {
+    Tally copy = account == null ? lastCopy : account == launching ? null : account;
+    return copy == null ? all.waiting.kernels() : copy;
     }
 
     /** {@link #finish} for a caller that does not hold the device's monitor. Other threads use the other queues meanwhile. */
@@ -130,9 +228,7 @@ public final class ActivityQueue {
             turn.complete(null);
         }
         synchronized (device) {
-            if (lastAccount != null) {
-                lastAccount.addTime(System.nanoTime() - start);
-            }
+            waiter().addTime(System.nanoTime() - start);
             if (submissions == awaited) {
                 settle();
             }
@@ -161,15 +257,20 @@ public final class ActivityQueue {
         }
     }
 
-    /** Counts the host's time from now on towards {@code next}, and returns what it was counted towards until now. */
+    /** The same as {@link #charge} for a copy, which a later wait counts towards too. */
+@Nullable Tally chargeCopy(Tally copy) {
+    lastCopy = isSynchronous() ? null : copy;
+    return charge(copy);
+}
+
+/** Counts the host's time from now on towards {@code next}, and returns what it was counted towards until now. */
     public @Nullable Tally charge(@Nullable Tally next) {
         Tally previous = account;
         if (next != previous) {
             long now = System.nanoTime();
             if (previous != null) {
                 previous.addTime(now - accountSince);
-                lastAccount = previous;
-            }
+                }
             account = next;
             accountSince = now;
         }
@@ -188,7 +289,7 @@ public final class ActivityQueue {
     }
 
     void expectOnHost(long start, long end) {
-        all.incoming |= bit;
+        needed = true;
         incomingStart = Math.min(incomingStart, start);
         incomingEnd = Math.max(incomingEnd, end);
     }
@@ -214,7 +315,12 @@ public final class ActivityQueue {
         stopwatch.read();
         generation++;
         staged = 0;
-        all.incoming &= ~bit;
+launches = 0;
+needed = false;
+compilations.clear();
+if (isSynchronous()) {
+    all.ahead().clear();
+}
         incomingStart = Long.MAX_VALUE;
         incomingEnd = 0;
         if (holders == 0) {

@@ -1,5 +1,8 @@
 package org.accrun.runtime.data;
 
+import org.accrun.runtime.report.Waiting;
+
+
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,37 +25,38 @@ public final class ActivityQueues {
     /** A bit for each slot whose queue may hold work. */
     long busy;
 
-    /** A bit for each slot whose queue may hold a copy to the host. */
-    long incoming;
+    
 
     /** How often work other than a region's own has been added to a queue. */
     long copies;
 
-    private final RunAhead ahead = new RunAhead();
+    private final Unawaited ahead = new Unawaited();
+
+final Waiting waiting;
 
     /** The queues whose kernels follow pointers, and so may use any mapping. */
     private long roaming;
 
     ActivityQueues(DeviceMemory memory) {
         this.memory = memory;
+this.waiting = memory.waiting();
     }
 
     /** The queue of an async argument that is {@link #SYNCHRONOUS} or not negative. */
     public ActivityQueue get(int async) {
-        ahead.catchUp();
+if (async != SYNCHRONOUS) {
+    ahead.catchUp();
+}
         ActivityQueue queue = slot(async == SYNCHRONOUS ? 0 : 1 + async % (SLOTS - 1));
         queue.number = async;
         return queue;
     }
 
-    /** The synchronous queue, for work that may follow what the host has run ahead of. */
     ActivityQueue synchronous() {
-        ActivityQueue queue = slot(0);
-        queue.number = SYNCHRONOUS;
-        return queue;
-    }
+    return get(SYNCHRONOUS);
+}
 
-    public RunAhead ahead() {
+    public Unawaited ahead() {
         return ahead;
     }
 

@@ -1,5 +1,7 @@
 package org.accrun.runtime.data;
 
+import org.accrun.runtime.memory.HostAccess;
+
 import org.accrun.runtime.memory.Validity;
 import org.accrun.runtime.report.Traffic;
 
@@ -28,7 +30,17 @@ public final class CachedCopy {
         this.traffic = traffic;
     }
 
-    public Mapping mapping() {
+    /** Whether bytes that are not kept are still what the device was last given. */
+boolean isUnchanged(long from, long to, DeviceMemory memory) {
+    if (!validity.isRemembered(from, to)) {
+        return false;
+    }
+    memory.watch().before(HostAccess.READ, from, to);
+    memory.queues().settleHost(from, to);
+    return validity.isUnchanged(from, to);
+}
+
+public Mapping mapping() {
         return mapping;
     }
 }

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
@@ -33,11 +32,14 @@ public final class DataActions implements Pieces.Sink {
 
     /** The entry of a construct, or {@code enter data}. */
     public void enter(Directive directive, DeviceMemory memory, ActivityQueue queue) {
+    enter(directive, 0, memory, queue);
+}
+
+/** {@code skipped} has a bit for each of the first variables that is left out. */
+public void enter(Directive directive, long skipped, DeviceMemory memory, ActivityQueue queue) {
         boolean structured = directive.site().kind() != Site.Kind.ENTER_DATA;
         long birth = memory.nextDirective();
-        collect(directive, memory);
-        Parcels uploads = new Parcels(memory);
-        createAbsent(memory, directive.site().isCompute(), uploads, queue, birth);
+        collect(directive, skipped, memory); Parcels uploads = new Parcels(memory); createAbsent(memory, directive.site().isCompute(), uploads, queue, birth);
         for (int i = 0; i < count; i++) {
             Piece piece = pieces.get(i);
             Mapping mapping = piece.mapping;
@@ -142,22 +144,10 @@ public final class DataActions implements Pieces.Sink {
     }
 
     /** Notes what the clauses of the construct that was entered last have found. */
-    public void describe(DeviceMemory memory, Reliance reliance, Consumer<Extent> pointers) {
-        Needs needs = new Needs(memory);
-        for (Piece piece : pieces.subList(0, count)) {
-            if (piece.mapping == null || piece.mapping.passing) {
-                reliance.onAbsence(piece.start, Math.max(piece.start + 1, piece.end()));
-            }
-            if (piece.mapping != null) {
-                needs.add(piece.mapping, piece.start, piece.end());
-            }
-            if (piece.mapping != null && piece.mapping.passing) {
-                needs.spare(piece.row.traffic(), piece.clause() == Clause.COPY ? 2 * piece.bytes : piece.bytes);
-            }
-        }
-        tables.forEach(pointers);
-        reliance.on(needs);
-    }
+    public void describe(StandingClauses found) {
+    pieces.subList(0, count).forEach(found::add);
+    tables.forEach(found::addTable);
+}
 
     /** A section of no elements takes no memory, but {@code present} finds its pointer. */
     private static void countEmpty(Piece piece, DeviceMemory memory, int change) {
@@ -206,13 +196,20 @@ public final class DataActions implements Pieces.Sink {
     }
 
     private void collect(Directive directive, DeviceMemory memory) {
+    collect(directive, 0, memory);
+}
+
+private void collect(Directive directive, long skipped, DeviceMemory memory) {
         managed = memory.allocations()::isManaged;
         tables.clear();
         count = 0;
         List<Row> rows = directive.site().variables();
         for (int i = 0; i < rows.size(); i++) {
             Row row = rows.get(i);
-            switch (row.clause()) {
+if (i < Long.SIZE && (skipped >> i & 1) != 0) {
+    continue;
+}
+switch (row.clause()) {
                 // A reduction's variable is copied like any other that has no clause, when a kernel needs it.
                 case DEVICEPTR, LINK, PRIVATE, FIRSTPRIVATE, REDUCTION -> {}
                 case ATTACH, DETACH -> {

@@ -18,9 +18,11 @@ public final class DataEnvironment {
     private final Declarations declarations;
     private final Allocations allocations;
     private final boolean eager;
+private final Pace pace;
+private final Object connecting = new Object();
     private final @Nullable Observer observer;
     private final ProgramMemory programMemory = new ProgramMemory(this);
-    private @Nullable DeviceMemory memory;
+    private volatile @Nullable DeviceMemory memory;
     private int declared;
 
     /** The observer has heard of the opening. That waits for the program's first use, whichever thread has connected. */
@@ -33,9 +35,8 @@ public final class DataEnvironment {
             Supplier<Device> opener,
             Declarations declarations,
             Allocations allocations,
-            boolean eager,
-            @Nullable Observer observer) {
-        this.eager = eager;
+            boolean eager, Pace pace, @Nullable Observer observer) { this.eager = eager;
+this.pace = pace;
         this.allocations = allocations;
         this.observer = observer;
         this.info = info;
@@ -71,12 +72,14 @@ public final class DataEnvironment {
             synchronized (this) {
                 DeviceMemory opened = open();
                 ActivityQueue queue = opened.queues().get(async);
-                try {
-                    action.accept(opened, queue);
-                } finally {
-                    opened.residency().settle(queue);
-                }
-                queue.finishIfSynchronous();
+                queue.launching(null, pace.isTimed() ? pace.waiting().data() : null);
+try {
+    action.accept(opened, queue);
+} finally {
+    opened.residency().settle(queue);
+    queue.launching(null, null);
+}
+opened.complete(queue);
             }
         } finally {
             allocations.watch().resume();
@@ -105,22 +108,28 @@ public final class DataEnvironment {
         return memory;
     }
 
-    /** Opens the device, and leaves the declared variables for its first use. */
-    public DeviceMemory connect() {
-        if (memory == null) {
-            memory = new DeviceMemory(opener.get(), allocations, this, eager, observer);
+    /** Opens the device, and leaves the declared variables for its first use. The caller need not hold the device. */
+public DeviceMemory connect() {
+    DeviceMemory opened = memory;
+    return opened != null ? opened : pace.opening(this::connectOnce);
+}
+
+private DeviceMemory connectOnce() {
+    synchronized (connecting) {
+        DeviceMemory opened = memory;
+        if (opened == null) {
+            opened = new DeviceMemory(opener.get(), allocations, this, eager, pace, observer);
+            memory = opened;
         }
-        return memory;
+        return opened;
     }
+}
 
     public @Nullable DeviceMemory ifOpen() {
         return memory;
     }
 
-    /** Whether {@link #open} would return this and do nothing. */
-    public boolean isOpenAs(DeviceMemory expected) {
-        return memory == expected && (declared == declarations.count() || isShared());
-    }
+    
 
     /** Whether the device has no data of its own and no work, so that running on the host cannot be told apart. */
     public boolean isVacant() {
@@ -139,7 +148,16 @@ public final class DataEnvironment {
         }
     }
 
-    public void finish() {
+    /** Waits for the synchronous work that is still running. The caller need not hold the device, which may be opening. */
+public void catchUp() {
+    if (memory instanceof DeviceMemory opened && opened.queues().ahead().isAny()) {
+        synchronized (this) {
+            opened.queues().ahead().catchUp();
+        }
+    }
+}
+
+public void finish() {
         if (memory != null) {
             memory.queues().finishAll();
         }

@@ -30,7 +30,7 @@ public final class Declarations {
         return directives.isEmpty();
     }
 
-    int count() {
+    public int count() {
         return directives.size();
     }
 

@@ -70,7 +70,12 @@ public final class DeviceCopy {
                 new Extent(deviceStart, deviceStart + extent.bytes()));
     }
 
-    public boolean hasLinks() {
+    /** What to add to a host address to get the device's. */
+public long shift() {
+    return shift;
+}
+
+public boolean hasLinks() {
         return links != null && !links.isEmpty();
     }
 

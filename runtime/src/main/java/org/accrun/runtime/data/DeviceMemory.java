@@ -1,5 +1,7 @@
 package org.accrun.runtime.data;
 
+import org.accrun.runtime.report.Waiting;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,18 +42,27 @@ public final class DeviceMemory {
     /** How often each pointer has been mapped with no elements. */
     final Map<Long, Integer> emptySections = new HashMap<>();
 
-    private long directives;
+    /** The program has had the address of some of its memory. */
+boolean exposes;
+
+private final Pace pace;
+private final boolean eager;
+private final boolean shared;
+private long directives;
     private long disturbances;
     private long linkage;
     private long arrangement;
     private @Nullable Mailbox mailbox;
 
-    DeviceMemory(Device device, Allocations allocations, Object monitor, boolean eager, @Nullable Observer observer) {
+    DeviceMemory(Device device, Allocations allocations, Object monitor, boolean eager, Pace pace, @Nullable Observer observer) {
+this.pace = pace;
+this.eager = eager || (observer != null && observer.copiesAtOnce());
+this.shared = device.info().sharedMemory();
         this.observer = observer;
         this.allocations = allocations;
         this.cache = new Cache(this, allocations.watch());
         this.residency = new Residency(
-                this, cache, allocations, monitor, eager || (observer != null && observer.copiesAtOnce()));
+                this, cache, allocations, monitor, this.eager);
         this.device = device;
         this.queues = new ActivityQueues(this);
         this.pool = new MemoryPool(device, queues);
@@ -59,7 +70,29 @@ public final class DeviceMemory {
         this.transfers = new Transfers(this, queues, pinning, allocations, observer);
     }
 
-    public Device device() {
+    /** Whether each directive does all that it says before it returns. */
+public boolean isEager() {
+    return eager;
+}
+
+public boolean isShared() {
+    return shared;
+}
+
+public Waiting waiting() {
+    return pace.waiting();
+}
+
+boolean isTimed() {
+    return pace.isTimed();
+}
+
+/** Ends a directive whose work is in the queue. */
+public void complete(ActivityQueue queue) {
+    queue.complete(eager || shared || !pace.hidesWork(exposes));
+}
+
+public Device device() {
         return device;
     }
 
@@ -282,6 +315,7 @@ public final class DeviceMemory {
             residency.settle(queue);
             queue.finish();
             mapping.exposed = true;
+exposes = true;
             relink();
         }
         return pointer + mapping.shift();

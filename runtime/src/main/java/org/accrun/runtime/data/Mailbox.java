@@ -10,13 +10,13 @@ import org.accrun.runtime.memory.HostMemory;
 
 /**
  * Where kernels leave results for the host. A device has one, since a launch takes its results before it gives the device
- * up. Its memory lasts as long as the device, because replays hold the addresses.
+ * up. Its memory lasts as long as the device.
  */
 public final class Mailbox {
     /** An unlikely result. One that equals it is taken in when the queue is idle, as is a kernel's fault. */
     private static final long EMPTY = 0x7ff4_acc0_5eed_f00dL;
 
-    private static final int LOOKS_PER_QUERY = 1 << 14;
+    private static final int LOOKS_PER_QUERY = 1 << 10;
 
     private final long records;
     private final long recordBytes;
@@ -74,12 +74,12 @@ public final class Mailbox {
      * Waits for the results by watching them arrive, which is quicker than asking the driver and leaves later kernels
      * running. Returns false if it is the queue that must be waited for.
      */
-    public boolean watch(DeviceQueue queue, long bytes) {
+    boolean watch(DeviceQueue queue, long bytes) {
         long offset = 0;
         for (int looks = 0; watchable && offset < bytes; looks++) {
             if (host.get(ValueLayout.JAVA_LONG, offset) != EMPTY) {
                 offset += Long.BYTES;
-            } else if (looks % LOOKS_PER_QUERY == 0 && queue.isIdle()) {
+            } else if (looks % LOOKS_PER_QUERY == LOOKS_PER_QUERY - 1 && queue.isIdle()) {
                 return false;
             }
             VarHandle.acquireFence();

@@ -124,10 +124,7 @@ public final class Mapping {
                 && !cached.validity.hasNewer(from, to);
     }
 
-    /** Whether a later launch of the same region would find its addresses. */
-    public boolean isInUse() {
-        return !removed || (passing && copy.cached != null);
-    }
+    
 
     public boolean isExposed() {
         return exposed;

@@ -10,19 +10,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Mappings that do not overlap, by their host addresses or by their device addresses. */
 public final class MappingIndex {
-    private final boolean deviceSide;
+    private static final int REMEMBERED = 256;
+
+private final boolean deviceSide;
     private final NavigableMap<Long, Mapping> byStart = new TreeMap<>();
 
     /** Those whose base pointer lies outside them, as that of {@code a[10:20]} does. */
     private final Map<Long, Mapping> byBase = new HashMap<>();
 
-    /** A launch in a loop finds its arrays here, with no allocation. */
-    private final @Nullable Mapping[] recent = new Mapping[16];
+    /** The answers for addresses that were asked about lately, each with the count of changes at the time. */
+private final long[] asked = new long[REMEMBERED];
 
-    private int nextRecent;
+private final long[] askedAt = new long[REMEMBERED];
+private final @Nullable Mapping[] answers = new Mapping[REMEMBERED];
 
-    /** How many mappings have been added. */
-    private long additions;
+/** How many mappings have been added, and how many added or removed. */
+private long additions;
+
+private long changes;
 
     MappingIndex(boolean deviceSide) {
         this.deviceSide = deviceSide;
@@ -37,19 +42,15 @@ public final class MappingIndex {
         if (byStart.isEmpty()) {
             return null;
         }
-        for (Mapping mapping : recent) {
-            if (mapping != null && holds(mapping, address)) {
-                return mapping;
-            }
-        }
-        Map.Entry<Long, Mapping> below = byStart.floorEntry(address);
-        if (below == null || !holds(below.getValue(), address)) {
-            return null;
-        }
-        recent[nextRecent] = below.getValue();
-        nextRecent = (nextRecent + 1) % recent.length;
-        return below.getValue();
-    }
+        int slot = (int) (address * 0x9E3779B97F4A7C15L >>> 56);
+if (asked[slot] != address || askedAt[slot] != changes) {
+    Map.Entry<Long, Mapping> below = byStart.floorEntry(address);
+    answers[slot] = below == null || !holds(below.getValue(), address) ? null : below.getValue();
+    asked[slot] = address;
+    askedAt[slot] = changes;
+}
+return answers[slot];
+}
 
     /** The lowest mapping that has any of these addresses. */
     public @Nullable Mapping overlapping(long from, long to) {
@@ -106,6 +107,7 @@ public final class MappingIndex {
 
     void add(Mapping mapping) {
         additions++;
+changes++;
         byStart.put(mapping.start() + shift(mapping), mapping);
         long base = mapping.section().base();
         if (!mapping.contains(base, base + 1)) {
@@ -116,11 +118,7 @@ public final class MappingIndex {
     void remove(Mapping mapping) {
         byStart.remove(mapping.start() + shift(mapping), mapping);
         byBase.remove(mapping.section().base() + shift(mapping), mapping);
-        for (int i = 0; i < recent.length; i++) {
-            if (recent[i] == mapping) {
-                recent[i] = null;
-            }
-        }
+        changes++;
     }
 
     private boolean holds(Mapping mapping, long address) {

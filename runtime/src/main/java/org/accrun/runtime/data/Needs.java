@@ -3,7 +3,6 @@ package org.accrun.runtime.data;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.report.Traffic;
 import org.jspecify.annotations.Nullable;
 
@@ -16,15 +15,14 @@ public final class Needs {
      * Host addresses in a mapping or a cached copy.
      *
      * @param terms null for a mapping
-     * @param unlinked the launch takes it to hold no translated pointer
+     
      */
     private record Need(
             Mapping mapping,
             long from,
             long to,
             boolean written,
-            @Nullable Terms terms,
-            boolean unlinked) {}
+            @Nullable Terms terms) {}
 
     private final DeviceMemory memory;
     private final List<Need> all = new ArrayList<>();
@@ -37,7 +35,7 @@ public final class Needs {
 
     private long heldAt = -1;
     private long committedAt = -1;
-    private boolean exposed;
+    
 
     public Needs(DeviceMemory memory) {
         this.memory = memory;
@@ -53,15 +51,12 @@ public final class Needs {
 
     /** Part of a mapping, of which only its presence matters. */
     void add(Mapping mapping, long from, long to) {
-        add(mapping, from, to, false, false, false);
+        add(mapping, from, to, false, false);
     }
 
     /** Part of a mapping. {@code followed} tells that the launch has seen to the pointers in it. */
     public void add(Mapping mapping, long from, long to, boolean written, boolean followed) {
-        add(mapping, from, to, written, followed, !followed);
-    }
-
-    private void add(Mapping mapping, long from, long to, boolean written, boolean followed, boolean unlinked) {
+        
         mapping.copy.linked |= followed;
         if (mapping.passing && mapping.copy.cached instanceof CachedCopy cached) {
             cachedAny = true;
@@ -69,18 +64,14 @@ public final class Needs {
                     cached.mapping,
                     Math.max(from, mapping.start()),
                     Math.min(to, mapping.end()),
-                    written,
-                    null,
-                    unlinked));
-        }
-        all.add(new Need(mapping, from, to, written, null, unlinked));
+                    written, null)); } all.add(new Need(mapping, from, to, written, null));
     }
 
     /** Part of a cached copy. */
     public void add(CachedCopy copy, long from, long to, boolean written, Terms terms, boolean followed) {
         copy.mapping.copy.linked |= followed;
         cachedAny = true;
-        all.add(new Need(copy.mapping, from, to, written, terms, !followed));
+        all.add(new Need(copy.mapping, from, to, written, terms));
     }
 
     /** Counts bytes that copying at once would move for each launch. */
@@ -118,38 +109,29 @@ public final class Needs {
     }
 
     /** Whether a kernel could start with nothing sent, and leave nothing to fetch. Passing mappings need not be there. */
-    boolean hold() {
-        if (heldAt == memory.disturbances()) {
+    public boolean hold() {
+        memory.cache().pin(this);
+if (heldAt == memory.disturbances()) {
             return true;
         }
         boolean lasting = true;
-        exposed = false;
         for (int i = 0; i < all.size(); i++) {
-            Need need = all.get(i);
-            Mapping mapping = need.mapping();
-            if (mapping.passing) {
-                continue;
-            } else if (mapping.removed || (need.unlinked() && mapping.copy.hasLinks())) {
-                return false;
-            }
-            exposed |= mapping.exposed;
-            if (cached(need) instanceof CachedCopy copy && !copy.validity.isKept(need.from(), need.to())) {
-                memory.watch().before(HostAccess.READ, need.from(), need.to());
-                memory.queues().settleHost(need.from(), need.to());
-                if (need.written() || !copy.validity.isUnchanged(need.from(), need.to())) {
-                    return false;
-                }
-                lasting = false;
-            }
+    Need need = all.get(i);
+    if (need.mapping().removed && !need.mapping().passing) {
+        return false;
+    }
+    if (cached(need) instanceof CachedCopy copy && !copy.validity.isKept(need.from(), need.to())) {
+        if (need.written() || !copy.isUnchanged(need.from(), need.to(), memory)) {
+            return false;
         }
+        lasting = false;
+    }
+}
         heldAt = lasting ? memory.disturbances() : -1;
         return true;
     }
 
-    /** Whether code that the runtime does not see may use the data, as of the last {@link #hold}. */
-    boolean isExposed() {
-        return exposed;
-    }
+    
 
     /** Has the queue wait for other queues' work on the data. */
     public void order(ActivityQueue queue) {

@@ -18,10 +18,7 @@ final class Shadow {
     private final Map<Long, MemorySegment> lines = new HashMap<>();
     private long version;
 
-    /** How often what is known has changed. */
-    long changes;
-
-    boolean hasLines;
+    private boolean hasLines;
 
     /** Forgets all if memory may have changed unseen since the last call. */
     void validate(long currentVersion) {
@@ -54,7 +51,6 @@ final class Shadow {
         for (long index = Math.max(0, offset - OVERLAP) / LINE; index * LINE < offset + bytes; index++) {
             MemorySegment line = lines.get(index);
             if (line != null) {
-                changed();
                 long from = Math.max(offset, index * LINE);
                 long to = Math.min(offset + bytes, index * LINE + line.byteSize());
                 MemorySegment.copy(HostMemory.at(source, bytes), from - offset, line, from - index * LINE, to - from);
@@ -69,7 +65,6 @@ final class Shadow {
     }
 
     private void changed() {
-        changes++;
         hasLines = !lines.isEmpty();
     }
 }

@@ -26,7 +26,7 @@ public final class Transfers {
     private final Loans loans;
     private final HostWatch watch;
     private final @Nullable Observer observer;
-    long unseenWrites;
+    private long unseenWrites;
     private long launches;
 
     Transfers(
@@ -175,7 +175,8 @@ public final class Transfers {
                 HostMemory.copy(staged, source, run.bytes());
                 send(mapping, run.start(), staged, run.bytes(), queue);
             } else {
-                pinning.beforeCopy(source, run.bytes());
+                queue.readsHost();
+pinning.beforeCopy(source, run.bytes());
                 overwritten(mapping, run.start(), run.end());
                 queue.submit().copyToDevice(run.start() + mapping.shift(), source, run.bytes());
             }
@@ -184,8 +185,8 @@ public final class Transfers {
     }
 
     void download(Parcels.Parcel parcel, ActivityQueue queue) {
-        queue.expectOnHost(parcel.start(), parcel.end());
         Tally outer = begin(parcel, parcel.end() - parcel.start(), false, queue);
+queue.expectOnHost(parcel.start(), parcel.end());
         for (Extent run : parcel.mapping().unattached(parcel.start(), parcel.end())) {
             pinning.beforeCopy(run.start(), run.bytes());
             queue.submit()
@@ -216,16 +217,19 @@ public final class Transfers {
         if (!(first.traffic() instanceof Traffic traffic)) {
             return null;
         }
-        tell(first, bytes, toDevice, false, queue);
+        if (memory.isTimed() && queue.isSynchronous() && !(toDevice && takesAtOnce(bytes))) {
+    queue.finish(); // so that the kernels before it do not count as the copy's time
+}
+tell(first, bytes, toDevice, false, queue);
         Tally tally = toDevice ? traffic.toDevice() : traffic.toHost();
         tally.count(bytes);
-        return queue.charge(tally);
+        return queue.chargeCopy(tally);
     }
 
     private void end(Parcels.Parcel first, long bytes, boolean toDevice, @Nullable Tally outer, ActivityQueue queue) {
         if (first.traffic() != null) {
             tell(first, bytes, toDevice, true, queue);
-            if (queue.isSynchronous() && !takesAtOnce(bytes)) {
+            if (queue.isSynchronous() && (!takesAtOnce(bytes) || (memory.isTimed() && !toDevice))) {
                 queue.finish(); // so that the time is counted towards this variable
             }
             queue.charge(outer);

@@ -1,5 +1,8 @@
 package org.accrun.runtime.device;
 
+import org.jspecify.annotations.Nullable;
+
+import java.util.concurrent.Executor;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.ir.Kernel;
 
@@ -47,6 +50,11 @@ public interface Device extends AutoCloseable {
     DeviceQueue newQueue();
 
     CompiledKernel compile(Kernel kernel);
+
+/** Where {@link #compile} may run beside the program and beside itself, if the queues take a {@link PendingKernel}. */
+default @Nullable Executor compilers() {
+    return null;
+}
 
     /** Frees all that the device holds. */
     @Override

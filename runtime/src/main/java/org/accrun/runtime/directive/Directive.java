@@ -1,6 +1,5 @@
 package org.accrun.runtime.directive;
 
-import java.util.Arrays;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.memory.HostMemory;
@@ -16,8 +15,7 @@ public final class Directive {
     private final HostWatch watch;
     private Site site = NONE;
     private long[] values = new long[32];
-    private int count;
-    private boolean waited;
+    
 
     public Directive(HostWatch watch) {
         this.watch = watch;
@@ -34,12 +32,12 @@ public final class Directive {
 
     public void load(Site next, long valuesAddress) {
         site = next;
-        waited = false;
+        
         if (values.length < next.valueCount()) {
             values = new long[next.valueCount()];
         }
         HostMemory.words(valuesAddress, values, next.valueCount());
-        count = next.valueCount();
+        
     }
 
     /** Loads the call of a routine, whose one variable is these bytes. */
@@ -55,31 +53,13 @@ public final class Directive {
         site = site.forDevice(deviceNames);
     }
 
-    /** Whether this execution has yet to carry out its {@code wait} clauses, which the caller will then do. */
-    public boolean claimWaits() {
-        boolean first = !waited;
-        waited = true;
-        return first;
-    }
+    
 
     public Site site() {
         return site;
     }
 
-    /** A copy of the values that were loaded from an array. */
-    public long[] values() {
-        return Arrays.copyOf(values, count);
-    }
-
-    /** Whether the values are those that {@link #values} gave for an execution of the same directive. */
-    public boolean hasValues(long[] earlier) {
-        for (int i = 0; i < earlier.length; i++) {
-            if (values[i] != earlier[i]) {
-                return false;
-            }
-        }
-        return true;
-    }
+    
 
     public long value(Row row, int index) {
         return values[row.first() + index];

@@ -1,5 +1,7 @@
 package org.accrun.runtime.directive;
 
+import java.util.concurrent.atomic.AtomicLong;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -35,7 +37,11 @@ public final class Site {
     /** The tokens of a translation unit that a construct spans. */
     private record Scope(String unit, long first, long last) {}
 
-    private final Kind kind;
+    private static final AtomicLong COUNT = new AtomicLong();
+
+private final long number = COUNT.incrementAndGet();
+private final boolean actsOnPresentData;
+private final Kind kind;
     private final Position position;
     private final List<Row> rows;
     private final List<Row> variables = new ArrayList<>();
@@ -61,11 +67,22 @@ public final class Site {
         scope = words == null
                 ? new Scope(position.file(), position.line(), Long.MAX_VALUE)
                 : new Scope(words[0], Long.parseLong(words[1]), Long.parseLong(words[2]));
-        valueCount =
+        actsOnPresentData = has(Clause.ATTACH) || modifiers.stream().anyMatch(modifier -> modifier != Row.Modifier.READONLY);
+valueCount =
                 rows.isEmpty() ? 0 : rows.getLast().first() + rows.getLast().count();
     }
 
-    public Kind kind() {
+    /** One that no other site has. */
+public long number() {
+    return number;
+}
+
+/** Whether a data clause may do something even if all that it names is present. */
+public boolean actsOnPresentData() {
+    return actsOnPresentData;
+}
+
+public Kind kind() {
         return kind;
     }
 

@@ -27,7 +27,7 @@ public final class HostThread {
     private final Controls controls;
     private final Waits waits;
     private final Launches launches;
-    private final Replays replays;
+    
     private final SectionCheck sections;
     private final List<Construct> constructs = new ArrayList<>();
     private final List<Directive> entered = new ArrayList<>();
@@ -44,14 +44,13 @@ public final class HostThread {
         this.controls = new Controls(run.devices(), run.messages());
         this.waits = new Waits(controls);
         this.sections = new SectionCheck(run.program());
-        this.replays = new Replays(run, controls, waits, entered);
+        
         this.launches = new Launches(
                 run,
                 controls,
                 waits,
                 shared,
-                new RegionLaunch(run.program(), entered, run.options().tuning()),
-                replays);
+                new RegionLaunch(run.program(), entered, run.options().tuning()));
     }
 
     /** Enters a construct and returns its depth. The clauses of a compute construct wait until its tier is known. */
@@ -77,8 +76,7 @@ public final class HostThread {
     boolean launch(int region, long captures) {
         Construct construct = constructs.get(entered.size() - 1);
         try {
-            return !replays.replay(region, construct.directive, captures)
-                    && launches.launch(
+            return launches.launch(
                             construct,
                             run.regions().get(region, construct.directive.site()),
                             captures,

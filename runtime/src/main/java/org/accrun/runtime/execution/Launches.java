@@ -1,5 +1,7 @@
 package org.accrun.runtime.execution;
 
+import org.accrun.compiler.diagnostic.Failure;
+
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.ActivityQueues;
@@ -14,10 +16,7 @@ import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.region.HostTier;
 import org.accrun.runtime.region.RegionLaunch;
-import org.accrun.runtime.region.SectionCheck;
-import org.accrun.runtime.replay.Recording;
 import org.accrun.runtime.report.RegionRecord;
-import org.accrun.runtime.report.Tally;
 import org.accrun.runtime.selection.Controls;
 
 /** Chooses where each region of one thread runs, and runs it there. */
@@ -27,22 +26,17 @@ final class Launches {
     private final Waits waits;
     private final SharedData shared;
     private final RegionLaunch launch;
-    private final SectionCheck sections;
-    private final Replays replays;
-
-    /** Takes the host's time in a launch, which is neither a transfer's nor the kernels'. */
-    private final Tally unreported = new Tally();
+    
 
     private int openMpThreads;
 
-    Launches(Run run, Controls controls, Waits waits, SharedData shared, RegionLaunch launch, Replays replays) {
-        this.replays = replays;
+    Launches(Run run, Controls controls, Waits waits, SharedData shared, RegionLaunch launch) {
         this.shared = shared;
         this.run = run;
         this.controls = controls;
         this.waits = waits;
         this.launch = launch;
-        this.sections = new SectionCheck(run.program());
+        
     }
 
     int openMpThreads() {
@@ -53,9 +47,7 @@ final class Launches {
     }
 
     void setOpenMpThreads(int threads) {
-        if (threads != openMpThreads) {
-            replays.forget();
-        }
+        
 
         openMpThreads = threads;
     }
@@ -97,7 +89,7 @@ final class Launches {
         }
         try {
             synchronized (device) {
-                runOnDevice(construct, region, captures, device);
+                runOnDevice(construct, region, device);
             }
         } finally {
             if (!device.isShared()) {
@@ -107,50 +99,34 @@ final class Launches {
         return false;
     }
 
-    private void runOnDevice(Construct construct, Regions.Entry region, long captures, DataEnvironment device) {
-        DeviceMemory memory = device.open();
-        if (device.isShared()) {
-            construct.async = ActivityQueues.SYNCHRONOUS;
-        }
-        ActivityQueue queue = memory.queues().get(construct.async);
-        Recording recording = replays.record(region, construct.directive, memory);
-        if (!device.isShared() && !construct.directive.site().variables().isEmpty()) {
-            sections.check(construct.directive);
-            construct.clauses.enter(construct.directive, memory, queue);
-            construct.entered = device;
-        }
-        RegionRecord record = region.state().record();
-        queue.charge(unreported);
+    private void runOnDevice(Construct construct, Regions.Entry region, DataEnvironment device) {
+    DeviceMemory memory = device.open();
+    construct.async = device.isShared() ? ActivityQueues.SYNCHRONOUS : construct.async;
+    ActivityQueue queue = memory.queues().get(construct.async);
+    RegionRecord record = region.state().record();
+    queue.launching(region.state().position(), run.program().pace().isTimed() ? record.hostTime() : null);
+    try {
         try {
-            try {
-                launch.start(
-                        region.state(), construct.entered == null ? null : construct.clauses, memory, queue, recording);
-                region.code().run(launch);
-                record.launched(device.info().kind());
-                launch.copyBack();
-            } finally {
-                launch.release();
-            }
-            // Only those who time the region apart from its copies need two waits.
-            if (run.program().timesKernels() || memory.observer() != null) {
-                queue.finishIfSynchronous();
-            }
-            // No other thread sees the construct's own mappings. A tool that checks the region needs them a little
-            // longer.
-            if (construct.entered != null
-                    && !(memory.observer() instanceof Observer observer && observer.copiesAtOnce())) {
-                construct.entered = null;
-                construct.clauses.leave(memory, queue);
-                memory.residency().settle(queue);
-            }
-            queue.finishIfSynchronous();
+            launch.start(region.state(), construct.clauses, memory, queue);
+            region.code().run(launch);
+            record.launched(device.info().kind());
+            launch.copyBack();
         } finally {
-            queue.charge(null);
+            launch.release();
         }
-        if (recording != null) {
-            replays.keep(recording, construct, region, captures, device);
+        // No other thread sees the construct's own mappings. A tool that checks the region needs them a little longer.
+        if (!(memory.observer() instanceof Observer observer && observer.copiesAtOnce())) {
+            launch.clauses().leave(memory, queue);
+            memory.residency().settle(queue);
         }
+        memory.complete(queue);
+    } catch (Failure failure) {
+        throw queue.blame(failure);
+    } finally {
+        construct.entered = launch.clauses().areEntered() ? device : null;
+        queue.launching(null, null);
     }
+}
 
     private boolean runOnHost(Construct construct, Regions.Entry region, long captures) {
         Site site = construct.directive.site();

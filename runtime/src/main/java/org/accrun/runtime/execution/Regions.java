@@ -2,13 +2,10 @@ package org.accrun.runtime.execution;
 
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import org.accrun.compiler.RegionFacts;
-import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.plan.OpenMpNeeds;
 import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.launch.Launch;
-import org.accrun.runtime.launch.RegionCode;
 import org.accrun.runtime.observe.ObservedCode;
 import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.region.RegionState;
@@ -44,14 +41,9 @@ public final class Regions {
             }
         }
 
-        int index() {
-            return index;
-        }
+        
 
-        /** Code that a tool has wrapped must see every launch. */
-        boolean isReplayable() {
-            return code() instanceof Stored;
-        }
+        
 
         RegionState state() {
             return state;
@@ -72,27 +64,7 @@ public final class Regions {
         }
     }
 
-    private record Stored(RegionCode code) implements Code {
-        @Override
-        public RegionFacts facts() {
-            return code.facts();
-        }
-
-        @Override
-        public OpenMpNeeds openMpNeeds() {
-            return code.openMpNeeds();
-        }
-
-        @Override
-        public long work(Launch launch) {
-            return code.work(launch);
-        }
-
-        @Override
-        public void run(Launch launch) {
-            code.run(launch);
-        }
-    }
+    
 
     private final IntFunction<Code> loader;
     private final Report report;
@@ -109,20 +81,12 @@ public final class Regions {
         observer = next;
     }
 
-    /** Loads regions from a stored program, which it asks for once. */
-    public static IntFunction<Code> from(Supplier<Program> source) {
-        return new IntFunction<>() {
-            private @Nullable Program program;
-
-            @Override
-            public synchronized Code apply(int index) {
-                if (program == null) {
-                    program = source.get();
-                }
-                return new Stored(new RegionCode(program, index));
-            }
-        };
+    /** Has other cores prepare all regions, where there are any to spare. */
+public void prepareAhead() {
+    if (loader instanceof StoredRegions stored) {
+        stored.prepareAhead();
     }
+}
 
     Entry get(int index, Site site) {
         AtomicReferenceArray<@Nullable Entry> known = entries;

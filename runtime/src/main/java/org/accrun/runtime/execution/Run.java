@@ -5,7 +5,6 @@ import java.util.function.IntFunction;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.data.DataEnvironment;
-import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.directive.Sites;
 import org.accrun.runtime.region.HostProgram;
 import org.accrun.runtime.report.Messages;
@@ -27,21 +26,15 @@ public record Run(
         Messages messages = new Messages(user, options.strict());
         Report report = new Report();
         Devices devices = new Devices(options, backends, messages);
-        HostProgram program = new HostProgram(messages, devices.declarations(), devices.allocations());
+        HostProgram program = new HostProgram(messages, devices.declarations(), devices.allocations(), devices.pace());
         return new Run(
                 options, messages, report, new Sites(report, messages), devices, program, new Regions(code, report));
     }
 
-    /** Waits for the synchronous regions that the host has run ahead of. */
-    public void catchUp() {
-        if (program.mayRunAhead()) {
-            for (DataEnvironment device : devices.inUse()) {
-                synchronized (device) {
-                    if (device.ifOpen() instanceof DeviceMemory memory) {
-                        memory.queues().ahead().catchUp();
-                    }
-                }
-            }
-        }
+    /** Waits for the synchronous work that is still running. */
+public void catchUp() {
+    for (DataEnvironment device : devices.inUse()) {
+        device.catchUp();
     }
+}
 }

@@ -25,8 +25,7 @@ final class Waits {
 
     /** Carries out the {@code wait} clauses of a directive whose own work goes to the queue {@code async}. The caller holds no device. */
     void clauses(Directive directive, DataEnvironment own, int async) {
-        // A replay waits before it can tell whether it applies.
-        if (!directive.site().has(Clause.WAIT) || !directive.claimWaits()) {
+        if (!directive.site().has(Clause.WAIT)) {
             return;
         }
         DataEnvironment device = own;

@@ -1,57 +1,56 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.lower.Lowered;
 import org.accrun.runtime.device.CompiledKernel;
-import org.accrun.runtime.replay.Recording;
-import org.accrun.runtime.replay.Traced;
+import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.lower.Lowered;
 import org.jspecify.annotations.Nullable;
+import org.accrun.runtime.device.PendingKernel;
+import org.accrun.compiler.ir.Var;
 
-/** A compiled kernel, and where each of its arguments comes from. */
+/** A kernel, which may still be compiling, and where each of its arguments comes from. */
 final class BoundKernel {
-    private final Lowered.Part part;
-    private final CompiledKernel compiled;
-    private final NestPointers pointers;
     private final Frame frame;
+    private final int[] variables;
 
-    /** For each argument, its number among the nest's pointers, or -1 for one that the frame holds. */
-    private final int[] pointerNumbers;
+    /** For each argument that is one of the nest's pointers, that. The frame holds the others. */
+    private final @Nullable PointerUse[] pointers;
 
     private final long[] arguments;
-    private @Nullable Traced[] sources = new Traced[0];
+    private CompiledKernel compiled;
 
-    BoundKernel(Lowered.Part part, NestPointers pointers, Frame frame, Launch launch) {
-        long start = System.nanoTime();
-        this.compiled = launch.device().compile(part.kernel());
-        launch.compiled(part.kernel(), compiled, (System.nanoTime() - start) / 1e9);
-        this.part = part;
-        this.pointers = pointers;
+    BoundKernel(Lowered.Part part, NestPointers nest, Frame frame, Launch launch) {
+        this.compiled = launch.compile(part.kernel());
         this.frame = frame;
-        this.pointerNumbers =
-                part.arguments().stream().mapToInt(pointers.roots()::indexOf).toArray();
-        this.arguments = new long[pointerNumbers.length];
+        this.variables = part.arguments().stream().mapToInt(Var::id).toArray();
+        this.pointers = new PointerUse[variables.length];
+        this.arguments = new long[variables.length];
+        for (int i = 0; i < pointers.length; i++) {
+            int root = nest.roots().indexOf(part.arguments().get(i));
+            pointers[i] = root < 0 ? null : nest.use(root);
+        }
     }
 
-    /** Takes the arguments for the next {@link #launch}. */
-    void bind() {
-        Recording recording = frame.recording();
-        sources = recording == null ? sources : new Traced[arguments.length];
-        for (int i = 0; i < arguments.length; i++) {
-            if (pointerNumbers[i] >= 0) {
-                arguments[i] = pointers.use(pointerNumbers[i]).deviceAddress;
-            } else if (recording == null) {
-                arguments[i] = frame.get(part.arguments().get(i));
+    boolean isCompiled() {
+        return !(compiled instanceof PendingKernel pending) || pending.isDone();
+    }
+
+    /** Holds the queue's later work back until the kernel can start. */
+    void await(Launch launch) {
+        if (compiled instanceof PendingKernel pending) {
+            if (pending.isDone()) {
+                compiled = pending.get();
             } else {
-                Traced source = frame.trace(part.arguments().get(i));
-                sources[i] = source;
-                arguments[i] = source.bits();
+                launch.await(pending);
             }
         }
     }
 
+    /** Comes after {@link #await}. */
     void launch(int groups, Launch launch) {
-        launch.queue().launch(compiled, groups, arguments);
-        if (frame.recording() instanceof Recording recording) {
-            recording.start(compiled, groups, arguments, sources);
+        for (int i = 0; i < arguments.length; i++) {
+            PointerUse pointer = pointers[i];
+            arguments[i] = pointer == null ? frame.get(variables[i]) : pointer.deviceAddress;
         }
+        launch.queue().launch(compiled, groups, arguments);
     }
 }

@@ -1,5 +1,8 @@
 package org.accrun.runtime.launch;
 
+import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.launch.Proof;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -34,20 +37,23 @@ final class EvenRows {
     private final Nest nest;
     private final NestPointers pointers;
     private final Frame frame;
+private final PendingResults results;
     private final Map<Set<Var>, Flat> forms = new HashMap<>();
     private final Map<Slots, Optional<Spacing>> spacings = new HashMap<>();
     private long linkage = -1;
 
-    EvenRows(Nest nest, NestPointers pointers, Frame frame) {
+    EvenRows(Nest nest, NestPointers pointers, PendingResults results) {
+this.results = results;
         this.nest = nest;
         this.pointers = pointers;
-        this.frame = frame;
+        this.frame = results.frame();
     }
 
     /** Returns whether it has launched the nest, whose pointers are resolved. */
-    boolean launch(Footprint footprint, Launch launch) {
+    boolean launch(Proof proof, Launch launch) {
+Footprint footprint = proof.range();
         if (footprint.rowTables().isEmpty()
-                || (footprint.work() < WORTH_FLATTENING && !AnySchedule.isWanted())
+                || (proof.sample().work() < WORTH_FLATTENING && !AnySchedule.isWanted())
                 || launch.linkage() < 0
                 || !nest.assumptions().unaliased().isEmpty()
                 || !launch.privateSections().isEmpty()) {
@@ -91,7 +97,7 @@ final class EvenRows {
 
     private Flat flatten(Set<Var> roots, Launch launch) {
         FlatRows rows = FlatRows.of(nest, roots);
-        return new Flat(rows, new NestLauncher(rows.nest(), false, launch.device(), frame, pointers));
+        return new Flat(rows, new NestLauncher(rows.nest(), false, launch.device(), results, pointers));
     }
 
     private static Optional<Spacing> measure(Slots slots, Launch launch) {

@@ -1,5 +1,9 @@
 package org.accrun.runtime.launch;
 
+import org.accrun.compiler.launch.Loads;
+import org.accrun.runtime.device.PendingKernel;
+import org.accrun.runtime.report.SampledTime;
+
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Set;
@@ -15,7 +19,6 @@ import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.memory.Extent;
-import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,10 +36,16 @@ public interface Launch extends Loads {
 
     Tuning tuning();
 
-    /** What takes down the launch so that it can be replayed, if anything does. */
-    default @Nullable Recording recording() {
-        return null;
-    }
+    /** Whether one analysis may stand for launches with other sizes too. A tool may want each launch's own. */
+default boolean widens() {
+    return false;
+}
+
+/** Notes that no guard held, so that a nest is analysed. */
+default void planned() {}
+
+/** Notes that a nest gets new kernels. */
+default void specialised() {}
 
     /** Notes a new large nest, and returns whether it is to run backwards, because it can and the last one did not. */
     default boolean turn(boolean reversible) {
@@ -77,8 +86,8 @@ public interface Launch extends Loads {
     @Override
     long read(long address, Type type);
 
-    /** Whether the pointer leads to an object whose members lie apart on the device. */
-    default boolean isScattered(PointerUse use) {
+    /** Whether one of a kernel's pointers leads to an object whose members lie apart on the device. */
+default boolean isScattered(List<PointerUse> uses, int which) {
         return false;
     }
 
@@ -96,6 +105,9 @@ public interface Launch extends Loads {
 
     /** Notes that the kernel whose pointers were resolved last is about to be queued. */
     default void starting() {}
+
+/** Notes that it has been, or on a device that works at once, that it has run. */
+default void started() {}
 
     /** The shared scalars and pointers that a pointer may lead to, so that they must stay in memory. */
     default Set<Integer> aliased() {
@@ -118,13 +130,18 @@ public interface Launch extends Loads {
     /** The device's mailbox, with room for so many bytes of records and of results. */
     Mailbox mailbox(long recordBytes, long resultBytes);
 
-    /** Where the kernels that are queued next begin, if anyone wants their time. */
-    default DeviceQueue.@Nullable Event beginKernels() {
+    /** Waits for the results that were posted last. */
+default void receive(Mailbox mailbox, long bytes) {
+    finish();
+}
+
+/** Where the kernels that are queued next begin, if anyone wants their time and it is their turn. */
+default DeviceQueue.@Nullable Event beginKernels(SampledTime time, double scale) {
         return null;
     }
 
     /** Counts the time of the kernels that were queued since {@link #beginKernels}. */
-    default void endKernels(DeviceQueue.Event begin) {}
+    default void endKernels(DeviceQueue.Event begin, SampledTime time) {}
 
     /** Waits for the queued work. */
     void finish();
@@ -135,16 +152,21 @@ public interface Launch extends Loads {
     /** Records how a loop ran. */
     void verdict(LoopVerdict verdict);
 
-    /** Records that a kernel was compiled for this region. */
-    void compiled(Kernel kernel, CompiledKernel compiled, double seconds);
+    /** Compiles a kernel for this region, or starts to. */
+CompiledKernel compile(Kernel kernel);
+
+/** Holds the queue's later work back until the kernel is compiled. */
+default void await(PendingKernel kernel) {
+    kernel.get();
+}
 
     /** Those of a nest's schedules that may be used, or the one that the user wants in their place. */
     default List<Schedule> choose(Scheduler scheduler, List<Schedule> candidates) {
         return SavedSchedule.orElse(candidates, scheduler, device(), tuning());
     }
 
-    /** Notes that the kernels of a nest are about to start. */
-    void scheduled(Parallelism parallelism, Schedule schedule);
+    /** Notes that the kernels of a nest are about to start, for {@code scale} times the iterations that were analysed. */
+void scheduled(Parallelism parallelism, Schedule schedule, double scale);
 
     /** Tells the user, once for each distinct message. */
     void tell(Diagnostic diagnostic);

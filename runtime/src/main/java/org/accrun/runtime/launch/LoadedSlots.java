@@ -1,5 +1,9 @@
 package org.accrun.runtime.launch;
 
+import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.launch.Loads;
+
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -30,7 +34,8 @@ final class LoadedSlots {
     /** A jump may skip an assignment to any other variable. */
     private final Set<Var> assignedOnce = new HashSet<>();
 
-    private int steps;
+    private final IdentityHashMap<Expr, Formula> formulas = new IdentityHashMap<>();
+private int steps;
 
     private LoadedSlots(Nest nest, Loads memory) {
         this.nest = nest;
@@ -150,6 +155,6 @@ final class LoadedSlots {
     }
 
     private long value(Expr expr) {
-        return Evaluator.value(expr, values, memory);
+        return formulas.computeIfAbsent(expr, Formula::of).evaluate(values, memory);
     }
 }

@@ -1,19 +1,16 @@
 package org.accrun.runtime.launch;
 
+import java.util.stream.Collectors;
+import org.accrun.compiler.launch.Frame;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.accrun.compiler.analysis.Extent;
-import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.Overlap;
-import org.accrun.compiler.analysis.RowTable;
-import org.accrun.compiler.analysis.Shape;
-import org.accrun.compiler.analysis.Shapes;
-import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.Nest;
@@ -29,6 +26,10 @@ final class NestPointers {
     private final Frame frame;
     private final List<Var> roots;
     private final List<PointerUse> uses = new ArrayList<>();
+private final List<Var> functionAddresses;
+private final long[] starts;
+private final long[] ends;
+private @Nullable Extents described;
 
     /** Those of a nest that this one stands in for, whose data is on the device. Any further pointer is a device address. */
     private final @Nullable NestPointers resolved;
@@ -38,32 +39,22 @@ final class NestPointers {
         this.nest = nest;
         this.frame = frame;
         this.roots = nest.pointers();
+this.starts = new long[roots.size()];
+this.ends = new long[roots.size()];
         boolean movesPointers = nest.movesPointers();
+boolean usesAddresses = nest.usesAddresses();
+this.functionAddresses = List.copyOf(nest.functionAddresses());
         Map<Var, Set<String>> members = nest.memberRoots();
         for (Var root : roots) {
             PointerUse use = new PointerUse();
             use.read = nest.reads(root);
             use.written = nest.writes(root);
             use.movesPointers = movesPointers;
+use.addressMatters = usesAddresses;
             use.variable = nest.variable(root);
             use.members = members.getOrDefault(root, Set.of());
             uses.add(use);
         }
-    }
-
-    /** What is touched through each pointer, and what of that is written. */
-    record Extents(List<Extent> touched, List<Extent> written, Footprint footprint, List<Supplier<Shape>> shapes) {}
-
-    Extents extents(Footprint footprint, long[] steering) {
-        Map<Nest, Shapes> once = new HashMap<>();
-        return new Extents(
-                roots.stream().map(footprint::extent).toList(),
-                roots.stream().map(footprint::written).toList(),
-                footprint,
-                roots.stream()
-                        .<Supplier<Shape>>map(root -> () -> once.computeIfAbsent(nest, _ -> nest.shapes(steering))
-                                .of(root))
-                        .toList());
     }
 
     List<Var> roots() {
@@ -78,8 +69,7 @@ final class NestPointers {
     void bind(Extents extents) {
         for (int i = 0; i < uses.size(); i++) {
             PointerUse use = uses.get(i);
-            Extent extent = extents.touched().get(i);
-            use.pointer = frame.get(roots.get(i));
+            Extent extent = extents.touched[i]; use.pointer = frame.get(roots.get(i));
             extent = extent.bounded() || !isFunction(use.pointer) ? extent : Extent.NONE;
             use.bounded = extent.bounded();
             use.low = extent.low();
@@ -88,16 +78,15 @@ final class NestPointers {
             use.certainHigh = extent.certainHigh();
             use.lowest = extent.lowest();
             use.highest = extent.highest();
-            use.shape = extents.shapes().get(i);
-            use.runs = extents.footprint().runs(roots.get(i));
-            Map<Var, List<RowTable>> tables = extents.footprint().rowTables();
-            use.tables = tables.isEmpty() ? null : tables.getOrDefault(roots.get(i), List.of());
-        }
-    }
+            if (described != extents) {
+    extents.describe(i, use);
+} }
+described = extents;
+}
 
     boolean anyIsScattered(Launch launch) {
         for (int i = 0; i < uses.size(); i++) {
-            if (!uses.get(i).members.isEmpty() && launch.isScattered(uses.get(i))) {
+            if (!uses.get(i).members.isEmpty() && launch.isScattered(uses, i)) {
                 return true;
             }
         }
@@ -117,9 +106,7 @@ final class NestPointers {
         }
         launch.resolve(uses);
         for (int i = 0; i < uses.size(); i++) {
-            if (extents.touched().get(i).isEmpty()) {
-                translateBeside(i, extents);
-            } else if (uses.get(i).bounded && !extents.touched().get(i).bounded()) {
+            if (extents.touched[i].isEmpty() && uses.get(i).addressMatters) { translateBeside(i, extents); } else if (uses.get(i).bounded && !extents.touched[i].bounded()) {
                 // A function overlaps nothing.
                 uses.get(i).blockEnd = uses.get(i).blockStart;
             }
@@ -128,8 +115,7 @@ final class NestPointers {
 
     /** Such a pointer leads to no data, wherever the nest stores it. */
     private boolean isFunction(long pointer) {
-        for (Var function : nest.functionAddresses()) {
-            if (frame.get(function) == pointer) {
+        for (int i = 0; i < functionAddresses.size(); i++) { if (frame.get(functionAddresses.get(i)) == pointer) {
                 return true;
             }
         }
@@ -146,8 +132,7 @@ final class NestPointers {
         for (int i = 0; i < uses.size() && idle.pointer != 0; i++) {
             PointerUse other = uses.get(i);
             long moved = idle.pointer - other.pointer + other.deviceAddress;
-            if (!extents.touched().get(i).isEmpty()
-                    && moved >= other.blockStart
+            if (!extents.touched[i].isEmpty() && moved >= other.blockStart
                     && moved <= other.blockEnd
                     && (!found || nest.roots().areCompared(roots.get(root), roots.get(i)))) {
                 idle.deviceAddress = moved;
@@ -156,45 +141,12 @@ final class NestPointers {
         }
     }
 
-    /**
-     * Whether the nest may get at memory that the host loaded for it, against its assumptions.
-     *
-     * @param inBlocks whether to look at the accesses that only their block bounds, which needs {@link #resolve}
-     */
-    boolean breaksAssumption(Extents extents, boolean inBlocks, Launch launch) {
-        return hits(nest.assumptions().unchanged(), extents.written(), inBlocks, launch)
-                || hits(nest.assumptions().untouched(), extents.touched(), inBlocks, launch);
-    }
-
-    private boolean hits(List<Expr.Load> loads, List<Extent> extents, boolean inBlocks, Launch launch) {
-        for (int k = 0; k < loads.size(); k++) {
-            long address = Evaluator.value(loads.get(k).address(), frame, launch);
-            for (int i = 0; i < uses.size(); i++) {
-                Extent extent = extents.get(i);
-                PointerUse use = uses.get(i);
-                long offset = address - frame.get(roots.get(i));
-                boolean hit = extent.bounded()
-                        ? offset < extent.high()
-                                && offset + loads.get(k).type().bytes() > extent.low()
-                                && !extent.isEmpty()
-                        : inBlocks
-                                && use.deviceAddress + offset >= use.blockStart
-                                && use.deviceAddress + offset < use.blockEnd;
-                if (hit) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
     /** What each written pointer can reach, where that is known. */
     Map<Var, Scheduler.Span> spans(Extents extents) {
         Map<Var, Scheduler.Span> spans = new HashMap<>();
         for (int i = 0; i < uses.size(); i++) {
             PointerUse use = uses.get(i);
-            long start = start(use, extents.touched().get(i));
-            long bytes = end(use, extents.touched().get(i)) - start;
+            long start = start(use, extents.touched[i]); long bytes = end(use, extents.touched[i]) - start;
             if (use.written && bytes > 0) {
                 spans.put(roots.get(i), new Scheduler.Span(start - use.deviceAddress, bytes));
             }
@@ -207,8 +159,7 @@ final class NestPointers {
         List<RowCheck.Span> spans = new ArrayList<>();
         for (int i = 0; i < uses.size(); i++) {
             PointerUse use = uses.get(i);
-            Extent extent = extents.touched().get(i);
-            spans.add(new RowCheck.Span(
+            Extent extent = extents.touched[i]; spans.add(new RowCheck.Span(
                     new org.accrun.runtime.memory.Extent(start(use, extent), end(use, extent)), use.written));
         }
         return spans;
@@ -221,15 +172,19 @@ final class NestPointers {
     /** The pairs of pointers of which one may write what the other touches. */
     List<Overlap> overlaps(Extents extents) {
         List<Overlap> found = List.of();
-        for (int i = 0; i < uses.size(); i++) {
-            for (int j = 0; j < uses.size() && uses.get(i).written; j++) {
-                if (i != j
-                        && meet(
-                                uses.get(i),
-                                extents.written().get(i),
-                                uses.get(j),
-                                extents.touched().get(j))) {
-                    found = new ArrayList<>(found);
+        for (int i = 0; i < starts.length; i++) {
+    starts[i] = start(uses.get(i), extents.touched[i]);
+    ends[i] = extents.touched[i].isEmpty() ? Long.MIN_VALUE : end(uses.get(i), extents.touched[i]);
+}
+for (int i = 0; i < starts.length; i++) {
+    if (!uses.get(i).written || extents.written[i].isEmpty()) {
+        continue;
+    }
+    long start = start(uses.get(i), extents.written[i]);
+    long end = end(uses.get(i), extents.written[i]);
+    for (int j = 0; j < starts.length; j++) {
+        if (i != j && start < ends[j] && starts[j] < end) {
+            found = new ArrayList<>(found);
                     found.add(new Overlap(
                             roots.get(i), roots.get(j), uses.get(j).deviceAddress - uses.get(i).deviceAddress));
                 }
@@ -238,9 +193,7 @@ final class NestPointers {
         return found;
     }
 
-    private static boolean meet(PointerUse a, Extent ofA, PointerUse b, Extent ofB) {
-        return !ofA.isEmpty() && !ofB.isEmpty() && start(a, ofA) < end(b, ofB) && start(b, ofB) < end(a, ofA);
-    }
+    
 
     private static long start(PointerUse use, Extent extent) {
         return extent.bounded() ? Math.max(use.blockStart, use.deviceAddress + extent.low()) : use.blockStart;
@@ -254,7 +207,7 @@ final class NestPointers {
     long misaligned() {
         long mask = 0;
         for (int i = 0; i < Math.min(uses.size(), Long.SIZE); i++) {
-            mask |= uses.get(i).deviceAddress % ALIGNMENT == 0 ? 0 : 1L << i;
+            mask |= (uses.get(i).deviceAddress & (ALIGNMENT - 1)) == 0 ? 0 : 1L << i;
         }
         return mask;
     }
@@ -270,7 +223,11 @@ final class NestPointers {
                 .toList();
     }
 
-    /** The gang-private section that a pointer leads into. */
+    Set<Var> gangPrivate(Launch launch) {
+    return roots.stream().filter(root -> privateSection(root, launch) != null).collect(Collectors.toSet());
+}
+
+/** The gang-private section that a pointer leads into. */
     Launch.@Nullable PrivateSection privateSection(Var root, Launch launch) {
         long pointer = frame.get(root);
         for (Launch.PrivateSection section : launch.privateSections()) {

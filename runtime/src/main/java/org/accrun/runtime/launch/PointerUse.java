@@ -48,7 +48,10 @@ public final class PointerUse {
     public @Nullable List<RowTable> tables;
 
     /** Bytes that are certainly touched, counted from the pointer. */
-    public Set<Footprint.Run> runs = Set.of();
+    public Supplier<Set<Footprint.Run>> runs = Set::of;
+
+/** The kernel may compare it or pass it on, so it needs an answer even if nothing is touched through it. */
+public boolean addressMatters = true;
 
     /** The names of what is accessed through it, if the kernel could be given a pointer for each member instead. */
     public Set<String> members = Set.of();

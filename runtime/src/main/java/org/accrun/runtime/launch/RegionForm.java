@@ -1,28 +1,27 @@
 package org.accrun.runtime.launch;
 
+import org.accrun.compiler.launch.Frame;
+
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.accrun.compiler.RegionFacts;
-import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.Planner;
 import org.accrun.compiler.plan.PreparedRegion;
-import org.accrun.runtime.replay.Recording;
-import org.accrun.runtime.replay.Traced;
 
 /** One form of a region, with the plans that its launches have needed. */
 final class RegionForm {
     /** A plan, and the launches that it is for: their shared variables, whether they ask for several gangs, and their device. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Planned(boolean[] shared, boolean severalGangs, List<String> deviceNames, Planner.Plan plan) {}
+    private record Planned(boolean[] shared, boolean severalGangs, List<String> deviceNames, Planner.Plan plan, LaunchFunction function) {}
 
     private final PreparedRegion region;
 
     private final List<Planned> plans = new ArrayList<>();
     private final Frame frame = new Frame();
-    private final StepRunner runner = new StepRunner(frame);
+    
     private final WorkEstimate estimate = new WorkEstimate(frame);
 
     RegionForm(PreparedRegion region) {
@@ -34,18 +33,13 @@ final class RegionForm {
     }
 
     long work(Launch launch) {
-        return estimate.of(begin(launch).steps(), launch);
+        return estimate.of(begin(launch).plan().steps(), launch);
     }
 
     void run(Launch launch) {
-        frame.follow(launch.recording());
-        try {
-            frame.set(region.deviceType(), launch.device().target().deviceType());
-            runner.run(begin(launch).steps(), launch);
-            end(launch);
-        } finally {
-            frame.follow(null);
-        }
+        frame.set(region.deviceType(), launch.device().target().deviceType());
+begin(launch).function().run(launch);
+end(launch);
     }
 
     /** Gives the program the values that it sees. */
@@ -54,18 +48,12 @@ final class RegionForm {
         for (int i = 0; i < parts.size(); i++) {
             PreparedRegion.Part part = parts.get(i);
             if (part.written() && launch.isShared(part.owner())) {
-                Type type = part.variable().type();
-                Traced value = frame.trace(part.variable());
-                launch.writeVariable(part.owner(), part.offset(), type, value.bits());
-                if (frame.recording() instanceof Recording recording) {
-                    recording.store(launch.address(part.owner()) + part.offset(), type, value);
-                }
-            }
+                launch.writeVariable(part.owner(), part.offset(), part.variable().type(), frame.get(part.variable())); }
         }
     }
 
     /** Gives the variables their first values. */
-    private Planner.Plan begin(Launch launch) {
+    private Planned begin(Launch launch) {
         List<Var> addresses = region.addresses();
         for (int i = 0; i < addresses.size(); i++) {
             frame.set(addresses.get(i), addresses.get(i).type().wrap(launch.address(i)));
@@ -80,41 +68,30 @@ final class RegionForm {
                     part.variable(),
                     launch.readVariable(
                             part.owner(), part.offset(), part.variable().type()));
-            if (frame.recording() instanceof Recording recording
-                    && recording.inputAt(launch.address(part.owner()) + part.offset()) instanceof Traced input) {
-                frame.set(part.variable(), input);
             }
-        }
-        Planner.Plan plan = plan(launch);
-        for (int i = 0; i < plan.gangCounts().size(); i++) {
-            frame.set(plan.gangCounts().get(i), Math.max(1, launch.gangs(i + 1)));
-        }
-        return plan;
-    }
+Planned planned = plan(launch);
+List<Var> gangCounts = planned.plan().gangCounts();
+for (int i = 0; planned.severalGangs() && i < gangCounts.size(); i++) {
+    frame.set(gangCounts.get(i), Math.max(1, launch.gangs(i + 1)));
+}
+return planned;
+}
 
-    private Planner.Plan plan(Launch launch) {
+    private Planned plan(Launch launch) {
         boolean severalGangs = launch.gangs(1) > 1 || launch.gangs(2) > 1 || launch.gangs(3) > 1;
         List<String> deviceNames = region.variesByDevice() ? launch.deviceNames() : List.of();
         for (int i = 0; i < plans.size(); i++) {
             if (plans.get(i).severalGangs() == severalGangs
                     && plans.get(i).deviceNames().equals(deviceNames)
                     && sharesAlike(plans.get(i).shared(), launch)) {
-                return plans.get(i).plan();
+                return plans.get(i);
             }
         }
         boolean[] shared = new boolean[region.addresses().size()];
         region.parts().forEach(part -> shared[part.owner()] = launch.isShared(part.owner()));
-        plans.add(new Planned(
-                shared,
-                severalGangs,
-                deviceNames,
-                Planner.plan(
-                        region,
-                        region.results(owner -> shared[owner]),
-                        privateRoots(launch),
-                        severalGangs,
-                        deviceNames)));
-        return plans.getLast().plan();
+        Planner.Plan plan = Planner.plan(region, region.results(owner -> shared[owner]), privateRoots(launch), severalGangs, deviceNames);
+plans.add(new Planned(shared, severalGangs, deviceNames, plan, new LaunchFunction(plan.steps(), frame)));
+return plans.getLast();
     }
 
     private Set<Var> privateRoots(Launch launch) {

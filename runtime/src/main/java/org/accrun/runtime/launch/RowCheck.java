@@ -1,5 +1,7 @@
 package org.accrun.runtime.launch;
 
+import org.accrun.compiler.launch.Frame;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -55,7 +57,7 @@ final class RowCheck {
     }
 
     /** Whether the nest has rows that may share memory. The pointers are resolved. */
-    boolean mayOverlap(NestPointers pointers, NestPointers.Extents extents, Frame frame, Launch launch) {
+    boolean mayOverlap(NestPointers pointers, Extents extents, Frame frame, Launch launch) {
         if (!wanted) {
             return !tables.isEmpty();
         }

@@ -1,5 +1,8 @@
 package org.accrun.runtime.launch;
 
+import org.accrun.compiler.launch.Grid;
+import org.accrun.runtime.report.SampledTime;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,12 +13,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
-import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.plan.Parallelism;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.compiler.schedule.Verdicts;
 import org.accrun.runtime.device.DeviceQueue;
-import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Tuner {
     /** One way to run the nest. */
-    record Option(Schedule schedule, Variant variant, int groups, Parallelism parallelism, Verdicts verdicts) {}
+    record Option(Schedule schedule, Variant variant, Grid grid, Parallelism parallelism, Verdicts verdicts) {}
 
     private static final int SAMPLES = 4;
 
@@ -45,7 +46,8 @@ final class Tuner {
     private final long born = System.nanoTime();
     private final Deque<Trial> trials = new ArrayDeque<>();
     private final List<Option> options = new ArrayList<>();
-    private final double[] seconds;
+    private final SampledTime sampled = new SampledTime();
+private final double[] seconds;
     private final Schedule first;
     private @Nullable Option best;
     private @Nullable Option onTrial;
@@ -81,13 +83,6 @@ final class Tuner {
             best = compile.apply(first, launch);
         }
         onTrial = settled ? null : nextTrial(launch);
-        if (!settled && launch.recording() instanceof Recording recording) {
-            if (onTrial != null || !trials.isEmpty()) {
-                recording.spoil();
-            } else {
-                recording.expireAt(nextRival());
-            }
-        }
         return onTrial != null ? onTrial : best;
     }
 
@@ -97,33 +92,29 @@ final class Tuner {
     }
 
     /** Launches the nest as {@link #next} picked. */
-    void launch(Parallelism sizes, Launch launch) {
-        Footprint footprint = sizes.footprint();
-        Option option = Objects.requireNonNull(onTrial != null ? onTrial : best);
-
-        int groups = option.schedule() instanceof Schedule.Cores cores
-                ? cores.shares(option.groups(), launch.gangs(1))
-                : option.groups();
-        Variant variant = option.variant();
-        variant.prepare(groups, footprint, launch);
-        launch.scheduled(
-                footprint.equals(option.parallelism().footprint()) ? option.parallelism() : sizes, option.schedule());
-        launch.starting();
-        // Nothing slow lies between the mark and the launch, since the device would wait for it.
-        DeviceQueue.Event start = onTrial == null ? null : launch.queue().mark();
-        DeviceQueue.Event begin = launch.beginKernels();
-        variant.start(launch);
-        if (begin != null) {
-            launch.endKernels(begin);
-        }
-        if (start != null) {
-            trials.add(new Trial(
-                    started++ / SAMPLES % schedules.size(),
-                    start,
-                    launch.queue().mark()));
-        }
-        variant.finish(launch);
+    void launch(Analysis analysis, PendingResults results, Launch launch) {
+    Option option = Objects.requireNonNull(onTrial != null ? onTrial : best);
+    int groups = option.grid().groups();
+    groups = option.schedule() instanceof Schedule.Cores cores ? cores.shares(groups, launch.gangs(1)) : groups;
+    Variant variant = option.variant();
+    variant.prepare(groups, analysis.proof.range(), results, launch);
+    boolean own = analysis.proof.sample().equals(option.parallelism().footprint());
+    double scale = option.grid().scale();
+    launch.scheduled(own ? option.parallelism() : analysis.parallelism, option.schedule(), scale);
+    launch.starting();
+    // Nothing slow lies between the mark and the launch, since the device would wait for it.
+    DeviceQueue.Event start = onTrial == null ? null : launch.queue().mark();
+    DeviceQueue.Event begin = launch.beginKernels(sampled, scale);
+    variant.start(launch);
+launch.started();
+    if (begin != null) {
+        launch.endKernels(begin, sampled);
     }
+    if (start != null) {
+        trials.add(new Trial(started++ / SAMPLES % schedules.size(), start, launch.queue().mark()));
+    }
+    variant.finish(results, launch);
+}
 
     private @Nullable Option nextTrial(Launch launch) {
         while (!trials.isEmpty() && trials.getFirst().end().hasHappened()) {
@@ -149,9 +140,8 @@ final class Tuner {
                 return null;
             }
             options.add(compile.apply(schedules.get(options.size()), launch));
-            compiling += System.nanoTime() - now;
-        }
-        return options.getLast();
+            compiling += System.nanoTime() - now; }
+return mode == Tuning.Mode.NOW || options.getLast().variant().isCompiled() ? options.getLast() : null;
     }
 
     private void settle() {

@@ -1,18 +1,18 @@
 package org.accrun.runtime.launch;
 
+import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.launch.Frame;
+
 import java.util.Objects;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Reduction;
-import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.lower.Lowered;
 import org.accrun.compiler.lower.Workspace;
 import org.accrun.runtime.data.Mailbox;
 import org.accrun.runtime.memory.HostMemory;
-import org.accrun.runtime.replay.Recording;
-import org.accrun.runtime.replay.Traced;
 import org.jspecify.annotations.Nullable;
 
 /** The kernels of a nest for one specialisation, with the buffers that a launch of them needs and the results that it leaves. */
@@ -35,7 +35,8 @@ final class Variant {
     private final NestPointers pointers;
     private final Frame frame;
 
-    private final Loads delivered = new Delivered();
+    private final Formula collect;
+private final Variables touchedByResults;
     private final MessageReader messages;
     private final BoundKernel main;
     private @Nullable BoundKernel condense;
@@ -49,7 +50,10 @@ final class Variant {
     private boolean condensed;
 
     Variant(Lowered lowered, NestPointers pointers, Frame frame, Launch launch) {
-        this.lowered = lowered;
+        launch.specialised();
+this.lowered = lowered;
+this.collect = Formula.of(lowered.collect());
+this.touchedByResults = Variables.of(lowered.collect());
         this.main = new BoundKernel(lowered.main(), pointers, frame, launch);
         this.merge = lowered.merge() == null ? null : new BoundKernel(lowered.merge(), pointers, frame, launch);
         this.pointers = pointers;
@@ -58,8 +62,15 @@ final class Variant {
                 new MessageReader(lowered.messages(), lowered.main().kernel().position());
     }
 
-    /** Provides the buffers and the arguments of a launch. */
-    void prepare(int wanted, Footprint footprint, Launch launch) {
+    boolean isCompiled() {
+    return main.isCompiled();
+}
+
+/** Provides the buffers of a launch. */
+void prepare(int wanted, Footprint footprint, PendingResults results, Launch launch) {
+    if (lowered.results().recordBytes() > 0) {
+        results.receive(launch);
+    }
         count = lowered.workspaces().isEmpty() ? wanted : provideWorkspaces(wanted, footprint, launch);
         int recordBytes = lowered.results().recordBytes();
         condensed = recordBytes > 0 && count > (launch.device().info().gpu() ? HOST_RECORDS_OF_GPU : HOST_RECORDS);
@@ -68,49 +79,57 @@ final class Variant {
         if (mailbox != null) {
             frame.set(lowered.results().buffer(), condensed ? mailbox.records() : mailbox.deviceAddress());
             frame.set(lowered.results().condensed(), mailbox.deviceAddress());
-            if (frame.recording() instanceof Recording recording) {
-                recording.claimMailbox();
-            }
+            mailbox.expect(resultBytes());
         }
         buffer = messages.prepare(launch);
         frame.set(lowered.messages().buffer(), buffer);
         if (condensed && condense == null) {
             condense = new BoundKernel(lowered.condense().get(), pointers, frame, launch);
         }
-        main.bind();
-    }
+        main.await(launch);
+if (merge != null) {
+    merge.await(launch);
+}
+if (condensed && condense != null) {
+    condense.await(launch);
+}
+}
+
+private long resultBytes() {
+    return (long) (condensed ? 1 : count) * lowered.results().recordBytes();
+}
 
     /** Queues the kernels. */
     void start(Launch launch) {
         main.launch(count, launch);
         if (merge != null) {
             Target target = launch.device().target();
-            merge.bind();
+            
             merge.launch(target.units() * (target.hasGroups() ? 8 : 1), launch);
         }
         if (condensed && condense != null) {
             frame.set(lowered.records(), count);
-            condense.bind();
             condense.launch(1, launch);
-            count = 1;
         }
     }
 
-    /** Takes in what the kernels leave for the host, waiting for them if there is any. */
-    void finish(Launch launch) {
-        messages.deliver(buffer, launch);
-        if (mailbox != null) {
-            long bytes = (long) count * lowered.results().recordBytes();
-            mailbox.post(launch.queue(), bytes);
-            launch.finish();
-            if (frame.recording() instanceof Recording recording) {
-                recording.post(mailbox, bytes);
-            }
-            frame.set(lowered.records(), count);
-            frame.set(lowered.results().buffer(), mailbox.hostAddress());
-            Evaluator.run(lowered.collect(), frame, delivered);
-        }
+    /** Passes on what the kernels print, and sends their results on their way. */
+void finish(PendingResults results, Launch launch) {
+    messages.deliver(buffer, launch);
+    if (mailbox != null) {
+        mailbox.post(launch.queue(), resultBytes());
+        results.expect(this, touchedByResults);
     }
+}
+
+/** Waits for the results, and gives them to the nest's outputs. */
+void receive(Launch launch) {
+    Mailbox posted = Objects.requireNonNull(mailbox);
+    launch.receive(posted, resultBytes());
+    frame.set(lowered.records(), condensed ? 1 : count);
+    frame.set(lowered.results().buffer(), posted.hostAddress());
+    collect.evaluate(frame, HostMemory::load);
+}
 
     /** Returns how many of the groups there is room for. */
     private int provideWorkspaces(int groups, Footprint footprint, Launch launch) {
@@ -147,7 +166,7 @@ final class Variant {
                 yield (long) footprint.allocationBytes(target);
             }
             case Workspace.Reduced(Reduction.InMemory reduction) ->
-                Evaluator.value(reduction.count(), frame, launch)
+                Formula.of(reduction.count()).evaluate(frame, launch)
                         * reduction.element().bytes();
             case Workspace.Section(Var root, Var start, Var bytes) -> {
                 Launch.PrivateSection section = Objects.requireNonNull(pointers.privateSection(root, launch));
@@ -158,18 +177,5 @@ final class Variant {
         };
     }
 
-    private final class Delivered implements Loads {
-        @Override
-        public long read(long address, Type type) {
-            if (frame.recording() instanceof Recording recording) {
-                recording.spoil();
-            }
-            return HostMemory.load(address, type);
-        }
-
-        @Override
-        public Traced trace(long address, Type type) {
-            return Objects.requireNonNull(frame.recording()).result(address, type);
-        }
-    }
+    
 }

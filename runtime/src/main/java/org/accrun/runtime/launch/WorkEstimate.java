@@ -1,5 +1,9 @@
 package org.accrun.runtime.launch;
 
+import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.launch.Loads;
+
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -32,7 +36,7 @@ final class WorkEstimate {
         for (Step step : steps) {
             work += switch (step) {
                 case Step.Simple(Stmt.Assign assignment) -> {
-                    frame.set(assignment.target(), Evaluator.value(assignment.value(), frame, memory));
+                    frame.set(assignment.target(), Formula.of(assignment.value()).evaluate(frame, memory));
                     yield 1;
                 }
                 case Step.Simple _ -> 1;
@@ -43,7 +47,7 @@ final class WorkEstimate {
                                     .mapToDouble(body -> sum(body, memory))
                                     .sum();
                 case Step.Offload s -> {
-                    Evaluator.run(s.prologue(), frame, memory);
+                    Formula.of(s.prologue()).evaluate(frame, memory);
                     yield of(s.nest()) + sum(s.epilogue(), memory);
                 }
             };

@@ -44,7 +44,7 @@ public sealed interface Event {
     record Compiled(DeviceMemory memory, Kernel kernel, CompiledKernel compiled, double seconds) implements Event {}
 
     /** A nest's kernels are about to start. A launch that is replayed does not tell this again. */
-    record Scheduled(DeviceMemory memory, Parallelism parallelism, Schedule schedule) implements Event {}
+    record Scheduled(DeviceMemory memory, Parallelism parallelism, Schedule schedule, double scale) implements Event {}
 
     /** A kernel is about to be queued, or has been. */
     record Start(ObservedQueue queue, CompiledKernel kernel, int groups, boolean queued) implements Event {}

@@ -5,7 +5,7 @@ import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceQueue;
 
-/** A device's queue that tells an observer of the kernels that it starts, replayed ones too, and of the waits for it. */
+/** A device's queue that tells an observer of the kernels that it starts, and of the waits for it. */
 public final class ObservedQueue implements DeviceQueue {
     private final DeviceQueue queue;
     private final DeviceMemory memory;

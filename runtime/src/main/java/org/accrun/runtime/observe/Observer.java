@@ -10,7 +10,7 @@ import org.accrun.runtime.region.RegionLaunch;
 public interface Observer {
     void on(Event event);
 
-    /** Whether {@link #run} is to be called. No launch is then replayed, which costs time. */
+    /** Whether {@link #run} is to be called. Each launch is then analysed by itself, which costs time. */
     default boolean runsRegions() {
         return false;
     }

@@ -6,11 +6,9 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.device.DeviceKind;
-import org.accrun.runtime.memory.Allocation;
 import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.ReadablePages;
-import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,26 +51,20 @@ final class HostAccesses {
             settle(address, type, context);
         }
         context.memory().residency().beforeHost(HostAccess.READ, address, address + type.bytes());
-        long bits = HostMemory.load(address, type);
-        if (context.recording() instanceof Recording recording) {
-            recording.input(address, type, bits);
-            if (shared) {
-                recording.reliance().onAbsence(address, address + type.bytes());
-            }
-        }
-        return bits;
-    }
+        return HostMemory.load(address, type);
+}
 
-    void writeVariable(long address, Type type, long bits, RegionContext context) {
+void writeVariable(long address, Type type, long bits, RegionContext context) {
+if (context.clauses().passing().containing(address) != null) {
+    context.clauses().require(context);
+}
         settle(address, type, context);
         // A pointer into a cached copy would not outlast the region, so it becomes the host's.
         long value = type == Type.PTR ? resolver.hostAddress(bits, context) : bits;
         if (type == Type.PTR && context.memory().present().device().containing(value) instanceof Mapping target) {
             target.fix();
         }
-        if (value != bits) {
-            context.spoilRecording();
-        }
+        
         if (resolver.copyAt(address, context) instanceof Mapping mapping) {
             context.memory().transfers().store(mapping, address, type, value, context.queue());
         } else {
@@ -104,26 +96,12 @@ final class HostAccesses {
             return readForeign(address, type, context);
         }
         context.memory().residency().beforeHost(HostAccess.READ, address, address + type.bytes());
-        long bits = HostMemory.load(address, type);
-        if (context.recording() instanceof Recording recording) {
-            recording.guard(address, type, bits);
-            // The address may be unreadable by the next launch.
-            if (program.allocations().at(address) instanceof Allocation allocation) {
-                recording.reliance().onCondition(allocation::exists);
-            } else if (variables.containing(address) < 0) {
-                recording.reliance().onAllocations();
-            }
-        }
-        return bits;
-    }
+        return HostMemory.load(address, type);
+}
 
-    private static long load(Mapping copy, long address, Type type, RegionContext context) {
-        long bits = context.memory().transfers().load(copy, address, type, context.queue());
-        if (context.recording() instanceof Recording recording) {
-            recording.reliance().onContents(copy);
-        }
-        return bits;
-    }
+private static long load(Mapping copy, long address, Type type, RegionContext context) {
+    return context.memory().transfers().load(copy, address, type, context.queue());
+}
 
     /** Waits for the work that may write this host memory. */
     private void settle(long address, Type type, RegionContext context) {
@@ -152,7 +130,6 @@ final class HostAccesses {
 
     /** Memory that a CUDA library allocated is in no table. The read may be speculative, so an address that the driver refuses gives 0. */
     private static long readForeign(long address, Type type, RegionContext context) {
-        context.spoilRecording();
         if (context.memory().device().info().kind() != DeviceKind.CUDA || address < ReadablePages.PAGE) {
             return 0;
         }

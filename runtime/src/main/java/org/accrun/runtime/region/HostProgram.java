@@ -1,5 +1,7 @@
 package org.accrun.runtime.region;
 
+import org.accrun.runtime.data.Pace;
+
 import java.lang.foreign.ValueLayout;
 import org.accrun.runtime.data.Declarations;
 import org.accrun.runtime.memory.Allocation;
@@ -19,13 +21,12 @@ public final class HostProgram implements AutoCloseable {
     private final Messages messages;
     private final Declarations declarations;
     private volatile long[] symbols = new long[0];
-    private volatile boolean mayRunAhead;
-    private volatile boolean timesKernels;
+    private final Pace pace;
     private volatile boolean takesSurrogates;
     private volatile boolean binds;
 
-    public HostProgram(Messages messages, Declarations declarations, Allocations allocations) {
-        this.allocations = allocations;
+    public HostProgram(Messages messages, Declarations declarations, Allocations allocations, Pace pace) { this.allocations = allocations;
+this.pace = pace;
         this.messages = messages;
         this.declarations = declarations;
     }
@@ -47,6 +48,7 @@ public final class HostProgram implements AutoCloseable {
     public void describe(long switches, boolean hasBindings) {
         allocations.watch().enable(switches);
         takesSurrogates = true;
+pace.callsCatchUp();
         binds = hasBindings;
     }
 
@@ -71,22 +73,9 @@ public final class HostProgram implements AutoCloseable {
         return allocations;
     }
 
-    /** Declares that the program sees the time only through clocks that catch up with the devices first. */
-    public void allowRunningAhead() {
-        mayRunAhead = true;
-    }
-
-    public void timeKernels() {
-        timesKernels = true;
-    }
-
-    public boolean timesKernels() {
-        return timesKernels;
-    }
-
-    public boolean mayRunAhead() {
-        return mayRunAhead;
-    }
+    public Pace pace() {
+    return pace;
+}
 
     public LocalVariables locals() {
         return locals;

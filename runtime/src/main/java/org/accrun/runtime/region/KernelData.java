@@ -1,76 +1,88 @@
 package org.accrun.runtime.region;
 
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import org.accrun.runtime.data.Cache;
 import org.accrun.runtime.data.Needs;
 import org.accrun.runtime.launch.PointerUse;
-import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the data of one kernel on the device, and keeps what it has found of linked data for later launches. It is reused. */
+/** Puts the data of one kernel on the device. It is reused. */
 final class KernelData {
-    /** Enough for arrays that change roles from step to step. */
-    private static final int KEPT_WALKS = 6;
-
     /** One of the kernel's pointers, as the host's address, with the places that it leads to. */
     record Root(PointerUse use, long pointer, List<Place> places) {}
-
-    private record Kept(List<Object> key, LinkedData data) {}
-
-    /** By the uses of a nest, which last as long as the nest does on one device. */
-    private final IdentityHashMap<List<PointerUse>, List<Kept>> walks = new IdentityHashMap<>();
 
     private @Nullable Needs needs;
     private @Nullable LinkedData linked;
     private @Nullable LinkedData unread;
 
-    /** Afterwards each place has its copy. Returns the places that only pointers in data lead to. */
-    List<Place> provide(List<PointerUse> uses, List<Root> roots, RegionContext context) {
-        List<Place> own = roots.stream().flatMap(root -> root.places().stream()).toList();
-        linked = null;
-        cover(own, List.of(), context);
-        boolean follows = (!uses.isEmpty() && uses.getFirst().movesPointers)
-                || own.stream().anyMatch(place -> place.mapping(context).copy().hasLinks());
-        if (!follows) {
-            provide(own, false, context);
-            return List.of();
-        }
-        List<Kept> kept = walks.computeIfAbsent(uses, _ -> new ArrayList<>());
-        List<Object> key = key(roots);
-        kept.removeIf(each -> !each.data().isCurrent());
-        for (Kept each : kept) {
-            if (each.key().equals(key) && each.data().needs.isIntact()) {
-                each.data().needs.provide(context.queue());
-                provide(own, true, context);
-                linked = each.data().isCurrent() ? each.data() : null;
+    /** The places that only pointers in data lead to. */
+    List<Place> linkedPlaces() {
+        return linked == null ? List.of() : linked.places;
+    }
+
+    /** For a kernel whose own pointers are all known: returns whether what they lead on to is on the device too. */
+    boolean recall(KernelPointers pointers, RegionContext context) {
+        needs = null;
+        pointers.beginWalk();
+        for (int i = 0; i < pointers.known.length; i++) {
+            PointerUse use = pointers.uses.get(i);
+            if (pointers.known[i] instanceof KnownPointer known && KernelPointers.isLinked(use, known.grant.copy())) {
+                pointers.walkFrom(use, known.hostPointer(use), known.from, known.to);
             }
         }
-        LinkedData data = linked;
-        if (data == null) {
-            data = walk(roots, own, context);
-            kept.addFirst(new Kept(key, data));
-            kept.subList(Math.min(KEPT_WALKS, kept.size()), kept.size()).clear();
+        linked = pointers.walksFromAny() ? pointers.walk() : null;
+        if (linked == null || !linked.needs.hold()) {
+            return !pointers.walksFromAny();
+        }
+        linked.needs.order(context.queue());
+        return true;
+    }
+
+    /** Afterwards each place has its copy. The roots are all that are linked, and may be more. */
+    void provide(KernelPointers pointers, List<Root> roots, RegionContext context) {
+        List<Place> own = placesOf(roots);
+        linked = null;
+        cover(own, List.of(), context);
+        List<Root> followed = new ArrayList<>();
+        pointers.beginWalk();
+        for (Root root : roots) {
+            if (root.places().stream().anyMatch(place -> KernelPointers.isLinked(root.use(), place.mapping(context).copy()))) {
+                followed.add(root);
+                pointers.walkFrom(root.use(), root.pointer(), root.places().getFirst().section.start(), root.places().getLast().section.end());
+            }
+        }
+        if (followed.isEmpty()) {
+            provide(own, List.of(), context);
+            return;
+        }
+        LinkedData data = pointers.walk();
+        if (data != null && data.needs.isIntact()) {
+            data.needs.provide(context.queue());
+            provide(own, placesOf(followed), context);
+        }
+        if (data == null || !data.needs.isIntact() || !data.isCurrent()) {
+            data = walk(followed, own, context);
+            pointers.rememberWalk(data);
         }
         linked = data;
         data.needs.order(context.queue());
-        if (context.recording() instanceof Recording recording) {
-            recording.reliance().on(data.needs);
-            recording.reliance().onCondition(data::isCurrent);
-        }
-        if (data.storesPointers()) {
-            context.spoilRecording();
-        }
-        return data.places;
+    }
+
+    private static List<Place> placesOf(List<Root> roots) {
+        List<Place> places = new ArrayList<>();
+        roots.forEach(root -> places.addAll(root.places()));
+        return places;
     }
 
     /** For a device on which the program's pointers hold as they are. */
-    List<Place> provideUnlinked(List<Root> roots, RegionContext context) {
-        provide(roots.stream().flatMap(root -> root.places().stream()).toList(), false, context);
-        return List.of();
+    void provideUnlinked(List<Root> roots, RegionContext context) {
+    needs = null;
+    if (!roots.isEmpty()) {
+        provide(placesOf(roots), List.of(), context);
     }
+}
 
     private LinkedData walk(List<Root> roots, List<Place> own, RegionContext context) {
         LinkWalk walk = new LinkWalk(context);
@@ -80,8 +92,7 @@ final class KernelData {
         cover(own, data.places, context);
         data.places.forEach(place -> place.addTo(data.needs, true, context));
         data.needs.provide(context.queue());
-        provide(own, true, context);
-        data.translate(own, context);
+        provide(own, placesOf(roots), context); data.translate(placesOf(roots), context);
         return data;
     }
 
@@ -105,31 +116,18 @@ final class KernelData {
         }
     }
 
-    private void provide(List<Place> own, boolean followed, RegionContext context) {
+    private void provide(List<Place> own, List<Place> followed, RegionContext context) {
         Needs direct = new Needs(context.memory());
-        own.forEach(place -> place.addTo(direct, followed, context));
+        own.forEach(place -> place.addTo(direct, followed.contains(place), context));
         direct.order(context.queue());
         direct.provide(context.queue());
         needs = direct;
     }
 
-    private static List<Object> key(List<Root> roots) {
-        List<Object> key = new ArrayList<>();
-        for (Root root : roots) {
-            key.addAll(List.of(root.pointer(), root.use().shape.get()));
-            root.places().forEach(place -> key.add(place.section.extent()));
-        }
-        return key;
-    }
+    
 
     /** Notes that the kernel is about to be queued. */
-    void commit(RegionContext context) {
-        if (needs != null) {
-            needs.commit();
-            if (context.recording() instanceof Recording recording) {
-                recording.reliance().on(needs);
-            }
-        }
+    void commit() { if (needs != null) { needs.commit(); }
         if (linked != null) {
             linked.needs.commit();
             unread = linked.storesPointers() ? linked : null;

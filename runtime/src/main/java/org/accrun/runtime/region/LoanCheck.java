@@ -1,6 +1,5 @@
 package org.accrun.runtime.region;
 
-import java.util.Objects;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Access;
@@ -8,7 +7,6 @@ import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.Loans;
 import org.accrun.runtime.memory.ReadablePages;
-import org.accrun.runtime.replay.Recording;
 
 /** Keeps a kernel inside the memory that a caller has lent, where a stray access would take the caller down too. */
 final class LoanCheck {
@@ -25,10 +23,7 @@ final class LoanCheck {
             address = use.pointer;
         }
         Extent lent = loans.containing(address);
-        if (context.recording() instanceof Recording recording) {
-            long asked = address;
-            recording.reliance().onCondition(() -> Objects.equals(lent, loans.containing(asked)));
-        }
+        
         if (lent != null) {
             requireInside(use, lent, context);
         } else if (loans.isInStandIn(address)) {

@@ -1,23 +1,26 @@
 package org.accrun.runtime.region;
 
+import java.util.IdentityHashMap;
+
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.accrun.runtime.data.Mapping;
-import org.accrun.runtime.device.DeviceKind;
-import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostWatch;
-import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the device memory for the pointers of each kernel of one execution of a region. It is reused. */
 final class PointerResolver {
     private final PrivateCopies privates = new PrivateCopies();
-    private final Aliases aliases = new Aliases();
+    private final PointerSearch search = new PointerSearch(privates);
+
+/** By the uses of a nest, which last as long as the nest does on one device. */
+private final IdentityHashMap<List<PointerUse>, KernelPointers> kernels = new IdentityHashMap<>();
+
+private final List<KernelData.Root> roots = new ArrayList<>();
+private @Nullable KernelPointers current;
     private final KernelData data = new KernelData();
 
     /** A kernel of the region has been queued. */
@@ -30,55 +33,170 @@ final class PointerResolver {
         return privates;
     }
 
-    Aliases aliases() {
-        return aliases;
-    }
+    /** Whether the use leads where it has led before, to data that is ready. */
+boolean isKnown(List<PointerUse> uses, int which, RegionContext context) {
+    return pointersOf(uses).recall(which, context) != null;
+}
 
-    void resolve(List<PointerUse> uses, RegionContext context) {
-        data.settle(context);
-        List<KernelData.Root> roots = new ArrayList<>(uses.size());
-        roams = false;
-        for (int i = 0; i < uses.size(); i++) {
-            PointerUse use = uses.get(i);
-            if (!privates.covers(Reach.anchor(use))) {
-                LoanCheck.check(use, context);
+private KernelPointers pointersOf(List<PointerUse> uses) {
+    KernelPointers pointers = kernels.get(uses);
+    if (pointers == null) {
+        pointers = new KernelPointers(uses);
+        kernels.put(uses, pointers);
+    }
+    return pointers;
+}
+
+void resolve(List<PointerUse> uses, RegionContext context) {
+    data.settle(context);
+    KernelPointers pointers = pointersOf(uses);
+    current = pointers;
+    roams = false;
+    if (!recall(pointers, context) || !data.recall(pointers, context)) {
+        context.clauses().require(context);
+        do {
+            search(pointers, context);
+        } while (dropDisturbed(pointers, context));
+    }
+    answer(pointers, context);
+}
+
+/** Returns whether all pointers are known. */
+private boolean recall(KernelPointers pointers, RegionContext context) {
+    boolean all = true;
+    for (int i = 0; i < pointers.known.length; i++) {
+        PointerUse use = pointers.uses.get(i);
+        pointers.known[i] = null;
+        pointers.located[i] = null;
+        if (Reach.isEmpty(use)) {
+            continue;
+        }
+        if (!privates.covers(Reach.anchor(use))) {
+            LoanCheck.check(use, context);
+        }
+        if (privates.copyFor(use, context) != null) {
+            all = false;
+        } else if (context.isShared()) {
+            reclaim(use, context);
+        } else {
+            pointers.known[i] = pointers.recall(i, context);
+            all &= pointers.known[i] != null;
+        }
+    }
+    return all;
+}
+
+/** Finds the data of the other pointers, and of those that lead on to more, and puts it on the device. */
+private void search(KernelPointers pointers, RegionContext context) {
+    roots.clear();
+    for (int i = 0; i < pointers.known.length; i++) {
+        PointerUse use = pointers.uses.get(i);
+        if (pointers.known[i] instanceof KnownPointer known
+                && (KernelPointers.isLinked(use, known.grant.copy()) || !known.holds(use, context))) {
+            pointers.known[i] = null;
+        }
+        if (pointers.known[i] != null || Reach.isEmpty(use) || (context.isShared() && privates.copyFor(use, context) == null)) {
+            continue;
+        }
+        KernelData.Root root = search.locate(use, hostAddress(use.pointer, context), context);
+        pointers.located[i] = root;
+        if (root == null) {
+            Reach.answerUnchanged(use, null);
+            roams |= use.movesPointers && use.pointer != 0;
+        } else {
+            roots.add(root);
+            checkAliases(root.places(), context);
+        }
+    }
+    if (context.isShared()) {
+        data.provideUnlinked(roots, context);
+    } else {
+        data.provide(pointers, roots, context);
+    }
+}
+
+/** Providing one pointer's data may have moved another's. Returns whether it has. */
+private static boolean dropDisturbed(KernelPointers pointers, RegionContext context) {
+    boolean any = false;
+    for (int i = 0; i < pointers.known.length; i++) {
+        if (pointers.known[i] instanceof KnownPointer known && !known.holds(pointers.uses.get(i), context)) {
+            pointers.known[i] = null;
+            any = true;
+        }
+    }
+    return any;
+}
+
+private void answer(KernelPointers pointers, RegionContext context) {
+    checkAliases(data.linkedPlaces(), context);
+    Translation translation = null;
+    for (int i = 0; i < pointers.known.length; i++) {
+        PointerUse use = pointers.uses.get(i);
+        if (pointers.known[i] instanceof KnownPointer known) {
+            checkAliases(known.from, known.to, use.written, context);
+            known.answer(use);
+            known.grant.order(context.queue());
+        } else if (pointers.located[i] instanceof KernelData.Root root) {
+            PointerSearch.answer(root, context);
+            if (privates.existing(root.places().getFirst().section.start()) == null && hostAddress(use.pointer, context) == use.pointer) {
+                pointers.remember(i, root, context);
             }
-            KernelData.Root root =
-                    Reach.isEmpty(use) ? null : context.isShared() ? locateShared(use, context) : locate(use, context);
-            if (root != null) {
-                roots.add(root);
-                checkAliases(root.places(), context);
-            }
-        }
-        List<Place> linked =
-                context.isShared() ? data.provideUnlinked(roots, context) : data.provide(uses, roots, context);
-        checkAliases(linked, context);
-        roots.forEach(root -> answer(root, context));
-        answerUntouched(uses, roots, linked, context);
-    }
-
-    private void checkAliases(List<Place> places, RegionContext context) {
-        for (int i = 0; aliases.hasCandidates() && i < places.size(); i++) {
-            Place place = places.get(i);
-            checkAliases(place.section.start(), place.section.end(), place.written, context);
+        } else if (Reach.isEmpty(use)) {
+            Reach.answerUnchanged(use, null);
+            translation = use.addressMatters ? translate(use, translation, pointers, context) : translation;
         }
     }
+}
 
-    void checkAliases(long from, long to, boolean written, RegionContext context) {
-        aliases.check(from, to, written, started, context);
+/** A pointer that is only compared needs no data, but is translated if it has some. Returns what has done that. */
+private @Nullable Translation translate(PointerUse use, @Nullable Translation earlier, KernelPointers pointers, RegionContext context) {
+    long pointer = hostAddress(use.pointer, context);
+    Mapping copy = privates.copyFor(use, context);
+    Translation translation = earlier;
+    if (copy == null && !context.isShared() && pointer != 0) {
+        translation = translation == null ? new Translation(places(pointers), context) : translation;
+        copy = translation.copyFor(pointer, _ -> false);
     }
+    use.deviceAddress = copy == null ? pointer : pointer + copy.shift();
+    return translation;
+}
 
-    void starting(RegionContext context) {
-        started = true;
-        data.commit(context);
-        if (roams) {
-            context.spoilRecording();
-            context.memory().transfers().writtenAnywhere();
-            context.memory().queues().useAll(context.queue());
+private List<Place> places(KernelPointers pointers) {
+    List<Place> places = new ArrayList<>();
+    for (int i = 0; i < pointers.known.length; i++) {
+        KernelData.Root root = pointers.known[i] instanceof KnownPointer known ? known.root : pointers.located[i];
+        places.addAll(root == null ? List.of() : root.places());
+    }
+    places.addAll(data.linkedPlaces());
+    return places;
+}
+
+private void checkAliases(List<Place> places, RegionContext context) {
+    for (int i = 0; context.variables().aliases().hasCandidates() && i < places.size(); i++) {
+        Place place = places.get(i);
+        checkAliases(place.section.start(), place.section.end(), place.written, context);
+    }
+}
+
+void checkAliases(long from, long to, boolean written, RegionContext context) {
+    context.variables().aliases().check(from, to, written, started, context);
+}
+
+void starting(RegionContext context) {
+    started = true;
+    for (int i = 0; current != null && i < current.known.length; i++) {
+        if (current.known[i] instanceof KnownPointer known) {
+            known.grant.commit();
         }
     }
+    data.commit();
+    if (roams) {
+        context.memory().transfers().writtenAnywhere();
+        context.memory().queues().useAll(context.queue());
+    }
+}
 
-    long linkage(RegionContext context) {
+long linkage(RegionContext context) {
         return roams ? -1 : data.linkage(context);
     }
 
@@ -131,174 +249,28 @@ final class PointerResolver {
     }
 
     void free(RegionContext context) {
-        started = false;
-        data.forget();
+        started = false; current = null; data.forget();
         privates.free(context);
         context.memory().spans().returnHome(context.queue());
         context.memory().residency().settle(context.queue());
     }
 
     /** A device that shares the host's memory counts as the host. */
-    private KernelData.@Nullable Root locateShared(PointerUse use, RegionContext context) {
-        if (privates.copyFor(use, context) instanceof Mapping own) {
-            return root(use, use.pointer, List.of(own), context);
-        }
-        Extent storage = use.bounded ? null : context.variables().storageOf(use.pointer);
-        Reach.answerUnchanged(use, storage);
-        Extent reach = use.bounded ? new Extent(Reach.low(use), Reach.high(use)) : storage;
-        HostWatch watch = context.program().allocations().watch();
-        HostAccess access = use.written ? HostAccess.WRITE : HostAccess.READ;
-        Runnable reclaim = reach == null || use.movesPointers
-                ? watch::surrender
-                : () -> watch.before(access, reach.start(), reach.end());
-        reclaim.run();
-        if (reach != null) {
-            checkAliases(reach.start(), reach.end(), use.written, context);
-        }
-        if (context.recording() instanceof Recording recording) {
-            recording.reliance().onCondition(() -> {
-                reclaim.run();
-                return true;
-            });
-            if (!use.bounded) {
-                recording.reliance().onAllocations();
-            }
-        }
-        return null;
+    private void reclaim(PointerUse use, RegionContext context) {
+    Extent storage = use.bounded ? null : context.variables().storageOf(use.pointer);
+    Reach.answerUnchanged(use, storage);
+    Extent reach = use.bounded ? new Extent(Reach.low(use), Reach.high(use)) : storage;
+    HostWatch watch = context.program().allocations().watch();
+    if (reach == null || use.movesPointers) {
+        watch.surrender();
+    } else {
+        watch.before(use.written ? HostAccess.WRITE : HostAccess.READ, reach.start(), reach.end());
     }
-
-    /** Returns null, with the use answered, if it leads to memory that the runtime does not know. */
-    private KernelData.@Nullable Root locate(PointerUse use, RegionContext context) {
-        long given = use.pointer;
-        use.pointer = hostAddress(given, context);
-        try {
-            KernelData.Root root = locateOnHost(use, context);
-            if (root == null) {
-                Reach.answerUnchanged(use, null);
-                roams |= use.movesPointers && use.pointer != 0;
-            }
-            return root;
-        } finally {
-            use.pointer = given;
-        }
+    if (reach != null) {
+        checkAliases(reach.start(), reach.end(), use.written, context);
+if (use.movesPointers && context.variables().aliases().hasCandidates()) {
+    SharedLinks.check(use, reach, this, context);
+}
     }
-
-    private KernelData.@Nullable Root locateOnHost(PointerUse use, RegionContext context) {
-        if (privates.copyFor(use, context) instanceof Mapping own) {
-            return root(use, use.pointer, List.of(own), context);
-        }
-        if (onDevice(use, context) instanceof Mapping mapping) {
-            return root(use, use.pointer - mapping.shift(), List.of(mapping), context);
-        }
-        List<Mapping> parts = Sections.of(use, context);
-        if (!parts.isEmpty()) {
-            if (use.movesPointers && !use.bounded) {
-                ScatteredObjects.requireMembers(
-                        use.pointer, use.shape.get(), parts, storageOf(parts.getFirst(), context), context);
-            }
-            return root(use, use.pointer, parts, context);
-        }
-        Place place = context.variables().hasClause(Clause.DEVICEPTR, use.pointer)
-                        && context.memory().device().info().kind() == DeviceKind.CUDA
-                        && !context.program().allocations().isManaged(use.pointer)
-                ? null
-                : AbsentData.locate(use, context);
-        if (place == null) {
-            context.spoilRecording();
-            return null;
-        }
-        place.written = use.written;
-        if (context.recording() instanceof Recording recording) {
-            relyOnExtent(use, place, recording, context);
-        }
-        return new KernelData.Root(use, use.pointer, List.of(place));
-    }
-
-    /** The extent of absent data may have come from its allocation, and from the sections beside it. */
-    private static void relyOnExtent(PointerUse use, Place place, Recording recording, RegionContext context) {
-        HostProgram program = context.program();
-        long anchor = place.section.start();
-        Extent storage = program.storageOf(anchor);
-        recording.reliance().onAbsence(place.storage.start(), place.storage.end());
-        if (place.guessed
-                || context.memory().present().host().overlapping(place.storage.start(), place.storage.end()) != null) {
-            recording.spoil();
-        } else if (use.variable < 0 && program.allocations().ownBlock(anchor) == null) {
-            recording.reliance().onCondition(() -> Objects.equals(storage, program.storageOf(anchor)));
-        }
-    }
-
-    /** The memory that a device address leads into. */
-    private @Nullable Mapping onDevice(PointerUse use, RegionContext context) {
-        Mapping mapping = context.memory().atDeviceAddress(Reach.anchor(use));
-        mapping = mapping == null ? context.memory().atDeviceAddress(use.pointer) : mapping;
-        mapping = mapping == null ? context.memory().present().device().through(use.pointer) : mapping;
-        return mapping == null ? privates.onDevice(use.pointer) : mapping;
-    }
-
-    private static KernelData.Root root(PointerUse use, long pointer, List<Mapping> parts, RegionContext context) {
-        long shift = use.pointer - pointer;
-        Sections.requireInside(use, parts, shift, context);
-        Extent reach = new Extent(Reach.low(use), Reach.high(use)).moved(-shift);
-        List<Place> places = new ArrayList<>(parts.size());
-        for (Mapping part : parts) {
-            Extent extent = reach.within(part.section().extent());
-            places.add(new Place(
-                    part.section().from(extent.start(), Math.max(extent.start(), extent.end())),
-                    storageOf(part, context),
-                    part));
-            places.getLast().written = use.written;
-        }
-        return new KernelData.Root(use, pointer, places);
-    }
-
-    private static Extent storageOf(Mapping mapping, RegionContext context) {
-        return Objects.requireNonNullElse(
-                context.variables().storageOf(mapping.start()),
-                mapping.section().extent());
-    }
-
-    private static void answer(KernelData.Root root, RegionContext context) {
-        Place first = root.places().getFirst();
-        Mapping mapping = first.mapping(context);
-        root.use().deviceAddress = root.pointer() + mapping.shift();
-        root.use().blockStart = (first.isCached() ? first.section.start() : mapping.start()) + mapping.shift();
-        root.use().blockEnd = (first.isCached()
-                        ? first.section.end()
-                        : root.places().getLast().mapping(context).end())
-                + mapping.shift();
-    }
-
-    /** A pointer that is only compared needs no data, but is translated if it has some. */
-    private void answerUntouched(
-            List<PointerUse> uses, List<KernelData.Root> roots, List<Place> linked, RegionContext context) {
-        Translation translation = null;
-        for (int i = 0; i < uses.size(); i++) {
-            PointerUse use = uses.get(i);
-            if (!Reach.isEmpty(use)) {
-                continue;
-            }
-            Reach.answerUnchanged(use, null);
-            long pointer = hostAddress(use.pointer, context);
-            Mapping copy = privates.copyFor(use, context);
-            if (copy == null && !context.isShared()) {
-                translation = translation != null
-                        ? translation
-                        : new Translation(
-                                Stream.concat(roots.stream().flatMap(root -> root.places().stream()), linked.stream())
-                                        .toList(),
-                                context);
-                copy = translation.copyFor(pointer, _ -> false);
-            }
-            use.deviceAddress = copy == null ? pointer : pointer + copy.shift();
-            if (context.recording() instanceof Recording recording) {
-                Mapping found = copy;
-                if (found == null) {
-                    recording.reliance().onAbsence(pointer - 1, pointer + 1);
-                } else {
-                    recording.reliance().onCondition(found::isInUse);
-                }
-            }
-        }
-    }
+}
 }

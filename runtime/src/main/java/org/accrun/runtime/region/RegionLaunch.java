@@ -1,5 +1,9 @@
 package org.accrun.runtime.region;
 
+import org.accrun.runtime.device.PendingKernel;
+import org.accrun.runtime.report.SampledTime;
+import org.accrun.runtime.report.Tally;
+
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +34,6 @@ import org.accrun.runtime.launch.Tuning;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.observe.Observer;
-import org.accrun.runtime.replay.Recording;
 import org.accrun.runtime.selection.DeviceType;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +44,7 @@ public final class RegionLaunch implements Launch {
     private final RegionVariables variables;
     private final PointerResolver resolver = new PointerResolver();
     private final HostAccesses accesses;
+private final RegionClauses clauses;
     private final List<MemoryPool.Block> scratch = new ArrayList<>();
     private @Nullable RegionContext context;
     private @Nullable DeviceQueue queue;
@@ -52,7 +56,8 @@ public final class RegionLaunch implements Launch {
         this.tuning = tuning;
         this.program = program;
         this.variables = new RegionVariables(program, constructs);
-        this.accesses = new HostAccesses(program, variables, resolver);
+        this.clauses = new RegionClauses(program);
+this.accesses = new HostAccesses(program, variables, resolver);
     }
 
     public RegionVariables variables() {
@@ -67,24 +72,20 @@ public final class RegionLaunch implements Launch {
         accesses.reset();
     }
 
-    public void start(
-            RegionState region,
-            @Nullable DataActions clauses,
-            DeviceMemory memory,
-            ActivityQueue activity,
-            @Nullable Recording recording) {
-        context = new RegionContext(program, region, variables, clauses, memory, activity, recording);
-        queue = activity.hold();
-        resolver.privates().storage().bind(variables, false);
-        resolver.aliases().bind(variables);
-        if (recording != null && clauses != null) {
-            clauses.describe(memory, recording.reliance(), recording::guardAll);
-        }
-        if (recording != null && !resolver.privates().storage().items().isEmpty()) {
-            recording.spoil();
-        }
-        memory.transfers().regionBegins();
-    }
+    /** Carries out the construct's data clauses with {@code actions}, unless that would change nothing. */
+public void start(RegionState region, DataActions actions, DeviceMemory memory, ActivityQueue activity) {
+    RegionContext begun = new RegionContext(program, region, variables, clauses, memory, activity);
+    context = begun;
+    queue = activity.hold();
+    variables.aliases().begin();
+    clauses.begin(actions, variables.passedByValue(), begun);
+    resolver.privates().storage().bind(variables, false);
+    memory.transfers().regionBegins();
+}
+
+public RegionClauses clauses() {
+    return clauses;
+}
 
     /** Ends the region's implicit data, after it has run. */
     public void copyBack() {
@@ -115,9 +116,19 @@ public final class RegionLaunch implements Launch {
     }
 
     @Override
-    public @Nullable Recording recording() {
-        return context == null ? null : context.recording();
-    }
+    public boolean widens() {
+    return !(memory().observer() instanceof Observer observer && observer.runsRegions());
+}
+
+@Override
+public void planned() {
+    context().region().record().planned();
+}
+
+@Override
+public void specialised() {
+    context().region().record().specialised();
+}
 
     @Override
     public Tuning tuning() {
@@ -181,7 +192,6 @@ public final class RegionLaunch implements Launch {
 
     @Override
     public long local(String name, long bytes) {
-        context().spoilRecording();
         boolean forEachGang = variables.construct().site().kind() != Site.Kind.KERNELS;
         return resolver.privates()
                 .storage()
@@ -192,7 +202,7 @@ public final class RegionLaunch implements Launch {
 
     @Override
     public Set<Integer> aliased() {
-        return resolver.aliases().found();
+        return context == null ? Set.of() : variables.aliases().found();
     }
 
     @Override
@@ -204,8 +214,19 @@ public final class RegionLaunch implements Launch {
 
     @Override
     public void starting() {
-        resolver.starting(context());
+        context().queue().countLaunch();
+resolver.starting(context());
+if (context().isShared() && program.pace().isTimed()) {
+    context().queue().charge(program.pace().waiting().kernels());
+}
+}
+
+@Override
+public void started() {
+    if (context().isShared() && program.pace().isTimed()) {
+        context().queue().charge(context().region().record().hostTime());
     }
+}
 
     @Override
     public long read(long address, Type type) {
@@ -213,9 +234,14 @@ public final class RegionLaunch implements Launch {
     }
 
     @Override
-    public boolean isScattered(PointerUse use) {
-        return ScatteredObjects.isScattered(use, context());
+    public boolean isScattered(List<PointerUse> uses, int which) {
+    RegionContext current = context();
+    if (current.isShared() || Reach.isEmpty(uses.get(which)) || resolver.isKnown(uses, which, current)) {
+        return false;
     }
+    clauses.require(current);
+    return ScatteredObjects.isScattered(uses.get(which), current);
+}
 
     @Override
     public void resolve(List<PointerUse> uses) {
@@ -235,7 +261,6 @@ public final class RegionLaunch implements Launch {
 
     @Override
     public long scratch(long bytes) {
-        context().spoilRecording();
         scratch.add(context().memory().scratch(bytes, context().queue()));
         return scratch.getLast().address();
     }
@@ -246,17 +271,20 @@ public final class RegionLaunch implements Launch {
     }
 
     @Override
-    public DeviceQueue.@Nullable Event beginKernels() {
-        return program.timesKernels() ? queue().mark() : null;
-    }
+    public void receive(Mailbox mailbox, long bytes) {
+    context().queue().receive(mailbox, bytes);
+}
 
-    @Override
-    public void endKernels(DeviceQueue.Event begin) {
-        context()
-                .queue()
-                .stopwatch()
-                .lap(begin, queue(), context().region().record().time()::addTime);
-    }
+@Override
+public DeviceQueue.@Nullable Event beginKernels(SampledTime time, double scale) {
+    return program.pace().isTimed() && time.isDue(context().region().record().time(), scale) ? queue().mark() : null;
+}
+
+@Override
+public void endKernels(DeviceQueue.Event begin, SampledTime time) {
+    Tally tally = context().region().record().time();
+    context().queue().stopwatch().lap(begin, queue(), nanoseconds -> time.measured(tally, nanoseconds));
+}
 
     @Override
     public void finish() {
@@ -265,7 +293,6 @@ public final class RegionLaunch implements Launch {
 
     @Override
     public void fetch(MemorySegment into, long deviceAddress, long bytes) {
-        context().spoilRecording();
         queue().copyToHost(into.address(), deviceAddress, bytes);
         context().queue().finish();
     }
@@ -276,17 +303,17 @@ public final class RegionLaunch implements Launch {
     }
 
     @Override
-    public void compiled(Kernel kernel, CompiledKernel compiled, double seconds) {
-        context().region().record().compiled(compiled.route(), seconds);
-        if (memory().observer() instanceof Observer observer) {
-            observer.on(new Event.Compiled(memory(), kernel, compiled, seconds));
-        }
-    }
+    public CompiledKernel compile(Kernel kernel) {
+    return Compilations.begin(kernel, context());
+}
+
+@Override
+public void await(PendingKernel kernel) {
+    context().queue().await(kernel);
+}
 
     @Override
-    public void scheduled(Parallelism parallelism, Schedule schedule) {
-        if (memory().observer() instanceof Observer observer) {
-            observer.on(new Event.Scheduled(memory(), parallelism, schedule));
+    public void scheduled(Parallelism parallelism, Schedule schedule, double scale) { if (memory().observer() instanceof Observer observer) { observer.on(new Event.Scheduled(memory(), parallelism, schedule, scale));
         }
     }
 

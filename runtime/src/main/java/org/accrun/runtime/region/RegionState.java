@@ -22,6 +22,9 @@ public final class RegionState {
     private final AtomicLong coldWork = new AtomicLong();
     private volatile boolean hot;
 
+/** How many launches in a row have had to carry out their clauses. Threads may race for it. */
+int clauseMisses;
+
     public RegionState(Site site, Report report) {
         this.position = site.position();
         this.report = report;
@@ -52,7 +55,7 @@ public final class RegionState {
         return hot;
     }
 
-    Position position() {
+    public Position position() {
         return position;
     }
 

@@ -20,9 +20,7 @@ final class ScatteredObjects {
 
     /** Whether the use is of such an object. */
     static boolean isScattered(PointerUse use, RegionContext context) {
-        if (context.isShared() || Reach.isEmpty(use)) {
-            return false;
-        }
+        
         Extent reach = Reach.possible(use, context.variables());
         Mapping part = reach == null ? null : partOf(reach, context);
         if (reach == null || part == null) {

@@ -6,7 +6,6 @@ import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DataErrors;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.MappingIndex;
@@ -15,7 +14,6 @@ import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.Ranges;
-import org.accrun.runtime.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the present sections that a pointer leads to. */
@@ -56,7 +54,7 @@ final class Sections {
         if (!parts.contains(meant)) {
             return List.of(meant);
         }
-        return join(parts, use, context) ? parts : alone(meant, parts, use, context);
+        return join(parts, context) ? parts : alone(meant, parts, use, context);
     }
 
     /** The sections among host addresses that a loaded pointer may lead to, as far apart as on the host. */
@@ -76,26 +74,13 @@ final class Sections {
         return present.within(extent.start(), extent.end());
     }
 
-    private static boolean join(List<Mapping> parts, PointerUse use, RegionContext context) {
-        if (context.recording() instanceof Recording recording) {
-            // One more section of the allocation would be reached too.
-            Extent reach = Objects.requireNonNullElse(
-                    Reach.possible(use, context.variables()),
-                    parts.getFirst().section().extent());
-            long from = reach.start();
-            for (Mapping part : parts) {
-                recording.reliance().onAbsence(from, part.start());
-                from = part.end();
-            }
-            recording.reliance().onAbsence(from, reach.end());
-        }
+    private static boolean join(List<Mapping> parts, RegionContext context) {
         return parts.size() == 1 || context.memory().spans().join(parts, context.queue());
     }
 
     /** The slices of an array that is larger than the device are used one at a time, and the construct says which. */
     private static List<Mapping> alone(Mapping meant, List<Mapping> parts, PointerUse use, RegionContext context) {
-        DataActions clauses = context.clauses();
-        if (!use.bounded && clauses != null && meant.equals(clauses.through(use.pointer))) {
+        if (!use.bounded && meant.equals(context.clauses().through(use.pointer))) {
             return List.of(meant);
         }
         Section span =
@@ -129,8 +114,7 @@ final class Sections {
         Mapping mapping =
                 Reach.isCertain(use) ? present.overlapping(Reach.certainLow(use), Reach.certainHigh(use)) : null;
         Extent possible = Reach.possible(use, context.variables());
-        DataActions clauses = context.clauses();
-        Mapping named = mapping == null && clauses != null ? clauses.through(use.pointer) : mapping;
+        Mapping named = mapping == null ? context.clauses().through(use.pointer) : mapping;
         mapping = named == null ? present.through(use.pointer) : named;
         if (Reach.isCertain(use)) {
             return mapping;
@@ -186,7 +170,7 @@ final class Sections {
         }
         Ranges present = new Ranges();
         parts.forEach(part -> present.add(part.start(), part.end()));
-        for (Footprint.Run run : use.runs) {
+        for (Footprint.Run run : use.runs.get()) {
             for (Extent gap : present.gaps(use.pointer + run.low(), use.pointer + run.high())) {
                 Mapping near = parts.reversed().stream()
                         .filter(part -> part.start() < gap.start())

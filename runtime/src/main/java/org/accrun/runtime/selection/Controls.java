@@ -26,17 +26,14 @@ public final class Controls {
     private @Nullable DataEnvironment chosen;
     private boolean typeChosen;
     private int defaultAsync;
-    private long changes;
+    
 
     public Controls(Devices devices, Messages messages) {
         this.devices = devices;
         this.messages = messages;
     }
 
-    /** How often the current device or the default queue has been set to another. */
-    public long changes() {
-        return changes;
-    }
+    
 
     public DataEnvironment current() {
         return chosen == null ? devices.initial() : chosen;
@@ -95,7 +92,7 @@ public final class Controls {
     public void select(DeviceType type, int number) {
         DataEnvironment next = device(type, number);
         typeChosen = next.info().kind() != devices.initial().info().kind();
-        changes += next == current() ? 0 : 1;
+        
         chosen = next;
         lastOfKind.put(next.info().kind(), next);
         devices.showLibraries(next);
@@ -114,7 +111,6 @@ public final class Controls {
     }
 
     public void setDefaultAsync(long async) {
-        changes++;
         defaultAsync = async == ASYNC_DEFAULT ? 0 : queue(async);
     }
 

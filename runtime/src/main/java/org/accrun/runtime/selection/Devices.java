@@ -1,5 +1,7 @@
 package org.accrun.runtime.selection;
 
+import org.accrun.runtime.data.Pace;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +32,8 @@ public final class Devices {
     private final RuntimeOptions options;
     private final Backends backends;
     private final Messages messages;
+private final Pace pace = new Pace();
+private volatile List<DataEnvironment> inUse = List.of();
     private final Declarations declarations = new Declarations();
     private final Allocations allocations = new Allocations();
     private final ZeroedData zeroedData = new ZeroedData();
@@ -75,7 +79,7 @@ public final class Devices {
     public DataEnvironment initial() {
         DataEnvironment environment = initial;
         if (environment == null) {
-            DeviceInfo chosen = choose();
+            DeviceInfo chosen = pace.opening(this::choose);
             boolean cores = chosen.kind() == DeviceKind.HOST && separatesMemory();
             environment =
                     environment(cores ? backends.devices(DeviceKind.MULTICORE).getFirst() : chosen);
@@ -100,6 +104,7 @@ public final class Devices {
 
     /** Loads the driver, and opens the initial device unless the program may well choose another of its kind. */
     public void anticipate() {
+pace.anticipate();
         DataEnvironment device = initial();
         if (device.info().gpu()
                 && (request().number() >= 0
@@ -107,11 +112,7 @@ public final class Devices {
                                         .filter(DeviceInfo::gpu)
                                         .count()
                                 == 1)) {
-            synchronized (device) {
-                device.connect();
-            }
-        }
-    }
+            device.connect(); } }
 
     /**
      * Notes the native libraries that the program may hand device addresses to. NVIDIA's need {@code cuda}, and may be
@@ -204,17 +205,21 @@ public final class Devices {
                     () -> separate ? new SeparateMemory(open(device)) : open(device),
                     declarations,
                     allocations,
-                    options.eagerCopies(),
-                    observer);
+                    options.eagerCopies(), pace, observer);
             environments.put(key, environment);
+inUse = List.copyOf(environments.values());
         }
         return environment;
     }
 
     /** Those that the run has named so far. */
-    public synchronized List<DataEnvironment> inUse() {
-        return List.copyOf(environments.values());
-    }
+    public List<DataEnvironment> inUse() {
+    return inUse;
+}
+
+public Pace pace() {
+    return pace;
+}
 
     private int cores() {
         int limit = options.limits().cores();

@@ -1,6 +1,5 @@
 package org.accrun.tools.profile;
 
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
@@ -19,14 +18,13 @@ public final class NestProfile {
     /** The kernels that finish its reductions. */
     public final Timing finishing = new Timing();
 
-    /** What one launch costs, by its number of groups: a replayed launch tells no more of its sizes. */
-    private final Map<Integer, Cost> costs = new HashMap<>();
+    
 
     private final Map<Parallelism, Cost> analysed = new WeakHashMap<>();
-    private @Nullable Cost latest;
+    
     private @Nullable Parallelism parallelism;
     private @Nullable Schedule schedule;
-    private boolean announced;
+    
     private double bytes;
     private double operations;
     private double work;
@@ -39,30 +37,23 @@ public final class NestProfile {
         this.device = device;
     }
 
-    void scheduled(Parallelism sizes, Schedule chosen) {
-        latest = analysed.computeIfAbsent(sizes, Cost::of);
-        announced = true;
-        if (parallelism == null || sizes.footprint().work() >= work) {
-            work = sizes.footprint().work();
-            parallelism = sizes;
-            schedule = chosen;
-        }
+    /** The launch has {@code scale} times the iterations that were analysed. */
+void scheduled(Parallelism sizes, Schedule chosen, double scale) {
+    Cost cost = analysed.computeIfAbsent(sizes, Cost::of);
+    bytes += scale * cost.bytes();
+    operations += scale * cost.operations();
+    known &= cost.known();
+    doubles |= cost.doubles();
+    if (parallelism == null || sizes.footprint().work() >= work) {
+        work = sizes.footprint().work();
+        parallelism = sizes;
+        schedule = chosen;
     }
+}
 
-    void started(int groupCount) {
-        if (announced) {
-            costs.put(groupCount, Objects.requireNonNull(latest));
-        } else if (groupCount != groups) {
-            latest = costs.getOrDefault(groupCount, latest);
-        }
-        announced = false;
-        groups = groupCount;
-        Cost cost = Objects.requireNonNull(latest);
-        bytes += cost.bytes();
-        operations += cost.operations();
-        known &= cost.known();
-        doubles |= cost.doubles();
-    }
+void started(int groupCount) {
+    groups = groupCount;
+}
 
     public double seconds() {
         return main.seconds() + finishing.seconds();

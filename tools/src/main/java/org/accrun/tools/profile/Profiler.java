@@ -152,7 +152,7 @@ public final class Profiler implements Observer {
         } else if (event instanceof Event.Scheduled e) {
             directive(Objects.requireNonNull(progress.site))
                     .nest(e.parallelism().nest().position(), e.memory().device().info())
-                    .scheduled(e.parallelism(), e.schedule());
+                    .scheduled(e.parallelism(), e.schedule(), e.scale());
         } else if (event instanceof Event.Compiled e) {
             NestProfile nest = directive(Objects.requireNonNull(progress.site))
                     .nest(e.kernel().position(), e.memory().device().info());

@@ -128,8 +128,7 @@ final class CapturedLaunch extends StandaloneLaunch implements AutoCloseable {
     }
 
     @Override
-    public boolean isScattered(PointerUse use) {
-        return capture.scattered.contains(use.pointer);
+    public boolean isScattered(List<PointerUse> uses, int which) { return capture.scattered.contains(uses.get(which).pointer);
     }
 
     @Override

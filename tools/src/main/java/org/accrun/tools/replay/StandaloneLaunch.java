@@ -1,5 +1,6 @@
 package org.accrun.tools.replay;
 
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -56,7 +57,7 @@ public class StandaloneLaunch implements Launch {
     }
 
     @Override
-    public void scheduled(Parallelism parallelism, Schedule schedule) {
+    public void scheduled(Parallelism parallelism, Schedule schedule, double scale) {
         start = start != null ? start : queue().mark();
     }
 
@@ -164,7 +165,9 @@ public class StandaloneLaunch implements Launch {
     public void verdict(LoopVerdict verdict) {}
 
     @Override
-    public void compiled(Kernel kernel, CompiledKernel compiled, double seconds) {}
+    public CompiledKernel compile(Kernel kernel) {
+    return device().compile(kernel);
+}
 
     @Override
     public void tell(Diagnostic diagnostic) {}

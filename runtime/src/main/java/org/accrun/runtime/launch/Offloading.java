@@ -1,0 +1,137 @@
+package org.accrun.runtime.launch;
+
+import java.util.ArrayList;
+import org.accrun.runtime.device.Device;
+import java.util.EnumMap;
+import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.plan.Fusion;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.accrun.compiler.plan.Nest;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import org.accrun.compiler.plan.Step;
+import org.accrun.compiler.ir.Stmt;
+import java.util.function.Supplier;
+
+/** Launches the nest of one step: alone, fused with those after it, or as what replaces it. */
+final class Offloading implements LaunchFunction.Action {
+    /** With less work than this, fusing would not earn its compilation back. */
+    private static final double WORTH_FUSING = 1e6;
+
+    /** A nest with the steps around it. */
+    private final class Form {
+        final Nest nest;
+        final boolean drivable;
+        final Formula prologue;
+        final Variables used;
+        final LaunchFunction.Action epilogue;
+        final IdentityHashMap<Device, NestLauncher> launchers = new IdentityHashMap<>(2);
+
+        Form(List<Stmt> before, Nest nest, List<Step> after, boolean drivable) {
+            this.nest = nest;
+            this.drivable = drivable;
+            this.prologue = Formula.of(before);
+            this.used = Variables.of(before);
+            this.epilogue = function.link(after);
+            used.add(Variables.of(nest.inputs(), nest.outputs()));
+        }
+
+        /** Gives the nest its inputs. */
+        NestLauncher prepare(Launch launch) {
+            PendingResults results = function.results();
+            results.provide(used, launch);
+            prologue.evaluate(results.frame(), launch);
+            NestLauncher launcher = launchers.get(launch.device());
+            if (launcher == null) {
+                launcher = new NestLauncher(nest, drivable, launch.device(), results, null);
+                launchers.put(launch.device(), launcher);
+            }
+            return launcher;
+        }
+    }
+
+    private record Fused(Form form, Formula boundsAgree, int steps) {}
+
+    private final LaunchFunction function;
+    private final List<Step> steps;
+    private final Step.Offload step;
+    private final Form alone;
+    private final Map<NestLauncher.Outcome, LaunchFunction.Action> replacements = new EnumMap<>(NestLauncher.Outcome.class);
+
+    /** Those that no launch has refused yet, the longest first, once it has run with enough work. */
+    private @Nullable List<Fused> fusions;
+
+    private boolean worthFusing;
+    private int takenOver;
+
+    /** {@code steps} are its own and those after it. */
+    Offloading(List<Step> steps, LaunchFunction function) {
+        this.function = function;
+        this.steps = steps;
+        this.step = (Step.Offload) steps.getFirst();
+        this.alone = new Form(step.prologue(), step.nest(), step.epilogue(), step.driven() != null);
+    }
+
+    /** How many of the steps after it the last run has carried out too. */
+    int stepsTakenOver() {
+        return takenOver;
+    }
+
+    @Override
+    public @Nullable Stmt run(Launch launch) {
+        // A first launch is made apart, and tells the user of each loop.
+        Fused fused = worthFusing ? launchFused(launch) : null;
+        takenOver = fused == null ? 0 : fused.steps - 1;
+        if (fused != null) {
+            return fused.form.epilogue.run(launch);
+        }
+        NestLauncher launcher = alone.prepare(launch);
+        NestLauncher.Outcome outcome = launcher.launch(launch);
+        if (outcome != NestLauncher.Outcome.DONE) {
+            return replacement(outcome).run(launch);
+        }
+        worthFusing = launcher.work() >= WORTH_FUSING || AnySchedule.isWanted();
+        return alone.epilogue.run(launch);
+    }
+
+    private @Nullable Fused launchFused(Launch launch) {
+        if (fusions == null) {
+            fusions = new ArrayList<>();
+            for (Fusion fusion : Fusion.of(steps)) {
+                fusions.add(new Fused(
+                        new Form(fusion.prologue(), fusion.nest(), fusion.epilogue(), false),
+                        Formula.of(fusion.boundsAgree()),
+                        fusion.steps()));
+            }
+        }
+        for (List<Fused> left = fusions; !left.isEmpty(); left.removeFirst()) {
+            Fused fused = left.getFirst();
+            // The bounds of the later nests need not be inputs of the fused one.
+            function.results().receive(launch);
+            NestLauncher launcher = fused.form.prepare(launch);
+            if (fused.boundsAgree.evaluate(function.results().frame(), launch) != 0
+                    && launcher.launch(launch) == NestLauncher.Outcome.DONE) {
+                return fused;
+            }
+        }
+        return null;
+    }
+
+    private LaunchFunction.Action replacement(NestLauncher.Outcome outcome) {
+        LaunchFunction.Action action = replacements.get(outcome);
+        if (action == null) {
+            Supplier<Step> other =
+                    switch (outcome) {
+                        case HOST_LOOP -> Objects.requireNonNull(step.driven());
+                        case DISTRIBUTE -> step.distributed();
+                        case APART -> step.apart();
+                        default -> step.cautious();
+                    };
+            action = function.link(List.of(other.get()));
+            replacements.put(outcome, action);
+        }
+        return action;
+    }
+}

@@ -1,0 +1,48 @@
+package org.accrun.runtime.region;
+
+import java.util.concurrent.Executor;
+
+import org.accrun.runtime.device.CompiledKernel;
+import java.util.concurrent.CompletableFuture;
+import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.observe.Event;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.runtime.observe.Observer;
+import org.accrun.runtime.device.PendingKernel;
+import org.accrun.runtime.report.Tally;
+
+/** Compiles the kernels of regions: on other threads where the device allows, so that the program meets the next meanwhile. */
+final class Compilations {
+    private Compilations() {}
+
+    static CompiledKernel begin(Kernel kernel, RegionContext context) {
+        DeviceMemory memory = context.memory();
+        RegionState region = context.region();
+        Executor compilers = memory.isEager() || memory.observer() != null ? null : memory.device().compilers();
+        if (compilers != null) {
+            return new PendingKernel(CompletableFuture.supplyAsync(() -> compile(kernel, memory, region), compilers));
+        }
+        Tally outer = context.queue().charge(memory.waiting().compiling());
+        try {
+            return compile(kernel, memory, region);
+        } finally {
+            context.queue().charge(outer);
+        }
+    }
+
+    private static CompiledKernel compile(Kernel kernel, DeviceMemory memory, RegionState region) {
+        long start = System.nanoTime();
+        try {
+            CompiledKernel compiled = memory.device().compile(kernel);
+            double seconds = (System.nanoTime() - start) / 1e9;
+            region.record().compiled(compiled.route(), seconds);
+            if (memory.observer() instanceof Observer observer) {
+                observer.on(new Event.Compiled(memory, kernel, compiled, seconds));
+            }
+            return compiled;
+        } catch (Failure failure) {
+            throw failure.at(region.position());
+        }
+    }
+}
