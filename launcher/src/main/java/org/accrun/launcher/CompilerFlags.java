@@ -58,6 +58,11 @@ final class CompilerFlags {
         return new CompileOptions(forClang, libraries, libraryDirectories, isManaged());
     }
 
+    /** Whether any of them has an effect only on compiling or linking. */
+    boolean needCompiler() {
+        return !forClang.isEmpty() || !libraries.isEmpty() || !libraryDirectories.isEmpty();
+    }
+
     private boolean isManaged() {
         return !offloading.isEmpty()
                 && Offloading.asksForManagedMemory(

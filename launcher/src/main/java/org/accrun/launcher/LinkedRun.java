@@ -28,6 +28,7 @@ final class LinkedRun {
 
     private final Map<Long, String> names = new HashMap<>();
     private final Payload payload;
+    private CompilerFlags flags = new CompilerFlags();
 
     LinkedRun(long first) {
         List<Payload> loaded = new ArrayList<>();
@@ -57,16 +58,16 @@ final class LinkedRun {
         return names;
     }
 
-    /** Loads the program into its context. */
+    /** Loads the program into the context that {@link #newContext} has made. */
     Value load(Context context) {
         String file = Frontend.fileOf(payload.bytes(), Payload.EXTENSION).toString();
-        return context.eval(Contexts.source(List.of(file), new CompilerFlags()));
+        return context.eval(Contexts.source(List.of(file), flags));
     }
 
     /** {@code arguments} are those of {@code main}, or none if native code has the {@code main}. */
     Context newContext(List<String> arguments) {
         RunCommand options = new RunCommand(arguments.stream().skip(1).toList(), false);
-        options.takeOptions(Words.split(System.getenv().getOrDefault(OPTIONS, "")));
+        flags = options.takeOptions(Words.split(System.getenv().getOrDefault(OPTIONS, "")));
         Context.Builder builder = options.builder()
                 .option("openacc.OwnsProcess", String.valueOf(!arguments.isEmpty()))
                 .option("openacc.Name", arguments.isEmpty() ? "" : arguments.getFirst())

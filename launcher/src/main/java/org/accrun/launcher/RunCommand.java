@@ -146,8 +146,8 @@ final class RunCommand implements Callable<Integer> {
         }
     }
 
-    /** Takes the options of a linked file, whose command line is its own. */
-    void takeOptions(List<String> words) {
+    /** Takes the options of a linked file, whose command line is its own, and returns the flags among them. */
+    CompilerFlags takeOptions(List<String> words) {
         try {
             new CommandLine(this)
                     .setExpandAtFiles(false)
@@ -160,6 +160,12 @@ final class RunCommand implements Callable<Integer> {
         if (!files.isEmpty()) {
             throw Failure.program(Position.UNKNOWN, LinkedRun.OPTIONS + ": '" + files.getFirst() + "' is no option");
         }
+        if (flags.needCompiler()) {
+            throw Failure.program(
+                    Position.UNKNOWN,
+                    "-D, -U, -I, -std, -l and -L cannot change a program that is linked; give them to `accrun cc`");
+        }
+        return flags;
     }
 
     boolean namesDevice() {

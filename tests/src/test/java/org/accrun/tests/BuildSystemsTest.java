@@ -54,6 +54,18 @@ class BuildSystemsTest {
     }
 
     @Test
+    void aLinkedProgramObeysOrRefusesEachFlagAmongItsOptions() throws Exception {
+        Path source = Path.of("programs/memory/managed_present.c").toAbsolutePath();
+        shell.succeed("accrun cc -o present '" + source + "'");
+        assertEquals(
+                new Outcome(0, Files.readString(source.resolveSibling("managed_present.out")), ""),
+                shell.run("ACCRUN_OPTIONS='--device=opencl -gpu=managed' ./present"));
+        Outcome refused = shell.run("ACCRUN_OPTIONS=-DN=8 ./present");
+        assertEquals(1, refused.status());
+        assertTrue(refused.errors().contains("give them to `accrun cc`"), refused.errors());
+    }
+
+    @Test
     void aFailedLinkNamesTheLineAndLeavesNoOutput() throws Exception {
         Outcome outcome = shell.run("accrun cc -o lonely spare.c");
         assertEquals(1, outcome.status());
