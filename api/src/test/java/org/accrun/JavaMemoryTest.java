@@ -1,5 +1,6 @@
 package org.accrun;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -11,7 +12,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -31,6 +36,56 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Java's memory in regions, on a device that shares it and on one that has its own. */
 class JavaMemoryTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"", "int main(void) {}"})
+    @SuppressWarnings("restricted")
+    void javaCannotTellThatDataStaysOnTheDevice(String rest) throws ReflectiveOperationException {
+        String source = """
+                #include <stdlib.h>
+                static void count(double *x) {
+                    for (int step = 0; step < 3; step++) {
+                #pragma acc parallel loop
+                        for (int i = 0; i < 10000; i++) x[i] += 1;
+                    }
+                }
+                double *advance(double *x, void (*observer)(double *)) {
+                    static double *own;
+                    if (!own) own = calloc(10000, sizeof *own);
+                    count(own), observer(own), count(own), count(x);
+                    return own;
+                }
+                """;
+        try (Context context = Library.on("opencl").build();
+                Arena arena = Arena.ofConfined()) {
+            MemorySegment observer = Linker.nativeLinker()
+                    .upcallStub(
+                            MethodHandles.lookup()
+                                    .findStatic(
+                                            JavaMemoryTest.class,
+                                            "doubleFirst",
+                                            MethodType.methodType(void.class, MemorySegment.class)),
+                            FunctionDescriptor.ofVoid(ADDRESS.withTargetLayout(JAVA_DOUBLE)),
+                            arena);
+            Observed c = OpenAcc.bind(context.eval("openacc", source + rest), Observed.class);
+            double[] x = new double[10000];
+            MemorySegment own = c.advance(x, observer).reinterpret(8);
+            assertEquals(9, own.get(JAVA_DOUBLE, 0));
+            own.set(JAVA_DOUBLE, 0, 100);
+            x[0] *= 10;
+            c.advance(x, observer);
+            assertEquals(209, own.get(JAVA_DOUBLE, 0));
+            assertEquals(33, x[0]);
+        }
+    }
+
+    interface Observed {
+        MemorySegment advance(double[] x, MemorySegment observer);
+    }
+
+    static void doubleFirst(MemorySegment x) {
+        x.set(JAVA_DOUBLE, 0, 2 * x.get(JAVA_DOUBLE, 0));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"multicore", "opencl"})
     void everyKindOfMemoryGivesTheSameNumbers(String device) {

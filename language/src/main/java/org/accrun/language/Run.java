@@ -17,6 +17,7 @@ import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.Frontend;
+import org.accrun.frontend.Libraries;
 import org.accrun.frontend.ProgramFile;
 import org.accrun.language.calls.Calls;
 import org.accrun.language.calls.Members;
@@ -114,6 +115,9 @@ final class Run {
                         "clang discarded any OpenACC directives of this bitcode, so it runs on the host; "
                                 + "`accrun compile -o prog.bc FILE...` keeps them"));
             }
+            if (inputs.options().managed() && !file.isManaged()) {
+                Libraries.warnOfManagedMemory(file.libraries(), this::tell);
+            }
             if (file.isManaged() || inputs.options().managed()) {
                 runtime.manageHeap();
             }
@@ -156,6 +160,10 @@ final class Run {
     /** A run of {@code main} never needs them. */
     Members members() {
         if (members == null) {
+            if (host.hasMain()) {
+                // Such a program takes every function pointer for one of its own, and Java may pass it others.
+                runtime.watch().uncheckedBegins(true);
+            }
             members = new Members(calls, Objects.requireNonNull(file));
         }
         return members;
@@ -203,6 +211,7 @@ final class Run {
         try {
             runtime.watch().resume();
             stop = Stop.exit(code.getAsInt());
+            runtime.watch().processEnds();
             runtime.finish();
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
             stop = explain(thrown);

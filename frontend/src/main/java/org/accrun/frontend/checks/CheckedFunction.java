@@ -44,7 +44,9 @@ final class CheckedFunction {
         forEachPoint((point, _) -> {
             placement.at(point).forEach(check -> switchFor(point, check.access()));
             for (Effect effect : others.getOrDefault(point, List.of())) {
-                if (effect instanceof Effect.TouchBlock || effect instanceof Effect.TouchBehind) {
+                if (effect instanceof Effect.TouchBlock
+                        || effect instanceof Effect.TouchBehind
+                        || effect instanceof Effect.TouchListed) {
                     switchFor(point, effect instanceof Effect.TouchBlock touch ? touch.access() : Effect.WRITE);
                 }
             }
@@ -138,6 +140,14 @@ final class CheckedFunction {
                         switchFor(point, Effect.WRITE).on(),
                         () -> code.add("call void @__accrun_touch_behind(ptr " + code.operand(object) + ", i64 " + bytes
                                 + ")"));
+            case Effect.TouchListed(Value format, Value list, boolean scans) ->
+                when(
+                        switchFor(point, Effect.WRITE).on(),
+                        () -> code.add("call void @__accrun_touch_listed(ptr " + code.operand(format) + ", ptr "
+                                + code.operand(list) + ", i32 " + (scans ? 1 : 0) + ")"));
+            case Effect.StartsList(Value list) ->
+                afterwards.add(
+                        "call void @__accrun_touch_block(ptr " + code.operand(list) + ", i32 " + Effect.READ + ")");
             case Effect.Escape(Value pointer) ->
                 code.add("call void @__accrun_escape(ptr " + code.pointer(pointer) + ")");
             case Effect.Unchecked(boolean leaks) ->
@@ -154,6 +164,9 @@ final class CheckedFunction {
                 afterwards.add(
                         "call void @__accrun_unchecked_ends(i32 " + code.let("zext i1 " + foreign + " to i32") + ")");
             }
+            case Effect.Publishes _ ->
+                code.add("call void @__accrun_unchecked_ends(i32 " + code.let("call i32 @__accrun_unchecked(i32 0)")
+                        + ")");
             case Effect.Waits _ -> {
                 code.add("call void @__accrun_pause()");
                 afterwards.add("call void @__accrun_resume()");

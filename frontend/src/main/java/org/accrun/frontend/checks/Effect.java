@@ -20,6 +20,12 @@ sealed interface Effect {
     /** It is given a small object, and may touch what the words of that point to. */
     record TouchBehind(Value object, long bytes) implements Effect {}
 
+    /** It prints or scans what a format names of a {@code va_list}. */
+    record TouchListed(Value format, Value list, boolean scans) implements Effect {}
+
+    /** It fills a {@code va_list}. Sulong keeps the arguments in objects, whose addresses no check can take, until the list's is taken. */
+    record StartsList(Value list) implements Effect {}
+
     /** It may keep the pointer, and use it at any time. */
     record Escape(Value pointer) implements Effect {}
 
@@ -32,6 +38,9 @@ sealed interface Effect {
 
     /** It calls through a pointer, which may lead to such code. */
     record PerhapsUnchecked(Value callee, List<Value> pointers) implements Effect {}
+
+    /** It may let a thread without checks go on, which can use any pointer that native code has learnt. */
+    record Publishes() implements Effect {}
 
     /** It waits for another thread or for a time, and touches nothing meanwhile. */
     record Waits() implements Effect {}

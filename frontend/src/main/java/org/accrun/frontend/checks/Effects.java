@@ -28,6 +28,7 @@ final class Effects {
     private static final long UNWATCHED_BYTES = 16;
 
     private static final Pattern STREAM_HEADER = Pattern.compile(".*/c\\+\\+/.*(streambuf|locale|stream).*");
+    private static final Set<String> SETS_BUFFER = Set.of("setg", "setp");
     private static final Set<String> ORDERED = Set.of("atomic", "volatile", "fence", "asm");
 
     private final LlvmModule module;
@@ -37,9 +38,6 @@ final class Effects {
 
     /** A pointer to a function may lead out of the program. */
     private final boolean open;
-
-    /** What a function of the program's may do through its variable arguments, by handing them to the C library. */
-    private final int throughList;
 
     Effects(LlvmModule module, LibraryCalls libraries, Map<String, Body> bodies) {
         this.module = module;
@@ -53,18 +51,11 @@ final class Effects {
                 .filter(mention -> !mention.called())
                 .map(Names.Mention::name)
                 .collect(Collectors.toSet());
-        List<LlvmFunction> declared = module.functions().stream()
-                .filter(function -> !function.isDefined())
-                .toList();
-        this.open = declared.stream()
-                .anyMatch(function -> function.name().equals("@dlsym")
-                        || (addressTaken.contains(function.name()) && LibraryCalls.touchesMemory(function))
-                        || (LibraryCalls.isForeign(Names.plain(function.name()))
-                                && libraries.leaks(Names.plain(function.name()))));
-        this.throughList =
-                declared.stream().anyMatch(function -> function.name().matches(".*v[fs]?scanf"))
-                        ? Effect.WRITE
-                        : Effect.READ;
+        this.open = libraries.meetsNativeCode()
+                || module.functions().stream()
+                        .anyMatch(function -> !function.isDefined()
+                                && addressTaken.contains(function.name())
+                                && LibraryCalls.touchesMemory(function));
         findLoud(bodies);
     }
 
@@ -107,10 +98,12 @@ final class Effects {
                 || !Collections.disjoint(instruction.modifiers(), ORDERED);
     }
 
-    /** The program's own functions that a call through a pointer may mean. */
+    /** The functions that a call through a pointer may mean, and that have checks or need none. */
     List<String> ownTargets(Instruction call) {
         return module.functions().stream()
-                .filter(function -> function.isDefined() && addressTaken.contains(function.name()))
+                .filter(function -> addressTaken.contains(function.name()))
+                .filter(function -> function.isDefined()
+                        || !(function.name().startsWith("@_") || LibraryCalls.touchesMemory(function)))
                 .filter(function -> function.signature().variadic()
                         || function.signature().parameters().size()
                                 == call.arguments().size())
@@ -123,9 +116,7 @@ final class Effects {
         List<Effect> effects =
                 switch (instruction.opcode()) {
                     case "load" -> List.of(touch(instruction.operand(0), instruction.type(), Effect.READ));
-                    case "store" ->
-                        List.of(touch(
-                                instruction.operand(1), instruction.operand(0).type(), Effect.WRITE));
+                    case "store" -> ofStore(instruction);
                     case "atomicrmw", "cmpxchg" ->
                         List.of(touch(
                                 instruction.operand(0), instruction.operand(1).type(), Effect.WRITE));
@@ -145,6 +136,16 @@ final class Effects {
                 .toList();
     }
 
+    /** A stream buffer may be set over the program's own memory, which libc++ then reads and writes at any time. */
+    private static List<Effect> ofStore(Instruction store) {
+        Value value = store.operand(0);
+        Effect touch = touch(store.operand(1), value.type(), Effect.WRITE);
+        return LibraryCalls.isPointer(value)
+                        && SETS_BUFFER.contains(store.location().node("scope").text("name"))
+                ? List.of(touch, new Effect.Escape(value))
+                : List.of(touch);
+    }
+
     private List<Effect> ofCall(Instruction call) {
         List<Effect> effects = new ArrayList<>();
         call.parameters().stream()
@@ -160,11 +161,8 @@ final class Effects {
                         call.operand(0),
                         arguments.stream().filter(LibraryCalls::isPointer).toList()));
             }
-        } else if (module.function(name).filter(LlvmFunction::isDefined).orElse(null) instanceof LlvmFunction own) {
-            int fixed = Math.min(arguments.size(), own.signature().parameters().size());
-            effects.addAll(LibraryCalls.touching(arguments.subList(fixed, arguments.size()), throughList));
-        } else if (module.global(name).isEmpty()) {
-            effects.addAll(libraries.effects(Names.plain(name), call));
+        } else if (!module.defines(name) && module.global(name).isEmpty()) {
+            effects.addAll(libraries.effects(Names.plain(name), call, module));
         }
         return effects;
     }

@@ -27,6 +27,7 @@ public final class HostChecks {
             declare void @__accrun_check(i64, i64, i64, i32) nounwind
             declare void @__accrun_touch_block(ptr, i32) nounwind
             declare void @__accrun_touch_behind(ptr, i64) nounwind
+            declare void @__accrun_touch_listed(ptr, ptr, i32) nounwind
             declare void @__accrun_escape(ptr) nounwind
             declare i32 @__accrun_unchecked(i32) nounwind
             declare void @__accrun_unchecked_ends(i32) nounwind

@@ -1,11 +1,14 @@
 package org.accrun.frontend.checks;
 
 import java.lang.foreign.Linker;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.accrun.frontend.elf.Boundary;
+import org.accrun.frontend.elf.BuiltIns;
 import org.accrun.frontend.host.SharedVariables;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
@@ -28,16 +31,17 @@ final class LibraryCalls {
 
     /** These keep no pointer and follow none. */
     private static final Pattern WRITING = Pattern.compile(
-            "v?(s|sn|as|sw)printf|__v?sn?printf_chk|(__isoc\\d+_)?(v?[fs]?scanf|(str|wcs)to(d|f|ld|u?ll?|[ui]max))|(str|stp|wcs)n?(cpy|cat)|strxfrm|strerror_r"
-                    + "|w?mem(cpy|move|set|ccpy|pcpy)|bzero|bcopy|fgets|getline|getdelim|qsort|bsearch|posix_memalign|rand_r|[ejn]rand48|\\w+48_r"
+            "(v?(s|sn|as)|sw)printf|__v?sn?printf_chk|(__isoc\\d+_)?(v?[fs]?scanf|(str|wcs)to(d|f|ld|u?ll?|[ui]max))|(str|stp|wcs)n?(cpy|cat)|strxfrm|strerror_r"
+                    + "|w?mem(cpy|move|set|ccpy|pcpy)|bzero|bcopy|fgets|getline|getdelim|qsort|bsearch|posix_memalign|rand_r|[ejn]rand48|([dejlmns]rand|seed|lcong)48_r"
                     + "|(frexp|modf|sincos|remquo|lgamma)[fl]?(_r)?|time|times|gettimeofday|clock_get(time|res)|timespec_get|getrusage|[gs]etrlimit"
-                    + "|mktime|strftime|(localtime|gmtime)_r|[fl]?stat(64)?|getcwd|gethostname|uname|realpath|mkstemp|pipe|f[gs]etpos|sig(action|\\w+set)"
-                    + "|getopt(_long)?|mb\\w+|wc\\w+mb|nanosleep|clock_nanosleep|munmap|__atomic_.*|pthread_(create|join|attr_\\w+|key_create)"
+                    + "|mktime|strftime|(localtime|gmtime)_r|[fl]?stat(64)?|getcwd|gethostname|uname|realpath|mkstemp|pipe|f[gs]etpos|sig(action|(empty|fill|add|del)set)"
+                    + "|getopt(_long)?|mb(r?len|r?towc|stowcs|sinit)|wcr?tomb|nanosleep|clock_nanosleep|munmap|__atomic_.*|pthread_(create|join|attr_\\w+|key_create)"
                     + "|(_ZNK?|_Z)St.*");
 
     /** These use their arguments after other threads have run, so what those lie in cannot be watched. */
     private static final Pattern SYNCHRONISING = Pattern.compile(
-            "(pthread_(mutex|cond|barrier|rwlock|spin|once)|sem_|mtx_|cnd_).*|_ZNK?St3__1\\d+\\w*(mutex|condition_variable|atomic_(wait|notify|monitor)|call_once).*");
+            "pthread_(mutex|cond|barrier|rwlock|spin|once).*|(sem|mtx|cnd)_(init|destroy|post|getvalue|signal|broadcast|(try|timed|un)?(wait|lock))"
+                    + "|_ZNK?St3__1\\d+\\w*(mutex|condition_variable|atomic_(wait|notify|monitor)|call_once).*");
 
     private static final Pattern WAITING = Pattern.compile(
             "pthread_(join|barrier_wait|cond_(timed|clock)?wait)|sem_(timed)?wait|u?sleep|(clock_)?nanosleep|pause"
@@ -45,19 +49,33 @@ final class LibraryCalls {
 
     /** No other thread's directive is ordered by these, and they call nothing back. */
     private static final Pattern QUIET = Pattern.compile(
-            "llvm\\..*|__accrun_(local|surrogate)|(m|c|re|aligned_)alloc|free|posix_memalign|_Z[nd].*|v?(f|s|sn)?printf|f?put(s|c|char)|w?mem\\w+|bcmp|str\\w+|ato\\w+"
+            "llvm\\..*|__accrun_(local|surrogate)|(m|c|re|aligned_)alloc|free|posix_memalign|_Z(n[wa]|d[la]).*|v?(f|s|sn)?printf|f?put(s|c|char)|w?mem\\w+|bcmp|str\\w+|ato\\w+"
                     + "|\\w*rand\\w*|(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[lt]gamma|fmod|remainder|frexp|ldexp|modf|l?l?(round|rint))[fl]?"
                     + "|(is|to)(upper|lower|alpha|alnum|digit|space)|__errno_location|__(mul|div)[sdx]c3|abort|__assert_fail|__cxa_(allocate_exception|free_exception|throw|rethrow|begin_catch|end_catch)"
                     + "|__dynamic_cast|_ZSt9terminatev|_ZSt\\d+__throw_.*|_ZNK?St3__1(12basic_string|12__next_prime|6__sort|9to_string).*|_ZNSt(11logic|13runtime)_error.*");
 
     private static final Pattern RUNTIME = Pattern.compile(
-            "llvm\\..*|(__accrun|__kmpc|acc|omp)_.*|free|_Z[nd].*|pthread_([gs]etspecific|exit)|__gxx_personality_v0");
+            "llvm\\..*|(__accrun|__kmpc)_.*|free|_Z(n[wa]|d[la]).*|pthread_([gs]etspecific|exit)|__gxx_personality_v0");
+
+    /** The compiler's and the C library's own names, which those of Fortran's modules only resemble. */
+    private static final Pattern RESERVED = Pattern.compile("__(?!\\w+_MOD_).*");
+
+    /** Their last two parameters are a format and a {@code va_list}. */
+    private static final Pattern TAKING_LIST =
+            Pattern.compile("(__isoc\\d+_|__)?v((f|d|s|sn|as)?printf(_chk)?|[fs]?scanf|(warn|err)x?)");
+
+    /** With this conversion, {@code printf} writes through an argument. */
+    private static final Pattern COUNTING = Pattern.compile("%[hljzt]*n");
+
+    private static final Pattern OF_CXX_LIBRARY = Pattern.compile("@_Z(T|N?St).*");
 
     private final LlvmModule unoptimised;
     private final Map<String, Boolean> leaking = new HashMap<>();
 
     /** Native code and the program share a variable that may hold a pointer. */
     private final boolean sharesPointers;
+
+    private final boolean meetsNativeCode;
 
     /** {@code unoptimised} still has the types of the functions that it declares. */
     LibraryCalls(LlvmModule unoptimised) {
@@ -67,19 +85,38 @@ final class LibraryCalls {
                         && (SharedVariables.isShared(global, unoptimised)
                                 || (global.initializer().isEmpty()
                                         && isForeign(Names.plain(global.name()))
-                                        && !global.name().startsWith("@_Z")
+                                        && !OF_CXX_LIBRARY
+                                                .matcher(global.name())
+                                                .matches()
                                         && !global.name().contains("mpi_"))));
+        this.meetsNativeCode = sharesPointers
+                || !unoptimised.defines("@main")
+                || unoptimised.functions().stream().anyMatch(this::joinsNativeCode);
+    }
+
+    /** Whether code without checks may come to hold any of the program's pointers, and give it pointers to functions. */
+    boolean meetsNativeCode() {
+        return meetsNativeCode;
+    }
+
+    private boolean joinsNativeCode(LlvmFunction function) {
+        String name = Names.plain(function.name());
+        return function.isDefined() ? Boundary.isEntry(name) : name.equals("dlsym") || (isForeign(name) && leaks(name));
     }
 
     static boolean isQuiet(String name) {
-        return QUIET.matcher(name).matches();
+        return QUIET.matcher(name).matches() && !isForeign(name);
+    }
+
+    private static boolean isOfRuntime(String name) {
+        return RUNTIME.matcher(name).matches() || BuiltIns.isRoutine(name);
     }
 
     /** Whether it comes from a library of the user's. */
     static boolean isForeign(String name) {
-        return !RUNTIME.matcher(name).matches()
+        return !isOfRuntime(name)
                 && !isListed(name)
-                && !name.startsWith("__")
+                && !RESERVED.matcher(name).matches()
                 && Linker.nativeLinker().defaultLookup().find(name).isEmpty();
     }
 
@@ -93,7 +130,7 @@ final class LibraryCalls {
     static boolean touchesMemory(LlvmFunction function) {
         String name = Names.plain(function.name());
         return isForeign(name)
-                || (!RUNTIME.matcher(name).matches()
+                || (!isOfRuntime(name)
                         && !name.startsWith("_Z")
                         && !name.startsWith("__cxa_")
                         && !name.endsWith("close")
@@ -101,20 +138,38 @@ final class LibraryCalls {
                                 .anyMatch(parameter -> isPointer(parameter.value())));
     }
 
-    List<Effect> effects(String name, Instruction call) {
+    /** {@code module} holds the call. */
+    List<Effect> effects(String name, Instruction call, LlvmModule module) {
         List<Value> arguments = call.arguments();
         List<Effect> effects = new ArrayList<>(sized(name.replaceFirst("^llvm\\.(mem[a-z]+)\\..*", "$1"), arguments));
         if (name.equals("pthread_exit")) {
             return List.of(new Effect.Waits());
-        } else if (!effects.isEmpty() || RUNTIME.matcher(name).matches()) {
+        } else if (name.startsWith("llvm.va_start") || name.startsWith("llvm.va_copy")) {
+            return List.of(new Effect.StartsList(arguments.getFirst()));
+        } else if (!effects.isEmpty() || isOfRuntime(name)) {
+            return effects;
+        }
+        if (arguments.stream().anyMatch(argument -> isForeignFunction(argument, module))) {
+            arguments.stream()
+                    .filter(LibraryCalls::isPointer)
+                    .forEach(pointer -> effects.add(new Effect.Escape(pointer)));
+            effects.add(new Effect.Unchecked(true));
             return effects;
         }
         List<Value> pointers = (name.equals("pthread_create") ? arguments.subList(0, 1) : arguments)
                 .stream().filter(LibraryCalls::isPointer).toList();
         if (SYNCHRONISING.matcher(name).matches()) {
             pointers.forEach(pointer -> effects.add(new Effect.Escape(pointer)));
+            if (meetsNativeCode) {
+                effects.add(new Effect.Publishes());
+            }
         } else if (isListed(name)) {
-            effects.addAll(touching(pointers, READING.matcher(name).matches() ? Effect.READ : Effect.WRITE));
+            boolean reads = READING.matcher(name).matches() && !(name.contains("printf") && counts(pointers, module));
+            effects.addAll(touching(pointers, reads ? Effect.READ : Effect.WRITE));
+            if (TAKING_LIST.matcher(name).matches() && arguments.size() >= 2) {
+                effects.add(new Effect.TouchListed(
+                        arguments.get(arguments.size() - 2), arguments.getLast(), name.endsWith("scanf")));
+            }
             call.parameters().stream()
                     .filter(parameter -> name.contains("basic_string")
                             && parameter.dereferenceable() > 0
@@ -131,6 +186,21 @@ final class LibraryCalls {
             effects.add(new Effect.Waits());
         }
         return effects;
+    }
+
+    /** Such as what {@code qsort} or {@code pthread_create} is to call. */
+    private static boolean isForeignFunction(Value value, LlvmModule module) {
+        return value instanceof Value.Global(String name)
+                && module.function(name).isPresent()
+                && !module.defines(name)
+                && isForeign(Names.plain(name));
+    }
+
+    private static boolean counts(List<Value> arguments, LlvmModule module) {
+        return arguments.stream()
+                .flatMap(argument -> module.string(argument).stream())
+                .anyMatch(format -> COUNTING.matcher(new String(format, StandardCharsets.ISO_8859_1))
+                        .find());
     }
 
     static List<Effect> touching(List<Value> arguments, int access) {
@@ -177,7 +247,7 @@ final class LibraryCalls {
     }
 
     /** Whether a function's prototype lets it reach memory other than what its arguments point into. */
-    boolean leaks(String name) {
+    private boolean leaks(String name) {
         return leaking.computeIfAbsent(name, _ -> {
             if (name.startsWith("MPI_") || name.startsWith("PMPI_")) {
                 return false; // its buffers are void *, and hold numbers
@@ -198,6 +268,8 @@ final class LibraryCalls {
         String tag = type.text("tag");
         if (!type.exists() || type.is("DISubroutineType")) {
             return behind;
+        } else if (behind && type.text("name").matches("u?intptr_t")) {
+            return true;
         } else if (tag.endsWith("pointer_type") || tag.endsWith("reference_type")) {
             return behind || leadsToPointers(type.node("baseType"), true);
         } else if (type.is("DICompositeType") && !tag.equals("DW_TAG_array_type")) {

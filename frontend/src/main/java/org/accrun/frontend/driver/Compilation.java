@@ -16,7 +16,6 @@ import org.accrun.frontend.ProgramLinker;
 import org.accrun.frontend.SourceCompiler;
 import org.accrun.frontend.Support;
 import org.accrun.frontend.Workspace;
-import org.accrun.frontend.elf.BuiltIns;
 import org.accrun.frontend.elf.StandIns;
 import org.accrun.frontend.elf.Unit;
 
@@ -82,8 +81,7 @@ final class Compilation {
         Path bitcode = input.language() == Input.Language.BITCODE ? source : compiler.compile(source, kind());
         Unit unit = unit(bitcode);
         String ir = Workspace.read(workspace.make("ll", "llvm-dis", List.of(), bitcode));
-        return workspace.make(
-                "o", "clang", NATIVE, workspace.write("ll", StandIns.of(ir, unit, new BuiltIns(support.headers()))));
+        return workspace.make("o", "clang", NATIVE, workspace.write("ll", StandIns.of(ir, unit)));
     }
 
     private Unit unit(Path bitcode) throws IOException {

@@ -18,7 +18,6 @@ import org.accrun.frontend.Support;
 import org.accrun.frontend.Words;
 import org.accrun.frontend.Workspace;
 import org.accrun.frontend.elf.Boundary;
-import org.accrun.frontend.elf.BuiltIns;
 import org.accrun.frontend.elf.Descriptor;
 import org.accrun.frontend.elf.ElfFile;
 import org.accrun.frontend.elf.Payload;
@@ -66,8 +65,7 @@ final class Link {
                         file.exports(),
                         libraries.exports(),
                         map::isUsedNatively,
-                        map::isDefinedNatively),
-                new BuiltIns(support.headers()));
+                        map::isDefinedNatively));
         Unit own = module(boundary, units).with(Unit.Fact.NAME, name).with(Unit.Fact.LIBRARIES, needed(file, map));
         if (own.has(Unit.Fact.MANAGED)) {
             Libraries.warnOfManagedMemory(file.needed(), workspace.warnings());
@@ -90,7 +88,7 @@ final class Link {
     /** A library is known by the name that others need it under. */
     private String name(ElfFile file) throws IOException {
         byte[] soname = file.soname(String.valueOf(output.getFileName())).getBytes(StandardCharsets.UTF_8);
-        return request.shared ? "__accrun_library_" + HexFormat.of().formatHex(soname) : Unit.PROGRAM;
+        return request.shared ? Unit.LIBRARY + HexFormat.of().formatHex(soname) : Unit.PROGRAM;
     }
 
     private String merged(List<Unit> units) throws IOException {

@@ -50,11 +50,11 @@ public final class Boundary {
     private final StringBuilder entries = new StringBuilder();
     private final String text;
 
-    public Boundary(String ir, Resolution resolution, BuiltIns builtIns) {
+    public Boundary(String ir, Resolution resolution) {
         this.module = new LlvmModule(ir);
         this.resolution = resolution;
         this.types = ir.lines().filter(line -> line.startsWith("%")).toList();
-        for (Symbol symbol : Symbol.allOf(module, builtIns)) {
+        for (Symbol symbol : Symbol.allOf(module)) {
             if (symbol.isOffered() && !symbol.name().equals("@main")) {
                 offered.put(symbol.name(), symbol);
             } else if (needsFrame(symbol)) {
@@ -64,6 +64,11 @@ public final class Boundary {
             }
         }
         text = module.print(this::function, this::variable) + entries;
+    }
+
+    /** Whether native code calls the program through this function. */
+    public static boolean isEntry(String function) {
+        return function.startsWith(Unit.PROGRAM + ".") || function.startsWith(Unit.LIBRARY);
     }
 
     /** The IR of the file's module. */

@@ -1,13 +1,14 @@
 package org.accrun.frontend.elf;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.HashSet;
-import java.util.List;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The symbols that the runtime, Sulong and its libc++ define, of which the system's linker must not hear. A prefix would not
@@ -20,19 +21,27 @@ public final class BuiltIns {
                     // Whatever is in the namespaces std and __cxxabiv1, the types of the language, and new and delete.
                     + "|_Z(T[VISTC]|GV|T[hv][\\dn_]+)?Z?N?[rVKRO]*(S[tabsiod]|10__cxxabiv1).*|_ZT[IS]P?K?([a-z]|D.)|_Z(n[wa]|d[la]).*");
 
-    private final Set<String> routines = new HashSet<>();
+    private static final Set<String> ROUTINES = Stream.of("openacc.h", "acc_prof.h", "omp.h")
+            .flatMap(header -> ROUTINE.matcher(read(header)).results())
+            .map(routine -> routine.group(1))
+            .collect(Collectors.toSet());
 
-    /** {@code headers} is the directory of accrun's own. */
-    public BuiltIns(Path headers) throws IOException {
-        for (String header : List.of("openacc.h", "acc_prof.h", "omp.h")) {
-            Matcher routine = ROUTINE.matcher(Files.readString(headers.resolve(header)));
-            while (routine.find()) {
-                routines.add(routine.group(1));
-            }
+    private BuiltIns() {}
+
+    private static String read(String header) {
+        try (InputStream in = BuiltIns.class.getResourceAsStream("/org/accrun/frontend/include/" + header)) {
+            return new String(Objects.requireNonNull(in, header).readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
-    boolean has(String symbol) {
-        return routines.contains(symbol) || LIBRARY.matcher(symbol).matches();
+    /** Whether it is a routine of OpenACC or OpenMP. */
+    public static boolean isRoutine(String symbol) {
+        return ROUTINES.contains(symbol);
+    }
+
+    static boolean has(String symbol) {
+        return isRoutine(symbol) || LIBRARY.matcher(symbol).matches();
     }
 }

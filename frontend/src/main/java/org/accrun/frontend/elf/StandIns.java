@@ -33,14 +33,14 @@ public final class StandIns {
     }
 
     /** The IR of the object for {@code unit}, whose own IR is {@code ir}. */
-    public static String of(String ir, Unit unit, BuiltIns builtIns) {
+    public static String of(String ir, Unit unit) {
         StandIns object = new StandIns(new LlvmModule(ir));
         ir.lines()
                 .filter(line -> line.startsWith("%") || line.startsWith("source_filename"))
                 .forEach(object.text::add);
         object.text.add("declare void @" + MARK + "(ptr, ptr)");
         object.want(MARK, ".globl");
-        Symbol.allOf(object.module, builtIns).forEach(object::add);
+        Symbol.allOf(object.module).forEach(object::add);
         object.text.section(Unit.SECTION, Unit.write(List.of(unit)));
         return object.text.finish();
     }

@@ -26,7 +26,7 @@ record Symbol(String name, List<String> keywords, boolean declared, Optional<Llv
 
     private static final Set<String> WEAK = Set.of("weak", "weak_odr", "common");
 
-    static List<Symbol> allOf(LlvmModule module, BuiltIns builtIns) {
+    static List<Symbol> allOf(LlvmModule module) {
         List<Symbol> symbols = new ArrayList<>();
         for (LlvmFunction function : module.functions()) {
             String header = function.lines().getFirst();
@@ -39,7 +39,7 @@ record Symbol(String name, List<String> keywords, boolean declared, Optional<Llv
             symbols.add(of(global, line, module));
             return line;
         });
-        symbols.removeIf(symbol -> symbol.name.startsWith("@llvm.") || builtIns.has(symbol.plain()));
+        symbols.removeIf(symbol -> symbol.name.startsWith("@llvm.") || BuiltIns.has(symbol.plain()));
         return symbols;
     }
 

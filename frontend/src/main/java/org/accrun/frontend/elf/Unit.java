@@ -31,6 +31,9 @@ public final class Unit {
     /** The name of a linked file that is no library. */
     public static final String PROGRAM = "__accrun_program";
 
+    /** How the name of a library's module begins. */
+    public static final String LIBRARY = "__accrun_library_";
+
     private static final int FORMAT = 1;
     private static final String SOURCE = "source ";
 

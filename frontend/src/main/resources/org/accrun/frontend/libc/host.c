@@ -15,6 +15,7 @@
 void __accrun_allocated(void *address, size_t bytes);
 void __accrun_freed(void *address);
 void __accrun_escape(void *address);
+void __accrun_touch_block(void *address, int access);
 
 static void *allocated(void *address, size_t bytes) {
     if (address) __accrun_allocated(address, bytes);
@@ -50,6 +51,7 @@ char *__accrun_tracked_strdup(const char *text) { return allocated(strdup(text),
 char *__accrun_tracked_strndup(const char *text, size_t most) { return allocated(strndup(text, most), strnlen(text, most) + 1); }
 
 ssize_t __accrun_tracked_getdelim(char **line, size_t *room, int delimiter, FILE *file) {
+    __accrun_touch_block(*line, 0);
     freed(*line);
     ssize_t length = getdelim(line, room, delimiter, file);
     allocated(*line, *room);
@@ -87,7 +89,7 @@ OPERATORS(_Zna, _Zda)
 /* The checks of host code. The runtime's class Marks describes the table, which has a bit for each byte. */
 
 void __accrun_touch(uintptr_t start, size_t bytes, int access);
-void __accrun_touch_block(void *address, int access);
+int __accrun_unchecked(int leaks);
 void __accrun_checked(void);
 void __accrun_pause(void);
 void __accrun_resume(void);
@@ -118,6 +120,28 @@ void __accrun_touch_behind(uintptr_t *object, size_t bytes) {
 
 void __accrun_unchecked_ends(int begun) {
     if (begun) __accrun_checked();
+}
+
+/* For vprintf, vscanf and their like. Where arguments are numbered, everything is given back. */
+void __accrun_touch_listed(const char *format, va_list given, int scans) {
+    va_list list;
+    va_copy(list, given);
+    for (const char *at = format; at && (at = strchr(at, '%')); at += *at != 0) {
+        int stars = 0, wide = 0;
+        for (at++; *at && strchr("0123456789.*#+- 'IhlLqjzt", *at); at++) stars += *at == '*', wide |= *at == 'L';
+        if (*at == '$') {
+            __accrun_unchecked_ends(__accrun_unchecked(1));
+            break;
+        }
+        if (!*at || *at == '%' || (scans ? stars : *at == 'm')) continue;
+        while (stars--) va_arg(list, int);
+        if (scans || strchr("sSn", *at)) __accrun_touch_block(va_arg(list, void *), scans || *at == 'n');
+        else if (!strchr("aAeEfFgG", *at)) va_arg(list, long);
+        else if (wide) va_arg(list, long double);
+        else va_arg(list, double);
+        if (scans && *at == '[' && at[1]) at = strchr(at + 2 + (at[1] == '^' && at[2]), ']') ?: "";
+    }
+    va_end(list);
 }
 
 /* The runtime counts the threads that run host code. */

@@ -133,6 +133,13 @@ public final class HostWatch {
         }
     }
 
+    /** The program is over, but a library's destructors are yet to run. */
+    public void processEnds() {
+        if (leaked) {
+            surrender();
+        }
+    }
+
     /** A thread starts, or goes on after {@link #pause}. */
     public void resume() {
         if (running.incrementAndGet() > 1) {

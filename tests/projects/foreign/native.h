@@ -1,0 +1,31 @@
+// A library without checks. Each function reads and writes an array that it has reached in another way.
+#include <semaphore.h>
+#include <stdint.h>
+
+struct View { int *data; };
+struct Handle { uintptr_t address; };
+
+long operator-(const View &);
+
+namespace native {
+extern long (*visitor)(int *);
+}
+
+extern "C" {
+long visit(int *);
+void keep(int *);
+long visit_kept();
+long visit_handle(Handle *);
+void keep_view(View *);
+void *visit_in_thread(void *);
+int by_first(const void *, const void *);
+void repeat(void (*)(int *), View *);
+void serve(View *, sem_t *asked, sem_t *answered);
+void show_at_end(View *);
+
+// These names resemble those of OpenACC, of the C library and of the compiler.
+long acc_visit(int *);
+long mtx_visit(View *);
+long mbuf_visit(View *);
+long __solver_MOD_visit();
+}
