@@ -26,6 +26,21 @@ static double total(const double *a, float weight, long count) {
     return sum;
 }
 
+typedef struct { int n; double *cells; } Matrix;
+
+/* Bounds that move, members that the host loads, and small data that travels with the launch. */
+static int eliminate(const Matrix *m, int k) {
+    double weights[4] = {k, 1, 2, 3};
+    int found = 0;
+#pragma acc parallel loop collapse(2)
+    for (int j = k + 1; j < m->n; j++)
+        for (int i = k + 1; i < m->n; i++) m->cells[j * m->n + i] -= 0.5 * m->cells[k * m->n + i];
+#pragma acc parallel loop copyin(weights) copy(found)
+    for (int i = k; i < m->n; i++)
+        if (m->cells[k * m->n + i] > weights[i % 4]) found = 1;
+    return found;
+}
+
 /* Data without a clause, which stays on the device while the host looks at parts of it. */
 static double unmapped(int n) {
     float *a = calloc(n * n, sizeof *a), **rows = malloc(n * sizeof *rows);
@@ -36,7 +51,7 @@ static double unmapped(int n) {
         for (int step = 0; step < 3; step++) {
 #pragma acc parallel loop
             for (int i = 0; i < n * n; i++) a[i] += 1;
-}
+        }
         if (round % 100 == 0) {
 #pragma acc data copy(rows[0:n][0:n])
             for (int step = 0; step < 20; step++) {
@@ -63,7 +78,7 @@ int main(int argc, char **argv) {
                 for (int i = 0; i < n; i++) a[j * n + i] = b[j * n + i] = i % 7 + step;
 #pragma acc wait(1)
             change = relax(a, b, n);
-            sum += total(b, 0.5f, n * n);
+            sum += total(b, 0.5f, n * n) + eliminate(&(Matrix){n, a}, step % (n - 1));
         }
 #pragma acc update self(b[0:n])
     }

@@ -20,7 +20,7 @@ public final class Allocations {
 
     private int count;
     private long levelsInUse;
-    private volatile long changes;
+    
     private volatile boolean managed;
 
     /** Makes all heap data present and coherent, as managed memory is. */
@@ -36,10 +36,7 @@ public final class Allocations {
         return managed && at(address) instanceof Allocation allocation && allocation.kind() == Allocation.Kind.HEAP;
     }
 
-    /** How many blocks have been added and removed. */
-    public long changes() {
-        return changes;
-    }
+    
 
     /** Adds a heap block. */
     public void add(long start, long bytes) {
@@ -75,7 +72,6 @@ public final class Allocations {
         if (starts[slot] == 0) {
             count++;
         }
-        changes = changes + 1;
         starts[slot] = start;
         sizes[slot] = bytes;
         levelsInUse |= 1L << level;
@@ -89,7 +85,6 @@ public final class Allocations {
             int level = Long.numberOfTrailingZeros(levels);
             int slot = slot(level, start >> level);
             if (starts[slot] == start) {
-                changes = changes + 1;
                 Allocation detail = details[slot];
                 vacate(slot);
                 return detail;

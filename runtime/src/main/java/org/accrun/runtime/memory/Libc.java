@@ -57,12 +57,20 @@ public final class Libc {
     }
 
     public static long malloc(long bytes) {
-        return (long) call(Heap.MALLOC, bytes);
-    }
+        try {
+    return (long) Heap.MALLOC.invokeExact(bytes);
+} catch (Throwable e) {
+    throw new IllegalStateException(e);
+}
+}
 
-    public static void free(long address) {
-        call(Heap.FREE, address);
+public static void free(long address) {
+    try {
+        Heap.FREE.invokeExact(address);
+    } catch (Throwable e) {
+        throw new IllegalStateException(e);
     }
+}
 
     public static void printf(MemorySegment format, long argument) {
         call(Printing.INTEGER, format.address(), argument);

@@ -42,7 +42,7 @@ final class Aliases {
             HostVariable.Kind kind = variables.kind(i);
             if (variables.isShared(i)
                     && !variables.use(i).inMemory()
-                    && (kind == HostVariable.Kind.SCALAR || kind == HostVariable.Kind.POINTER)) {
+                    && (kind == HostVariable.Kind.SCALAR || kind == HostVariable.Kind.POINTER || (kind == HostVariable.Kind.AGGREGATE && variables.use(i).written()))) {
                 Extent whole = Objects.requireNonNullElse(variables.storageOf(variables.address(i)), variables.extent(i));
                 candidates.add(new Candidate(i, variables.extent(i), whole));
                 storage.add(whole.start(), whole.end());

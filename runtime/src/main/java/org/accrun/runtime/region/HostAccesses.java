@@ -119,8 +119,7 @@ private static long load(Mapping copy, long address, Type type, RegionContext co
     private boolean isReadable(long address) {
         long page = address & -ReadablePages.PAGE;
         if (page != readablePage
-                && variables.containing(address) < 0
-                && program.allocations().containing(address) == null
+                && variables.storageOf(address) == null
                 && !program.pages().isReadable(address)) {
             return false;
         }
