@@ -1,5 +1,8 @@
 package org.accrun.runtime;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.accrun.runtime.rehearsal.Rehearsal;
+
 import org.accrun.runtime.execution.StoredRegions;
 
 import java.util.List;
@@ -29,7 +32,10 @@ import org.jspecify.annotations.Nullable;
  * that data to the code in {@code launch}, which drives a {@code device}.
  */
 public final class AccRuntime implements AutoCloseable {
-    private final Run run;
+    /** What the JVM has compiled serves every run in it. */
+private static final AtomicBoolean REHEARSED = new AtomicBoolean();
+
+private final Run run;
     private final EntryPoints entryPoints;
     private @Nullable CompletableFuture<Void> anticipation;
     private @Nullable Observer observer;
@@ -81,6 +87,10 @@ public final class AccRuntime implements AutoCloseable {
      * only if the program is sure to need one. A failure is left for the first use to meet again.
      */
     public void anticipate(boolean keepsData) {
+if (StoredRegions.spareCores() > 0 && !REHEARSED.getAndSet(true)) {
+    CompletableFuture<?> _ = CompletableFuture.runAsync(
+            Rehearsal::play, task -> Thread.ofPlatform().daemon().name("accrun-rehearse").start(task));
+}
         anticipation = CompletableFuture.runAsync(
                         () -> {
                             if (keepsData || !run.devices().isAutomatic()) {

@@ -14,7 +14,12 @@ import org.accrun.runtime.observe.Event;
  * While the backlog has steps, only its thread touches the driver's queue and the inbox.
  */
 final class StagedQueue implements DeviceQueue {
-    private final DeviceQueue queue;
+    /** So many launches with no wait among them, each this soon after the last, are a hurry. */
+private static final int HURRIED_LAUNCHES = 8;
+
+private static final long HURRIED_NANOSECONDS = 50_000;
+
+private final DeviceQueue queue;
     private final CopyLanes lanes;
 
     private final PinnedRanges pinned;
@@ -23,6 +28,9 @@ final class StagedQueue implements DeviceQueue {
 
     /** The program submits work of its own to the driver's queue, which nothing of ours may fall behind. */
     private boolean exposed;
+
+private long lastLaunch;
+private long streak;
 
     StagedQueue(DriverDevice driver, CopyLanes lanes, PinnedRanges pinned) {
         this.pinned = pinned;
@@ -84,12 +92,25 @@ final class StagedQueue implements DeviceQueue {
 
     @Override
     public void launch(CompiledKernel kernel, int groups, long[] arguments) {
-        if (backlog.isEmpty()) {
-    queue.launch(compiled(kernel), groups, arguments);
-} else {
+        if (!isHurried() && backlog.isEmpty()) { queue.launch(compiled(kernel), groups, arguments); } else {
     long[] kept = arguments.clone();
-    defer(() -> queue.launch(compiled(kernel), groups, kept));
+    defer(new Start(queue, kernel, groups, kept)); } }
+
+/** A class, since the JVM is slow to make a lambda at first. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+private record Start(DeviceQueue queue, CompiledKernel kernel, int groups, long[] arguments) implements Runnable {
+    @Override
+    public void run() {
+        queue.launch(compiled(kernel), groups, arguments);
+    }
 }
+
+/** Whether launches follow one another so fast that the program's thread is what limits them. The backlog's then helps. */
+private boolean isHurried() {
+    long now = System.nanoTime();
+    streak = now - lastLaunch < HURRIED_NANOSECONDS ? streak + 1 : 0;
+    lastLaunch = now;
+    return streak >= HURRIED_LAUNCHES && Backlog.hasCore();
 }
 
 private static CompiledKernel compiled(CompiledKernel kernel) {
@@ -143,8 +164,7 @@ public void await(PendingKernel kernel) {
     }
 
     @Override
-    public void finish() {
-        backlog.drain();
+    public void finish() { streak = 0; backlog.drain();
         settle();
     }
 

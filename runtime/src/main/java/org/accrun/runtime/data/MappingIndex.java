@@ -19,10 +19,10 @@ private final boolean deviceSide;
     private final Map<Long, Mapping> byBase = new HashMap<>();
 
     /** The answers for addresses that were asked about lately, each with the count of changes at the time. */
-private final long[] asked = new long[REMEMBERED];
+private long[] asked = new long[0];
 
-private final long[] askedAt = new long[REMEMBERED];
-private final @Nullable Mapping[] answers = new Mapping[REMEMBERED];
+private long[] askedAt = asked;
+private @Nullable Mapping[] answers = new Mapping[0];
 
 /** How many mappings have been added, and how many added or removed. */
 private long additions;
@@ -42,7 +42,12 @@ private long changes;
         if (byStart.isEmpty()) {
             return null;
         }
-        int slot = (int) (address * 0x9E3779B97F4A7C15L >>> 56);
+        if (asked.length == 0) {
+    asked = new long[REMEMBERED];
+    askedAt = new long[REMEMBERED];
+    answers = new Mapping[REMEMBERED];
+}
+int slot = (int) (address * 0x9E3779B97F4A7C15L >>> 56);
 if (asked[slot] != address || askedAt[slot] != changes) {
     Map.Entry<Long, Mapping> below = byStart.floorEntry(address);
     answers[slot] = below == null || !holds(below.getValue(), address) ? null : below.getValue();

@@ -67,8 +67,12 @@ public final class StoredRegions implements IntFunction<Regions.Code> {
         return new Stored(slots.computeIfAbsent(index, _ -> new Slot()).get(index));
     }
 
-    void prepareAhead() {
-        for (int i = 0; i < Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors() - BUSY_CORES); i++) {
+    public static int spareCores() {
+    return Runtime.getRuntime().availableProcessors() - BUSY_CORES;
+}
+
+void prepareAhead() {
+        for (int i = 0; i < Math.min(MOST_THREADS, spareCores()); i++) {
             CompletableFuture<?> _ = CompletableFuture.runAsync(
                     this::prepareRest,
                     task -> Thread.ofPlatform().daemon().name("accrun-prepare").stackSize(STACK_BYTES).start(task));
