@@ -1,4 +1,4 @@
-/* A region that has run before is replayed. Each part changes one thing that the earlier launches relied on. */
+/* A region that has run before only checks its guards. Each part changes one thing that the earlier launches relied on. */
 // test(separate): warning 0: not present
 // test(opencl,cuda,tornado,multicore): warning 31: runs in order
 #include <openacc.h>

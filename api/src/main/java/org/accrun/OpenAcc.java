@@ -48,7 +48,7 @@ public final class OpenAcc {
      * A program of one file, which is read when the source is evaluated.
      *
      * @param file C, C++ or bitcode, going by its extension
-     * @param flags {@code -I}, {@code -D}, {@code -U}, {@code -std=}, {@code -l} and {@code -L}, each joined to its value
+     * @param flags {@code -I}, {@code -D}, {@code -U}, {@code -std=}, {@code -l} and {@code -L}, each joined to its value, and {@code -gpu=managed}
      * @return the source to evaluate
      */
     public static Source source(Path file, String... flags) {
@@ -75,9 +75,9 @@ public final class OpenAcc {
             words.add(file.toString().startsWith("-") ? "./" + file : file.toString());
         }
         for (String flag : flags) {
-            if (!flag.matches("-([IDUlL]|std=)[^\0]+")) {
+            if (!flag.matches("-([IDUlL]|std=)[^\0]+|-gpu=managed")) {
                 throw new IllegalArgumentException(
-                        "'" + flag + "' is none of -IDIR, -DNAME[=VALUE], -UNAME, -std=NAME, -lNAME and -LDIR");
+                        "'" + flag + "' is none of -IDIR, -DNAME[=VALUE], -UNAME, -std=NAME, -lNAME, -LDIR and -gpu=managed");
             }
             words.add(flag);
         }

@@ -1,5 +1,8 @@
 package org.accrun.compiler;
 
+import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.launch.Frame;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -162,7 +165,15 @@ public final class PlannedRegion {
         return state.contents();
     }
 
-    private final class State {
+    /** The nest's steering values when {@code s} has this value. */
+public long[] steering(long scalar) {
+    Frame frame = new Frame();
+    prepared.parts().forEach(part -> frame.set(part.variable(), scalar));
+    Formula.of(before).evaluate(frame, (_, _) -> 0);
+    return nest().steering().stream().mapToLong(frame::get).toArray();
+}
+
+private final class State {
         final SimulatedMemory memory = new SimulatedMemory();
         final long[] addresses = new long[4];
         final Map<Var, Long> values = new HashMap<>();

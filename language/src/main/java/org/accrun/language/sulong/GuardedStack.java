@@ -1,5 +1,7 @@
 package org.accrun.language.sulong;
 
+import org.accrun.language.sulong.hot.Support;
+
 import java.util.Optional;
 import org.accrun.runtime.memory.Libc;
 
@@ -8,10 +10,10 @@ import org.accrun.runtime.memory.Libc;
  * an overflow would overwrite its neighbours. Pages that are not touched cost nothing.
  */
 record GuardedStack(long start) {
-    private static final long SIZE = 4L << 30;
+    private static final long SIZE = Support.LARGEST_LOCAL;
 
-    /** As large as the largest array that Sulong will put on a stack, so that none can reach across it. */
-    private static final long GUARD = 2L << 30;
+    /** As large as the largest array that is put on a stack, so that none can reach across it. */
+private static final long GUARD = SIZE;
 
     private static final int PROT_NONE = 0;
     private static final int PROT_READ_WRITE = 3;

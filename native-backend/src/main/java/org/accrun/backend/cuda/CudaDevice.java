@@ -193,7 +193,12 @@ final class CudaDevice implements DriverDevice {
         }
     }
 
-    private byte[] compileAndStore(String text) {
+    @Override
+public void prepareCompiler() {
+    nvrtc.compile("extern \"C\" __global__ void first(double *x) { *x = exp(*x); }", compileOptions);
+}
+
+private byte[] compileAndStore(String text) {
         byte[] cubin = nvrtc.compile(text, compileOptions);
         cache.store(text, () -> cubin);
         return cubin;

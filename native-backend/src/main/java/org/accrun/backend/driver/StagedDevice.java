@@ -101,6 +101,11 @@ private final ExecutorService compilers = Executors.newFixedThreadPool(
     }
 
 @Override
+public void prepareCompiler() {
+    driver.prepareCompiler();
+}
+
+@Override
 public ExecutorService compilers() {
     return compilers;
 }

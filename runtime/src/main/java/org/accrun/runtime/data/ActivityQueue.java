@@ -67,13 +67,8 @@ private @Nullable Tally launching;
         this.staging = arena.allocate(STAGING_BYTES, 16);
     }
 
-    /** The device's queue, for a copy to be added now. */
-    public DeviceQueue submit() {
-        all.copies++;
-        return add();
-    }
-
-    private DeviceQueue add() {
+    /** The device's queue, for work to be added now. */
+public DeviceQueue submit() {
         all.busy |= bit;
         submissions++;
         return whenFree();
@@ -89,8 +84,7 @@ private @Nullable Tally launching;
 
     /** Lends the device's queue to code that may add work at any time until {@link #release}. */
     public DeviceQueue hold() {
-        holders++; lastCopy = null;
-        return add();
+        holders++; lastCopy = null; return submit();
     }
 
     public Stopwatch stopwatch() {
@@ -138,7 +132,7 @@ public void countLaunch() {
 public void await(PendingKernel kernel) {
     if (!compilations.contains(kernel)) {
         compilations.add(kernel);
-        add().await(kernel);
+        submit().await(kernel);
     }
 }
 
@@ -253,7 +247,7 @@ private Tally waiter() {
             return;
         }
         try (DeviceQueue.Event event = other.whenFree().mark()) {
-            add().after(event);
+            submit().after(event);
         }
     }
 

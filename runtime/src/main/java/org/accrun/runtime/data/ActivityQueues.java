@@ -27,8 +27,7 @@ public final class ActivityQueues {
 
     
 
-    /** How often work other than a region's own has been added to a queue. */
-    long copies;
+    
 
     private final Unawaited ahead = new Unawaited();
 

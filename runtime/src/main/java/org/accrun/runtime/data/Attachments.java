@@ -11,6 +11,9 @@ final class Attachments {
     private @Nullable Mapping owner;
     private long first;
 
+/** It has changed a pointer on the device since this was cleared. */
+boolean stored;
+
     /** Returns whether the pointer at the host address {@code holder} is present, and so was attached. */
     boolean attach(DeviceMemory memory, long holder, Mapping target, ActivityQueue queue) {
         Mapping mapping = memory.present().host().containing(holder);
@@ -66,5 +69,6 @@ final class Attachments {
             first = holder;
         }
         values.add(value);
+stored = true;
     }
 }

@@ -1,5 +1,7 @@
 package org.accrun.runtime.data;
 
+import org.accrun.runtime.memory.Extent;
+
 import org.accrun.runtime.memory.HostAccess;
 
 import org.accrun.runtime.memory.Validity;
@@ -30,14 +32,25 @@ public final class CachedCopy {
         this.traffic = traffic;
     }
 
-    /** Whether bytes that are not kept are still what the device was last given. */
-boolean isUnchanged(long from, long to, DeviceMemory memory) {
-    if (!validity.isRemembered(from, to)) {
+    /**
+ * Makes bytes that are not kept, and that a kernel only reads, current without a search: they are what the device was
+ * last given, or so few that they go with the launch. Returns false if neither is so.
+ */
+boolean refresh(long from, long to, DeviceMemory memory, ActivityQueue queue) {
+    if (!validity.isRemembered(from, to) || validity.hasNewer(from, to)) {
         return false;
     }
     memory.watch().before(HostAccess.READ, from, to);
     memory.queues().settleHost(from, to);
-    return validity.isUnchanged(from, to);
+    if (validity.isUnchanged(from, to)) {
+        return true;
+    } else if (!Transfers.takesAtOnce(to - from) || mapping.copy.holders > 1 || mapping.copy.hasLinks()) {
+        return false;
+    }
+    memory.queues().order(this, true, queue);
+    traffic.spared().count(from - to);
+    memory.transfers().upload(new Parcels.Parcel(mapping, from, to, validity.remember(new Extent(from, to)), traffic), queue);
+    return true;
 }
 
 public Mapping mapping() {

@@ -39,6 +39,7 @@ public final class DataActions implements Pieces.Sink {
 public void enter(Directive directive, long skipped, DeviceMemory memory, ActivityQueue queue) {
         boolean structured = directive.site().kind() != Site.Kind.ENTER_DATA;
         long birth = memory.nextDirective();
+attachments.stored = false;
         collect(directive, skipped, memory); Parcels uploads = new Parcels(memory); createAbsent(memory, directive.site().isCompute(), uploads, queue, birth);
         for (int i = 0; i < count; i++) {
             Piece piece = pieces.get(i);
@@ -143,7 +144,12 @@ public void enter(Directive directive, long skipped, DeviceMemory memory, Activi
         attachAll(memory, queue);
     }
 
-    /** Notes what the clauses of the construct that was entered last have found. */
+    /** Whether the construct that was entered last has attached a pointer that its end will detach. */
+public boolean storesPointers() {
+    return attachments.stored;
+}
+
+/** Notes what the clauses of the construct that was entered last have found. */
     public void describe(StandingClauses found) {
     pieces.subList(0, count).forEach(found::add);
     tables.forEach(found::addTable);

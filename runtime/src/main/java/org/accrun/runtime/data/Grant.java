@@ -54,18 +54,18 @@ public final class Grant {
     }
 
     /**
-     * Whether a kernel could use these host addresses with nothing sent first. They are then the ones that it is for.
+     * Whether a kernel could use these host addresses with no more sent first than a few bytes. They are then the ones that it is for.
      *
      * @param alone the kernel may stray from them, so no other mapping may lie in their allocation
      * @param standing the passing mappings that the construct's clauses would have made
      */
-    public boolean holds(long start, long end, boolean alone, MappingIndex standing) {
+    public boolean holds(long start, long end, boolean alone, MappingIndex standing, ActivityQueue queue) {
         from = start;
         to = end;
         if (mapping != null && !(cached == null ? isIntact(mapping) : isMadeAgain(mapping, standing))) {
             return false;
         }
-        return (cached == null || isValid(cached)) && (!(alone || mapping == null) || isAlone(standing));
+        return (!(alone || mapping == null) || isAlone(standing)) && (cached == null || isValid(cached, queue));
     }
 
     /** A mapping that shares its memory with a cached copy must part from it before it is written. */
@@ -86,14 +86,14 @@ public final class Grant {
         return now.writesThrough || !written;
     }
 
-    private boolean isValid(CachedCopy bytes) {
+    private boolean isValid(CachedCopy bytes, ActivityQueue queue) {
         if (bytes.mapping.removed) {
             return false;
         }
         bytes.lastUse = memory.cache().epoch();
         return bytes.validity.isKept(from, to)
                 || bytes.validity.missing(from, to).isEmpty()
-                || (!written && bytes.isUnchanged(from, to, memory));
+                || (!written && bytes.refresh(from, to, memory, queue));
     }
 
     private boolean isAlone(MappingIndex standing) {

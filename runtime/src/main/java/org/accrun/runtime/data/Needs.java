@@ -103,13 +103,18 @@ public final class Needs {
         providedAt = lasting && isIntact() ? memory.disturbances() : -1;
     }
 
-    /** Whether all of its mappings and copies are still there. */
+    /** The same as {@link #isIntact}, but that passing mappings need not be there. */
+boolean remain() {
+    return all.stream().noneMatch(need -> need.mapping().removed && !need.mapping().passing);
+}
+
+/** Whether all of its mappings and copies are still there. */
     public boolean isIntact() {
         return providedAt == memory.disturbances() || all.stream().noneMatch(need -> need.mapping().removed);
     }
 
-    /** Whether a kernel could start with nothing sent, and leave nothing to fetch. Passing mappings need not be there. */
-    public boolean hold() {
+    /** Whether a kernel could start with no more sent than a few bytes, and leave nothing to fetch. Passing mappings need not be there. */
+    public boolean hold(ActivityQueue queue) {
         memory.cache().pin(this);
 if (heldAt == memory.disturbances()) {
             return true;
@@ -121,7 +126,7 @@ if (heldAt == memory.disturbances()) {
         return false;
     }
     if (cached(need) instanceof CachedCopy copy && !copy.validity.isKept(need.from(), need.to())) {
-        if (need.written() || !copy.isUnchanged(need.from(), need.to(), memory)) {
+        if (need.written() || !copy.refresh(need.from(), need.to(), memory, queue)) {
             return false;
         }
         lasting = false;

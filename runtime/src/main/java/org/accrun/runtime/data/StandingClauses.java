@@ -10,7 +10,7 @@ import java.util.List;
 import java.lang.foreign.MemorySegment;
 
 /**
- * What the data clauses of a compute construct found, when they had nothing to copy. While that holds, carrying them out
+ * What the data clauses of a compute construct found, and left on the device. While that holds, carrying them out
  * and undoing them would change nothing, so a launch does neither.
  */
 public final class StandingClauses {
@@ -18,7 +18,7 @@ public final class StandingClauses {
     private record Table(Extent extent, MemorySegment contents) {}
 
     private final DeviceMemory memory;
-    private final long copies;
+    
     private final long arrangement;
     private final Needs needs;
     private final MappingIndex passing = new MappingIndex(false);
@@ -29,7 +29,7 @@ public final class StandingClauses {
     /** Begins before the clauses are carried out. */
     public StandingClauses(DeviceMemory memory) {
         this.memory = memory;
-        this.copies = memory.queues().copies;
+        
         this.arrangement = memory.arrangement();
         this.needs = new Needs(memory);
     }
@@ -59,13 +59,10 @@ public final class StandingClauses {
                 table, Arena.ofAuto().allocate(table.bytes()).copyFrom(HostMemory.at(table.start(), table.bytes()))));
     }
 
-    /** Whether nothing has been copied since it began. */
-    public boolean hasMovedNothing() {
-        return memory.queues().copies == copies;
-    }
+    
 
-    public boolean hold(DeviceMemory current) {
-        if (current != memory || arrangement != memory.arrangement() || !needs.hold() || !areAbsent()) {
+    public boolean hold(DeviceMemory current, ActivityQueue queue) {
+        if (current != memory || arrangement != memory.arrangement() || !areAbsent() || !needs.hold(queue)) {
             return false;
         }
         for (int i = 0; i < tables.size(); i++) {
@@ -89,7 +86,12 @@ public final class StandingClauses {
         return true;
     }
 
-    /** Counts the copies that a launch has been spared. */
+    /** Whether its mappings have outlasted the construct, or left their bytes in the cache. */
+public boolean remains() {
+    return needs.remain();
+}
+
+/** Counts the copies that a launch has been spared. */
     public void use() {
         needs.commit();
     }

@@ -51,6 +51,9 @@ public interface Device extends AutoCloseable {
 
     CompiledKernel compile(Kernel kernel);
 
+/** Has the compiler do now what makes its first kernel slow. */
+default void prepareCompiler() {}
+
 /** Where {@link #compile} may run beside the program and beside itself, if the queues take a {@link PendingKernel}. */
 default @Nullable Executor compilers() {
     return null;

@@ -33,7 +33,7 @@ final class KernelData {
             }
         }
         linked = pointers.walksFromAny() ? pointers.walk() : null;
-        if (linked == null || !linked.needs.hold()) {
+        if (linked == null || !linked.needs.hold(context.queue())) {
             return !pointers.walksFromAny();
         }
         linked.needs.order(context.queue());

@@ -83,7 +83,7 @@ final class KnownPointer {
         to = Math.min(end, window.end());
         return from < to
                 && (allocation != null ? allocation.exists() : !absent || use.variable >= 0 || Objects.equals(variable, context.program().storageOf(from)))
-                && grant.holds(from, to, !inside, context.clauses().passing());
+                && grant.holds(from, to, !inside, context.clauses().passing(), context.queue());
     }
 
     void answer(PointerUse use) {

@@ -53,7 +53,6 @@ void resolve(List<PointerUse> uses, RegionContext context) {
     current = pointers;
     roams = false;
     if (!recall(pointers, context) || !data.recall(pointers, context)) {
-        context.clauses().require(context);
         do {
             search(pointers, context);
         } while (dropDisturbed(pointers, context));
@@ -98,7 +97,10 @@ private void search(KernelPointers pointers, RegionContext context) {
         if (pointers.known[i] != null || Reach.isEmpty(use) || (context.isShared() && privates.copyFor(use, context) == null)) {
             continue;
         }
-        KernelData.Root root = search.locate(use, hostAddress(use.pointer, context), context);
+        if (use.movesPointers || privates.copyFor(use, context) == null) {
+    context.clauses().require(context);
+}
+KernelData.Root root = search.locate(use, hostAddress(use.pointer, context), context);
         pointers.located[i] = root;
         if (root == null) {
             Reach.answerUnchanged(use, null);

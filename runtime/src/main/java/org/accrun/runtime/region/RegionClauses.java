@@ -46,7 +46,7 @@ public final class RegionClauses {
         }
         if (!context.memory().isEager() && describe(construct)) {
             RegionState history = context.region();
-            if (kept.get(key.hash()) instanceof Kept known && key.is(known.key) && known.clauses.hold(context.memory())) {
+            if (kept.get(key.hash()) instanceof Kept known && key.is(known.key) && known.clauses.hold(context.memory(), context.queue())) {
                 standing = known.clauses;
                 history.clauseMisses = 0; return; }
 found = ++history.clauseMisses < PATIENCE * PATIENCE || history.clauseMisses % PATIENCE == 0 ? new StandingClauses(context.memory()) : null;
@@ -105,13 +105,13 @@ found = ++history.clauseMisses < PATIENCE * PATIENCE || history.clauseMisses % P
         if (standing != null) {
             standing.use();
         } else if (entered) {
-            StandingClauses taken = found != null && found.hasMovedNothing() ? found : null;
+            StandingClauses taken = found != null && !actions.storesPointers() ? found : null;
             if (taken != null) {
                 actions.describe(taken);
             }
             entered = false;
             actions.leave(memory, queue);
-            if (taken != null && taken.hasMovedNothing()) {
+            if (taken != null && taken.remains()) {
                 kept.put(key.hash(), new Kept(key.copy(), taken));
             }
         }

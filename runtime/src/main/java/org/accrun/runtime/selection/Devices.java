@@ -112,7 +112,7 @@ pace.anticipate();
                                         .filter(DeviceInfo::gpu)
                                         .count()
                                 == 1)) {
-            device.connect(); } }
+            device.connect().device().prepareCompiler(); } }
 
     /**
      * Notes the native libraries that the program may hand device addresses to. NVIDIA's need {@code cuda}, and may be

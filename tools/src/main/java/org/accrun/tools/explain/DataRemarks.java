@@ -83,7 +83,7 @@ final class DataRemarks {
                 remarks.add(new Remark(
                         position,
                         Remark.Kind.INFERRED,
-                        copy(name, array, run) + " at each launch, unless it is present"));
+                        copy(name, array, run) + " unless it is present"));
             }
         });
         return remarks;

@@ -21,7 +21,10 @@ public final class Support {
 
     private static final Node NOWHERE = RootNode.createConstantNode(0);
 
-    private Support() {}
+    /** The most bytes that one local array may take. */
+public static final long LARGEST_LOCAL = 8L << 30;
+
+private Support() {}
 
     public static Object constant(Class<?> generated) {
         return ((GeneratedClasses) generated.getClassLoader()).constant(generated);
@@ -36,10 +39,9 @@ public final class Support {
         return CompilerDirectives.shouldNotReachHere("the program reached an 'unreachable' instruction");
     }
 
-    /** Gives the stack pointer after an {@code alloca}. Sulong's limit on its size keeps it from crossing the guard. */
+    /** Gives the stack pointer after an {@code alloca}. The limit on its size keeps it from crossing the guard. */
     public static long allocate(long stackPointer, long bytes, long alignment) {
-        if (Long.compareUnsigned(bytes, Integer.MAX_VALUE) > 0) {
-            throw new LLVMStackOverflowError("an array is too large for the stack");
+        if (Long.compareUnsigned(bytes, LARGEST_LOCAL) > 0) { throw new LLVMStackOverflowError("an array is too large for the stack");
         }
         return (stackPointer - bytes) & -alignment;
     }
