@@ -41,7 +41,7 @@ public record Fusion(List<Stmt> prologue, Expr boundsAgree, Nest nest, List<Step
         List<Step> between = new ArrayList<>();
         for (Step step : steps.subList(1, steps.size())) {
             if (step instanceof Step.Offload next) {
-                fusion = found.size() + 1 < MOST_NESTS ? fusion.with(between, next) : null;
+                fusion = found.size() + 1 < MOST_NESTS ? fusion.with(between, next.prologue(), next.nest(), next.epilogue()) : null;
                 if (fusion == null) {
                     break;
                 }
@@ -54,17 +54,18 @@ public record Fusion(List<Stmt> prologue, Expr boundsAgree, Nest nest, List<Step
         return found;
     }
 
-    private @Nullable Fusion with(List<Step> between, Step.Offload next) {
+    /** This with one more nest, which has the steps {@code before} and {@code after} it. */
+@Nullable Fusion with(List<Step> between, List<Stmt> before, Nest other, List<Step> after) {
         List<Step> postponed =
                 Stream.concat(epilogue.stream(), between.stream()).toList();
-        Nest other = next.nest();
+        
         List<Stmt.For> own = levels(nest);
         List<Stmt.For> added = levels(other);
         if (own.isEmpty()
                 || !indexTypes(own).equals(indexTypes(added))
                 || Collections.disjoint(nest.pointers(), other.pointers())
                 || Stmts.size(nest.body()) + Stmts.size(other.body()) > MOST_STATEMENTS
-                || !postponed.stream().allMatch(Step::onlyComputes) || passesValues(postponed, next)) {
+                || !postponed.stream().allMatch(Step::onlyComputes) || passesValues(postponed, before, other)) {
             return null;
         }
         Expr agree = boundsAgree;
@@ -93,17 +94,17 @@ public record Fusion(List<Stmt> prologue, Expr boundsAgree, Nest nest, List<Step
                 true);
         Set<Var> results = new HashSet<>(nest.outputs());
         results.addAll(other.outputs());
-        List<Stmt> both = Stmts.concat(prologue, next.prologue());
+        List<Stmt> both = Stmts.concat(prologue, before);
         return new Fusion(
                 both,
                 agree,
                 nest.with(new Outline(both, assumptions, List.of(merged), results, List.of())),
-                Stream.concat(postponed.stream(), next.epilogue().stream()).toList(),
+                Stream.concat(postponed.stream(), after.stream()).toList(),
                 steps + between.size() + 1);
     }
 
     /** The loops of a nest that is rectangular, with nothing but arithmetic between them and plain accesses inside; else none. */
-    private static List<Stmt.For> levels(Nest nest) {
+    static List<Stmt.For> levels(Nest nest) {
         boolean plain = nest.assumptions().untouched().isEmpty()
                 && nest.assumptions().unaliased().isEmpty()
                 && !nest.asksForItsThread()
@@ -138,7 +139,7 @@ public record Fusion(List<Stmt> prologue, Expr boundsAgree, Nest nest, List<Step
     
 
     /** Whether a variable would be read or assigned in another order than before. */
-    private boolean passesValues(List<Step> postponed, Step.Offload next) {
+    private boolean passesValues(List<Step> postponed, List<Stmt> before, Nest next) {
         List<Stmt> late = postponed.stream()
                 .map(step -> step instanceof Step.Simple simple ? simple.stmt() : ((Step.Compound) step).stmt())
                 .toList();
@@ -146,10 +147,7 @@ public record Fusion(List<Stmt> prologue, Expr boundsAgree, Nest nest, List<Step
         written.addAll(nest.outputs());
         Set<Var> read = new HashSet<>(Trees.read(Stmts.concat(prologue, late)));
         read.addAll(nest.inputs());
-        Set<Var> writtenNext = new HashSet<>(Trees.assigned(next.prologue()));
-        writtenNext.addAll(next.nest().outputs());
-        Set<Var> readNext = new HashSet<>(Trees.read(next.prologue()));
-        readNext.addAll(next.nest().inputs());
+        Set<Var> writtenNext = new HashSet<>(Trees.assigned(before)); writtenNext.addAll(next.outputs()); Set<Var> readNext = new HashSet<>(Trees.read(before)); readNext.addAll(next.inputs());
         Set<Var> scratch = new HashSet<>(Trees.assigned(nest.body()));
         return !Collections.disjoint(written, readNext)
                 || !Collections.disjoint(written, writtenNext)
@@ -157,7 +155,7 @@ public record Fusion(List<Stmt> prologue, Expr boundsAgree, Nest nest, List<Step
                 || !Collections.disjoint(scratch, readNext)
                 || !Collections.disjoint(scratch, writtenNext)
                 || !Collections.disjoint(
-                        Trees.assigned(next.nest().body()).stream()
+                        Trees.assigned(next.body()).stream()
                                 .filter(readNext::contains)
                                 .toList(),
                         read);

@@ -34,7 +34,7 @@ class ProverTest {
             """)
     void aProofCoversManyLaunchesAndHoldsForEach(String from, String to, String target, String source, int mostProofs) {
         PlannedRegion region = new PlannedRegion("kernels", 1 << 20, """
-                k:i32 = trunc<i32>(i64[s])
+                k:i32 = narrow<i32>(i64[s])
                 i:i32 = %s
                 loop L1 @2:1 {
                   if i >= %s { break L1 }

@@ -1,5 +1,7 @@
 package org.accrun.runtime.data;
 
+import org.accrun.runtime.stream.HoldingQueue;
+
 import java.util.ArrayList;
 import org.accrun.compiler.diagnostic.Failure;
 import java.util.List;
@@ -24,7 +26,7 @@ public final class ActivityQueue {
 private static final int MOST_LAUNCHES = 8192;
 
     private final ActivityQueues all;
-    private final DeviceQueue queue;
+    private final HoldingQueue queue;
     private final long bit;
     private final MemorySegment staging;
     private final Stopwatch stopwatch = new Stopwatch();
@@ -62,19 +64,19 @@ private @Nullable Tally launching;
 
     ActivityQueue(ActivityQueues all, DeviceQueue queue, int slot, Arena arena) {
         this.all = all;
-        this.queue = queue;
+        this.queue = new HoldingQueue(queue);
         this.bit = 1L << slot;
         this.staging = arena.allocate(STAGING_BYTES, 16);
     }
 
     /** The device's queue, for work to be added now. */
-public DeviceQueue submit() {
+public HoldingQueue submit() {
         all.busy |= bit;
         submissions++;
         return whenFree();
     }
 
-    private DeviceQueue whenFree() {
+    private HoldingQueue whenFree() {
         CompletableFuture<Void> other = draining;
         if (other != null) {
             other.join();
@@ -83,7 +85,7 @@ public DeviceQueue submit() {
     }
 
     /** Lends the device's queue to code that may add work at any time until {@link #release}. */
-    public DeviceQueue hold() {
+    public HoldingQueue hold() {
         holders++; lastCopy = null; return submit();
     }
 
@@ -305,7 +307,22 @@ private Tally waiter() {
         return generation;
     }
 
-    private void settle() {
+    /** Starts a launch that is held. A kernel that took it over could not tell that its memory had another use by then. */
+void startHeld() {
+    whenFree().flush();
+}
+
+/** The device's queue below what holds launches back, for a tool. With one, none is held. */
+public DeviceQueue observed() {
+    return submit().flush();
+}
+
+/** Drops a launch that is held, since the device is being closed. */
+void abandon() {
+    HoldingQueue.Held _ = queue.take();
+}
+
+private void settle() {
         stopwatch.read();
         generation++;
         staged = 0;

@@ -1,5 +1,8 @@
 package org.accrun.runtime.data;
 
+import java.util.Arrays;
+import java.util.Objects;
+
 import org.accrun.runtime.report.Waiting;
 
 
@@ -71,7 +74,11 @@ if (async != SYNCHRONOUS) {
         }
     }
 
-    public boolean areDone() {
+    void abandon() {
+    Arrays.stream(slots).filter(Objects::nonNull).forEach(ActivityQueue::abandon);
+}
+
+public boolean areDone() {
         ahead.catchUp();
         for (long rest = busy; rest != 0; rest &= rest - 1) {
             if (!lowest(rest).isDone()) {

@@ -378,7 +378,8 @@ exposes = true;
     }
 
     void close() {
-        residency.close();
+        queues.abandon();
+residency.close();
         pinning.forget();
         device.close();
     }

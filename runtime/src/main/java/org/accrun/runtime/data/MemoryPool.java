@@ -94,7 +94,8 @@ public final class MemoryPool {
 
     /** Takes back a block that only work already in {@code queue} may still use. */
     public void give(Block block, ActivityQueue queue) {
-        usedBytes -= block.bytes;
+        queue.startHeld();
+usedBytes -= block.bytes;
         if (block.bytes != rounded(block.bytes)) {
             queue.finish();
             device.free(block.address);

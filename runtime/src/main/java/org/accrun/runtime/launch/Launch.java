@@ -1,5 +1,7 @@
 package org.accrun.runtime.launch;
 
+import org.accrun.runtime.stream.HoldingQueue;
+
 import org.accrun.compiler.launch.Loads;
 import org.accrun.runtime.device.PendingKernel;
 import org.accrun.runtime.report.SampledTime;
@@ -35,6 +37,11 @@ public interface Launch extends Loads {
     DeviceQueue queue();
 
     Tuning tuning();
+
+/** The same queue, if a kernel may be held in it and fused with the next. */
+default @Nullable HoldingQueue holdingQueue() {
+    return null;
+}
 
     /** Whether one analysis may stand for launches with other sizes too. A tool may want each launch's own. */
 default boolean widens() {

@@ -21,8 +21,9 @@ final class NestLauncher {
         /** Nothing ran: each member of an object needs a pointer of its own. */
         APART,
         /** Nothing ran: the nest's assumptions do not hold. */
-        ASSUMPTION_BROKEN
-    }
+        ASSUMPTION_BROKEN,
+/** Nothing ran: the kernel is not ready, and the caller would rather not wait. */
+COMPILING }
 
     private static final int REMEMBERED = 128;
 
@@ -32,6 +33,7 @@ private final NestPointers pointers;
     private final Courses courses;
     private final EvenRows evenRows;
     private final PendingResults results;
+private final Fusing fusing;
     private final Set<Verdicts> told = Collections.newSetFromMap(new IdentityHashMap<>());
     private double work;
 
@@ -43,14 +45,24 @@ private final NestPointers pointers;
         this.assumed = new AssumedLoads(nest, frame, pointers);
         this.analyses = new Analyses(nest, drivable, device.target(), frame, pointers);
         this.courses = new Courses(nest, drivable, device, frame, pointers, analyses);
-        this.evenRows = new EvenRows(nest, pointers, results);
+        this.fusing = new Fusing(nest, pointers, results);
+this.evenRows = new EvenRows(nest, pointers, results);
     }
 
     Outcome launch(Launch launch) {
-        return launch(analyses.find(launch), launch);
-    }
+        return launch(analyses.find(launch), true, launch);
+}
 
-    private Outcome launch(Analysis analysis, Launch launch) {
+/** For a nest that stands in for others, which have told the user of their loops. */
+Outcome launchIfCompiled(Launch launch) {
+    return launch(analyses.find(launch), false, launch);
+}
+
+Fusing fusing() {
+    return fusing;
+}
+
+private Outcome launch(Analysis analysis, boolean waits, Launch launch) {
         if (analysis.hostLoop != null) {
             tell(analysis.hostLoop, launch);
             return Outcome.HOST_LOOP;
@@ -64,25 +76,31 @@ private final NestPointers pointers;
         if (analysis.breaksAssumption || assumed.areTouched(extents, launch)) {
             return Outcome.ASSUMPTION_BROKEN;
         }
-        if (analysis.idle) {
-            return Outcome.DONE;
-        }
+        if (analysis.idle) { return waits ? Outcome.DONE : Outcome.ASSUMPTION_BROKEN; }
         pointers.resolve(extents, launch);
         if (assumed.lieInBlocks(extents)) {
             return Outcome.ASSUMPTION_BROKEN;
         }
         Courses.Course course = courses.find(analysis, launch);
         if (course instanceof Courses.Run(Tuner tuner)) {
-            if (!evenRows.launch(analysis.proof, launch)) {
-                tell(tuner.next(launch).verdicts(), launch);
-                tuner.launch(analysis, results, launch);
-            }
-            return Outcome.DONE;
+            if (evenRows.launch(analysis.proof, launch)) {
+    return Outcome.DONE;
+}
+Tuner.Option option = tuner.next(launch);
+if (waits) {
+    tell(option.verdicts(), launch);
+} else if (!option.variant().isCompiled() && !AnySchedule.isWanted()) {
+    return Outcome.COMPILING;
+}
+if (!waits || !fusing.takeOver(work, launch)) {
+    tuner.launch(analysis, results, fusing, launch);
+}
+return Outcome.DONE;
         } else if (course instanceof Courses.LeaveToHost(Verdicts verdicts)) {
             tell(verdicts, launch);
             return Outcome.HOST_LOOP;
         }
-        return course instanceof Courses.GiveUp(Outcome outcome) ? outcome : launch(analyses.exact(launch), launch);
+        return course instanceof Courses.GiveUp(Outcome outcome) ? outcome : launch(analyses.exact(launch), waits, launch);
     }
 
     /** Roughly how many operations the last launch had. */

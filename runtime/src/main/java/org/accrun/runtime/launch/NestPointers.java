@@ -29,6 +29,7 @@ final class NestPointers {
 private final List<Var> functionAddresses;
 private final long[] starts;
 private final long[] ends;
+private final int[] sources;
 private @Nullable Extents described;
 
     /** Those of a nest that this one stands in for, whose data is on the device. Any further pointer is a device address. */
@@ -41,6 +42,7 @@ private @Nullable Extents described;
         this.roots = nest.pointers();
 this.starts = new long[roots.size()];
 this.ends = new long[roots.size()];
+this.sources = roots.stream().mapToInt(root -> resolved == null ? -1 : resolved.roots.indexOf(root)).toArray();
         boolean movesPointers = nest.movesPointers();
 boolean usesAddresses = nest.usesAddresses();
 this.functionAddresses = List.copyOf(nest.functionAddresses());
@@ -97,7 +99,7 @@ described = extents;
     void resolve(Extents extents, Launch launch) {
         if (resolved != null) {
             for (int i = 0; i < uses.size(); i++) {
-                int known = resolved.roots.indexOf(roots.get(i));
+                int known = sources[i];
                 uses.get(i).deviceAddress = known < 0 ? uses.get(i).pointer : resolved.use(known).deviceAddress;
                 uses.get(i).blockStart = known < 0 ? 0 : resolved.use(known).blockStart;
                 uses.get(i).blockEnd = known < 0 ? Long.MAX_VALUE : resolved.use(known).blockEnd;

@@ -92,7 +92,7 @@ private final double[] seconds;
     }
 
     /** Launches the nest as {@link #next} picked. */
-    void launch(Analysis analysis, PendingResults results, Launch launch) {
+    void launch(Analysis analysis, PendingResults results, Fusing fusing, Launch launch) {
     Option option = Objects.requireNonNull(onTrial != null ? onTrial : best);
     int groups = option.grid().groups();
     groups = option.schedule() instanceof Schedule.Cores cores ? cores.shares(groups, launch.gangs(1)) : groups;
@@ -105,7 +105,10 @@ private final double[] seconds;
     // Nothing slow lies between the mark and the launch, since the device would wait for it.
     DeviceQueue.Event start = onTrial == null ? null : launch.queue().mark();
     DeviceQueue.Event begin = launch.beginKernels(sampled, scale);
-    variant.start(launch);
+    if (start == null && begin == null && variant.isOneKernel()) {
+    fusing.offer(analysis.proof.sample().work(), sampled, launch);
+}
+variant.start(launch);
 launch.started();
     if (begin != null) {
         launch.endKernels(begin, sampled);

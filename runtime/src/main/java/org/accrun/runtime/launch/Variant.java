@@ -62,7 +62,12 @@ this.touchedByResults = Variables.of(lowered.collect());
                 new MessageReader(lowered.messages(), lowered.main().kernel().position());
     }
 
-    boolean isCompiled() {
+    /** Whether a launch is one kernel that needs nothing but its arguments. */
+boolean isOneKernel() {
+    return merge == null && mailbox == null && buffer == 0 && lowered.workspaces().isEmpty();
+}
+
+boolean isCompiled() {
     return main.isCompiled();
 }
 

@@ -1,5 +1,7 @@
 package org.accrun.runtime.region;
 
+import org.accrun.runtime.stream.HoldingQueue;
+
 import org.accrun.runtime.device.PendingKernel;
 import org.accrun.runtime.report.SampledTime;
 import org.accrun.runtime.report.Tally;
@@ -47,7 +49,7 @@ public final class RegionLaunch implements Launch {
 private final RegionClauses clauses;
     private final List<MemoryPool.Block> scratch = new ArrayList<>();
     private @Nullable RegionContext context;
-    private @Nullable DeviceQueue queue;
+    private @Nullable HoldingQueue queue;
     private int defaultGangs;
 
     private boolean backwards = true;
@@ -134,6 +136,14 @@ public void specialised() {
     public Tuning tuning() {
         return tuning;
     }
+
+@Override
+public @Nullable HoldingQueue holdingQueue() {
+    DeviceMemory memory = memory();
+    return memory.isShared() || memory.isEager() || memory.observer() != null || tuning.mode() == Tuning.Mode.OFF || !privateSections().isEmpty()
+            ? null
+            : queue;
+}
 
     @Override
     public boolean turn(boolean reversible) {

@@ -1,5 +1,7 @@
 package org.accrun.runtime.report;
 
+import org.jspecify.annotations.Nullable;
+
 /** The time of a kernel's launches. Marks in the queue would slow short ones down, so ever fewer are timed. */
 public final class SampledTime {
     /** After so many launches have been timed in a row, the gaps begin; each is this small a part of all so far. */
@@ -13,6 +15,7 @@ private long measurements;
     private long sinceTimed;
     private long lastNanoseconds = -1;
     private boolean uneven;
+private @Nullable Tally account;
 
     /** The launches that went untimed before any time was known. */
     private long owed;
@@ -29,13 +32,23 @@ private long measurements;
             sinceTimed = 0;
             return true;
         }
-        if (lastNanoseconds < 0) {
-            owed++;
-        } else {
-            tally.addTime(lastNanoseconds);
-        }
-        return false;
+        account = tally;
+count(1);
+return false;
+}
+
+/** Takes back the last launch, which was not timed, since another kernel has done its work. */
+public void retract() {
+    count(-1);
+}
+
+private void count(int untimed) {
+    if (account != null && lastNanoseconds >= 0) {
+        account.addTime(untimed * lastNanoseconds);
+    } else if (account != null) {
+        owed = Math.max(0, owed + untimed);
     }
+}
 
     public void measured(Tally tally, long nanoseconds) {
         // A driver may compile at the first launch, which then stands for no other.

@@ -258,7 +258,7 @@ public final class Profiler implements Observer {
         CopyProfile profile = copies.computeIfAbsent(
                 new CopyKey(copy.traffic().position(), copy.traffic().variable(), copy.direction(), copy.memory()),
                 _ -> new CopyProfile(copy, progress.site));
-        QueueTimer timer = timer((ObservedQueue) copy.queue().submit());
+        QueueTimer timer = timer((ObservedQueue) copy.queue().observed());
         if (copy.queued()) {
             Span.Kind kind = profile.toDevice ? Span.Kind.TO_DEVICE : Span.Kind.TO_HOST;
             timer.end(
