@@ -76,8 +76,8 @@ public final class OpenAcc {
         }
         for (String flag : flags) {
             if (!flag.matches("-([IDUlL]|std=)[^\0]+|-gpu=managed")) {
-                throw new IllegalArgumentException(
-                        "'" + flag + "' is none of -IDIR, -DNAME[=VALUE], -UNAME, -std=NAME, -lNAME, -LDIR and -gpu=managed");
+                throw new IllegalArgumentException("'" + flag
+                        + "' is none of -IDIR, -DNAME[=VALUE], -UNAME, -std=NAME, -lNAME, -LDIR and -gpu=managed");
             }
             words.add(flag);
         }

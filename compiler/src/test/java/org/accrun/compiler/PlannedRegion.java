@@ -1,8 +1,5 @@
 package org.accrun.compiler;
 
-import org.accrun.compiler.launch.Formula;
-import org.accrun.compiler.launch.Frame;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -24,6 +21,8 @@ import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.ir.text.IrParser;
+import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.launch.Frame;
 import org.accrun.compiler.lower.KernelBuilder;
 import org.accrun.compiler.lower.Lowered;
 import org.accrun.compiler.lower.Specialisation;
@@ -166,14 +165,14 @@ public final class PlannedRegion {
     }
 
     /** The nest's steering values when {@code s} has this value. */
-public long[] steering(long scalar) {
-    Frame frame = new Frame();
-    prepared.parts().forEach(part -> frame.set(part.variable(), scalar));
-    Formula.of(before).evaluate(frame, (_, _) -> 0);
-    return nest().steering().stream().mapToLong(frame::get).toArray();
-}
+    public long[] steering(long scalar) {
+        Frame frame = new Frame();
+        prepared.parts().forEach(part -> frame.set(part.variable(), scalar));
+        Formula.of(before).evaluate(frame, (_, _) -> 0);
+        return nest().steering().stream().mapToLong(frame::get).toArray();
+    }
 
-private final class State {
+    private final class State {
         final SimulatedMemory memory = new SimulatedMemory();
         final long[] addresses = new long[4];
         final Map<Var, Long> values = new HashMap<>();

@@ -62,7 +62,8 @@ class ProgramFileTest {
         flipped[good.length / 2] ^= 1;
         assertTrue(failure(flipped).startsWith("is damaged"));
         byte[] newer = good.clone();
-        newer[28] = 3; assertTrue(failure(newer).startsWith("has format 3"));
+        newer[28] = 3;
+        assertTrue(failure(newer).startsWith("has format 3"));
         assertTrue(failure("int main() {}".getBytes(StandardCharsets.UTF_8)).startsWith("is not LLVM bitcode"));
     }
 

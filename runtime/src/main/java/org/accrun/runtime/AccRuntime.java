@@ -1,12 +1,8 @@
 package org.accrun.runtime;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.accrun.runtime.rehearsal.Rehearsal;
-
-import org.accrun.runtime.execution.StoredRegions;
-
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -18,9 +14,11 @@ import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.execution.EntryPoints;
 import org.accrun.runtime.execution.OutsideCalls;
 import org.accrun.runtime.execution.Run;
+import org.accrun.runtime.execution.StoredRegions;
 import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.observe.ObservedCalls;
 import org.accrun.runtime.observe.Observer;
+import org.accrun.runtime.rehearsal.Rehearsal;
 import org.accrun.runtime.selection.Backends;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +31,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AccRuntime implements AutoCloseable {
     /** What the JVM has compiled serves every run in it. */
-private static final AtomicBoolean REHEARSED = new AtomicBoolean();
+    private static final AtomicBoolean REHEARSED = new AtomicBoolean();
 
-private final Run run;
+    private final Run run;
     private final EntryPoints entryPoints;
     private @Nullable CompletableFuture<Void> anticipation;
     private @Nullable Observer observer;
@@ -80,22 +78,25 @@ private final Run run;
      * Lets the host go on while a synchronous region runs, where the program cannot tell. The caller sees to it that the
      * program's clocks call {@link #catchUp}.
      */
-    public void allowRunningAhead(boolean hasLibraries) { run.program().pace().clocksCatchUp(hasLibraries); }
+    public void allowRunningAhead(boolean hasLibraries) {
+        run.program().pace().clocksCatchUp(hasLibraries);
+    }
 
     /**
      * Starts to open the device while the program loads, since a GPU takes up to half a second. Under {@code auto} it does so
      * only if the program is sure to need one. A failure is left for the first use to meet again.
      */
     public void anticipate(boolean keepsData) {
-if (StoredRegions.spareCores() > 0 && !REHEARSED.getAndSet(true)) {
-    CompletableFuture<?> _ = CompletableFuture.runAsync(
-            Rehearsal::play, task -> Thread.ofPlatform().daemon().name("accrun-rehearse").start(task));
-}
+        if (StoredRegions.spareCores() > 0 && !REHEARSED.getAndSet(true)) {
+            CompletableFuture<?> _ = CompletableFuture.runAsync(
+                    Rehearsal::play,
+                    task -> Thread.ofPlatform().daemon().name("accrun-rehearse").start(task));
+        }
         anticipation = CompletableFuture.runAsync(
                         () -> {
                             if (keepsData || !run.devices().isAutomatic()) {
                                 run.regions().prepareAhead();
-run.devices().anticipate();
+                                run.devices().anticipate();
                             }
                         },
                         task -> Thread.ofPlatform().daemon().name("accrun-open").start(task))
@@ -153,9 +154,21 @@ run.devices().anticipate();
         int rank = run.devices().rank().number();
         try {
             DeviceInfo device = run.devices().reported();
-            return run.report().toJson(rank, device.kind().word(), device.name(), run.messages(), run.program().pace().waiting());
+            return run.report()
+                    .toJson(
+                            rank,
+                            device.kind().word(),
+                            device.name(),
+                            run.messages(),
+                            run.program().pace().waiting());
         } catch (Failure absent) {
-            return run.report().toJson(rank, "none", "", run.messages(), run.program().pace().waiting());
+            return run.report()
+                    .toJson(
+                            rank,
+                            "none",
+                            "",
+                            run.messages(),
+                            run.program().pace().waiting());
         }
     }
 

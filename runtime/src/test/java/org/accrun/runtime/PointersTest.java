@@ -170,13 +170,14 @@ class PointersTest {
     void firstprivateSectionIsNeverCopiedBack() {
         List<Long> seen = new ArrayList<>();
         int region = program.region(
-        launch -> {
-            long own = launch.readVariable(0, 0, Type.PTR);
-            adding(own, 0, 4, 10).accept(launch);
-            seen.add(launch.read(own, Type.I64));
-        },
-        new RegionFacts.Use(new HostVariable("a", HostVariable.Kind.POINTER, "long *", 8), -1, false, false, false, null));
-program.compute("parallel 2 1 a.c; firstprivate 9 7 a", region, new long[] {holder}, section(holder, 0, 4));
+                launch -> {
+                    long own = launch.readVariable(0, 0, Type.PTR);
+                    adding(own, 0, 4, 10).accept(launch);
+                    seen.add(launch.read(own, Type.I64));
+                },
+                new RegionFacts.Use(
+                        new HostVariable("a", HostVariable.Kind.POINTER, "long *", 8), -1, false, false, false, null));
+        program.compute("parallel 2 1 a.c; firstprivate 9 7 a", region, new long[] {holder}, section(holder, 0, 4));
         assertEquals(List.of(11L), seen);
         assertEquals(1, HostMemory.word(a));
     }

@@ -1,9 +1,5 @@
 package org.accrun.tests;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-
 import static org.accrun.tests.ToolSession.accrun;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -11,6 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -43,7 +42,9 @@ class LaunchTest {
         assertEquals(2, region.get("variants").getAsInt());
         assertEquals(
                 report.get("seconds").getAsDouble(),
-                report.getAsJsonObject("parts").asMap().values().stream().mapToDouble(JsonElement::getAsDouble).sum(),
+                report.getAsJsonObject("parts").asMap().values().stream()
+                        .mapToDouble(JsonElement::getAsDouble)
+                        .sum(),
                 1e-6);
     }
 
@@ -52,7 +53,11 @@ class LaunchTest {
         Path source = Path.of("programs", "jit", "fused_regions.c").toAbsolutePath();
         Path file = directory.resolve("run.json");
         ProcessBuilder builder = new ProcessBuilder(
-                        "../target/accrun/bin/accrun", "--device=opencl", "--report", file.toString(), source.toString())
+                        "../target/accrun/bin/accrun",
+                        "--device=opencl",
+                        "--report",
+                        file.toString(),
+                        source.toString())
                 .redirectErrorStream(true);
         builder.environment().put("ACCRUN_JAVA_OPTIONS", "-Daccrun.anySchedule=1");
         Process process = builder.start();

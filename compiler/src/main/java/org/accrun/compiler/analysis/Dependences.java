@@ -145,7 +145,11 @@ public final class Dependences {
     private boolean mayMeet(List<Touch> these, List<Touch> those, long distance) {
         Touch a = these.getFirst();
         Touch b = those.getFirst();
-        if (a.offset == null || b.offset == null || loop.index == null || distance == Overlap.ANY_DISTANCE || ++tests > MAX_TESTS) {
+        if (a.offset == null
+                || b.offset == null
+                || loop.index == null
+                || distance == Overlap.ANY_DISTANCE
+                || ++tests > MAX_TESTS) {
             return true;
         }
         try {

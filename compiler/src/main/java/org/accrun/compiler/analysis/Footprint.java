@@ -1,6 +1,5 @@
 package org.accrun.compiler.analysis;
 
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,7 +31,7 @@ public final class Footprint {
     private final PointerRoots roots;
     private final boolean callsTouchMemory;
     private final Drift drift;
-private final IntegerValues values;
+    private final IntegerValues values;
     private final List<Touch> touches = new ArrayList<>();
     private final Map<Var, LoopScope> loops = new HashMap<>();
     private final Map<Var, Extent> extents = new HashMap<>();
@@ -60,8 +59,8 @@ private final IntegerValues values;
      * @param callsTouchMemory whether the functions that it calls may load, store or print
      */
     public Footprint(List<Stmt> body, PointerRoots roots, Map<Var, Long> known, Drift drift, boolean callsTouchMemory) {
-    this.drift = drift;
-    this.values = new IntegerValues(drift);
+        this.drift = drift;
+        this.values = new IntegerValues(drift);
         this.roots = roots;
         this.callsTouchMemory = callsTouchMemory;
         known.forEach((input, bits) -> values.set(input, input.type().isPointer() ? 0 : bits));
@@ -109,11 +108,11 @@ private final IntegerValues values;
     }
 
     /** The same for all allocations together. */
-public double allocationBytes() {
-    return allocations.values().stream().reduce(0.0, Double::sum);
-}
+    public double allocationBytes() {
+        return allocations.values().stream().reduce(0.0, Double::sum);
+    }
 
-/** Whether each iteration of the loop has its own copy of the root. */
+    /** Whether each iteration of the loop has its own copy of the root. */
     public boolean isPrivate(Var root, LoopScope loop) {
         return allocatedIn.get(root) instanceof LoopScope where && where.isInside(loop);
     }
@@ -245,11 +244,13 @@ public double allocationBytes() {
         scope.from = values.number(s.from());
         scope.to = values.number(s.to());
         scope.rectangular = drift.isInvariant(scope.from) && drift.isInvariant(scope.to);
-Linear trips = values.number(Exprs.sub(Exprs.resize(s.to(), Type.I64), Exprs.resize(s.from(), Type.I64)));
-if (drift.moves(trips)) {
-    drift.keepTrips(trips);
-}
-scope.maxTrips = drift.moves(trips) && trips.constant() <= 0 ? 0 : values.range(trips).high();
+        Linear trips = values.number(Exprs.sub(Exprs.resize(s.to(), Type.I64), Exprs.resize(s.from(), Type.I64)));
+        if (drift.moves(trips)) {
+            drift.keepTrips(trips);
+        }
+        scope.maxTrips = drift.moves(trips) && trips.constant() <= 0
+                ? 0
+                : values.range(trips).high();
         if (scope.maxTrips <= 0) {
             return;
         }
@@ -273,11 +274,11 @@ scope.maxTrips = drift.moves(trips) && trips.constant() <= 0 ? 0 : values.range(
                 false,
                 new Access(position, reduction.name(), reduction.element().bytes()));
         for (Var root : roots.of(reduction.address())) {
-    extend(root, extent, true);
-    if (drift.rank() > 0) {
-        limit(root, values.number(reduction.address()), (long) Math.min(bytes, 0x1p50), extent, true, false);
-    }
-}
+            extend(root, extent, true);
+            if (drift.rank() > 0) {
+                limit(root, values.number(reduction.address()), (long) Math.min(bytes, 0x1p50), extent, true, false);
+            }
+        }
         if (roots.of(reduction.address()).contains(PointerRoots.LOADED)) {
             rows.lose();
         }
@@ -321,9 +322,9 @@ scope.maxTrips = drift.moves(trips) && trips.constant() <= 0 ? 0 : values.range(
             extend(root, direct ? extent : Extent.unbounded(access), kind != Touch.Kind.READ);
         }
         if (direct && row != null && offset != null && drift.rank() > 0) {
-    limit(row.root(), offset, type.bytes(), extent, kind != Touch.Kind.READ, isCertain(offset));
-}
-if (direct && row != null && offset != null && extent.certainLow() < extent.certainHigh()) {
+            limit(row.root(), offset, type.bytes(), extent, kind != Touch.Kind.READ, isCertain(offset));
+        }
+        if (direct && row != null && offset != null && extent.certainLow() < extent.certainHigh()) {
             Set<Run> own = runs.computeIfAbsent(row.root(), _ -> new LinkedHashSet<>());
             long bytes = unbroken(offset, type);
             own.add(new Run(extent.low(), extent.low() + bytes, access, kind != Touch.Kind.READ));
@@ -359,34 +360,39 @@ if (direct && row != null && offset != null && extent.certainLow() < extent.cert
 
     private Extent extentAt(Linear offset, Type type, Access access) {
         if (!offset.terms().keySet().stream().allMatch(this::isBounded)) {
-    return Extent.unbounded(access);
-}
-return Extent.of(values.range(offset), type.bytes(), drift.rank() == 0 && isCertain(offset), access);
-}
+            return Extent.unbounded(access);
+        }
+        return Extent.of(values.range(offset), type.bytes(), drift.rank() == 0 && isCertain(offset), access);
+    }
 
-/** Whether the point being walked certainly reaches both the least and the greatest value of the form. */
-private boolean isCertain(Linear offset) {
-    return certain && offset.terms().keySet().stream().allMatch(u -> u.isIndex() || drift.isCoordinate(u));
-}
+    /** Whether the point being walked certainly reaches both the least and the greatest value of the form. */
+    private boolean isCertain(Linear offset) {
+        return certain && offset.terms().keySet().stream().allMatch(u -> u.isIndex() || drift.isCoordinate(u));
+    }
 
-/** Notes where an access lies in each launch of the drift, which {@code hull} says for all of them together. */
-private void limit(Var root, Linear offset, long bytes, Extent hull, boolean writes, boolean reached) {
-    if (hull.bounded()) {
-        Affine low = drift.function(UpperBound.of(offset.times(-1), drift, values.guards).times(-1));
-        Affine high = drift.function(UpperBound.of(offset, drift, values.guards).plus(bytes));
-        drift.touched(root).add(low, high, reached, hull.lowest());
-        if (writes) {
-            drift.written(root).add(low, high, reached, hull.lowest());
+    /** Notes where an access lies in each launch of the drift, which {@code hull} says for all of them together. */
+    private void limit(Var root, Linear offset, long bytes, Extent hull, boolean writes, boolean reached) {
+        if (hull.bounded()) {
+            Affine low = drift.function(
+                    UpperBound.of(offset.times(-1), drift, values.guards).times(-1));
+            Affine high =
+                    drift.function(UpperBound.of(offset, drift, values.guards).plus(bytes));
+            drift.touched(root).add(low, high, reached, hull.lowest());
+            if (writes) {
+                drift.written(root).add(low, high, reached, hull.lowest());
+            }
         }
     }
-}
 
     /** Whether more is known of the unknown than that it is an {@code int} or wider. */
     private boolean isBounded(Unknown unknown) {
-    return (unknown.isIndex() && unknown.scope() instanceof LoopScope loop)
-            ? Stream.of(loop.from, loop.to).flatMap(bound -> bound.terms().keySet().stream()).allMatch(this::isBounded)
-            : drift.isCoordinate(unknown) || unknown.range().high() - unknown.range().low() < Integer.MAX_VALUE / 2.0;
-}
+        return (unknown.isIndex() && unknown.scope() instanceof LoopScope loop)
+                ? Stream.of(loop.from, loop.to)
+                        .flatMap(bound -> bound.terms().keySet().stream())
+                        .allMatch(this::isBounded)
+                : drift.isCoordinate(unknown)
+                        || unknown.range().high() - unknown.range().low() < Integer.MAX_VALUE / 2.0;
+    }
 
     private void extend(Var root, Extent extent, boolean writes) {
         extents.merge(root, extent, Extent::union);

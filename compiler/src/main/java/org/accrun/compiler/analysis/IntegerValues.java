@@ -40,7 +40,7 @@ final class IntegerValues {
     private final Map<Var, Condition> conditions = new HashMap<>();
     private final Map<Division, Linear> quotients = new HashMap<>();
     private final Drift drift;
-private int unknowns;
+    private int unknowns;
 
     /** The innermost loop around the point that is being evaluated. */
     @Nullable
@@ -50,12 +50,12 @@ private int unknowns;
     List<Linear> guards = List.of();
 
     IntegerValues(Drift drift) {
-    this.drift = drift;
-    this.unknowns = drift.rank();
-    numbers.putAll(drift.inputs());
-}
+        this.drift = drift;
+        this.unknowns = drift.rank();
+        numbers.putAll(drift.inputs());
+    }
 
-void set(Var variable, long bits) {
+    void set(Var variable, long bits) {
         if (variable.type() == Type.BOOL) {
             conditions.put(variable, Condition.of(bits != 0));
         } else {
@@ -123,9 +123,9 @@ void set(Var variable, long bits) {
             return Linear.of(Arithmetic.binary(e.op(), e.type(), a.constant(), b.constant()));
         }
         if (e.op() != BinaryOp.ADD && e.op() != BinaryOp.SUB && !b.isConstant()) {
-    drift.noteFactor(drift.moves(b) && !(e.op() == BinaryOp.MUL && a.isConstant()) ? b : a);
-}
-long constant = b.isConstant() ? b.constant() : -1;
+            drift.noteFactor(drift.moves(b) && !(e.op() == BinaryOp.MUL && a.isConstant()) ? b : a);
+        }
+        long constant = b.isConstant() ? b.constant() : -1;
         boolean shifts = constant >= 0 && constant < e.type().bits() - 1;
         return switch (e.op()) {
             case ADD -> unwrapped(a.plus(b), e);
@@ -306,13 +306,13 @@ long constant = b.isConstant() ? b.constant() : -1;
 
     private Condition comparison(Expr.Compare e, Linear a, Linear b) {
         if (a.isConstant() && b.isConstant()) {
-    return Condition.of(Arithmetic.compare(e.op(), e.left().type(), a.constant(), b.constant()));
-}
-Linear excess = a.minus(b);
-if (drift.isInvariant(a) && drift.isInvariant(b)) {
-    List.of(a, b, excess, excess.plus(-1)).forEach(drift::keepSign);
-    return comparison(e, Linear.of(a.constant()), Linear.of(b.constant()));
-}
+            return Condition.of(Arithmetic.compare(e.op(), e.left().type(), a.constant(), b.constant()));
+        }
+        Linear excess = a.minus(b);
+        if (drift.isInvariant(a) && drift.isInvariant(b)) {
+            List.of(a, b, excess, excess.plus(-1)).forEach(drift::keepSign);
+            return comparison(e, Linear.of(a.constant()), Linear.of(b.constant()));
+        }
         boolean natural = isNatural(a) && isNatural(b);
         return switch (e.op()) {
             case EQ -> equality(excess);
@@ -348,11 +348,14 @@ if (drift.isInvariant(a) && drift.isInvariant(b)) {
         Interval range = termwise(form);
         try {
             Linear least = extreme(form, false);
-Linear greatest = extreme(form, true);
-range = range.meet(new Interval(termwise(least).low(), termwise(greatest).high()));
-for (Linear fact : drift.facts()) {
-    range = range.meet(new Interval(termwise(least.minus(fact)).low(), termwise(greatest.plus(fact)).high()));
-}
+            Linear greatest = extreme(form, true);
+            range = range.meet(
+                    new Interval(termwise(least).low(), termwise(greatest).high()));
+            for (Linear fact : drift.facts()) {
+                range = range.meet(new Interval(
+                        termwise(least.minus(fact)).low(),
+                        termwise(greatest.plus(fact)).high()));
+            }
             for (Linear guard : guards) {
                 range = range.meet(new Interval(
                         termwise(form.minus(guard)).low(),

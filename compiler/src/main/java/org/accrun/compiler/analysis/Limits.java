@@ -1,8 +1,8 @@
 package org.accrun.compiler.analysis;
 
-import org.accrun.compiler.ir.Access;
 import java.util.ArrayList;
 import java.util.List;
+import org.accrun.compiler.ir.Access;
 
 /** An {@link Extent} that is bounded, as a function of the coordinates of a {@link Drift}. */
 public final class Limits {

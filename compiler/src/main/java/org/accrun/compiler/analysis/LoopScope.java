@@ -1,7 +1,6 @@
 package org.accrun.compiler.analysis;
 
 import java.util.Objects;
-
 import java.util.stream.Stream;
 import org.accrun.compiler.ir.Stmt;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,7 @@ public final class LoopScope {
     Linear from = Linear.of(0);
     Linear to = Linear.of(0);
     double maxTrips = Double.POSITIVE_INFINITY;
-boolean rectangular;
+    boolean rectangular;
 
     /** Its accesses are those from here to {@link #endTouch} in the footprint's list. */
     int firstTouch;
@@ -40,14 +39,18 @@ boolean rectangular;
     }
 
     /** The first index of a rectangular loop; the least, if it drifts. */
-public long from() {
-    return from.isConstant() ? from.constant() : (long) Objects.requireNonNull(index).range().low();
-}
+    public long from() {
+        return from.isConstant()
+                ? from.constant()
+                : (long) Objects.requireNonNull(index).range().low();
+    }
 
     /** The index past the last of a rectangular loop. */
     public long to() {
-    return to.isConstant() ? to.constant() : (long) (Objects.requireNonNull(index).range().high() + 1);
-}
+        return to.isConstant()
+                ? to.constant()
+                : (long) (Objects.requireNonNull(index).range().high() + 1);
+    }
 
     /** The most iterations that one entry of it may run; huge where that depends on data. */
     public double maxTrips() {

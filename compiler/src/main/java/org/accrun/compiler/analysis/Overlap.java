@@ -9,8 +9,8 @@ import org.accrun.compiler.ir.Var;
  */
 public record Overlap(Var first, Var second, long distance) {
     /** In place of a distance, for every one. */
-public static final long ANY_DISTANCE = Long.MIN_VALUE;
+    public static final long ANY_DISTANCE = Long.MIN_VALUE;
 
-/** Stands for rows behind loaded pointers that are not known to be apart. Any other overlap says that too. */
+    /** Stands for rows behind loaded pointers that are not known to be apart. Any other overlap says that too. */
     public static final Overlap ROWS = new Overlap(PointerRoots.LOADED, PointerRoots.LOADED, 0);
 }

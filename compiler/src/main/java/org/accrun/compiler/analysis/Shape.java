@@ -84,11 +84,11 @@ public final class Shape {
     }
 
     /** Whether it leads to numbers alone, and has nothing to do with any other pointer. */
-public boolean isPlain() {
-    return !kept && compared.isEmpty() && fields.stream().noneMatch(Field::mayHoldPointer);
-}
+    public boolean isPlain() {
+        return !kept && compared.isEmpty() && fields.stream().noneMatch(Field::mayHoldPointer);
+    }
 
-public boolean writes() {
+    public boolean writes() {
         return fields.stream().anyMatch(Field::writes);
     }
 }

@@ -1,9 +1,8 @@
 package org.accrun.compiler.analysis;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Bounds a form by one of the coordinates of a {@link Drift} alone. Of several such, it takes the tightest for the sample. */
 final class UpperBound {
@@ -41,19 +40,20 @@ final class UpperBound {
                     && fact.terms().lastKey().equals(last)
                     && (++tries < MOST_TRIES || (best == null && fact.equals(ofRange)))) {
                 Linear bound = tryToEliminate(form, fact, Math.absExact(coefficient));
-best = best == null || (bound != null && bound.constant() < best.constant()) ? bound : best;
-} }
-if (best == null) {
-    throw new ArithmeticException("no bound fits a long");
-}
-return best;
-}
-
-private @Nullable Linear tryToEliminate(Linear form, Linear fact, long times) {
-    try {
-        return eliminate(form.plus(fact, times));
-    } catch (ArithmeticException overflow) {
-        return null;
+                best = best == null || (bound != null && bound.constant() < best.constant()) ? bound : best;
+            }
+        }
+        if (best == null) {
+            throw new ArithmeticException("no bound fits a long");
+        }
+        return best;
     }
+
+    private @Nullable Linear tryToEliminate(Linear form, Linear fact, long times) {
+        try {
+            return eliminate(form.plus(fact, times));
+        } catch (ArithmeticException overflow) {
+            return null;
+        }
     }
 }

@@ -1,11 +1,11 @@
 package org.accrun.compiler.launch;
 
+import java.util.List;
 import org.accrun.compiler.interpret.Arithmetic;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.ConvertOp;
 import org.accrun.compiler.ir.Expr;
-import java.util.List;
 import org.accrun.compiler.ir.MathFunction;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Type;
@@ -42,13 +42,12 @@ public abstract class Formula {
     public static Formula of(List<Stmt> body) {
         Formula[] parts = new Formula[body.size()];
         for (int i = 0; i < parts.length; i++) {
-            parts[i] =
-                    switch (body.get(i)) {
-                        case Stmt.Assign s -> new Assign(s);
-                        case Stmt.If s -> new Choice(of(s.condition()), of(s.then()), of(s.otherwise()));
-                        case Stmt.For s -> new Counted(s);
-                        case Stmt s -> throw new IllegalStateException("the host cannot run " + s);
-                    };
+            parts[i] = switch (body.get(i)) {
+                case Stmt.Assign s -> new Assign(s);
+                case Stmt.If s -> new Choice(of(s.condition()), of(s.then()), of(s.otherwise()));
+                case Stmt.For s -> new Counted(s);
+                case Stmt s -> throw new IllegalStateException("the host cannot run " + s);
+            };
         }
         return parts.length == 1 ? parts[0] : new Sequence(parts);
     }

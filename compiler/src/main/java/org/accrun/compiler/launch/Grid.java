@@ -1,9 +1,9 @@
 package org.accrun.compiler.launch;
 
-import org.accrun.compiler.analysis.Affine;
 import java.util.List;
-import org.accrun.compiler.analysis.LoopScope;
 import java.util.Objects;
+import org.accrun.compiler.analysis.Affine;
+import org.accrun.compiler.analysis.LoopScope;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.compiler.schedule.Scheduler;
 

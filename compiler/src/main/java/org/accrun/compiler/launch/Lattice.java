@@ -1,11 +1,11 @@
 package org.accrun.compiler.launch;
 
-import org.accrun.compiler.analysis.Affine;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.accrun.compiler.analysis.Affine;
 
 /**
  * The points that whole steps lead to from an origin. The inputs of a nest seldom move independently: {@code k + 1}
@@ -90,7 +90,8 @@ final class Lattice {
     /** One of the values, as a function of the coordinates. */
     Affine value(int value) {
         return new Affine(
-                origin[value], Arrays.stream(steps).mapToLong(step -> step[value]).toArray());
+                origin[value],
+                Arrays.stream(steps).mapToLong(step -> step[value]).toArray());
     }
 
     /** Euclid's algorithm, column by column. */

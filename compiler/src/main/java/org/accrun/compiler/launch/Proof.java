@@ -1,20 +1,19 @@
 package org.accrun.compiler.launch;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Supplier;
-
 import org.accrun.compiler.analysis.Affine;
 import org.accrun.compiler.analysis.Drift;
 import org.accrun.compiler.analysis.Extent;
 import org.accrun.compiler.analysis.Footprint;
-import java.util.HashMap;
 import org.accrun.compiler.analysis.Limits;
-import java.util.Map;
-import org.accrun.compiler.plan.Nest;
-import org.jspecify.annotations.Nullable;
 import org.accrun.compiler.analysis.Shape;
 import org.accrun.compiler.analysis.Shapes;
 import org.accrun.compiler.analysis.Stride;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Nest;
+import org.jspecify.annotations.Nullable;
 
 /** The analysis of a nest for a sample launch, and for the launches around it that pass its guard. */
 public final class Proof {
@@ -84,17 +83,17 @@ public final class Proof {
     }
 
     /** What is touched through a root, each time for the launch that has passed last. */
-public Supplier<Extent> touched(Var root) {
-    return following(range.extent(root), drift.touched(root));
-}
+    public Supplier<Extent> touched(Var root) {
+        return following(range.extent(root), drift.touched(root));
+    }
 
-public Supplier<Extent> written(Var root) {
-    return following(range.written(root), drift.written(root));
-}
+    public Supplier<Extent> written(Var root) {
+        return following(range.written(root), drift.written(root));
+    }
 
-private Supplier<Extent> following(Extent hull, Limits limits) {
-    return drifts() && hull.bounded() ? () -> limits.at(coordinates) : () -> hull;
-}
+    private Supplier<Extent> following(Extent hull, Limits limits) {
+        return drifts() && hull.bounded() ? () -> limits.at(coordinates) : () -> hull;
+    }
 
     public Shape shape(Var root) {
         if (shapes == null) {

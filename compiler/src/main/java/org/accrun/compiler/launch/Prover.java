@@ -1,20 +1,20 @@
 package org.accrun.compiler.launch;
 
-import org.accrun.compiler.analysis.Affine;
 import java.util.Arrays;
-import org.accrun.compiler.analysis.Drift;
-import org.accrun.compiler.analysis.Extent;
-import org.accrun.compiler.analysis.Footprint;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.accrun.compiler.plan.Nest;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.function.Predicate;
+import org.accrun.compiler.analysis.Affine;
+import org.accrun.compiler.analysis.Drift;
+import org.accrun.compiler.analysis.Extent;
+import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Nest;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the proofs for the launches of one nest. It supposes that inputs go on moving as they have, analyses a stretch of
@@ -127,7 +127,8 @@ public final class Prover {
             }
         }
         long[] high = radii(lattice, previous);
-        Drift drift = new Drift(moving, Arrays.stream(high).map(radius -> -radius).toArray(), high);
+        Drift drift =
+                new Drift(moving, Arrays.stream(high).map(radius -> -radius).toArray(), high);
         // The first walk finds how far the assumptions hold, which tells the second more of each value.
         nest.footprint(values, moving.keySet(), drift);
         drift = new Drift(moving, drift.low(), drift.high());
@@ -152,12 +153,14 @@ public final class Prover {
     private boolean isAsTight(Proof wide, Proof exact) {
         return wide.range().allocationBytes() <= REACH_FACTOR * exact.range().allocationBytes()
                 && nest.pointers().stream()
-                        .allMatch(root -> isWithin(wide.touched(root).get(), exact.range().extent(root)) && isWithin(wide.written(root).get(), exact.range().written(root)));
+                        .allMatch(root -> isWithin(
+                                        wide.touched(root).get(), exact.range().extent(root))
+                                && isWithin(
+                                        wide.written(root).get(), exact.range().written(root)));
     }
 
     private static boolean isWithin(Extent wide, Extent exact) {
         return !exact.bounded()
-                || (wide.bounded()
-                        && (wide.isEmpty() || (wide.low() >= exact.low() && wide.high() <= exact.high())));
+                || (wide.bounded() && (wide.isEmpty() || (wide.low() >= exact.low() && wide.high() <= exact.high())));
     }
 }

@@ -41,7 +41,9 @@ public record Fusion(List<Stmt> prologue, Expr boundsAgree, Nest nest, List<Step
         List<Step> between = new ArrayList<>();
         for (Step step : steps.subList(1, steps.size())) {
             if (step instanceof Step.Offload next) {
-                fusion = found.size() + 1 < MOST_NESTS ? fusion.with(between, next.prologue(), next.nest(), next.epilogue()) : null;
+                fusion = found.size() + 1 < MOST_NESTS
+                        ? fusion.with(between, next.prologue(), next.nest(), next.epilogue())
+                        : null;
                 if (fusion == null) {
                     break;
                 }
@@ -55,17 +57,19 @@ public record Fusion(List<Stmt> prologue, Expr boundsAgree, Nest nest, List<Step
     }
 
     /** This with one more nest, which has the steps {@code before} and {@code after} it. */
-@Nullable Fusion with(List<Step> between, List<Stmt> before, Nest other, List<Step> after) {
+    @Nullable
+    Fusion with(List<Step> between, List<Stmt> before, Nest other, List<Step> after) {
         List<Step> postponed =
                 Stream.concat(epilogue.stream(), between.stream()).toList();
-        
+
         List<Stmt.For> own = levels(nest);
         List<Stmt.For> added = levels(other);
         if (own.isEmpty()
                 || !indexTypes(own).equals(indexTypes(added))
                 || Collections.disjoint(nest.pointers(), other.pointers())
                 || Stmts.size(nest.body()) + Stmts.size(other.body()) > MOST_STATEMENTS
-                || !postponed.stream().allMatch(Step::onlyComputes) || passesValues(postponed, before, other)) {
+                || !postponed.stream().allMatch(Step::onlyComputes)
+                || passesValues(postponed, before, other)) {
             return null;
         }
         Expr agree = boundsAgree;
@@ -136,8 +140,6 @@ public record Fusion(List<Stmt> prologue, Expr boundsAgree, Nest nest, List<Step
         return loops.stream().map(loop -> loop.index().type()).toList();
     }
 
-    
-
     /** Whether a variable would be read or assigned in another order than before. */
     private boolean passesValues(List<Step> postponed, List<Stmt> before, Nest next) {
         List<Stmt> late = postponed.stream()
@@ -147,7 +149,10 @@ public record Fusion(List<Stmt> prologue, Expr boundsAgree, Nest nest, List<Step
         written.addAll(nest.outputs());
         Set<Var> read = new HashSet<>(Trees.read(Stmts.concat(prologue, late)));
         read.addAll(nest.inputs());
-        Set<Var> writtenNext = new HashSet<>(Trees.assigned(before)); writtenNext.addAll(next.outputs()); Set<Var> readNext = new HashSet<>(Trees.read(before)); readNext.addAll(next.inputs());
+        Set<Var> writtenNext = new HashSet<>(Trees.assigned(before));
+        writtenNext.addAll(next.outputs());
+        Set<Var> readNext = new HashSet<>(Trees.read(before));
+        readNext.addAll(next.inputs());
         Set<Var> scratch = new HashSet<>(Trees.assigned(nest.body()));
         return !Collections.disjoint(written, readNext)
                 || !Collections.disjoint(written, writtenNext)

@@ -1,8 +1,5 @@
 package org.accrun.compiler.plan;
 
-import org.accrun.compiler.analysis.Drift;
-import org.accrun.compiler.analysis.Stride;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,10 +11,12 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.accrun.compiler.analysis.CarriedScalars;
+import org.accrun.compiler.analysis.Drift;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.Liveness;
 import org.accrun.compiler.analysis.PointerRoots;
 import org.accrun.compiler.analysis.Shapes;
+import org.accrun.compiler.analysis.Stride;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
@@ -271,31 +270,34 @@ public final class Nest {
      */
     public Footprint footprint(long[] values) {
         return footprint(values, Set.of(), Drift.none());
-}
-
-/** The same for many launches, in which the steering inputs that are {@code moving} follow the drift. */
-public Footprint footprint(long[] values, Set<Var> moving, Drift drift) {
-    Map<Var, Long> known = new HashMap<>();
-    pointers().forEach(pointer -> known.put(pointer, 0L));
-    for (int i = 0; i < values.length; i++) {
-        known.put(steering.get(i), values[i]);
     }
-    known.keySet().removeAll(moving);
-    return new Footprint(body, roots, known, drift, callsTouchMemory());
-}
+
+    /** The same for many launches, in which the steering inputs that are {@code moving} follow the drift. */
+    public Footprint footprint(long[] values, Set<Var> moving, Drift drift) {
+        Map<Var, Long> known = new HashMap<>();
+        pointers().forEach(pointer -> known.put(pointer, 0L));
+        for (int i = 0; i < values.length; i++) {
+            known.put(steering.get(i), values[i]);
+        }
+        known.keySet().removeAll(moving);
+        return new Footprint(body, roots, known, drift, callsTouchMemory());
+    }
 
     /** What a launch with such steering inputs does through each pointer, and through those that it loads. */
-public Shapes shapes(Map<Var, Stride> values) {
-    return new Shapes(body, functions, inputs, values);
-}
+    public Shapes shapes(Map<Var, Stride> values) {
+        return new Shapes(body, functions, inputs, values);
+    }
 
-/** Whether a pointer through which it touches nothing may still matter. */
-public boolean usesAddresses() {
-    return movesPointers()
-            || outputs.stream().anyMatch(output -> output.type().isPointer())
-            || has(stmt -> Trees.expressions(stmt).stream().anyMatch(expr -> Trees.any(expr,
-                    e -> (e instanceof Expr.Compare || e instanceof Expr.Convert) && Trees.operands(e).getFirst().type().isPointer())));
-}
+    /** Whether a pointer through which it touches nothing may still matter. */
+    public boolean usesAddresses() {
+        return movesPointers()
+                || outputs.stream().anyMatch(output -> output.type().isPointer())
+                || has(stmt -> Trees.expressions(stmt).stream()
+                        .anyMatch(expr -> Trees.any(
+                                expr,
+                                e -> (e instanceof Expr.Compare || e instanceof Expr.Convert)
+                                        && Trees.operands(e).getFirst().type().isPointer())));
+    }
 
     /** Whether it loads or stores pointers. */
     public boolean movesPointers() {
@@ -306,8 +308,6 @@ public boolean usesAddresses() {
                                 || !PointerRoots.numbered(store.value()).isEmpty()))
                 || pointers().stream().anyMatch(roots::escapes);
     }
-
-    
 
     /** The index among the region's variables of the one whose address a root is, or -1. */
     public int variable(Var root) {

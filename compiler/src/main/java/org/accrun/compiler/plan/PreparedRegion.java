@@ -54,18 +54,18 @@ public final class PreparedRegion {
         this.wideAtomics = linked.wideAtomics();
         List<RegionFacts.Use> uses = listVariables(program, linked);
         List<Var> scalars = new ArrayList<>();
-List<Var> aggregates = new ArrayList<>();
+        List<Var> aggregates = new ArrayList<>();
         for (int i = 0; i < uses.size(); i++) {
             HostVariable.Kind kind = uses.get(i).variable().kind();
             if ((kind == HostVariable.Kind.SCALAR || kind == HostVariable.Kind.POINTER) && !aliased.contains(i)) {
                 scalars.add(addresses.get(i));
-} else if (kind == HostVariable.Kind.AGGREGATE && !aliased.contains(i)) {
-    aggregates.add(addresses.get(i));
-} }
-List<Stmt> simple = Pipeline.simplify(linked.body(), Set.of(), names);
-scalars.addAll(ScratchObjects.among(aggregates, simple));
-        PromoteScalars.Promoted promoted =
-                PromoteScalars.run(simple, scalars, names);
+            } else if (kind == HostVariable.Kind.AGGREGATE && !aliased.contains(i)) {
+                aggregates.add(addresses.get(i));
+            }
+        }
+        List<Stmt> simple = Pipeline.simplify(linked.body(), Set.of(), names);
+        scalars.addAll(ScratchObjects.among(aggregates, simple));
+        PromoteScalars.Promoted promoted = PromoteScalars.run(simple, scalars, names);
         Set<Var> assigned = Trees.assigned(promoted.body());
         promoted.parts()
                 .forEach(part -> parts.add(new Part(

@@ -1,19 +1,19 @@
 package org.accrun.compiler.plan;
 
 import java.util.Collections;
-import java.util.stream.Collectors;
-import org.accrun.compiler.ir.Exprs;
 import java.util.HashSet;
 import java.util.List;
-import org.accrun.compiler.analysis.Liveness;
 import java.util.Map;
-import org.accrun.compiler.ir.Names;
-import org.accrun.compiler.pass.PromoteScalars;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.accrun.compiler.analysis.Liveness;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.pass.PromoteScalars;
 
 /**
  * Finds the host's structs and short arrays that a region uses as it would a few scalars: a loop sets each part before
@@ -42,7 +42,9 @@ final class ScratchObjects {
         Set<Var> inputs = Liveness.inputs(trial.body(), Set.of());
         Set<Var> read = Trees.read(trial.body());
         Map<Var, List<Var>> parts = trial.parts().stream()
-                .collect(Collectors.groupingBy(PromoteScalars.Part::object, Collectors.mapping(PromoteScalars.Part::variable, Collectors.toList())));
+                .collect(Collectors.groupingBy(
+                        PromoteScalars.Part::object,
+                        Collectors.mapping(PromoteScalars.Part::variable, Collectors.toList())));
         return candidates.stream()
                 .filter(object -> parts.get(object) instanceof List<Var> own
                         && Collections.disjoint(own, inputs)

@@ -1,22 +1,21 @@
 package org.accrun.compiler.plan;
 
-import org.accrun.compiler.ir.Exprs;
-
 import java.util.List;
 import java.util.function.Supplier;
+import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Stmt;
 import org.jspecify.annotations.Nullable;
 
 /** Something that the host does to run a region. Variables live in the host's frame between steps. */
 public sealed interface Step {
-/** Whether it only assigns variables, from what others hold. */
-default boolean onlyComputes() {
-    return this instanceof Simple(Stmt.Assign assignment)
-            ? !Exprs.loads(assignment.value())
-            : this instanceof Compound(Stmt.If branch, List<List<Step>> bodies)
-                    && !Exprs.loads(branch.condition())
-                    && bodies.stream().flatMap(List::stream).allMatch(Step::onlyComputes);
-}
+    /** Whether it only assigns variables, from what others hold. */
+    default boolean onlyComputes() {
+        return this instanceof Simple(Stmt.Assign assignment)
+                ? !Exprs.loads(assignment.value())
+                : this instanceof Compound(Stmt.If branch, List<List<Step>> bodies)
+                        && !Exprs.loads(branch.condition())
+                        && bodies.stream().flatMap(List::stream).allMatch(Step::onlyComputes);
+    }
     /** An assignment, an allocation, a jump or a trap, which the host carries out itself. */
     record Simple(Stmt stmt) implements Step {}
 

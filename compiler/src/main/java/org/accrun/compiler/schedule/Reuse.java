@@ -15,7 +15,7 @@ public final class Reuse {
 
     private static final int REMEMBERED = 32;
 
-private record Used(Schedule schedule, List<Object> grounds, double iterations) {}
+    private record Used(Schedule schedule, List<Object> grounds, double iterations) {}
 
     private final List<Used> used = new ArrayList<>();
 
@@ -28,14 +28,15 @@ private record Used(Schedule schedule, List<Object> grounds, double iterations) 
         for (Used earlier : used.reversed()) {
             if (earlier.grounds.equals(grounds)
                     && !(fresh instanceof Schedule.Cores)
-                    && (parallelism.footprint().work() < SLIGHT_WORK || isAsGood(earlier, fresh, iterations, scheduler))) {
+                    && (parallelism.footprint().work() < SLIGHT_WORK
+                            || isAsGood(earlier, fresh, iterations, scheduler))) {
                 return earlier.schedule;
             }
         }
         if (used.size() == REMEMBERED) {
-    used.removeFirst();
-}
-used.add(new Used(fresh, grounds, iterations));
+            used.removeFirst();
+        }
+        used.add(new Used(fresh, grounds, iterations));
         return fresh;
     }
 

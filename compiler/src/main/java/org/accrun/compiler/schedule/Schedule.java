@@ -20,11 +20,11 @@ public sealed interface Schedule {
     String describe();
 
     /** This one, without what it assumes of the bounds of its loops. */
-default Schedule forAnySize() {
-    return this instanceof Staged staged ? new Staged(staged.axes(), staged.depth(), 1, staged.alongLoop()) : this;
-}
+    default Schedule forAnySize() {
+        return this instanceof Staged staged ? new Staged(staged.axes(), staged.depth(), 1, staged.alongLoop()) : this;
+    }
 
-/** One thread runs the nest as it stands. */
+    /** One thread runs the nest as it stands. */
     record Serial() implements Schedule {
         @Override
         public String describe() {
@@ -117,11 +117,11 @@ default Schedule forAnySize() {
         }
 
         /** How many boxes a loop with these bounds has along it. */
-public long boxes(long from, long to) {
-    return Math.ceilDiv(to - (from & -alignment), span());
-}
+        public long boxes(long from, long to) {
+            return Math.ceilDiv(to - (from & -alignment), span());
+        }
 
-static String describe(List<Axis> axes) {
+        static String describe(List<Axis> axes) {
             return axes.stream()
                     .map(a -> a.index.name() + ":" + a.threads + "x" + a.width + "x" + a.repeats)
                     .collect(Collectors.joining(" "));

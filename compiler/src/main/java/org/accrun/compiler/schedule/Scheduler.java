@@ -85,20 +85,22 @@ public final class Scheduler {
     }
 
     /** All that the rightness of its schedules rests on. They suit any launch with equal grounds, if not equally well. */
-public List<Object> grounds() {
-    Nest nest = parallelism.nest();
-    List<Object> grounds = new ArrayList<>(band.stream().map(Stmt.For::index).toList());
-    grounds.add(isWide());
-    for (Nest.Member member : nest.loops()) {
-        if (member.loop() instanceof Stmt.For loop) {
-            grounds.addAll(List.of(parallelism.isReached(loop), parallelism.isParallel(loop)));
+    public List<Object> grounds() {
+        Nest nest = parallelism.nest();
+        List<Object> grounds =
+                new ArrayList<>(band.stream().map(Stmt.For::index).toList());
+        grounds.add(isWide());
+        for (Nest.Member member : nest.loops()) {
+            if (member.loop() instanceof Stmt.For loop) {
+                grounds.addAll(List.of(parallelism.isReached(loop), parallelism.isParallel(loop)));
+            }
         }
+        nest.pointers()
+                .forEach(root -> grounds.addAll(List.of(parallelism.isConstant(root), parallelism.isUnaliased(root))));
+        return grounds;
     }
-    nest.pointers().forEach(root -> grounds.addAll(List.of(parallelism.isConstant(root), parallelism.isUnaliased(root))));
-    return grounds;
-}
 
-/** Whether the host should run the outer loop itself, and launch the loops inside it in each iteration. */
+    /** Whether the host should run the outer loop itself, and launch the loops inside it in each iteration. */
     public boolean prefersHostLoop() {
         if (!band.isEmpty()) {
             return false;
@@ -197,17 +199,18 @@ public List<Object> grounds() {
 
     /** How many groups to launch. A kernel is right with any number. */
     public int groups(Schedule schedule) {
-    return groups(shares(schedule), mostGroups(schedule));
-}
+        return groups(shares(schedule), mostGroups(schedule));
+    }
 
-public long mostGroups(Schedule schedule) { boolean gathers = !parallelism.nest().outputs().isEmpty();
+    public long mostGroups(Schedule schedule) {
+        boolean gathers = !parallelism.nest().outputs().isEmpty();
         int perUnit = schedule instanceof Schedule.Tiles tiles && !tiles.bins().isEmpty()
                 ? GROUPS_PER_UNIT / 3
                 : gathers ? GROUPS_PER_UNIT : Integer.MAX_VALUE;
         return Math.min(1 << 30, (long) perUnit * target.units());
-}
+    }
 
-public static int groups(long shares, long most) {
+    public static int groups(long shares, long most) {
         // All groups then take the same number of turns, or nearly.
         return (int) (shares <= most ? shares : Math.ceilDiv(shares, Math.ceilDiv(shares, most)));
     }

@@ -1,25 +1,22 @@
 package org.accrun.compiler.launch;
 
-import java.util.ArrayList;
-import org.accrun.compiler.analysis.Footprint;
-import java.util.List;
-import org.accrun.compiler.plan.Nest;
-import org.accrun.compiler.plan.Parallelism;
-import org.accrun.compiler.ir.Var;
-
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.accrun.compiler.PlannedRegion;
 import org.accrun.compiler.analysis.Extent;
+import org.accrun.compiler.analysis.Footprint;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.plan.Parallelism;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whatever a proof says of a launch that passes its guard, an analysis of that launch alone says too. */
 class ProverTest {
     private static final int LAUNCHES = 600;
-
-    
 
     /** The loop is {@code for (i = from; i < to; i++) a[target] = a[source]}, where {@code k} counts the launches. */
     @ParameterizedTest
@@ -49,17 +46,27 @@ class ProverTest {
         for (int k = 0; k < LAUNCHES; k++) {
             long[] values = region.steering(k);
             Proof exact = Proof.of(nest, values);
-            Proof proof = proofs.stream().filter(each -> each.covers(values)).findFirst().orElse(null);
+            Proof proof = proofs.stream()
+                    .filter(each -> each.covers(values))
+                    .findFirst()
+                    .orElse(null);
             if (proof == null) {
                 prover.visit(values);
-                proof = prover.widen(exact, values, previous, range -> isParallel(nest, range) == isParallel(nest, exact.sample()));
+                proof = prover.widen(
+                        exact, values, previous, range -> isParallel(nest, range) == isParallel(nest, exact.sample()));
                 proofs.add(proof);
             }
             assertTrue(proof.covers(values));
             assertTrue(!isParallel(nest, proof.range()) || isParallel(nest, exact.sample()), "launch " + k);
             for (Var root : nest.pointers()) {
-                assertEquals(ends(exact.touched(root).get()), ends(proof.touched(root).get()), "launch " + k);
-                assertEquals(ends(exact.written(root).get()), ends(proof.written(root).get()), "launch " + k);
+                assertEquals(
+                        ends(exact.touched(root).get()),
+                        ends(proof.touched(root).get()),
+                        "launch " + k);
+                assertEquals(
+                        ends(exact.written(root).get()),
+                        ends(proof.written(root).get()),
+                        "launch " + k);
             }
             previous = values;
         }

@@ -43,8 +43,7 @@ class RequestTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {"-acc=noautopar", "-fsanitize=address", "-stdlib=libstdc++", "-mp=gpu", "-fnew"})
+    @ValueSource(strings = {"-acc=noautopar", "-fsanitize=address", "-stdlib=libstdc++", "-mp=gpu", "-fnew"})
     void whatCannotBeHonouredSaysSo(String flag) {
         request(flag);
         assertEquals(1, warnings.size());

@@ -52,7 +52,8 @@ class RewriterTest {
     void describesADirectiveToTheRuntime() {
         String code =
                 flat("#pragma acc parallel loop copyin(readonly: a[1:n]) wait(devnum:0:1,2) private(s)~for (;;);");
-        assertTrue(code.contains("\"parallel 2 13 a.c\\ncopyin,readonly 44 7 a\\ndevnum 52 1\\nwait 52 2\\nscope "), code);
+        assertTrue(
+                code.contains("\"parallel 2 13 a.c\\ncopyin,readonly 44 7 a\\ndevnum 52 1\\nwait 52 2\\nscope "), code);
         assertTrue(code.contains("__accrun_region(0, \"a.c\", 2, 13);"), code);
     }
 

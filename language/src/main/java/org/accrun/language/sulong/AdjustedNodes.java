@@ -1,10 +1,5 @@
 package org.accrun.language.sulong;
 
-import org.accrun.language.sulong.hot.Support;
-
-import java.util.ArrayList;
-import java.util.List;
-
 import com.oracle.truffle.api.frame.FrameDescriptor;
 import com.oracle.truffle.api.frame.VirtualFrame;
 import com.oracle.truffle.api.nodes.RootNode;
@@ -26,10 +21,11 @@ import com.oracle.truffle.llvm.runtime.nodes.intrinsics.llvm.LLVMNoOpNodeGen;
 import com.oracle.truffle.llvm.runtime.types.Type;
 import com.oracle.truffle.llvm.runtime.types.symbols.LocalVariableDebugInfo;
 import com.oracle.truffle.llvm.runtime.types.symbols.Symbol;
-import com.oracle.truffle.llvm.runtime.nodes.api.LLVMExpressionNode;
-import com.oracle.truffle.llvm.runtime.types.Type;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
 import org.accrun.language.sulong.hot.HotCode;
+import org.accrun.language.sulong.hot.Support;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for the factory that makes the nodes of one module's functions. */
@@ -49,24 +45,24 @@ final class AdjustedNodes extends BasicNodeFactory {
     }
 
     @Override
-public LLVMExpressionNode createAlloca(Type type, int alignment) {
-    long bytes;
-    try {
-        bytes = getByteSize(type);
-    } catch (Type.TypeOverflowException _) {
-        bytes = 0;
+    public LLVMExpressionNode createAlloca(Type type, int alignment) {
+        long bytes;
+        try {
+            bytes = getByteSize(type);
+        } catch (Type.TypeOverflowException _) {
+            bytes = 0;
+        }
+        if (bytes <= LargeLocalNode.PART_BYTES || bytes > Support.LARGEST_LOCAL) {
+            return super.createAlloca(type, alignment);
+        }
+        List<LLVMExpressionNode> parts = new ArrayList<>();
+        for (long left = bytes; left > 0; left -= LargeLocalNode.PART_BYTES) {
+            parts.addFirst(createAlloca(Math.min(left, LargeLocalNode.PART_BYTES), alignment));
+        }
+        return new LargeLocalNode(parts);
     }
-    if (bytes <= LargeLocalNode.PART_BYTES || bytes > Support.LARGEST_LOCAL) {
-        return super.createAlloca(type, alignment);
-    }
-    List<LLVMExpressionNode> parts = new ArrayList<>();
-    for (long left = bytes; left > 0; left -= LargeLocalNode.PART_BYTES) {
-        parts.addFirst(createAlloca(Math.min(left, LargeLocalNode.PART_BYTES), alignment));
-    }
-    return new LargeLocalNode(parts);
-}
 
-@Override
+    @Override
     public RootNode createFunction(
             int exceptionSlot,
             LLVMBasicBlockNode[] blocks,

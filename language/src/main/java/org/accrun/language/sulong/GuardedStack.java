@@ -1,8 +1,7 @@
 package org.accrun.language.sulong;
 
-import org.accrun.language.sulong.hot.Support;
-
 import java.util.Optional;
+import org.accrun.language.sulong.hot.Support;
 import org.accrun.runtime.memory.Libc;
 
 /**
@@ -13,7 +12,7 @@ record GuardedStack(long start) {
     private static final long SIZE = Support.LARGEST_LOCAL;
 
     /** As large as the largest array that is put on a stack, so that none can reach across it. */
-private static final long GUARD = SIZE;
+    private static final long GUARD = SIZE;
 
     private static final int PROT_NONE = 0;
     private static final int PROT_READ_WRITE = 3;

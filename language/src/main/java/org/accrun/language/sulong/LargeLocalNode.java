@@ -1,10 +1,9 @@
 package org.accrun.language.sulong;
 
-import java.util.List;
-
 import com.oracle.truffle.api.frame.VirtualFrame;
 import com.oracle.truffle.api.nodes.ExplodeLoop;
 import com.oracle.truffle.llvm.runtime.nodes.api.LLVMExpressionNode;
+import java.util.List;
 
 /** Makes room for a local array that is larger than Sulong allows, in parts that lie one below the other. */
 final class LargeLocalNode extends LLVMExpressionNode {
@@ -14,7 +13,6 @@ final class LargeLocalNode extends LLVMExpressionNode {
     @Children
     private final LLVMExpressionNode[] parts;
 
-    
     LargeLocalNode(List<LLVMExpressionNode> parts) {
         this.parts = parts.toArray(LLVMExpressionNode[]::new);
     }

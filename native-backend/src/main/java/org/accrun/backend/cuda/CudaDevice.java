@@ -194,11 +194,11 @@ final class CudaDevice implements DriverDevice {
     }
 
     @Override
-public void prepareCompiler() {
-    nvrtc.compile("extern \"C\" __global__ void first(double *x) { *x = exp(*x); }", compileOptions);
-}
+    public void prepareCompiler() {
+        nvrtc.compile("extern \"C\" __global__ void first(double *x) { *x = exp(*x); }", compileOptions);
+    }
 
-private byte[] compileAndStore(String text) {
+    private byte[] compileAndStore(String text) {
         byte[] cubin = nvrtc.compile(text, compileOptions);
         cache.store(text, () -> cubin);
         return cubin;

@@ -1,10 +1,9 @@
 package org.accrun.backend.driver;
 
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.runtime.device.CompiledKernel;
@@ -15,15 +14,19 @@ import org.accrun.runtime.device.DeviceQueue;
 /** A driver's device whose copies pass through pinned memory, which is several times as fast as the program's own. */
 public final class StagedDevice implements Device {
     /** The drivers' compilers recurse over a kernel's expressions. */
-private static final long COMPILER_STACK_BYTES = 64 << 20;
+    private static final long COMPILER_STACK_BYTES = 64 << 20;
 
-private final DriverDevice driver;
+    private final DriverDevice driver;
     private final CopyLanes lanes;
     private final List<StagedQueue> queues = new ArrayList<>();
     private boolean closed;
-private final ExecutorService compilers = Executors.newFixedThreadPool(
-        Runtime.getRuntime().availableProcessors(),
-        Thread.ofPlatform().daemon().name("accrun-compile").stackSize(COMPILER_STACK_BYTES).factory());
+    private final ExecutorService compilers = Executors.newFixedThreadPool(
+            Runtime.getRuntime().availableProcessors(),
+            Thread.ofPlatform()
+                    .daemon()
+                    .name("accrun-compile")
+                    .stackSize(COMPILER_STACK_BYTES)
+                    .factory());
     private final PinnedRanges pinned = new PinnedRanges();
 
     public StagedDevice(DriverDevice driver) {
@@ -100,21 +103,21 @@ private final ExecutorService compilers = Executors.newFixedThreadPool(
         return driver.compile(kernel);
     }
 
-@Override
-public void prepareCompiler() {
-    driver.prepareCompiler();
-}
+    @Override
+    public void prepareCompiler() {
+        driver.prepareCompiler();
+    }
 
-@Override
-public ExecutorService compilers() {
-    return compilers;
-}
+    @Override
+    public ExecutorService compilers() {
+        return compilers;
+    }
 
     @Override
     public synchronized void close() {
         if (!closed) {
             closed = true;
-compilers.close();
+            compilers.close();
             queues.forEach(StagedQueue::close);
             lanes.close();
             driver.close();

@@ -1,11 +1,10 @@
 package org.accrun.backend.driver;
 
-import org.accrun.runtime.device.PendingKernel;
-
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.device.PendingKernel;
 import org.accrun.runtime.observe.Event;
 
 /**
@@ -15,11 +14,11 @@ import org.accrun.runtime.observe.Event;
  */
 final class StagedQueue implements DeviceQueue {
     /** So many launches with no wait among them, each this soon after the last, are a hurry. */
-private static final int HURRIED_LAUNCHES = 8;
+    private static final int HURRIED_LAUNCHES = 8;
 
-private static final long HURRIED_NANOSECONDS = 50_000;
+    private static final long HURRIED_NANOSECONDS = 50_000;
 
-private final DeviceQueue queue;
+    private final DeviceQueue queue;
     private final CopyLanes lanes;
 
     private final PinnedRanges pinned;
@@ -29,8 +28,8 @@ private final DeviceQueue queue;
     /** The program submits work of its own to the driver's queue, which nothing of ours may fall behind. */
     private boolean exposed;
 
-private long lastLaunch;
-private long streak;
+    private long lastLaunch;
+    private long streak;
 
     StagedQueue(DriverDevice driver, CopyLanes lanes, PinnedRanges pinned) {
         this.pinned = pinned;
@@ -92,35 +91,39 @@ private long streak;
 
     @Override
     public void launch(CompiledKernel kernel, int groups, long[] arguments) {
-        if (!isHurried() && backlog.isEmpty()) { queue.launch(compiled(kernel), groups, arguments); } else {
-    long[] kept = arguments.clone();
-    defer(new Start(queue, kernel, groups, kept)); } }
-
-/** A class, since the JVM is slow to make a lambda at first. */
-@SuppressWarnings("ArrayRecordComponent") // Never compared.
-private record Start(DeviceQueue queue, CompiledKernel kernel, int groups, long[] arguments) implements Runnable {
-    @Override
-    public void run() {
-        queue.launch(compiled(kernel), groups, arguments);
+        if (!isHurried() && backlog.isEmpty()) {
+            queue.launch(compiled(kernel), groups, arguments);
+        } else {
+            long[] kept = arguments.clone();
+            defer(new Start(queue, kernel, groups, kept));
+        }
     }
-}
 
-/** Whether launches follow one another so fast that the program's thread is what limits them. The backlog's then helps. */
-private boolean isHurried() {
-    long now = System.nanoTime();
-    streak = now - lastLaunch < HURRIED_NANOSECONDS ? streak + 1 : 0;
-    lastLaunch = now;
-    return streak >= HURRIED_LAUNCHES && Backlog.hasCore();
-}
+    /** A class, since the JVM is slow to make a lambda at first. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Start(DeviceQueue queue, CompiledKernel kernel, int groups, long[] arguments) implements Runnable {
+        @Override
+        public void run() {
+            queue.launch(compiled(kernel), groups, arguments);
+        }
+    }
 
-private static CompiledKernel compiled(CompiledKernel kernel) {
-    return kernel instanceof PendingKernel pending ? pending.get() : kernel;
-}
+    /** Whether launches follow one another so fast that the program's thread is what limits them. The backlog's then helps. */
+    private boolean isHurried() {
+        long now = System.nanoTime();
+        streak = now - lastLaunch < HURRIED_NANOSECONDS ? streak + 1 : 0;
+        lastLaunch = now;
+        return streak >= HURRIED_LAUNCHES && Backlog.hasCore();
+    }
 
-@Override
-public void await(PendingKernel kernel) {
-    defer(kernel::get);
-}
+    private static CompiledKernel compiled(CompiledKernel kernel) {
+        return kernel instanceof PendingKernel pending ? pending.get() : kernel;
+    }
+
+    @Override
+    public void await(PendingKernel kernel) {
+        defer(kernel::get);
+    }
 
     @Override
     public Event mark() {
@@ -164,7 +167,9 @@ public void await(PendingKernel kernel) {
     }
 
     @Override
-    public void finish() { streak = 0; backlog.drain();
+    public void finish() {
+        streak = 0;
+        backlog.drain();
         settle();
     }
 

@@ -1,18 +1,16 @@
 package org.accrun.runtime.data;
 
-import org.accrun.runtime.stream.HoldingQueue;
-
-import java.util.ArrayList;
-import org.accrun.compiler.diagnostic.Failure;
-import java.util.List;
-import org.accrun.runtime.device.PendingKernel;
-import org.accrun.compiler.diagnostic.Position;
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.device.PendingKernel;
 import org.accrun.runtime.report.Tally;
+import org.accrun.runtime.stream.HoldingQueue;
 import org.jspecify.annotations.Nullable;
 
 /** A device's queue, with what the host knows of the work in it and of the time spent on that work. */
@@ -22,8 +20,8 @@ public final class ActivityQueue {
 
     private static final long STAGING_BYTES = 16 * STAGED_LIMIT;
 
-/** With so many launches in it, the host waits for the queue. A driver keeps memory for each. */
-private static final int MOST_LAUNCHES = 8192;
+    /** With so many launches in it, the host waits for the queue. A driver keeps memory for each. */
+    private static final int MOST_LAUNCHES = 8192;
 
     private final ActivityQueues all;
     private final HoldingQueue queue;
@@ -34,18 +32,18 @@ private static final int MOST_LAUNCHES = 8192;
     private long generation;
     private long submissions;
     private int holders;
-private int launches;
+    private int launches;
 
-/** Queued work uses the program's own memory, or its result is wanted. */
-private boolean needed;
+    /** Queued work uses the program's own memory, or its result is wanted. */
+    private boolean needed;
 
-/** The kernels that its work waits for. */
-private final List<PendingKernel> compilations = new ArrayList<>();
+    /** The kernels that its work waits for. */
+    private final List<PendingKernel> compilations = new ArrayList<>();
 
-/** The region that is being launched, and the account of the host's time in that. */
-private @Nullable Position region;
+    /** The region that is being launched, and the account of the host's time in that. */
+    private @Nullable Position region;
 
-private @Nullable Tally launching;
+    private @Nullable Tally launching;
 
     /** The async argument that last led to it. */
     int number;
@@ -70,7 +68,7 @@ private @Nullable Tally launching;
     }
 
     /** The device's queue, for work to be added now. */
-public HoldingQueue submit() {
+    public HoldingQueue submit() {
         all.busy |= bit;
         submissions++;
         return whenFree();
@@ -86,7 +84,9 @@ public HoldingQueue submit() {
 
     /** Lends the device's queue to code that may add work at any time until {@link #release}. */
     public HoldingQueue hold() {
-        holders++; lastCopy = null; return submit();
+        holders++;
+        lastCopy = null;
+        return submit();
     }
 
     public Stopwatch stopwatch() {
@@ -102,74 +102,74 @@ public HoldingQueue submit() {
     }
 
     public void finishIfSynchronous() {
-    if (isSynchronous()) {
-        finish();
-    }
-}
-
-/** Ends a directive. The host waits for a synchronous one if it {@code must}, or if the program could tell otherwise. */
-public void complete(boolean must) {
-    if (isSynchronous() && (must || needed)) {
-        finish();
-    } else if (isSynchronous() && isBusy()) {
-        all.ahead().leave(this, region);
-    }
-}
-
-/** Notes that a directive begins, which may be a region, or with nulls that it has ended. Its time goes to {@code time}. */
-public void launching(@Nullable Position position, @Nullable Tally time) {
-    region = position;
-    launching = time;
-    charge(time);
-}
-
-/** Counts a kernel that is about to be queued. */
-public void countLaunch() {
-    if (++launches > MOST_LAUNCHES) {
-        finish();
-    }
-}
-
-/** Holds later work back until the kernel is compiled. */
-public void await(PendingKernel kernel) {
-    if (!compilations.contains(kernel)) {
-        compilations.add(kernel);
-        submit().await(kernel);
-    }
-}
-
-/** Waits for what was posted to the mailbox, while later kernels may go on. */
-public void receive(Mailbox mailbox, long bytes) {
-    Tally outer = account;
-    try {
-        awaitCompilers();
-        charge(outer == null ? null : all.waiting.kernels());
-        if (!mailbox.watch(whenFree(), bytes)) {
+        if (isSynchronous()) {
             finish();
         }
-    } catch (Failure failure) {
-        throw blame(failure);
-    } finally {
-        charge(outer);
     }
-}
 
-private void awaitCompilers() {
-    while (!compilations.isEmpty()) {
-        charge(all.waiting.compiling());
-        compilations.removeFirst().get();
+    /** Ends a directive. The host waits for a synchronous one if it {@code must}, or if the program could tell otherwise. */
+    public void complete(boolean must) {
+        if (isSynchronous() && (must || needed)) {
+            finish();
+        } else if (isSynchronous() && isBusy()) {
+            all.ahead().leave(this, region);
+        }
     }
-}
 
-/** Names the regions that a device's fault may stem from. */
-public Failure blame(Failure failure) {
-    return isSynchronous() ? all.ahead().blame(failure, region) : failure;
-}
+    /** Notes that a directive begins, which may be a region, or with nulls that it has ended. Its time goes to {@code time}. */
+    public void launching(@Nullable Position position, @Nullable Tally time) {
+        region = position;
+        launching = time;
+        charge(time);
+    }
 
-/** Notes that queued work reads the program's own memory. */
-void readsHost() {
-    needed = true;
-}
+    /** Counts a kernel that is about to be queued. */
+    public void countLaunch() {
+        if (++launches > MOST_LAUNCHES) {
+            finish();
+        }
+    }
+
+    /** Holds later work back until the kernel is compiled. */
+    public void await(PendingKernel kernel) {
+        if (!compilations.contains(kernel)) {
+            compilations.add(kernel);
+            submit().await(kernel);
+        }
+    }
+
+    /** Waits for what was posted to the mailbox, while later kernels may go on. */
+    public void receive(Mailbox mailbox, long bytes) {
+        Tally outer = account;
+        try {
+            awaitCompilers();
+            charge(outer == null ? null : all.waiting.kernels());
+            if (!mailbox.watch(whenFree(), bytes)) {
+                finish();
+            }
+        } catch (Failure failure) {
+            throw blame(failure);
+        } finally {
+            charge(outer);
+        }
+    }
+
+    private void awaitCompilers() {
+        while (!compilations.isEmpty()) {
+            charge(all.waiting.compiling());
+            compilations.removeFirst().get();
+        }
+    }
+
+    /** Names the regions that a device's fault may stem from. */
+    public Failure blame(Failure failure) {
+        return isSynchronous() ? all.ahead().blame(failure, region) : failure;
+    }
+
+    /** Notes that queued work reads the program's own memory. */
+    void readsHost() {
+        needed = true;
+    }
 
     boolean isSynchronous() {
         return bit == 1;
@@ -180,23 +180,23 @@ void readsHost() {
             return;
         }
         Tally outer = account;
-Tally waiter = waiter();
-try {
-    awaitCompilers();
-    charge(waiter);
-    whenFree().finish();
-} catch (Failure failure) {
-    throw blame(failure);
-} finally {
-    charge(outer);
-}
-settle();
-}
+        Tally waiter = waiter();
+        try {
+            awaitCompilers();
+            charge(waiter);
+            whenFree().finish();
+        } catch (Failure failure) {
+            throw blame(failure);
+        } finally {
+            charge(outer);
+        }
+        settle();
+    }
 
-/** A wait counts towards the copy that is being made, or else towards one that was queued last. */
-private Tally waiter() {
-    Tally copy = account == null ? lastCopy : account == launching ? null : account;
-    return copy == null ? all.waiting.kernels() : copy;
+    /** A wait counts towards the copy that is being made, or else towards one that was queued last. */
+    private Tally waiter() {
+        Tally copy = account == null ? lastCopy : account == launching ? null : account;
+        return copy == null ? all.waiting.kernels() : copy;
     }
 
     /** {@link #finish} for a caller that does not hold the device's monitor. Other threads use the other queues meanwhile. */
@@ -254,19 +254,20 @@ private Tally waiter() {
     }
 
     /** The same as {@link #charge} for a copy, which a later wait counts towards too. */
-@Nullable Tally chargeCopy(Tally copy) {
-    lastCopy = isSynchronous() ? null : copy;
-    return charge(copy);
-}
+    @Nullable
+    Tally chargeCopy(Tally copy) {
+        lastCopy = isSynchronous() ? null : copy;
+        return charge(copy);
+    }
 
-/** Counts the host's time from now on towards {@code next}, and returns what it was counted towards until now. */
+    /** Counts the host's time from now on towards {@code next}, and returns what it was counted towards until now. */
     public @Nullable Tally charge(@Nullable Tally next) {
         Tally previous = account;
         if (next != previous) {
             long now = System.nanoTime();
             if (previous != null) {
                 previous.addTime(now - accountSince);
-                }
+            }
             account = next;
             accountSince = now;
         }
@@ -308,30 +309,30 @@ private Tally waiter() {
     }
 
     /** Starts a launch that is held. A kernel that took it over could not tell that its memory had another use by then. */
-void startHeld() {
-    whenFree().flush();
-}
+    void startHeld() {
+        whenFree().flush();
+    }
 
-/** The device's queue below what holds launches back, for a tool. With one, none is held. */
-public DeviceQueue observed() {
-    return submit().flush();
-}
+    /** The device's queue below what holds launches back, for a tool. With one, none is held. */
+    public DeviceQueue observed() {
+        return submit().flush();
+    }
 
-/** Drops a launch that is held, since the device is being closed. */
-void abandon() {
-    HoldingQueue.Held _ = queue.take();
-}
+    /** Drops a launch that is held, since the device is being closed. */
+    void abandon() {
+        HoldingQueue.Held _ = queue.take();
+    }
 
-private void settle() {
+    private void settle() {
         stopwatch.read();
         generation++;
         staged = 0;
-launches = 0;
-needed = false;
-compilations.clear();
-if (isSynchronous()) {
-    all.ahead().clear();
-}
+        launches = 0;
+        needed = false;
+        compilations.clear();
+        if (isSynchronous()) {
+            all.ahead().clear();
+        }
         incomingStart = Long.MAX_VALUE;
         incomingEnd = 0;
         if (holders == 0) {

@@ -1,17 +1,14 @@
 package org.accrun.runtime.data;
 
-import java.util.Arrays;
-import java.util.Objects;
-
-import org.accrun.runtime.report.Waiting;
-
-
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.observe.ObservedQueue;
 import org.accrun.runtime.observe.Observer;
+import org.accrun.runtime.report.Waiting;
 import org.jspecify.annotations.Nullable;
 
 /** The queues of one device. Async arguments beyond the number of slots share queues, which only adds order. */
@@ -28,35 +25,31 @@ public final class ActivityQueues {
     /** A bit for each slot whose queue may hold work. */
     long busy;
 
-    
-
-    
-
     private final Unawaited ahead = new Unawaited();
 
-final Waiting waiting;
+    final Waiting waiting;
 
     /** The queues whose kernels follow pointers, and so may use any mapping. */
     private long roaming;
 
     ActivityQueues(DeviceMemory memory) {
         this.memory = memory;
-this.waiting = memory.waiting();
+        this.waiting = memory.waiting();
     }
 
     /** The queue of an async argument that is {@link #SYNCHRONOUS} or not negative. */
     public ActivityQueue get(int async) {
-if (async != SYNCHRONOUS) {
-    ahead.catchUp();
-}
+        if (async != SYNCHRONOUS) {
+            ahead.catchUp();
+        }
         ActivityQueue queue = slot(async == SYNCHRONOUS ? 0 : 1 + async % (SLOTS - 1));
         queue.number = async;
         return queue;
     }
 
     ActivityQueue synchronous() {
-    return get(SYNCHRONOUS);
-}
+        return get(SYNCHRONOUS);
+    }
 
     public Unawaited ahead() {
         return ahead;
@@ -75,10 +68,10 @@ if (async != SYNCHRONOUS) {
     }
 
     void abandon() {
-    Arrays.stream(slots).filter(Objects::nonNull).forEach(ActivityQueue::abandon);
-}
+        Arrays.stream(slots).filter(Objects::nonNull).forEach(ActivityQueue::abandon);
+    }
 
-public boolean areDone() {
+    public boolean areDone() {
         ahead.catchUp();
         for (long rest = busy; rest != 0; rest &= rest - 1) {
             if (!lowest(rest).isDone()) {

@@ -11,8 +11,8 @@ final class Attachments {
     private @Nullable Mapping owner;
     private long first;
 
-/** It has changed a pointer on the device since this was cleared. */
-boolean stored;
+    /** It has changed a pointer on the device since this was cleared. */
+    boolean stored;
 
     /** Returns whether the pointer at the host address {@code holder} is present, and so was attached. */
     boolean attach(DeviceMemory memory, long holder, Mapping target, ActivityQueue queue) {
@@ -69,6 +69,6 @@ boolean stored;
             first = holder;
         }
         values.add(value);
-stored = true;
+        stored = true;
     }
 }

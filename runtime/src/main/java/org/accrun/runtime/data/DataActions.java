@@ -32,15 +32,17 @@ public final class DataActions implements Pieces.Sink {
 
     /** The entry of a construct, or {@code enter data}. */
     public void enter(Directive directive, DeviceMemory memory, ActivityQueue queue) {
-    enter(directive, 0, memory, queue);
-}
+        enter(directive, 0, memory, queue);
+    }
 
-/** {@code skipped} has a bit for each of the first variables that is left out. */
-public void enter(Directive directive, long skipped, DeviceMemory memory, ActivityQueue queue) {
+    /** {@code skipped} has a bit for each of the first variables that is left out. */
+    public void enter(Directive directive, long skipped, DeviceMemory memory, ActivityQueue queue) {
         boolean structured = directive.site().kind() != Site.Kind.ENTER_DATA;
         long birth = memory.nextDirective();
-attachments.stored = false;
-        collect(directive, skipped, memory); Parcels uploads = new Parcels(memory); createAbsent(memory, directive.site().isCompute(), uploads, queue, birth);
+        attachments.stored = false;
+        collect(directive, skipped, memory);
+        Parcels uploads = new Parcels(memory);
+        createAbsent(memory, directive.site().isCompute(), uploads, queue, birth);
         for (int i = 0; i < count; i++) {
             Piece piece = pieces.get(i);
             Mapping mapping = piece.mapping;
@@ -145,15 +147,15 @@ attachments.stored = false;
     }
 
     /** Whether the construct that was entered last has attached a pointer that its end will detach. */
-public boolean storesPointers() {
-    return attachments.stored;
-}
+    public boolean storesPointers() {
+        return attachments.stored;
+    }
 
-/** Notes what the clauses of the construct that was entered last have found. */
+    /** Notes what the clauses of the construct that was entered last have found. */
     public void describe(StandingClauses found) {
-    pieces.subList(0, count).forEach(found::add);
-    tables.forEach(found::addTable);
-}
+        pieces.subList(0, count).forEach(found::add);
+        tables.forEach(found::addTable);
+    }
 
     /** A section of no elements takes no memory, but {@code present} finds its pointer. */
     private static void countEmpty(Piece piece, DeviceMemory memory, int change) {
@@ -202,20 +204,20 @@ public boolean storesPointers() {
     }
 
     private void collect(Directive directive, DeviceMemory memory) {
-    collect(directive, 0, memory);
-}
+        collect(directive, 0, memory);
+    }
 
-private void collect(Directive directive, long skipped, DeviceMemory memory) {
+    private void collect(Directive directive, long skipped, DeviceMemory memory) {
         managed = memory.allocations()::isManaged;
         tables.clear();
         count = 0;
         List<Row> rows = directive.site().variables();
         for (int i = 0; i < rows.size(); i++) {
             Row row = rows.get(i);
-if (i < Long.SIZE && (skipped >> i & 1) != 0) {
-    continue;
-}
-switch (row.clause()) {
+            if (i < Long.SIZE && (skipped >> i & 1) != 0) {
+                continue;
+            }
+            switch (row.clause()) {
                 // A reduction's variable is copied like any other that has no clause, when a kernel needs it.
                 case DEVICEPTR, LINK, PRIVATE, FIRSTPRIVATE, REDUCTION -> {}
                 case ATTACH, DETACH -> {

@@ -18,8 +18,8 @@ public final class DataEnvironment {
     private final Declarations declarations;
     private final Allocations allocations;
     private final boolean eager;
-private final Pace pace;
-private final Object connecting = new Object();
+    private final Pace pace;
+    private final Object connecting = new Object();
     private final @Nullable Observer observer;
     private final ProgramMemory programMemory = new ProgramMemory(this);
     private volatile @Nullable DeviceMemory memory;
@@ -35,8 +35,11 @@ private final Object connecting = new Object();
             Supplier<Device> opener,
             Declarations declarations,
             Allocations allocations,
-            boolean eager, Pace pace, @Nullable Observer observer) { this.eager = eager;
-this.pace = pace;
+            boolean eager,
+            Pace pace,
+            @Nullable Observer observer) {
+        this.eager = eager;
+        this.pace = pace;
         this.allocations = allocations;
         this.observer = observer;
         this.info = info;
@@ -73,13 +76,13 @@ this.pace = pace;
                 DeviceMemory opened = open();
                 ActivityQueue queue = opened.queues().get(async);
                 queue.launching(null, pace.isTimed() ? pace.waiting().data() : null);
-try {
-    action.accept(opened, queue);
-} finally {
-    opened.residency().settle(queue);
-    queue.launching(null, null);
-}
-opened.complete(queue);
+                try {
+                    action.accept(opened, queue);
+                } finally {
+                    opened.residency().settle(queue);
+                    queue.launching(null, null);
+                }
+                opened.complete(queue);
             }
         } finally {
             allocations.watch().resume();
@@ -109,27 +112,25 @@ opened.complete(queue);
     }
 
     /** Opens the device, and leaves the declared variables for its first use. The caller need not hold the device. */
-public DeviceMemory connect() {
-    DeviceMemory opened = memory;
-    return opened != null ? opened : pace.opening(this::connectOnce);
-}
-
-private DeviceMemory connectOnce() {
-    synchronized (connecting) {
+    public DeviceMemory connect() {
         DeviceMemory opened = memory;
-        if (opened == null) {
-            opened = new DeviceMemory(opener.get(), allocations, this, eager, pace, observer);
-            memory = opened;
-        }
-        return opened;
+        return opened != null ? opened : pace.opening(this::connectOnce);
     }
-}
+
+    private DeviceMemory connectOnce() {
+        synchronized (connecting) {
+            DeviceMemory opened = memory;
+            if (opened == null) {
+                opened = new DeviceMemory(opener.get(), allocations, this, eager, pace, observer);
+                memory = opened;
+            }
+            return opened;
+        }
+    }
 
     public @Nullable DeviceMemory ifOpen() {
         return memory;
     }
-
-    
 
     /** Whether the device has no data of its own and no work, so that running on the host cannot be told apart. */
     public boolean isVacant() {
@@ -149,15 +150,15 @@ private DeviceMemory connectOnce() {
     }
 
     /** Waits for the synchronous work that is still running. The caller need not hold the device, which may be opening. */
-public void catchUp() {
-    if (memory instanceof DeviceMemory opened && opened.queues().ahead().isAny()) {
-        synchronized (this) {
-            opened.queues().ahead().catchUp();
+    public void catchUp() {
+        if (memory instanceof DeviceMemory opened && opened.queues().ahead().isAny()) {
+            synchronized (this) {
+                opened.queues().ahead().catchUp();
+            }
         }
     }
-}
 
-public void finish() {
+    public void finish() {
         if (memory != null) {
             memory.queues().finishAll();
         }

@@ -71,11 +71,11 @@ public final class DeviceCopy {
     }
 
     /** What to add to a host address to get the device's. */
-public long shift() {
-    return shift;
-}
+    public long shift() {
+        return shift;
+    }
 
-public boolean hasLinks() {
+    public boolean hasLinks() {
         return links != null && !links.isEmpty();
     }
 

@@ -1,7 +1,5 @@
 package org.accrun.runtime.data;
 
-import org.accrun.runtime.report.Waiting;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +16,7 @@ import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.observe.Observer;
+import org.accrun.runtime.report.Waiting;
 import org.jspecify.annotations.Nullable;
 
 /** An open device, with the memory that the runtime holds on it. */
@@ -43,26 +42,31 @@ public final class DeviceMemory {
     final Map<Long, Integer> emptySections = new HashMap<>();
 
     /** The program has had the address of some of its memory. */
-boolean exposes;
+    boolean exposes;
 
-private final Pace pace;
-private final boolean eager;
-private final boolean shared;
-private long directives;
+    private final Pace pace;
+    private final boolean eager;
+    private final boolean shared;
+    private long directives;
     private long disturbances;
     private long linkage;
     private long arrangement;
     private @Nullable Mailbox mailbox;
 
-    DeviceMemory(Device device, Allocations allocations, Object monitor, boolean eager, Pace pace, @Nullable Observer observer) {
-this.pace = pace;
-this.eager = eager || (observer != null && observer.copiesAtOnce());
-this.shared = device.info().sharedMemory();
+    DeviceMemory(
+            Device device,
+            Allocations allocations,
+            Object monitor,
+            boolean eager,
+            Pace pace,
+            @Nullable Observer observer) {
+        this.pace = pace;
+        this.eager = eager || (observer != null && observer.copiesAtOnce());
+        this.shared = device.info().sharedMemory();
         this.observer = observer;
         this.allocations = allocations;
         this.cache = new Cache(this, allocations.watch());
-        this.residency = new Residency(
-                this, cache, allocations, monitor, this.eager);
+        this.residency = new Residency(this, cache, allocations, monitor, this.eager);
         this.device = device;
         this.queues = new ActivityQueues(this);
         this.pool = new MemoryPool(device, queues);
@@ -71,28 +75,28 @@ this.shared = device.info().sharedMemory();
     }
 
     /** Whether each directive does all that it says before it returns. */
-public boolean isEager() {
-    return eager;
-}
+    public boolean isEager() {
+        return eager;
+    }
 
-public boolean isShared() {
-    return shared;
-}
+    public boolean isShared() {
+        return shared;
+    }
 
-public Waiting waiting() {
-    return pace.waiting();
-}
+    public Waiting waiting() {
+        return pace.waiting();
+    }
 
-boolean isTimed() {
-    return pace.isTimed();
-}
+    boolean isTimed() {
+        return pace.isTimed();
+    }
 
-/** Ends a directive whose work is in the queue. */
-public void complete(ActivityQueue queue) {
-    queue.complete(eager || shared || !pace.hidesWork(exposes));
-}
+    /** Ends a directive whose work is in the queue. */
+    public void complete(ActivityQueue queue) {
+        queue.complete(eager || shared || !pace.hidesWork(exposes));
+    }
 
-public Device device() {
+    public Device device() {
         return device;
     }
 
@@ -315,7 +319,7 @@ public Device device() {
             residency.settle(queue);
             queue.finish();
             mapping.exposed = true;
-exposes = true;
+            exposes = true;
             relink();
         }
         return pointer + mapping.shift();
@@ -379,7 +383,7 @@ exposes = true;
 
     void close() {
         queues.abandon();
-residency.close();
+        residency.close();
         pinning.forget();
         device.close();
     }

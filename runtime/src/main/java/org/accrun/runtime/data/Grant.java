@@ -1,8 +1,8 @@
 package org.accrun.runtime.data;
 
 import org.accrun.runtime.memory.Extent;
-import org.jspecify.annotations.Nullable;
 import org.accrun.runtime.report.Traffic;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The device memory that one pointer of a kernel was found to lead to. It is the guard for that pointer's data: while it
@@ -29,7 +29,13 @@ public final class Grant {
     private long from;
     private long to;
 
-    private Grant(DeviceMemory memory, DeviceCopy copy, @Nullable Mapping mapping, Extent storage, boolean written, @Nullable Traffic traffic) {
+    private Grant(
+            DeviceMemory memory,
+            DeviceCopy copy,
+            @Nullable Mapping mapping,
+            Extent storage,
+            boolean written,
+            @Nullable Traffic traffic) {
         this.memory = memory;
         this.copy = copy;
         this.mapping = mapping;
@@ -79,7 +85,11 @@ public final class Grant {
     private boolean isMadeAgain(Mapping earlier, MappingIndex standing) {
         Mapping now = memory.present().host().containing(earlier.start());
         now = now == null ? standing.containing(earlier.start()) : now;
-        if (now == null || !now.passing || now.copy != copy || now.start() != earlier.start() || now.end() != earlier.end()) {
+        if (now == null
+                || !now.passing
+                || now.copy != copy
+                || now.start() != earlier.start()
+                || now.end() != earlier.end()) {
             return false;
         }
         mapping = now;
@@ -106,7 +116,8 @@ public final class Grant {
     }
 
     private boolean hasOthers(MappingIndex index) {
-        return (mapping == null ? index.overlapping(storage.start(), storage.end()) : index.beside(mapping, storage)) != null;
+        return (mapping == null ? index.overlapping(storage.start(), storage.end()) : index.beside(mapping, storage))
+                != null;
     }
 
     /** Has the queue wait for other queues' work on the data. */

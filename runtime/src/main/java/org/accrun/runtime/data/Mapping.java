@@ -124,8 +124,6 @@ public final class Mapping {
                 && !cached.validity.hasNewer(from, to);
     }
 
-    
-
     public boolean isExposed() {
         return exposed;
     }

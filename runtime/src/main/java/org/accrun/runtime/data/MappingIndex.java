@@ -12,22 +12,22 @@ import org.jspecify.annotations.Nullable;
 public final class MappingIndex {
     private static final int REMEMBERED = 256;
 
-private final boolean deviceSide;
+    private final boolean deviceSide;
     private final NavigableMap<Long, Mapping> byStart = new TreeMap<>();
 
     /** Those whose base pointer lies outside them, as that of {@code a[10:20]} does. */
     private final Map<Long, Mapping> byBase = new HashMap<>();
 
     /** The answers for addresses that were asked about lately, each with the count of changes at the time. */
-private long[] asked = new long[0];
+    private long[] asked = new long[0];
 
-private long[] askedAt = asked;
-private @Nullable Mapping[] answers = new Mapping[0];
+    private long[] askedAt = asked;
+    private @Nullable Mapping[] answers = new Mapping[0];
 
-/** How many mappings have been added, and how many added or removed. */
-private long additions;
+    /** How many mappings have been added, and how many added or removed. */
+    private long additions;
 
-private long changes;
+    private long changes;
 
     MappingIndex(boolean deviceSide) {
         this.deviceSide = deviceSide;
@@ -43,19 +43,19 @@ private long changes;
             return null;
         }
         if (asked.length == 0) {
-    asked = new long[REMEMBERED];
-    askedAt = new long[REMEMBERED];
-    answers = new Mapping[REMEMBERED];
-}
-int slot = (int) (address * 0x9E3779B97F4A7C15L >>> 56);
-if (asked[slot] != address || askedAt[slot] != changes) {
-    Map.Entry<Long, Mapping> below = byStart.floorEntry(address);
-    answers[slot] = below == null || !holds(below.getValue(), address) ? null : below.getValue();
-    asked[slot] = address;
-    askedAt[slot] = changes;
-}
-return answers[slot];
-}
+            asked = new long[REMEMBERED];
+            askedAt = new long[REMEMBERED];
+            answers = new Mapping[REMEMBERED];
+        }
+        int slot = (int) (address * 0x9E3779B97F4A7C15L >>> 56);
+        if (asked[slot] != address || askedAt[slot] != changes) {
+            Map.Entry<Long, Mapping> below = byStart.floorEntry(address);
+            answers[slot] = below == null || !holds(below.getValue(), address) ? null : below.getValue();
+            asked[slot] = address;
+            askedAt[slot] = changes;
+        }
+        return answers[slot];
+    }
 
     /** The lowest mapping that has any of these addresses. */
     public @Nullable Mapping overlapping(long from, long to) {
@@ -112,7 +112,7 @@ return answers[slot];
 
     void add(Mapping mapping) {
         additions++;
-changes++;
+        changes++;
         byStart.put(mapping.start() + shift(mapping), mapping);
         long base = mapping.section().base();
         if (!mapping.contains(base, base + 1)) {

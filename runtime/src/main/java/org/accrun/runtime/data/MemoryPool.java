@@ -95,7 +95,7 @@ public final class MemoryPool {
     /** Takes back a block that only work already in {@code queue} may still use. */
     public void give(Block block, ActivityQueue queue) {
         queue.startHeld();
-usedBytes -= block.bytes;
+        usedBytes -= block.bytes;
         if (block.bytes != rounded(block.bytes)) {
             queue.finish();
             device.free(block.address);

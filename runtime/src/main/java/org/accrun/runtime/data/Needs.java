@@ -15,7 +15,7 @@ public final class Needs {
      * Host addresses in a mapping or a cached copy.
      *
      * @param terms null for a mapping
-     
+     *
      */
     private record Need(
             Mapping mapping,
@@ -35,7 +35,6 @@ public final class Needs {
 
     private long heldAt = -1;
     private long committedAt = -1;
-    
 
     public Needs(DeviceMemory memory) {
         this.memory = memory;
@@ -56,15 +55,14 @@ public final class Needs {
 
     /** Part of a mapping. {@code followed} tells that the launch has seen to the pointers in it. */
     public void add(Mapping mapping, long from, long to, boolean written, boolean followed) {
-        
+
         mapping.copy.linked |= followed;
         if (mapping.passing && mapping.copy.cached instanceof CachedCopy cached) {
             cachedAny = true;
             all.add(new Need(
-                    cached.mapping,
-                    Math.max(from, mapping.start()),
-                    Math.min(to, mapping.end()),
-                    written, null)); } all.add(new Need(mapping, from, to, written, null));
+                    cached.mapping, Math.max(from, mapping.start()), Math.min(to, mapping.end()), written, null));
+        }
+        all.add(new Need(mapping, from, to, written, null));
     }
 
     /** Part of a cached copy. */
@@ -104,11 +102,11 @@ public final class Needs {
     }
 
     /** The same as {@link #isIntact}, but that passing mappings need not be there. */
-boolean remain() {
-    return all.stream().noneMatch(need -> need.mapping().removed && !need.mapping().passing);
-}
+    boolean remain() {
+        return all.stream().noneMatch(need -> need.mapping().removed && !need.mapping().passing);
+    }
 
-/** Whether all of its mappings and copies are still there. */
+    /** Whether all of its mappings and copies are still there. */
     public boolean isIntact() {
         return providedAt == memory.disturbances() || all.stream().noneMatch(need -> need.mapping().removed);
     }
@@ -116,27 +114,25 @@ boolean remain() {
     /** Whether a kernel could start with no more sent than a few bytes, and leave nothing to fetch. Passing mappings need not be there. */
     public boolean hold(ActivityQueue queue) {
         memory.cache().pin(this);
-if (heldAt == memory.disturbances()) {
+        if (heldAt == memory.disturbances()) {
             return true;
         }
         boolean lasting = true;
         for (int i = 0; i < all.size(); i++) {
-    Need need = all.get(i);
-    if (need.mapping().removed && !need.mapping().passing) {
-        return false;
-    }
-    if (cached(need) instanceof CachedCopy copy && !copy.validity.isKept(need.from(), need.to())) {
-        if (need.written() || !copy.refresh(need.from(), need.to(), memory, queue)) {
-            return false;
+            Need need = all.get(i);
+            if (need.mapping().removed && !need.mapping().passing) {
+                return false;
+            }
+            if (cached(need) instanceof CachedCopy copy && !copy.validity.isKept(need.from(), need.to())) {
+                if (need.written() || !copy.refresh(need.from(), need.to(), memory, queue)) {
+                    return false;
+                }
+                lasting = false;
+            }
         }
-        lasting = false;
-    }
-}
         heldAt = lasting ? memory.disturbances() : -1;
         return true;
     }
-
-    
 
     /** Has the queue wait for other queues' work on the data. */
     public void order(ActivityQueue queue) {

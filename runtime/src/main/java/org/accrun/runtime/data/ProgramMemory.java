@@ -52,7 +52,7 @@ public final class ProgramMemory {
         Section section = section("acc_malloc", block.address(), bytes);
         Mapping allocation = new Mapping(section, DeviceCopy.at(section.extent(), block.address(), block));
         allocation.exposed = true;
-memory.exposes = true;
+        memory.exposes = true;
         memory.allocated().add(allocation);
         return block.address();
     }
@@ -109,7 +109,7 @@ memory.exposes = true;
         checkRange(memory, "acc_map_data", device, bytes);
         Mapping mapping = new Mapping(section, DeviceCopy.at(section.extent(), device, null));
         mapping.exposed = true;
-memory.exposes = true;
+        memory.exposes = true;
         mapping.dynamicCount = 1;
         memory.makePresent(mapping);
     }
@@ -190,9 +190,9 @@ memory.exposes = true;
         }
         Tally tally = direction == Direction.TO_HOST ? traffic.toHost() : traffic.toDevice();
         queue.finishIfSynchronous(); // so that earlier kernels do not count as the copy's time
-if (direction != Direction.WITHIN) {
-    queue.chargeCopy(tally);
-}
+        if (direction != Direction.WITHIN) {
+            queue.chargeCopy(tally);
+        }
         Observer observer = memory.observer();
         long device = direction == Direction.TO_HOST ? from : to;
         if (observer != null) {

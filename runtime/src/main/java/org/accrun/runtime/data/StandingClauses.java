@@ -1,13 +1,13 @@
 package org.accrun.runtime.data;
 
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.List;
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 
 /**
  * What the data clauses of a compute construct found, and left on the device. While that holds, carrying them out
@@ -18,7 +18,7 @@ public final class StandingClauses {
     private record Table(Extent extent, MemorySegment contents) {}
 
     private final DeviceMemory memory;
-    
+
     private final long arrangement;
     private final Needs needs;
     private final MappingIndex passing = new MappingIndex(false);
@@ -29,7 +29,7 @@ public final class StandingClauses {
     /** Begins before the clauses are carried out. */
     public StandingClauses(DeviceMemory memory) {
         this.memory = memory;
-        
+
         this.arrangement = memory.arrangement();
         this.needs = new Needs(memory);
     }
@@ -59,8 +59,6 @@ public final class StandingClauses {
                 table, Arena.ofAuto().allocate(table.bytes()).copyFrom(HostMemory.at(table.start(), table.bytes()))));
     }
 
-    
-
     public boolean hold(DeviceMemory current, ActivityQueue queue) {
         if (current != memory || arrangement != memory.arrangement() || !areAbsent() || !needs.hold(queue)) {
             return false;
@@ -87,11 +85,11 @@ public final class StandingClauses {
     }
 
     /** Whether its mappings have outlasted the construct, or left their bytes in the cache. */
-public boolean remains() {
-    return needs.remain();
-}
+    public boolean remains() {
+        return needs.remain();
+    }
 
-/** Counts the copies that a launch has been spared. */
+    /** Counts the copies that a launch has been spared. */
     public void use() {
         needs.commit();
     }

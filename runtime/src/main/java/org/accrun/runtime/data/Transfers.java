@@ -176,7 +176,7 @@ public final class Transfers {
                 send(mapping, run.start(), staged, run.bytes(), queue);
             } else {
                 queue.readsHost();
-pinning.beforeCopy(source, run.bytes());
+                pinning.beforeCopy(source, run.bytes());
                 overwritten(mapping, run.start(), run.end());
                 queue.submit().copyToDevice(run.start() + mapping.shift(), source, run.bytes());
             }
@@ -186,7 +186,7 @@ pinning.beforeCopy(source, run.bytes());
 
     void download(Parcels.Parcel parcel, ActivityQueue queue) {
         Tally outer = begin(parcel, parcel.end() - parcel.start(), false, queue);
-queue.expectOnHost(parcel.start(), parcel.end());
+        queue.expectOnHost(parcel.start(), parcel.end());
         for (Extent run : parcel.mapping().unattached(parcel.start(), parcel.end())) {
             pinning.beforeCopy(run.start(), run.bytes());
             queue.submit()
@@ -218,9 +218,9 @@ queue.expectOnHost(parcel.start(), parcel.end());
             return null;
         }
         if (memory.isTimed() && queue.isSynchronous() && !(toDevice && takesAtOnce(bytes))) {
-    queue.finish(); // so that the kernels before it do not count as the copy's time
-}
-tell(first, bytes, toDevice, false, queue);
+            queue.finish(); // so that the kernels before it do not count as the copy's time
+        }
+        tell(first, bytes, toDevice, false, queue);
         Tally tally = toDevice ? traffic.toDevice() : traffic.toHost();
         tally.count(bytes);
         return queue.chargeCopy(tally);

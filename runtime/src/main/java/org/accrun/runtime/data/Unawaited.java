@@ -1,11 +1,11 @@
 package org.accrun.runtime.data;
 
 import java.util.ArrayList;
+import java.util.List;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.accrun.compiler.diagnostic.Position;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The synchronous work that the host has not waited for. It waits only when it needs a result, reads a clock or calls
@@ -22,8 +22,8 @@ public final class Unawaited {
     @SuppressWarnings("ReferenceEquality") // A region has one position, and comparing records is slow.
     void leave(ActivityQueue synchronous, @Nullable Position region) {
         if (queue == null) {
-    queue = synchronous;
-}
+            queue = synchronous;
+        }
         for (int i = 0; i < count && region != null; i++) {
             if (regions[i] == region) {
                 return;
@@ -35,17 +35,17 @@ public final class Unawaited {
     }
 
     /** Any thread may ask. */
-boolean isAny() {
-    return queue != null;
-}
-
-public void catchUp() {
-    ActivityQueue behind = queue;
-    if (behind != null) {
-        queue = null;
-        behind.finish();
+    boolean isAny() {
+        return queue != null;
     }
-}
+
+    public void catchUp() {
+        ActivityQueue behind = queue;
+        if (behind != null) {
+            queue = null;
+            behind.finish();
+        }
+    }
 
     /** Notes that the synchronous queue is empty. */
     void clear() {
@@ -62,8 +62,10 @@ public void catchUp() {
         List<Diagnostic> diagnostics = new ArrayList<>(failure.at(latest).diagnostics());
         for (int i = 0; i < count && failure.kind() == Failure.Kind.PROGRAM; i++) {
             if (!regions[i].equals(latest)) {
-                diagnostics.add(Diagnostic.note(
-                        regions[i], "or this region, which was under way too; --eager-copies tells which, and --check finds the access"));
+                diagnostics.add(
+                        Diagnostic.note(
+                                regions[i],
+                                "or this region, which was under way too; --eager-copies tells which, and --check finds the access"));
             }
         }
         clear();

@@ -1,10 +1,9 @@
 package org.accrun.runtime.device;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.concurrent.Executor;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.ir.Kernel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An open device, which any thread may call. A fault of the machine or of a kernel is thrown as a {@link
@@ -51,13 +50,13 @@ public interface Device extends AutoCloseable {
 
     CompiledKernel compile(Kernel kernel);
 
-/** Has the compiler do now what makes its first kernel slow. */
-default void prepareCompiler() {}
+    /** Has the compiler do now what makes its first kernel slow. */
+    default void prepareCompiler() {}
 
-/** Where {@link #compile} may run beside the program and beside itself, if the queues take a {@link PendingKernel}. */
-default @Nullable Executor compilers() {
-    return null;
-}
+    /** Where {@link #compile} may run beside the program and beside itself, if the queues take a {@link PendingKernel}. */
+    default @Nullable Executor compilers() {
+        return null;
+    }
 
     /** Frees all that the device holds. */
     @Override

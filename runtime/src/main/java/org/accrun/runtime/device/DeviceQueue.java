@@ -22,11 +22,11 @@ public interface DeviceQueue {
     void launch(CompiledKernel kernel, int groups, long[] arguments);
 
     /** Holds later work back until the kernel is compiled. */
-default void await(PendingKernel kernel) {
-    kernel.get();
-}
+    default void await(PendingKernel kernel) {
+        kernel.get();
+    }
 
-/** Marks the point that the queue's work has been submitted up to. */
+    /** Marks the point that the queue's work has been submitted up to. */
     Event mark();
 
     /** Holds later work of this queue back until an event of any queue of this device has happened. */

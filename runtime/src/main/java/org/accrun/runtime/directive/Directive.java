@@ -15,7 +15,6 @@ public final class Directive {
     private final HostWatch watch;
     private Site site = NONE;
     private long[] values = new long[32];
-    
 
     public Directive(HostWatch watch) {
         this.watch = watch;
@@ -32,12 +31,11 @@ public final class Directive {
 
     public void load(Site next, long valuesAddress) {
         site = next;
-        
+
         if (values.length < next.valueCount()) {
             values = new long[next.valueCount()];
         }
         HostMemory.words(valuesAddress, values, next.valueCount());
-        
     }
 
     /** Loads the call of a routine, whose one variable is these bytes. */
@@ -53,13 +51,9 @@ public final class Directive {
         site = site.forDevice(deviceNames);
     }
 
-    
-
     public Site site() {
         return site;
     }
-
-    
 
     public long value(Row row, int index) {
         return values[row.first() + index];

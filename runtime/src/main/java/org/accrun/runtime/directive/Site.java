@@ -1,7 +1,5 @@
 package org.accrun.runtime.directive;
 
-import java.util.concurrent.atomic.AtomicLong;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -11,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.accrun.compiler.diagnostic.Position;
 import org.jspecify.annotations.Nullable;
 
@@ -39,9 +38,9 @@ public final class Site {
 
     private static final AtomicLong COUNT = new AtomicLong();
 
-private final long number = COUNT.incrementAndGet();
-private final boolean actsOnPresentData;
-private final Kind kind;
+    private final long number = COUNT.incrementAndGet();
+    private final boolean actsOnPresentData;
+    private final Kind kind;
     private final Position position;
     private final List<Row> rows;
     private final List<Row> variables = new ArrayList<>();
@@ -67,22 +66,23 @@ private final Kind kind;
         scope = words == null
                 ? new Scope(position.file(), position.line(), Long.MAX_VALUE)
                 : new Scope(words[0], Long.parseLong(words[1]), Long.parseLong(words[2]));
-        actsOnPresentData = has(Clause.ATTACH) || modifiers.stream().anyMatch(modifier -> modifier != Row.Modifier.READONLY);
-valueCount =
+        actsOnPresentData =
+                has(Clause.ATTACH) || modifiers.stream().anyMatch(modifier -> modifier != Row.Modifier.READONLY);
+        valueCount =
                 rows.isEmpty() ? 0 : rows.getLast().first() + rows.getLast().count();
     }
 
     /** One that no other site has. */
-public long number() {
-    return number;
-}
+    public long number() {
+        return number;
+    }
 
-/** Whether a data clause may do something even if all that it names is present. */
-public boolean actsOnPresentData() {
-    return actsOnPresentData;
-}
+    /** Whether a data clause may do something even if all that it names is present. */
+    public boolean actsOnPresentData() {
+        return actsOnPresentData;
+    }
 
-public Kind kind() {
+    public Kind kind() {
         return kind;
     }
 

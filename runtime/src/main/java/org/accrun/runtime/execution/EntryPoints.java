@@ -133,7 +133,7 @@ public final class EntryPoints {
             case ACCRUN_TOUCH_BLOCK -> watch.before(HostAccess.numbered((int) b), a);
             case ACCRUN_ESCAPE -> watch.escape(a);
             case ACCRUN_UNCHECKED -> {
-run.catchUp();
+                run.catchUp();
                 return watch.uncheckedBegins((int) a != 0) ? 1 : 0;
             }
             case ACCRUN_CHECKED -> watch.uncheckedEnds();

@@ -27,7 +27,7 @@ public final class HostThread {
     private final Controls controls;
     private final Waits waits;
     private final Launches launches;
-    
+
     private final SectionCheck sections;
     private final List<Construct> constructs = new ArrayList<>();
     private final List<Directive> entered = new ArrayList<>();
@@ -44,7 +44,7 @@ public final class HostThread {
         this.controls = new Controls(run.devices(), run.messages());
         this.waits = new Waits(controls);
         this.sections = new SectionCheck(run.program());
-        
+
         this.launches = new Launches(
                 run,
                 controls,
@@ -77,10 +77,7 @@ public final class HostThread {
         Construct construct = constructs.get(entered.size() - 1);
         try {
             return launches.launch(
-                            construct,
-                            run.regions().get(region, construct.directive.site()),
-                            captures,
-                            isInHostRegion());
+                    construct, run.regions().get(region, construct.directive.site()), captures, isInHostRegion());
         } catch (Failure failure) {
             throw failure.at(construct.directive.site().position());
         }

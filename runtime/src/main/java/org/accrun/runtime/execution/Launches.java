@@ -1,8 +1,7 @@
 package org.accrun.runtime.execution;
 
-import org.accrun.compiler.diagnostic.Failure;
-
 import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.ActivityQueues;
 import org.accrun.runtime.data.DataEnvironment;
@@ -26,7 +25,6 @@ final class Launches {
     private final Waits waits;
     private final SharedData shared;
     private final RegionLaunch launch;
-    
 
     private int openMpThreads;
 
@@ -36,7 +34,6 @@ final class Launches {
         this.controls = controls;
         this.waits = waits;
         this.launch = launch;
-        
     }
 
     int openMpThreads() {
@@ -47,7 +44,6 @@ final class Launches {
     }
 
     void setOpenMpThreads(int threads) {
-        
 
         openMpThreads = threads;
     }
@@ -100,33 +96,34 @@ final class Launches {
     }
 
     private void runOnDevice(Construct construct, Regions.Entry region, DataEnvironment device) {
-    DeviceMemory memory = device.open();
-    construct.async = device.isShared() ? ActivityQueues.SYNCHRONOUS : construct.async;
-    ActivityQueue queue = memory.queues().get(construct.async);
-    RegionRecord record = region.state().record();
-    queue.launching(region.state().position(), run.program().pace().isTimed() ? record.hostTime() : null);
-    try {
+        DeviceMemory memory = device.open();
+        construct.async = device.isShared() ? ActivityQueues.SYNCHRONOUS : construct.async;
+        ActivityQueue queue = memory.queues().get(construct.async);
+        RegionRecord record = region.state().record();
+        queue.launching(region.state().position(), run.program().pace().isTimed() ? record.hostTime() : null);
         try {
-            launch.start(region.state(), construct.clauses, memory, queue);
-            region.code().run(launch);
-            record.launched(device.info().kind());
-            launch.copyBack();
+            try {
+                launch.start(region.state(), construct.clauses, memory, queue);
+                region.code().run(launch);
+                record.launched(device.info().kind());
+                launch.copyBack();
+            } finally {
+                launch.release();
+            }
+            // No other thread sees the construct's own mappings. A tool that checks the region needs them a little
+            // longer.
+            if (!(memory.observer() instanceof Observer observer && observer.copiesAtOnce())) {
+                launch.clauses().leave(memory, queue);
+                memory.residency().settle(queue);
+            }
+            memory.complete(queue);
+        } catch (Failure failure) {
+            throw queue.blame(failure);
         } finally {
-            launch.release();
+            construct.entered = launch.clauses().areEntered() ? device : null;
+            queue.launching(null, null);
         }
-        // No other thread sees the construct's own mappings. A tool that checks the region needs them a little longer.
-        if (!(memory.observer() instanceof Observer observer && observer.copiesAtOnce())) {
-            launch.clauses().leave(memory, queue);
-            memory.residency().settle(queue);
-        }
-        memory.complete(queue);
-    } catch (Failure failure) {
-        throw queue.blame(failure);
-    } finally {
-        construct.entered = launch.clauses().areEntered() ? device : null;
-        queue.launching(null, null);
     }
-}
 
     private boolean runOnHost(Construct construct, Regions.Entry region, long captures) {
         Site site = construct.directive.site();

@@ -41,10 +41,6 @@ public final class Regions {
             }
         }
 
-        
-
-        
-
         RegionState state() {
             return state;
         }
@@ -64,8 +60,6 @@ public final class Regions {
         }
     }
 
-    
-
     private final IntFunction<Code> loader;
     private final Report report;
     private @Nullable Observer observer;
@@ -82,11 +76,11 @@ public final class Regions {
     }
 
     /** Has other cores prepare all regions, where there are any to spare. */
-public void prepareAhead() {
-    if (loader instanceof StoredRegions stored) {
-        stored.prepareAhead();
+    public void prepareAhead() {
+        if (loader instanceof StoredRegions stored) {
+            stored.prepareAhead();
+        }
     }
-}
 
     Entry get(int index, Site site) {
         AtomicReferenceArray<@Nullable Entry> known = entries;

@@ -32,9 +32,9 @@ public record Run(
     }
 
     /** Waits for the synchronous work that is still running. */
-public void catchUp() {
-    for (DataEnvironment device : devices.inUse()) {
-        device.catchUp();
+    public void catchUp() {
+        for (DataEnvironment device : devices.inUse()) {
+            device.catchUp();
+        }
     }
-}
 }

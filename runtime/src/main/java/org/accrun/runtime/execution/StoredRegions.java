@@ -1,17 +1,17 @@
 package org.accrun.runtime.execution;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
-import org.accrun.runtime.launch.Launch;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.accrun.compiler.plan.OpenMpNeeds;
-import org.accrun.compiler.ir.Program;
-import org.accrun.runtime.launch.RegionCode;
-import org.accrun.compiler.RegionFacts;
 import java.util.function.Supplier;
+import org.accrun.compiler.RegionFacts;
+import org.accrun.compiler.ir.Program;
+import org.accrun.compiler.plan.OpenMpNeeds;
+import org.accrun.runtime.launch.Launch;
+import org.accrun.runtime.launch.RegionCode;
+import org.jspecify.annotations.Nullable;
 
 /** The regions of a stored program. Each is prepared once: when it is first needed, or before that on another core. */
 public final class StoredRegions implements IntFunction<Regions.Code> {
@@ -68,14 +68,18 @@ public final class StoredRegions implements IntFunction<Regions.Code> {
     }
 
     public static int spareCores() {
-    return Runtime.getRuntime().availableProcessors() - BUSY_CORES;
-}
+        return Runtime.getRuntime().availableProcessors() - BUSY_CORES;
+    }
 
-void prepareAhead() {
+    void prepareAhead() {
         for (int i = 0; i < Math.min(MOST_THREADS, spareCores()); i++) {
             CompletableFuture<?> _ = CompletableFuture.runAsync(
                     this::prepareRest,
-                    task -> Thread.ofPlatform().daemon().name("accrun-prepare").stackSize(STACK_BYTES).start(task));
+                    task -> Thread.ofPlatform()
+                            .daemon()
+                            .name("accrun-prepare")
+                            .stackSize(STACK_BYTES)
+                            .start(task));
         }
     }
 

@@ -1,19 +1,19 @@
 package org.accrun.runtime.launch;
 
 import java.util.ArrayList;
-import org.accrun.compiler.launch.Frame;
 import java.util.List;
 import java.util.Map;
-import org.accrun.compiler.plan.Nest;
-import org.jspecify.annotations.Nullable;
-import org.accrun.compiler.plan.Parallelism;
-import org.accrun.compiler.launch.Proof;
-import org.accrun.compiler.launch.Prover;
-import org.accrun.compiler.schedule.Scheduler;
 import java.util.Set;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.launch.Proof;
+import org.accrun.compiler.launch.Prover;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.plan.Parallelism;
+import org.accrun.compiler.schedule.Scheduler;
 import org.accrun.compiler.schedule.Verdicts;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the analysis whose guard a launch of one nest passes, and analyses the nest again if there is none. */
 final class Analyses {
@@ -100,17 +100,25 @@ final class Analyses {
         Parallelism parallelism = new Parallelism(nest, exact.sample(), List.of(), gangPrivate);
         Proof proof = !widens
                 ? exact
-                : prover.widen(exact, values, previous, range -> new Scheduler(parallelism, target)
-                        .grounds()
-                        .equals(new Scheduler(new Parallelism(nest, range, List.of(), gangPrivate), target).grounds()));
+                : prover.widen(
+                        exact,
+                        values,
+                        previous,
+                        range -> new Scheduler(parallelism, target)
+                                .grounds()
+                                .equals(new Scheduler(new Parallelism(nest, range, List.of(), gangPrivate), target)
+                                        .grounds()));
         Extents extents = new Extents(nest, proof, () -> nest.footprint(values));
-        RowCheck rows = new RowCheck(proof.drifts() ? new Parallelism(nest, proof.range(), List.of(), gangPrivate) : parallelism);
+        RowCheck rows = new RowCheck(
+                proof.drifts() ? new Parallelism(nest, proof.range(), List.of(), gangPrivate) : parallelism);
         Analysis analysis;
         if (!proof.drifts() && model != null && gangPrivate.isEmpty() && model.scheduler.suits(exact.sample())) {
             analysis = new Analysis(proof, extents, parallelism, rows, model.scheduler, model.choices);
         } else {
-            analysis = new Analysis(proof, extents, parallelism, rows, new Scheduler(parallelism, target), new ArrayList<>());
-            analysis.hostLoop = drivable && analysis.scheduler.prefersHostLoop() ? Verdicts.ofHostLoop(parallelism) : null;
+            analysis = new Analysis(
+                    proof, extents, parallelism, rows, new Scheduler(parallelism, target), new ArrayList<>());
+            analysis.hostLoop =
+                    drivable && analysis.scheduler.prefersHostLoop() ? Verdicts.ofHostLoop(parallelism) : null;
             model = proof.drifts() ? model : analysis;
         }
         if (known.size() == REMEMBERED) {

@@ -1,12 +1,12 @@
 package org.accrun.runtime.launch;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.accrun.compiler.plan.Parallelism;
-import org.accrun.compiler.launch.Proof;
-import org.accrun.compiler.schedule.Scheduler;
 import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.launch.Proof;
+import org.accrun.compiler.plan.Parallelism;
+import org.accrun.compiler.schedule.Scheduler;
 import org.accrun.compiler.schedule.Verdicts;
+import org.jspecify.annotations.Nullable;
 
 /** A proof for a nest on one device, with what has been decided for the launches that it covers. */
 final class Analysis {
@@ -27,12 +27,20 @@ final class Analysis {
     final boolean idle;
 
     /** Set if the host is to run the outer loop. */
-    @Nullable Verdicts hostLoop;
+    @Nullable
+    Verdicts hostLoop;
 
     /** The analysis that the next launch needed when this one was last used. */
-    @Nullable Analysis successor;
+    @Nullable
+    Analysis successor;
 
-    Analysis(Proof proof, Extents extents, Parallelism parallelism, RowCheck rows, Scheduler scheduler, List<Courses.Choice> choices) {
+    Analysis(
+            Proof proof,
+            Extents extents,
+            Parallelism parallelism,
+            RowCheck rows,
+            Scheduler scheduler,
+            List<Courses.Choice> choices) {
         this.proof = proof;
         this.extents = extents;
         this.parallelism = parallelism;

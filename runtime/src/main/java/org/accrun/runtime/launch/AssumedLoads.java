@@ -1,13 +1,13 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.ir.Expr;
+import java.util.List;
+import java.util.stream.Stream;
 import org.accrun.compiler.analysis.Extent;
+import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.launch.Formula;
 import org.accrun.compiler.launch.Frame;
-import java.util.List;
 import org.accrun.compiler.launch.Loads;
 import org.accrun.compiler.plan.Nest;
-import java.util.stream.Stream;
 
 /** Checks that a nest does not get at the memory that the host has loaded for it, as it was shaped on. */
 final class AssumedLoads {
@@ -24,7 +24,8 @@ final class AssumedLoads {
     private long highest;
 
     AssumedLoads(Nest nest, Frame frame, NestPointers pointers) {
-        List<Expr.Load> loads = Stream.concat(nest.assumptions().unchanged().stream(), nest.assumptions().untouched().stream())
+        List<Expr.Load> loads = Stream.concat(
+                        nest.assumptions().unchanged().stream(), nest.assumptions().untouched().stream())
                 .toList();
         this.frame = frame;
         this.pointers = pointers;

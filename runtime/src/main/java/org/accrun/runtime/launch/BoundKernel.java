@@ -1,11 +1,11 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.launch.Frame;
 import org.accrun.compiler.lower.Lowered;
-import org.jspecify.annotations.Nullable;
+import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.PendingKernel;
-import org.accrun.compiler.ir.Var;
+import org.jspecify.annotations.Nullable;
 
 /** A kernel, which may still be compiling, and where each of its arguments comes from. */
 final class BoundKernel {

@@ -1,27 +1,27 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.runtime.device.Device;
-import org.accrun.compiler.analysis.Footprint;
-import org.accrun.compiler.launch.Frame;
-import java.util.function.Function;
-import org.accrun.compiler.launch.Grid;
 import java.util.HashMap;
-import org.accrun.compiler.ir.Kernel;
-import org.accrun.compiler.lower.KernelBuilder;
 import java.util.List;
 import java.util.Map;
-import org.accrun.compiler.plan.Nest;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.Overlap;
-import org.accrun.compiler.plan.Parallelism;
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.launch.Grid;
 import org.accrun.compiler.launch.Proof;
+import org.accrun.compiler.lower.KernelBuilder;
+import org.accrun.compiler.lower.Specialisation;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.plan.Parallelism;
 import org.accrun.compiler.schedule.Reuse;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.compiler.schedule.Scheduler;
-import java.util.Set;
-import org.accrun.compiler.lower.Specialisation;
-import java.util.stream.Stream;
-import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.schedule.Verdicts;
+import org.accrun.runtime.device.Device;
 
 /** Decides what a launch of one nest does, for each way in which its pointers lie, and keeps the kernels for that. */
 final class Courses {
@@ -126,7 +126,9 @@ final class Courses {
         Footprint sample = analysis.proof.sample();
         return overlaps.isEmpty()
                         || overlaps.contains(Overlap.ROWS)
-                        || !scheduler(sample, any, launch).grounds().equals(scheduler(sample, overlaps, launch).grounds())
+                        || !scheduler(sample, any, launch)
+                                .grounds()
+                                .equals(scheduler(sample, overlaps, launch).grounds())
                 ? overlaps
                 : any;
     }
@@ -142,7 +144,8 @@ final class Courses {
         List<Var> privateRoots = privateRoots(scheduler, launch);
         if (proof.drifts() && !(overlaps.isEmpty() && launch.privateSections().isEmpty())) {
             Scheduler wide = scheduler(proof.range(), overlaps, launch);
-            if (!wide.grounds().equals(scheduler.grounds()) || !privateRoots(wide, launch).equals(privateRoots)) {
+            if (!wide.grounds().equals(scheduler.grounds())
+                    || !privateRoots(wide, launch).equals(privateRoots)) {
                 return new Narrow();
             }
         }
@@ -151,7 +154,9 @@ final class Courses {
         }
         Set<Var> unaliased = nest.assumptions().unaliased();
         if (parallelism.breaksAssumption()
-                || overlaps.stream().anyMatch(overlap -> unaliased.contains(overlap.first()) || unaliased.contains(overlap.second()))) {
+                || overlaps.stream()
+                        .anyMatch(overlap ->
+                                unaliased.contains(overlap.first()) || unaliased.contains(overlap.second()))) {
             return new GiveUp(NestLauncher.Outcome.ASSUMPTION_BROKEN);
         }
         if (scheduler.prefersDistribution()) {
@@ -163,27 +168,46 @@ final class Courses {
     /** Iterations that work in the same elements of a gang's private array are meant for different gangs. */
     private List<Var> privateRoots(Scheduler scheduler, Launch launch) {
         return pointers.roots().stream()
-                .filter(root -> nest.writes(root) && pointers.privateSection(root, launch) != null && scheduler.sharesBetweenGangs(root))
+                .filter(root -> nest.writes(root)
+                        && pointers.privateSection(root, launch) != null
+                        && scheduler.sharesBetweenGangs(root))
                 .toList();
     }
 
-    private Run run(Analysis analysis, Scheduler scheduler, List<Kernel.Parameter> traits, List<Var> privateRoots, Launch launch) {
+    private Run run(
+            Analysis analysis,
+            Scheduler scheduler,
+            List<Kernel.Parameter> traits,
+            List<Var> privateRoots,
+            Launch launch) {
         Parallelism parallelism = scheduler.parallelism();
         Map<Var, Long> constants = analyses.constants();
         boolean steady = constants.size() == nest.steering().size();
         boolean large = analysis.proof.sample().work() >= WORTH_TUNING;
-        Function<Scheduler, List<Schedule>> legal = of -> of.candidates(!privateRoots.isEmpty(), pointers.spans(analysis.extents));
+        Function<Scheduler, List<Schedule>> legal =
+                of -> of.candidates(!privateRoots.isEmpty(), pointers.spans(analysis.extents));
         List<Schedule> own = AnySchedule.isWanted()
                 ? List.of(AnySchedule.pick(parallelism, device.target(), legal))
                 : legal.apply(scheduler);
-        if (!steady && privateRoots.isEmpty() && (analysis.proof.drifts() || own.getFirst().equals(own.getFirst().forAnySize()))) {
-            own = Stream.concat(Stream.of(reuse.choose(scheduler, own.getFirst())), own.stream().skip(1)).toList();
+        if (!steady
+                && privateRoots.isEmpty()
+                && (analysis.proof.drifts()
+                        || own.getFirst().equals(own.getFirst().forAnySize()))) {
+            own = Stream.concat(
+                            Stream.of(reuse.choose(scheduler, own.getFirst())),
+                            own.stream().skip(1))
+                    .toList();
         }
         List<Schedule> candidates = AnySchedule.isWanted() ? own : launch.choose(scheduler, own);
         Tuning tuning = launch.tuning();
-        boolean tunable = tuning.mode() != Tuning.Mode.OFF && steady && large && (device.info().gpu() || tuning.mode() == Tuning.Mode.NOW);
+        boolean tunable = tuning.mode() != Tuning.Mode.OFF
+                && steady
+                && large
+                && (device.info().gpu() || tuning.mode() == Tuning.Mode.NOW);
         return new Run(new Tuner(
-                analysis.proof.drifts() ? List.of(candidates.getFirst().forAnySize()) : steady && large && device.info().gpu() ? directed(candidates, launch) : candidates,
+                analysis.proof.drifts()
+                        ? List.of(candidates.getFirst().forAnySize())
+                        : steady && large && device.info().gpu() ? directed(candidates, launch) : candidates,
                 (schedule, current) -> new Tuner.Option(
                         schedule,
                         variant(new Specialisation(schedule, constants, traits, privateRoots), current),

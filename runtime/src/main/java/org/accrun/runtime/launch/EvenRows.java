@@ -1,8 +1,5 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.launch.Frame;
-import org.accrun.compiler.launch.Proof;
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -16,6 +13,8 @@ import java.util.stream.LongStream;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.RowTable;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.launch.Proof;
 import org.accrun.compiler.plan.FlatRows;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.runtime.memory.Extent;
@@ -37,13 +36,13 @@ final class EvenRows {
     private final Nest nest;
     private final NestPointers pointers;
     private final Frame frame;
-private final PendingResults results;
+    private final PendingResults results;
     private final Map<Set<Var>, Flat> forms = new HashMap<>();
     private final Map<Slots, Optional<Spacing>> spacings = new HashMap<>();
     private long linkage = -1;
 
     EvenRows(Nest nest, NestPointers pointers, PendingResults results) {
-this.results = results;
+        this.results = results;
         this.nest = nest;
         this.pointers = pointers;
         this.frame = results.frame();
@@ -51,7 +50,7 @@ this.results = results;
 
     /** Returns whether it has launched the nest, whose pointers are resolved. */
     boolean launch(Proof proof, Launch launch) {
-Footprint footprint = proof.range();
+        Footprint footprint = proof.range();
         if (footprint.rowTables().isEmpty()
                 || (proof.sample().work() < WORTH_FLATTENING && !AnySchedule.isWanted())
                 || launch.linkage() < 0

@@ -1,18 +1,18 @@
 package org.accrun.runtime.launch;
 
 import java.util.ArrayList;
-import org.accrun.compiler.analysis.Extent;
-import org.accrun.compiler.analysis.Footprint;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.accrun.compiler.plan.Nest;
-import org.accrun.compiler.launch.Proof;
-import org.accrun.compiler.analysis.RowTable;
 import java.util.Set;
-import org.accrun.compiler.analysis.Shape;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.accrun.compiler.analysis.Extent;
+import org.accrun.compiler.analysis.Footprint;
+import org.accrun.compiler.analysis.RowTable;
+import org.accrun.compiler.analysis.Shape;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.launch.Proof;
+import org.accrun.compiler.plan.Nest;
 
 /** What the launches of one proof touch through each pointer of their nest, and what of that they write. */
 final class Extents {

@@ -1,18 +1,18 @@
 package org.accrun.runtime.launch;
 
 import java.util.ArrayList;
-import org.accrun.compiler.launch.Formula;
-import org.accrun.compiler.launch.Frame;
 import java.util.HashMap;
-import org.accrun.runtime.stream.HoldingQueue;
 import java.util.List;
 import java.util.Map;
-import org.accrun.compiler.plan.Neighbours;
-import org.accrun.compiler.plan.Nest;
-import org.jspecify.annotations.Nullable;
-import org.accrun.runtime.report.SampledTime;
 import java.util.stream.Stream;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.plan.Neighbours;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.runtime.report.SampledTime;
+import org.accrun.runtime.stream.HoldingQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fuses the launches of one nest with those of other regions: it has its kernel held back while later launches take it
@@ -47,8 +47,12 @@ final class Fusing {
         double work;
         boolean refused;
         List<Var> inputs = List.of();
-        @Nullable Formula boundsAgree;
-        @Nullable NestLauncher launcher;
+
+        @Nullable
+        Formula boundsAgree;
+
+        @Nullable
+        NestLauncher launcher;
     }
 
     private final Nest nest;
@@ -81,11 +85,14 @@ final class Fusing {
 
     /** Comes just before the nest's one kernel is queued. */
     void offer(double work, SampledTime time, Launch launch) {
-        if (nest.outputs().isEmpty() && (credit > 0 || ++launches % RETRY == 0) && queueFor(work, launch) instanceof HoldingQueue queue) {
+        if (nest.outputs().isEmpty()
+                && (credit > 0 || ++launches % RETRY == 0)
+                && queueFor(work, launch) instanceof HoldingQueue queue) {
             credit = Math.max(0, credit - 1);
             long[] values = new long[roots.length];
             for (int i = 0; i < values.length; i++) {
-                values[i] = roots[i] < 0 ? results.frame().get(nest.inputs().get(i)) : pointers.use(roots[i]).deviceAddress;
+                values[i] =
+                        roots[i] < 0 ? results.frame().get(nest.inputs().get(i)) : pointers.use(roots[i]).deviceAddress;
             }
             queue.holdNext(new Command(this, values, origins, time));
         }
@@ -119,14 +126,19 @@ final class Fusing {
         boolean shares = false;
         for (int i = 0; i < command.values.length; i++) {
             int own = first.roots[i] < 0 ? -1 : pointerAt(command.values[i]);
-            if (own >= 0 && pointers.use(own).written && first.pointers.use(first.roots[i]).written && command.origins.contains(this)) {
+            if (own >= 0
+                    && pointers.use(own).written
+                    && first.pointers.use(first.roots[i]).written
+                    && command.origins.contains(this)) {
                 return null;
             }
             shares |= own >= 0;
             same.add(own);
         }
         Key key = new Key(first, same);
-        Pair pair = !shares ? null : pairs.size() < MOST_PAIRS ? pairs.computeIfAbsent(key, _ -> new Pair()) : pairs.get(key);
+        Pair pair = !shares
+                ? null
+                : pairs.size() < MOST_PAIRS ? pairs.computeIfAbsent(key, _ -> new Pair()) : pairs.get(key);
         return pair == null || pair.refused ? null : pair;
     }
 
@@ -134,7 +146,9 @@ final class Fusing {
     private int pointerAt(long deviceAddress) {
         int found = -1;
         for (int i = 0; i < pointers.roots().size(); i++) {
-            found = pointers.use(i).deviceAddress == deviceAddress && (found < 0 || pointers.use(i).written) ? i : found;
+            found = pointers.use(i).deviceAddress == deviceAddress && (found < 0 || pointers.use(i).written)
+                    ? i
+                    : found;
         }
         return found;
     }
@@ -175,7 +189,8 @@ final class Fusing {
             pair.inputs = both.inputs();
             pair.boundsAgree = Formula.of(both.boundsAgree());
             pair.launcher = new NestLauncher(both.nest(), false, launch.device(), results, pointers);
-            pair.launcher.fusing().origins = Stream.concat(command.origins.stream(), origins.stream()).toList();
+            pair.launcher.fusing().origins =
+                    Stream.concat(command.origins.stream(), origins.stream()).toList();
         }
     }
 }

@@ -1,11 +1,5 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.runtime.stream.HoldingQueue;
-
-import org.accrun.compiler.launch.Loads;
-import org.accrun.runtime.device.PendingKernel;
-import org.accrun.runtime.report.SampledTime;
-
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Set;
@@ -13,6 +7,7 @@ import org.accrun.compiler.LoopVerdict;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.launch.Loads;
 import org.accrun.compiler.plan.Parallelism;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.compiler.schedule.Scheduler;
@@ -20,7 +15,10 @@ import org.accrun.runtime.data.Mailbox;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.device.PendingKernel;
 import org.accrun.runtime.memory.Extent;
+import org.accrun.runtime.report.SampledTime;
+import org.accrun.runtime.stream.HoldingQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,21 +36,21 @@ public interface Launch extends Loads {
 
     Tuning tuning();
 
-/** The same queue, if a kernel may be held in it and fused with the next. */
-default @Nullable HoldingQueue holdingQueue() {
-    return null;
-}
+    /** The same queue, if a kernel may be held in it and fused with the next. */
+    default @Nullable HoldingQueue holdingQueue() {
+        return null;
+    }
 
     /** Whether one analysis may stand for launches with other sizes too. A tool may want each launch's own. */
-default boolean widens() {
-    return false;
-}
+    default boolean widens() {
+        return false;
+    }
 
-/** Notes that no guard held, so that a nest is analysed. */
-default void planned() {}
+    /** Notes that no guard held, so that a nest is analysed. */
+    default void planned() {}
 
-/** Notes that a nest gets new kernels. */
-default void specialised() {}
+    /** Notes that a nest gets new kernels. */
+    default void specialised() {}
 
     /** Notes a new large nest, and returns whether it is to run backwards, because it can and the last one did not. */
     default boolean turn(boolean reversible) {
@@ -94,7 +92,7 @@ default void specialised() {}
     long read(long address, Type type);
 
     /** Whether one of a kernel's pointers leads to an object whose members lie apart on the device. */
-default boolean isScattered(List<PointerUse> uses, int which) {
+    default boolean isScattered(List<PointerUse> uses, int which) {
         return false;
     }
 
@@ -113,8 +111,8 @@ default boolean isScattered(List<PointerUse> uses, int which) {
     /** Notes that the kernel whose pointers were resolved last is about to be queued. */
     default void starting() {}
 
-/** Notes that it has been, or on a device that works at once, that it has run. */
-default void started() {}
+    /** Notes that it has been, or on a device that works at once, that it has run. */
+    default void started() {}
 
     /** The shared scalars and pointers that a pointer may lead to, so that they must stay in memory. */
     default Set<Integer> aliased() {
@@ -138,12 +136,12 @@ default void started() {}
     Mailbox mailbox(long recordBytes, long resultBytes);
 
     /** Waits for the results that were posted last. */
-default void receive(Mailbox mailbox, long bytes) {
-    finish();
-}
+    default void receive(Mailbox mailbox, long bytes) {
+        finish();
+    }
 
-/** Where the kernels that are queued next begin, if anyone wants their time and it is their turn. */
-default DeviceQueue.@Nullable Event beginKernels(SampledTime time, double scale) {
+    /** Where the kernels that are queued next begin, if anyone wants their time and it is their turn. */
+    default DeviceQueue.@Nullable Event beginKernels(SampledTime time, double scale) {
         return null;
     }
 
@@ -160,12 +158,12 @@ default DeviceQueue.@Nullable Event beginKernels(SampledTime time, double scale)
     void verdict(LoopVerdict verdict);
 
     /** Compiles a kernel for this region, or starts to. */
-CompiledKernel compile(Kernel kernel);
+    CompiledKernel compile(Kernel kernel);
 
-/** Holds the queue's later work back until the kernel is compiled. */
-default void await(PendingKernel kernel) {
-    kernel.get();
-}
+    /** Holds the queue's later work back until the kernel is compiled. */
+    default void await(PendingKernel kernel) {
+        kernel.get();
+    }
 
     /** Those of a nest's schedules that may be used, or the one that the user wants in their place. */
     default List<Schedule> choose(Scheduler scheduler, List<Schedule> candidates) {
@@ -173,7 +171,7 @@ default void await(PendingKernel kernel) {
     }
 
     /** Notes that the kernels of a nest are about to start, for {@code scale} times the iterations that were analysed. */
-void scheduled(Parallelism parallelism, Schedule schedule, double scale);
+    void scheduled(Parallelism parallelism, Schedule schedule, double scale);
 
     /** Tells the user, once for each distinct message. */
     void tell(Diagnostic diagnostic);

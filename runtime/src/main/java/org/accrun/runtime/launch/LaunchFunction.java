@@ -1,15 +1,15 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.diagnostic.Failure;
-import org.accrun.compiler.launch.Formula;
-import org.accrun.compiler.launch.Frame;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.accrun.compiler.plan.Step;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.plan.Step;
+import org.jspecify.annotations.Nullable;
 
 /** The steps of a region's plan, linked once into what the host runs at each launch. */
 final class LaunchFunction {
@@ -17,7 +17,8 @@ final class LaunchFunction {
     @FunctionalInterface
     interface Action {
         /** Returns the jump that ended it, or null if it ran to its end. */
-        @Nullable Stmt run(Launch launch);
+        @Nullable
+        Stmt run(Launch launch);
     }
 
     private final Frame frame;
@@ -125,13 +126,14 @@ final class LaunchFunction {
             }
             case Stmt.For s -> counted(s.index(), Formula.of(s.from()), Formula.of(s.to()), first);
             case Stmt.Block s -> launch -> past(s.label(), first.run(launch));
-            case Stmt.Loop s -> launch -> {
-                Stmt jump = null;
-                while (jump == null || (jump instanceof Stmt.Continue again && again.label() == s.label())) {
-                    jump = first.run(launch);
-                }
-                return past(s.label(), jump);
-            };
+            case Stmt.Loop s ->
+                launch -> {
+                    Stmt jump = null;
+                    while (jump == null || (jump instanceof Stmt.Continue again && again.label() == s.label())) {
+                        jump = first.run(launch);
+                    }
+                    return past(s.label(), jump);
+                };
             default -> throw new IllegalStateException("not compound: " + stmt);
         };
     }

@@ -1,9 +1,5 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.launch.Formula;
-import org.accrun.compiler.launch.Frame;
-import org.accrun.compiler.launch.Loads;
-
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -15,6 +11,9 @@ import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.launch.Loads;
 import org.accrun.compiler.plan.Nest;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +34,7 @@ final class LoadedSlots {
     private final Set<Var> assignedOnce = new HashSet<>();
 
     private final IdentityHashMap<Expr, Formula> formulas = new IdentityHashMap<>();
-private int steps;
+    private int steps;
 
     private LoadedSlots(Nest nest, Loads memory) {
         this.nest = nest;

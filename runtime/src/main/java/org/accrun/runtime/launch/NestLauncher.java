@@ -1,13 +1,13 @@
 package org.accrun.runtime.launch;
 
 import java.util.Collections;
-import org.accrun.runtime.device.Device;
-import org.accrun.compiler.launch.Frame;
 import java.util.IdentityHashMap;
-import org.accrun.compiler.plan.Nest;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.schedule.Verdicts;
+import org.accrun.runtime.device.Device;
+import org.jspecify.annotations.Nullable;
 
 /** Launches one nest on one device: passes a guard, finds the data, and starts the kernel that was chosen for both. */
 final class NestLauncher {
@@ -22,18 +22,19 @@ final class NestLauncher {
         APART,
         /** Nothing ran: the nest's assumptions do not hold. */
         ASSUMPTION_BROKEN,
-/** Nothing ran: the kernel is not ready, and the caller would rather not wait. */
-COMPILING }
+        /** Nothing ran: the kernel is not ready, and the caller would rather not wait. */
+        COMPILING
+    }
 
     private static final int REMEMBERED = 128;
 
-private final NestPointers pointers;
+    private final NestPointers pointers;
     private final AssumedLoads assumed;
     private final Analyses analyses;
     private final Courses courses;
     private final EvenRows evenRows;
     private final PendingResults results;
-private final Fusing fusing;
+    private final Fusing fusing;
     private final Set<Verdicts> told = Collections.newSetFromMap(new IdentityHashMap<>());
     private double work;
 
@@ -46,23 +47,23 @@ private final Fusing fusing;
         this.analyses = new Analyses(nest, drivable, device.target(), frame, pointers);
         this.courses = new Courses(nest, drivable, device, frame, pointers, analyses);
         this.fusing = new Fusing(nest, pointers, results);
-this.evenRows = new EvenRows(nest, pointers, results);
+        this.evenRows = new EvenRows(nest, pointers, results);
     }
 
     Outcome launch(Launch launch) {
         return launch(analyses.find(launch), true, launch);
-}
+    }
 
-/** For a nest that stands in for others, which have told the user of their loops. */
-Outcome launchIfCompiled(Launch launch) {
-    return launch(analyses.find(launch), false, launch);
-}
+    /** For a nest that stands in for others, which have told the user of their loops. */
+    Outcome launchIfCompiled(Launch launch) {
+        return launch(analyses.find(launch), false, launch);
+    }
 
-Fusing fusing() {
-    return fusing;
-}
+    Fusing fusing() {
+        return fusing;
+    }
 
-private Outcome launch(Analysis analysis, boolean waits, Launch launch) {
+    private Outcome launch(Analysis analysis, boolean waits, Launch launch) {
         if (analysis.hostLoop != null) {
             tell(analysis.hostLoop, launch);
             return Outcome.HOST_LOOP;
@@ -76,7 +77,9 @@ private Outcome launch(Analysis analysis, boolean waits, Launch launch) {
         if (analysis.breaksAssumption || assumed.areTouched(extents, launch)) {
             return Outcome.ASSUMPTION_BROKEN;
         }
-        if (analysis.idle) { return waits ? Outcome.DONE : Outcome.ASSUMPTION_BROKEN; }
+        if (analysis.idle) {
+            return waits ? Outcome.DONE : Outcome.ASSUMPTION_BROKEN;
+        }
         pointers.resolve(extents, launch);
         if (assumed.lieInBlocks(extents)) {
             return Outcome.ASSUMPTION_BROKEN;
@@ -84,23 +87,25 @@ private Outcome launch(Analysis analysis, boolean waits, Launch launch) {
         Courses.Course course = courses.find(analysis, launch);
         if (course instanceof Courses.Run(Tuner tuner)) {
             if (evenRows.launch(analysis.proof, launch)) {
-    return Outcome.DONE;
-}
-Tuner.Option option = tuner.next(launch);
-if (waits) {
-    tell(option.verdicts(), launch);
-} else if (!option.variant().isCompiled() && !AnySchedule.isWanted()) {
-    return Outcome.COMPILING;
-}
-if (!waits || !fusing.takeOver(work, launch)) {
-    tuner.launch(analysis, results, fusing, launch);
-}
-return Outcome.DONE;
+                return Outcome.DONE;
+            }
+            Tuner.Option option = tuner.next(launch);
+            if (waits) {
+                tell(option.verdicts(), launch);
+            } else if (!option.variant().isCompiled() && !AnySchedule.isWanted()) {
+                return Outcome.COMPILING;
+            }
+            if (!waits || !fusing.takeOver(work, launch)) {
+                tuner.launch(analysis, results, fusing, launch);
+            }
+            return Outcome.DONE;
         } else if (course instanceof Courses.LeaveToHost(Verdicts verdicts)) {
             tell(verdicts, launch);
             return Outcome.HOST_LOOP;
         }
-        return course instanceof Courses.GiveUp(Outcome outcome) ? outcome : launch(analyses.exact(launch), waits, launch);
+        return course instanceof Courses.GiveUp(Outcome outcome)
+                ? outcome
+                : launch(analyses.exact(launch), waits, launch);
     }
 
     /** Roughly how many operations the last launch had. */
@@ -109,12 +114,12 @@ return Outcome.DONE;
     }
 
     private void tell(Verdicts verdicts, Launch launch) {
-    if (told.add(verdicts)) {
+        if (told.add(verdicts)) {
             verdicts.loops().forEach(launch::verdict);
             verdicts.messages().forEach(launch::tell);
         }
-if (told.size() > REMEMBERED) {
-    told.clear();
-}
+        if (told.size() > REMEMBERED) {
+            told.clear();
+        }
     }
 }

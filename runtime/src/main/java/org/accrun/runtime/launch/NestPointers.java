@@ -1,18 +1,17 @@
 package org.accrun.runtime.launch;
 
-import java.util.stream.Collectors;
-import org.accrun.compiler.launch.Frame;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.accrun.compiler.analysis.Extent;
 import org.accrun.compiler.analysis.Overlap;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.launch.Frame;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
 import org.accrun.compiler.schedule.Scheduler;
@@ -26,11 +25,11 @@ final class NestPointers {
     private final Frame frame;
     private final List<Var> roots;
     private final List<PointerUse> uses = new ArrayList<>();
-private final List<Var> functionAddresses;
-private final long[] starts;
-private final long[] ends;
-private final int[] sources;
-private @Nullable Extents described;
+    private final List<Var> functionAddresses;
+    private final long[] starts;
+    private final long[] ends;
+    private final int[] sources;
+    private @Nullable Extents described;
 
     /** Those of a nest that this one stands in for, whose data is on the device. Any further pointer is a device address. */
     private final @Nullable NestPointers resolved;
@@ -40,19 +39,21 @@ private @Nullable Extents described;
         this.nest = nest;
         this.frame = frame;
         this.roots = nest.pointers();
-this.starts = new long[roots.size()];
-this.ends = new long[roots.size()];
-this.sources = roots.stream().mapToInt(root -> resolved == null ? -1 : resolved.roots.indexOf(root)).toArray();
+        this.starts = new long[roots.size()];
+        this.ends = new long[roots.size()];
+        this.sources = roots.stream()
+                .mapToInt(root -> resolved == null ? -1 : resolved.roots.indexOf(root))
+                .toArray();
         boolean movesPointers = nest.movesPointers();
-boolean usesAddresses = nest.usesAddresses();
-this.functionAddresses = List.copyOf(nest.functionAddresses());
+        boolean usesAddresses = nest.usesAddresses();
+        this.functionAddresses = List.copyOf(nest.functionAddresses());
         Map<Var, Set<String>> members = nest.memberRoots();
         for (Var root : roots) {
             PointerUse use = new PointerUse();
             use.read = nest.reads(root);
             use.written = nest.writes(root);
             use.movesPointers = movesPointers;
-use.addressMatters = usesAddresses;
+            use.addressMatters = usesAddresses;
             use.variable = nest.variable(root);
             use.members = members.getOrDefault(root, Set.of());
             uses.add(use);
@@ -71,7 +72,8 @@ use.addressMatters = usesAddresses;
     void bind(Extents extents) {
         for (int i = 0; i < uses.size(); i++) {
             PointerUse use = uses.get(i);
-            Extent extent = extents.touched[i]; use.pointer = frame.get(roots.get(i));
+            Extent extent = extents.touched[i];
+            use.pointer = frame.get(roots.get(i));
             extent = extent.bounded() || !isFunction(use.pointer) ? extent : Extent.NONE;
             use.bounded = extent.bounded();
             use.low = extent.low();
@@ -81,10 +83,11 @@ use.addressMatters = usesAddresses;
             use.lowest = extent.lowest();
             use.highest = extent.highest();
             if (described != extents) {
-    extents.describe(i, use);
-} }
-described = extents;
-}
+                extents.describe(i, use);
+            }
+        }
+        described = extents;
+    }
 
     boolean anyIsScattered(Launch launch) {
         for (int i = 0; i < uses.size(); i++) {
@@ -108,7 +111,9 @@ described = extents;
         }
         launch.resolve(uses);
         for (int i = 0; i < uses.size(); i++) {
-            if (extents.touched[i].isEmpty() && uses.get(i).addressMatters) { translateBeside(i, extents); } else if (uses.get(i).bounded && !extents.touched[i].bounded()) {
+            if (extents.touched[i].isEmpty() && uses.get(i).addressMatters) {
+                translateBeside(i, extents);
+            } else if (uses.get(i).bounded && !extents.touched[i].bounded()) {
                 // A function overlaps nothing.
                 uses.get(i).blockEnd = uses.get(i).blockStart;
             }
@@ -117,7 +122,8 @@ described = extents;
 
     /** Such a pointer leads to no data, wherever the nest stores it. */
     private boolean isFunction(long pointer) {
-        for (int i = 0; i < functionAddresses.size(); i++) { if (frame.get(functionAddresses.get(i)) == pointer) {
+        for (int i = 0; i < functionAddresses.size(); i++) {
+            if (frame.get(functionAddresses.get(i)) == pointer) {
                 return true;
             }
         }
@@ -134,7 +140,8 @@ described = extents;
         for (int i = 0; i < uses.size() && idle.pointer != 0; i++) {
             PointerUse other = uses.get(i);
             long moved = idle.pointer - other.pointer + other.deviceAddress;
-            if (!extents.touched[i].isEmpty() && moved >= other.blockStart
+            if (!extents.touched[i].isEmpty()
+                    && moved >= other.blockStart
                     && moved <= other.blockEnd
                     && (!found || nest.roots().areCompared(roots.get(root), roots.get(i)))) {
                 idle.deviceAddress = moved;
@@ -148,7 +155,8 @@ described = extents;
         Map<Var, Scheduler.Span> spans = new HashMap<>();
         for (int i = 0; i < uses.size(); i++) {
             PointerUse use = uses.get(i);
-            long start = start(use, extents.touched[i]); long bytes = end(use, extents.touched[i]) - start;
+            long start = start(use, extents.touched[i]);
+            long bytes = end(use, extents.touched[i]) - start;
             if (use.written && bytes > 0) {
                 spans.put(roots.get(i), new Scheduler.Span(start - use.deviceAddress, bytes));
             }
@@ -161,7 +169,8 @@ described = extents;
         List<RowCheck.Span> spans = new ArrayList<>();
         for (int i = 0; i < uses.size(); i++) {
             PointerUse use = uses.get(i);
-            Extent extent = extents.touched[i]; spans.add(new RowCheck.Span(
+            Extent extent = extents.touched[i];
+            spans.add(new RowCheck.Span(
                     new org.accrun.runtime.memory.Extent(start(use, extent), end(use, extent)), use.written));
         }
         return spans;
@@ -175,18 +184,18 @@ described = extents;
     List<Overlap> overlaps(Extents extents) {
         List<Overlap> found = List.of();
         for (int i = 0; i < starts.length; i++) {
-    starts[i] = start(uses.get(i), extents.touched[i]);
-    ends[i] = extents.touched[i].isEmpty() ? Long.MIN_VALUE : end(uses.get(i), extents.touched[i]);
-}
-for (int i = 0; i < starts.length; i++) {
-    if (!uses.get(i).written || extents.written[i].isEmpty()) {
-        continue;
-    }
-    long start = start(uses.get(i), extents.written[i]);
-    long end = end(uses.get(i), extents.written[i]);
-    for (int j = 0; j < starts.length; j++) {
-        if (i != j && start < ends[j] && starts[j] < end) {
-            found = new ArrayList<>(found);
+            starts[i] = start(uses.get(i), extents.touched[i]);
+            ends[i] = extents.touched[i].isEmpty() ? Long.MIN_VALUE : end(uses.get(i), extents.touched[i]);
+        }
+        for (int i = 0; i < starts.length; i++) {
+            if (!uses.get(i).written || extents.written[i].isEmpty()) {
+                continue;
+            }
+            long start = start(uses.get(i), extents.written[i]);
+            long end = end(uses.get(i), extents.written[i]);
+            for (int j = 0; j < starts.length; j++) {
+                if (i != j && start < ends[j] && starts[j] < end) {
+                    found = new ArrayList<>(found);
                     found.add(new Overlap(
                             roots.get(i), roots.get(j), uses.get(j).deviceAddress - uses.get(i).deviceAddress));
                 }
@@ -194,8 +203,6 @@ for (int i = 0; i < starts.length; i++) {
         }
         return found;
     }
-
-    
 
     private static long start(PointerUse use, Extent extent) {
         return extent.bounded() ? Math.max(use.blockStart, use.deviceAddress + extent.low()) : use.blockStart;
@@ -226,10 +233,12 @@ for (int i = 0; i < starts.length; i++) {
     }
 
     Set<Var> gangPrivate(Launch launch) {
-    return roots.stream().filter(root -> privateSection(root, launch) != null).collect(Collectors.toSet());
-}
+        return roots.stream()
+                .filter(root -> privateSection(root, launch) != null)
+                .collect(Collectors.toSet());
+    }
 
-/** The gang-private section that a pointer leads into. */
+    /** The gang-private section that a pointer leads into. */
     Launch.@Nullable PrivateSection privateSection(Var root, Launch launch) {
         long pointer = frame.get(root);
         for (Launch.PrivateSection section : launch.privateSections()) {

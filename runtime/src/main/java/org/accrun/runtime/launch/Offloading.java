@@ -1,19 +1,19 @@
 package org.accrun.runtime.launch;
 
 import java.util.ArrayList;
-import org.accrun.runtime.device.Device;
 import java.util.EnumMap;
-import org.accrun.compiler.launch.Formula;
-import org.accrun.compiler.plan.Fusion;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.accrun.compiler.plan.Nest;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.accrun.compiler.plan.Step;
-import org.accrun.compiler.ir.Stmt;
 import java.util.function.Supplier;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.plan.Fusion;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.plan.Step;
+import org.accrun.runtime.device.Device;
+import org.jspecify.annotations.Nullable;
 
 /** Launches the nest of one step: alone, fused with those after it, or as what replaces it. */
 final class Offloading implements LaunchFunction.Action {
@@ -58,7 +58,8 @@ final class Offloading implements LaunchFunction.Action {
     private final List<Step> steps;
     private final Step.Offload step;
     private final Form alone;
-    private final Map<NestLauncher.Outcome, LaunchFunction.Action> replacements = new EnumMap<>(NestLauncher.Outcome.class);
+    private final Map<NestLauncher.Outcome, LaunchFunction.Action> replacements =
+            new EnumMap<>(NestLauncher.Outcome.class);
 
     /** Those that no launch has refused yet, the longest first, once it has run with enough work. */
     private @Nullable List<Fused> fusions;

@@ -1,9 +1,9 @@
 package org.accrun.runtime.launch;
 
 import java.util.ArrayList;
+import java.util.List;
 import org.accrun.compiler.launch.Formula;
 import org.accrun.compiler.launch.Frame;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel's results that are on their way, with what the host will compute from them. Later kernels start meanwhile. */

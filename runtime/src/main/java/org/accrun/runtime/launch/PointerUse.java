@@ -50,8 +50,8 @@ public final class PointerUse {
     /** Bytes that are certainly touched, counted from the pointer. */
     public Supplier<Set<Footprint.Run>> runs = Set::of;
 
-/** The kernel may compare it or pass it on, so it needs an answer even if nothing is touched through it. */
-public boolean addressMatters = true;
+    /** The kernel may compare it or pass it on, so it needs an answer even if nothing is touched through it. */
+    public boolean addressMatters = true;
 
     /** The names of what is accessed through it, if the kernel could be given a pointer for each member instead. */
     public Set<String> members = Set.of();

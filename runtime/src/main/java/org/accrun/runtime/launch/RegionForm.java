@@ -1,13 +1,12 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.launch.Frame;
-
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.launch.Frame;
 import org.accrun.compiler.plan.Planner;
 import org.accrun.compiler.plan.PreparedRegion;
 
@@ -15,13 +14,18 @@ import org.accrun.compiler.plan.PreparedRegion;
 final class RegionForm {
     /** A plan, and the launches that it is for: their shared variables, whether they ask for several gangs, and their device. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Planned(boolean[] shared, boolean severalGangs, List<String> deviceNames, Planner.Plan plan, LaunchFunction function) {}
+    private record Planned(
+            boolean[] shared,
+            boolean severalGangs,
+            List<String> deviceNames,
+            Planner.Plan plan,
+            LaunchFunction function) {}
 
     private final PreparedRegion region;
 
     private final List<Planned> plans = new ArrayList<>();
     private final Frame frame = new Frame();
-    
+
     private final WorkEstimate estimate = new WorkEstimate(frame);
 
     RegionForm(PreparedRegion region) {
@@ -38,8 +42,8 @@ final class RegionForm {
 
     void run(Launch launch) {
         frame.set(region.deviceType(), launch.device().target().deviceType());
-begin(launch).function().run(launch);
-end(launch);
+        begin(launch).function().run(launch);
+        end(launch);
     }
 
     /** Gives the program the values that it sees. */
@@ -48,7 +52,9 @@ end(launch);
         for (int i = 0; i < parts.size(); i++) {
             PreparedRegion.Part part = parts.get(i);
             if (part.written() && launch.isShared(part.owner())) {
-                launch.writeVariable(part.owner(), part.offset(), part.variable().type(), frame.get(part.variable())); }
+                launch.writeVariable(
+                        part.owner(), part.offset(), part.variable().type(), frame.get(part.variable()));
+            }
         }
     }
 
@@ -68,14 +74,14 @@ end(launch);
                     part.variable(),
                     launch.readVariable(
                             part.owner(), part.offset(), part.variable().type()));
-            }
-Planned planned = plan(launch);
-List<Var> gangCounts = planned.plan().gangCounts();
-for (int i = 0; planned.severalGangs() && i < gangCounts.size(); i++) {
-    frame.set(gangCounts.get(i), Math.max(1, launch.gangs(i + 1)));
-}
-return planned;
-}
+        }
+        Planned planned = plan(launch);
+        List<Var> gangCounts = planned.plan().gangCounts();
+        for (int i = 0; planned.severalGangs() && i < gangCounts.size(); i++) {
+            frame.set(gangCounts.get(i), Math.max(1, launch.gangs(i + 1)));
+        }
+        return planned;
+    }
 
     private Planned plan(Launch launch) {
         boolean severalGangs = launch.gangs(1) > 1 || launch.gangs(2) > 1 || launch.gangs(3) > 1;
@@ -89,9 +95,10 @@ return planned;
         }
         boolean[] shared = new boolean[region.addresses().size()];
         region.parts().forEach(part -> shared[part.owner()] = launch.isShared(part.owner()));
-        Planner.Plan plan = Planner.plan(region, region.results(owner -> shared[owner]), privateRoots(launch), severalGangs, deviceNames);
-plans.add(new Planned(shared, severalGangs, deviceNames, plan, new LaunchFunction(plan.steps(), frame)));
-return plans.getLast();
+        Planner.Plan plan = Planner.plan(
+                region, region.results(owner -> shared[owner]), privateRoots(launch), severalGangs, deviceNames);
+        plans.add(new Planned(shared, severalGangs, deviceNames, plan, new LaunchFunction(plan.steps(), frame)));
+        return plans.getLast();
     }
 
     private Set<Var> privateRoots(Launch launch) {

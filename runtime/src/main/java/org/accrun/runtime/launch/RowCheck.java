@@ -1,7 +1,5 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.launch.Frame;
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -14,6 +12,7 @@ import java.util.Set;
 import org.accrun.compiler.analysis.RowTable;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.launch.Frame;
 import org.accrun.compiler.plan.Marking;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;

@@ -1,8 +1,5 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.launch.Grid;
-import org.accrun.runtime.report.SampledTime;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,10 +10,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import org.accrun.compiler.launch.Grid;
 import org.accrun.compiler.plan.Parallelism;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.compiler.schedule.Verdicts;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.report.SampledTime;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +46,7 @@ final class Tuner {
     private final Deque<Trial> trials = new ArrayDeque<>();
     private final List<Option> options = new ArrayList<>();
     private final SampledTime sampled = new SampledTime();
-private final double[] seconds;
+    private final double[] seconds;
     private final Schedule first;
     private @Nullable Option best;
     private @Nullable Option onTrial;
@@ -93,31 +92,34 @@ private final double[] seconds;
 
     /** Launches the nest as {@link #next} picked. */
     void launch(Analysis analysis, PendingResults results, Fusing fusing, Launch launch) {
-    Option option = Objects.requireNonNull(onTrial != null ? onTrial : best);
-    int groups = option.grid().groups();
-    groups = option.schedule() instanceof Schedule.Cores cores ? cores.shares(groups, launch.gangs(1)) : groups;
-    Variant variant = option.variant();
-    variant.prepare(groups, analysis.proof.range(), results, launch);
-    boolean own = analysis.proof.sample().equals(option.parallelism().footprint());
-    double scale = option.grid().scale();
-    launch.scheduled(own ? option.parallelism() : analysis.parallelism, option.schedule(), scale);
-    launch.starting();
-    // Nothing slow lies between the mark and the launch, since the device would wait for it.
-    DeviceQueue.Event start = onTrial == null ? null : launch.queue().mark();
-    DeviceQueue.Event begin = launch.beginKernels(sampled, scale);
-    if (start == null && begin == null && variant.isOneKernel()) {
-    fusing.offer(analysis.proof.sample().work(), sampled, launch);
-}
-variant.start(launch);
-launch.started();
-    if (begin != null) {
-        launch.endKernels(begin, sampled);
+        Option option = Objects.requireNonNull(onTrial != null ? onTrial : best);
+        int groups = option.grid().groups();
+        groups = option.schedule() instanceof Schedule.Cores cores ? cores.shares(groups, launch.gangs(1)) : groups;
+        Variant variant = option.variant();
+        variant.prepare(groups, analysis.proof.range(), results, launch);
+        boolean own = analysis.proof.sample().equals(option.parallelism().footprint());
+        double scale = option.grid().scale();
+        launch.scheduled(own ? option.parallelism() : analysis.parallelism, option.schedule(), scale);
+        launch.starting();
+        // Nothing slow lies between the mark and the launch, since the device would wait for it.
+        DeviceQueue.Event start = onTrial == null ? null : launch.queue().mark();
+        DeviceQueue.Event begin = launch.beginKernels(sampled, scale);
+        if (start == null && begin == null && variant.isOneKernel()) {
+            fusing.offer(analysis.proof.sample().work(), sampled, launch);
+        }
+        variant.start(launch);
+        launch.started();
+        if (begin != null) {
+            launch.endKernels(begin, sampled);
+        }
+        if (start != null) {
+            trials.add(new Trial(
+                    started++ / SAMPLES % schedules.size(),
+                    start,
+                    launch.queue().mark()));
+        }
+        variant.finish(results, launch);
     }
-    if (start != null) {
-        trials.add(new Trial(started++ / SAMPLES % schedules.size(), start, launch.queue().mark()));
-    }
-    variant.finish(results, launch);
-}
 
     private @Nullable Option nextTrial(Launch launch) {
         while (!trials.isEmpty() && trials.getFirst().end().hasHappened()) {
@@ -143,8 +145,9 @@ launch.started();
                 return null;
             }
             options.add(compile.apply(schedules.get(options.size()), launch));
-            compiling += System.nanoTime() - now; }
-return mode == Tuning.Mode.NOW || options.getLast().variant().isCompiled() ? options.getLast() : null;
+            compiling += System.nanoTime() - now;
+        }
+        return mode == Tuning.Mode.NOW || options.getLast().variant().isCompiled() ? options.getLast() : null;
     }
 
     private void settle() {

@@ -22,7 +22,9 @@ record Variables(BitSet read, BitSet assigned) {
 
     /** Whether the order of the two matters. */
     boolean conflictWith(Variables other) {
-        return assigned.intersects(other.read) || assigned.intersects(other.assigned) || read.intersects(other.assigned);
+        return assigned.intersects(other.read)
+                || assigned.intersects(other.assigned)
+                || read.intersects(other.assigned);
     }
 
     void add(Variables other) {

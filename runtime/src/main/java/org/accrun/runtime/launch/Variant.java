@@ -1,14 +1,13 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.launch.Formula;
-import org.accrun.compiler.launch.Frame;
-
 import java.util.Objects;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Reduction;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.launch.Frame;
 import org.accrun.compiler.lower.Lowered;
 import org.accrun.compiler.lower.Workspace;
 import org.accrun.runtime.data.Mailbox;
@@ -36,7 +35,7 @@ final class Variant {
     private final Frame frame;
 
     private final Formula collect;
-private final Variables touchedByResults;
+    private final Variables touchedByResults;
     private final MessageReader messages;
     private final BoundKernel main;
     private @Nullable BoundKernel condense;
@@ -51,9 +50,9 @@ private final Variables touchedByResults;
 
     Variant(Lowered lowered, NestPointers pointers, Frame frame, Launch launch) {
         launch.specialised();
-this.lowered = lowered;
-this.collect = Formula.of(lowered.collect());
-this.touchedByResults = Variables.of(lowered.collect());
+        this.lowered = lowered;
+        this.collect = Formula.of(lowered.collect());
+        this.touchedByResults = Variables.of(lowered.collect());
         this.main = new BoundKernel(lowered.main(), pointers, frame, launch);
         this.merge = lowered.merge() == null ? null : new BoundKernel(lowered.merge(), pointers, frame, launch);
         this.pointers = pointers;
@@ -63,19 +62,22 @@ this.touchedByResults = Variables.of(lowered.collect());
     }
 
     /** Whether a launch is one kernel that needs nothing but its arguments. */
-boolean isOneKernel() {
-    return merge == null && mailbox == null && buffer == 0 && lowered.workspaces().isEmpty();
-}
-
-boolean isCompiled() {
-    return main.isCompiled();
-}
-
-/** Provides the buffers of a launch. */
-void prepare(int wanted, Footprint footprint, PendingResults results, Launch launch) {
-    if (lowered.results().recordBytes() > 0) {
-        results.receive(launch);
+    boolean isOneKernel() {
+        return merge == null
+                && mailbox == null
+                && buffer == 0
+                && lowered.workspaces().isEmpty();
     }
+
+    boolean isCompiled() {
+        return main.isCompiled();
+    }
+
+    /** Provides the buffers of a launch. */
+    void prepare(int wanted, Footprint footprint, PendingResults results, Launch launch) {
+        if (lowered.results().recordBytes() > 0) {
+            results.receive(launch);
+        }
         count = lowered.workspaces().isEmpty() ? wanted : provideWorkspaces(wanted, footprint, launch);
         int recordBytes = lowered.results().recordBytes();
         condensed = recordBytes > 0 && count > (launch.device().info().gpu() ? HOST_RECORDS_OF_GPU : HOST_RECORDS);
@@ -92,24 +94,24 @@ void prepare(int wanted, Footprint footprint, PendingResults results, Launch lau
             condense = new BoundKernel(lowered.condense().get(), pointers, frame, launch);
         }
         main.await(launch);
-if (merge != null) {
-    merge.await(launch);
-}
-if (condensed && condense != null) {
-    condense.await(launch);
-}
-}
+        if (merge != null) {
+            merge.await(launch);
+        }
+        if (condensed && condense != null) {
+            condense.await(launch);
+        }
+    }
 
-private long resultBytes() {
-    return (long) (condensed ? 1 : count) * lowered.results().recordBytes();
-}
+    private long resultBytes() {
+        return (long) (condensed ? 1 : count) * lowered.results().recordBytes();
+    }
 
     /** Queues the kernels. */
     void start(Launch launch) {
         main.launch(count, launch);
         if (merge != null) {
             Target target = launch.device().target();
-            
+
             merge.launch(target.units() * (target.hasGroups() ? 8 : 1), launch);
         }
         if (condensed && condense != null) {
@@ -119,22 +121,22 @@ private long resultBytes() {
     }
 
     /** Passes on what the kernels print, and sends their results on their way. */
-void finish(PendingResults results, Launch launch) {
-    messages.deliver(buffer, launch);
-    if (mailbox != null) {
-        mailbox.post(launch.queue(), resultBytes());
-        results.expect(this, touchedByResults);
+    void finish(PendingResults results, Launch launch) {
+        messages.deliver(buffer, launch);
+        if (mailbox != null) {
+            mailbox.post(launch.queue(), resultBytes());
+            results.expect(this, touchedByResults);
+        }
     }
-}
 
-/** Waits for the results, and gives them to the nest's outputs. */
-void receive(Launch launch) {
-    Mailbox posted = Objects.requireNonNull(mailbox);
-    launch.receive(posted, resultBytes());
-    frame.set(lowered.records(), condensed ? 1 : count);
-    frame.set(lowered.results().buffer(), posted.hostAddress());
-    collect.evaluate(frame, HostMemory::load);
-}
+    /** Waits for the results, and gives them to the nest's outputs. */
+    void receive(Launch launch) {
+        Mailbox posted = Objects.requireNonNull(mailbox);
+        launch.receive(posted, resultBytes());
+        frame.set(lowered.records(), condensed ? 1 : count);
+        frame.set(lowered.results().buffer(), posted.hostAddress());
+        collect.evaluate(frame, HostMemory::load);
+    }
 
     /** Returns how many of the groups there is room for. */
     private int provideWorkspaces(int groups, Footprint footprint, Launch launch) {
@@ -181,6 +183,4 @@ void receive(Launch launch) {
             }
         };
     }
-
-    
 }

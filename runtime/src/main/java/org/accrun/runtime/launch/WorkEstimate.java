@@ -1,14 +1,13 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.launch.Formula;
-import org.accrun.compiler.launch.Frame;
-import org.accrun.compiler.launch.Loads;
-
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
+import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.launch.Loads;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Step;
 
@@ -36,7 +35,8 @@ final class WorkEstimate {
         for (Step step : steps) {
             work += switch (step) {
                 case Step.Simple(Stmt.Assign assignment) -> {
-                    frame.set(assignment.target(), Formula.of(assignment.value()).evaluate(frame, memory));
+                    frame.set(
+                            assignment.target(), Formula.of(assignment.value()).evaluate(frame, memory));
                     yield 1;
                 }
                 case Step.Simple _ -> 1;

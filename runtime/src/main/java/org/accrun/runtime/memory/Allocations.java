@@ -20,7 +20,7 @@ public final class Allocations {
 
     private int count;
     private long levelsInUse;
-    
+
     private volatile boolean managed;
 
     /** Makes all heap data present and coherent, as managed memory is. */
@@ -35,8 +35,6 @@ public final class Allocations {
     public boolean isManaged(long address) {
         return managed && at(address) instanceof Allocation allocation && allocation.kind() == Allocation.Kind.HEAP;
     }
-
-    
 
     /** Adds a heap block. */
     public void add(long start, long bytes) {

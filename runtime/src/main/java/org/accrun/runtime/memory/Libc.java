@@ -58,19 +58,19 @@ public final class Libc {
 
     public static long malloc(long bytes) {
         try {
-    return (long) Heap.MALLOC.invokeExact(bytes);
-} catch (Throwable e) {
-    throw new IllegalStateException(e);
-}
-}
-
-public static void free(long address) {
-    try {
-        Heap.FREE.invokeExact(address);
-    } catch (Throwable e) {
-        throw new IllegalStateException(e);
+            return (long) Heap.MALLOC.invokeExact(bytes);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
     }
-}
+
+    public static void free(long address) {
+        try {
+            Heap.FREE.invokeExact(address);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
 
     public static void printf(MemorySegment format, long argument) {
         call(Printing.INTEGER, format.address(), argument);

@@ -1,18 +1,18 @@
 package org.accrun.runtime.region;
 
-import org.accrun.runtime.launch.AliasFound;
 import java.util.ArrayList;
-import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.runtime.memory.Extent;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.HashSet;
-import org.accrun.runtime.memory.HostMemory;
-import org.accrun.compiler.ir.HostVariable;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.ir.HostVariable;
+import org.accrun.runtime.launch.AliasFound;
+import org.accrun.runtime.memory.Extent;
+import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.Ranges;
 import org.accrun.runtime.memory.ReadablePages;
-import java.util.Set;
 
 /**
  * Finds the shared scalars that a region may also reach through a pointer. Kernels get a scalar by value, so those must
@@ -42,8 +42,12 @@ final class Aliases {
             HostVariable.Kind kind = variables.kind(i);
             if (variables.isShared(i)
                     && !variables.use(i).inMemory()
-                    && (kind == HostVariable.Kind.SCALAR || kind == HostVariable.Kind.POINTER || (kind == HostVariable.Kind.AGGREGATE && variables.use(i).written()))) {
-                Extent whole = Objects.requireNonNullElse(variables.storageOf(variables.address(i)), variables.extent(i));
+                    && (kind == HostVariable.Kind.SCALAR
+                            || kind == HostVariable.Kind.POINTER
+                            || (kind == HostVariable.Kind.AGGREGATE
+                                    && variables.use(i).written()))) {
+                Extent whole =
+                        Objects.requireNonNullElse(variables.storageOf(variables.address(i)), variables.extent(i));
                 candidates.add(new Candidate(i, variables.extent(i), whole));
                 storage.add(whole.start(), whole.end());
             }
@@ -51,7 +55,9 @@ final class Aliases {
         for (int other = 0; other < variables.count() && !candidates.isEmpty(); other++) {
             Extent extent = variables.extent(other);
             boolean inspected = mayHoldPointers(variables, other);
-            for (long address = extent.start(); inspected && address + Long.BYTES <= extent.end(); address += Long.BYTES) {
+            for (long address = extent.start();
+                    inspected && address + Long.BYTES <= extent.end();
+                    address += Long.BYTES) {
                 words.add(new Word(other, address));
             }
             for (Candidate scalar : candidates) {
@@ -63,15 +69,15 @@ final class Aliases {
     }
 
     boolean hasCandidates() {
-    return !candidates.isEmpty();
-}
+        return !candidates.isEmpty();
+    }
 
-/** Whether the pointer leads into the allocation or variable of such a scalar. */
-boolean isNear(long pointer) {
-    return storage.contains(pointer, pointer + 1);
-}
+    /** Whether the pointer leads into the allocation or variable of such a scalar. */
+    boolean isNear(long pointer) {
+        return storage.contains(pointer, pointer + 1);
+    }
 
-Set<Integer> found() {
+    Set<Integer> found() {
         return found;
     }
 
@@ -92,7 +98,9 @@ Set<Integer> found() {
     private static boolean isSame(RegionVariables variables, int scalar, int other) {
         boolean object = variables.kind(other) == HostVariable.Kind.VALUE;
         return (object || variables.isShared(other))
-                && (object || variables.use(scalar).written() || variables.use(other).written())
+                && (object
+                        || variables.use(scalar).written()
+                        || variables.use(other).written())
                 && !variables.extent(other).within(variables.extent(scalar)).isEmpty();
     }
 

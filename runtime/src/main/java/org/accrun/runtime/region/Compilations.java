@@ -1,15 +1,14 @@
 package org.accrun.runtime.region;
 
-import java.util.concurrent.Executor;
-
-import org.accrun.runtime.device.CompiledKernel;
 import java.util.concurrent.CompletableFuture;
-import org.accrun.runtime.data.DeviceMemory;
-import org.accrun.runtime.observe.Event;
+import java.util.concurrent.Executor;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Kernel;
-import org.accrun.runtime.observe.Observer;
+import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.PendingKernel;
+import org.accrun.runtime.observe.Event;
+import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.report.Tally;
 
 /** Compiles the kernels of regions: on other threads where the device allows, so that the program meets the next meanwhile. */
@@ -19,7 +18,9 @@ final class Compilations {
     static CompiledKernel begin(Kernel kernel, RegionContext context) {
         DeviceMemory memory = context.memory();
         RegionState region = context.region();
-        Executor compilers = memory.isEager() || memory.observer() != null ? null : memory.device().compilers();
+        Executor compilers = memory.isEager() || memory.observer() != null
+                ? null
+                : memory.device().compilers();
         if (compilers != null) {
             return new PendingKernel(CompletableFuture.supplyAsync(() -> compile(kernel, memory, region), compilers));
         }

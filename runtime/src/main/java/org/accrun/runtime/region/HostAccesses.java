@@ -52,19 +52,19 @@ final class HostAccesses {
         }
         context.memory().residency().beforeHost(HostAccess.READ, address, address + type.bytes());
         return HostMemory.load(address, type);
-}
+    }
 
-void writeVariable(long address, Type type, long bits, RegionContext context) {
-if (context.clauses().passing().containing(address) != null) {
-    context.clauses().require(context);
-}
+    void writeVariable(long address, Type type, long bits, RegionContext context) {
+        if (context.clauses().passing().containing(address) != null) {
+            context.clauses().require(context);
+        }
         settle(address, type, context);
         // A pointer into a cached copy would not outlast the region, so it becomes the host's.
         long value = type == Type.PTR ? resolver.hostAddress(bits, context) : bits;
         if (type == Type.PTR && context.memory().present().device().containing(value) instanceof Mapping target) {
             target.fix();
         }
-        
+
         if (resolver.copyAt(address, context) instanceof Mapping mapping) {
             context.memory().transfers().store(mapping, address, type, value, context.queue());
         } else {
@@ -97,11 +97,11 @@ if (context.clauses().passing().containing(address) != null) {
         }
         context.memory().residency().beforeHost(HostAccess.READ, address, address + type.bytes());
         return HostMemory.load(address, type);
-}
+    }
 
-private static long load(Mapping copy, long address, Type type, RegionContext context) {
-    return context.memory().transfers().load(copy, address, type, context.queue());
-}
+    private static long load(Mapping copy, long address, Type type, RegionContext context) {
+        return context.memory().transfers().load(copy, address, type, context.queue());
+    }
 
     /** Waits for the work that may write this host memory. */
     private void settle(long address, Type type, RegionContext context) {

@@ -1,9 +1,8 @@
 package org.accrun.runtime.region;
 
-import org.accrun.runtime.data.Pace;
-
 import java.lang.foreign.ValueLayout;
 import org.accrun.runtime.data.Declarations;
+import org.accrun.runtime.data.Pace;
 import org.accrun.runtime.memory.Allocation;
 import org.accrun.runtime.memory.Allocations;
 import org.accrun.runtime.memory.Extent;
@@ -25,8 +24,9 @@ public final class HostProgram implements AutoCloseable {
     private volatile boolean takesSurrogates;
     private volatile boolean binds;
 
-    public HostProgram(Messages messages, Declarations declarations, Allocations allocations, Pace pace) { this.allocations = allocations;
-this.pace = pace;
+    public HostProgram(Messages messages, Declarations declarations, Allocations allocations, Pace pace) {
+        this.allocations = allocations;
+        this.pace = pace;
         this.messages = messages;
         this.declarations = declarations;
     }
@@ -48,7 +48,7 @@ this.pace = pace;
     public void describe(long switches, boolean hasBindings) {
         allocations.watch().enable(switches);
         takesSurrogates = true;
-pace.callsCatchUp();
+        pace.callsCatchUp();
         binds = hasBindings;
     }
 
@@ -74,8 +74,8 @@ pace.callsCatchUp();
     }
 
     public Pace pace() {
-    return pace;
-}
+        return pace;
+    }
 
     public LocalVariables locals() {
         return locals;

@@ -48,9 +48,15 @@ final class KernelData {
         List<Root> followed = new ArrayList<>();
         pointers.beginWalk();
         for (Root root : roots) {
-            if (root.places().stream().anyMatch(place -> KernelPointers.isLinked(root.use(), place.mapping(context).copy()))) {
+            if (root.places().stream()
+                    .anyMatch(place -> KernelPointers.isLinked(
+                            root.use(), place.mapping(context).copy()))) {
                 followed.add(root);
-                pointers.walkFrom(root.use(), root.pointer(), root.places().getFirst().section.start(), root.places().getLast().section.end());
+                pointers.walkFrom(
+                        root.use(),
+                        root.pointer(),
+                        root.places().getFirst().section.start(),
+                        root.places().getLast().section.end());
             }
         }
         if (followed.isEmpty()) {
@@ -78,11 +84,11 @@ final class KernelData {
 
     /** For a device on which the program's pointers hold as they are. */
     void provideUnlinked(List<Root> roots, RegionContext context) {
-    needs = null;
-    if (!roots.isEmpty()) {
-        provide(placesOf(roots), List.of(), context);
+        needs = null;
+        if (!roots.isEmpty()) {
+            provide(placesOf(roots), List.of(), context);
+        }
     }
-}
 
     private LinkedData walk(List<Root> roots, List<Place> own, RegionContext context) {
         LinkWalk walk = new LinkWalk(context);
@@ -92,7 +98,8 @@ final class KernelData {
         cover(own, data.places, context);
         data.places.forEach(place -> place.addTo(data.needs, true, context));
         data.needs.provide(context.queue());
-        provide(own, placesOf(roots), context); data.translate(placesOf(roots), context);
+        provide(own, placesOf(roots), context);
+        data.translate(placesOf(roots), context);
         return data;
     }
 
@@ -124,10 +131,11 @@ final class KernelData {
         needs = direct;
     }
 
-    
-
     /** Notes that the kernel is about to be queued. */
-    void commit() { if (needs != null) { needs.commit(); }
+    void commit() {
+        if (needs != null) {
+            needs.commit();
+        }
         if (linked != null) {
             linked.needs.commit();
             unread = linked.storesPointers() ? linked : null;

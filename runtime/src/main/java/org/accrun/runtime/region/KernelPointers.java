@@ -1,12 +1,12 @@
 package org.accrun.runtime.region;
 
 import java.util.ArrayList;
-import org.accrun.runtime.data.DeviceCopy;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.accrun.runtime.launch.PointerUse;
-import org.accrun.compiler.analysis.Shape;
 import java.util.stream.Stream;
+import org.accrun.compiler.analysis.Shape;
+import org.accrun.runtime.data.DeviceCopy;
+import org.accrun.runtime.launch.PointerUse;
+import org.jspecify.annotations.Nullable;
 
 /** What one thread knows of the pointers of one kernel on one device, and what they lead to in the launch in hand. */
 final class KernelPointers {

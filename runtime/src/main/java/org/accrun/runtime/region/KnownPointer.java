@@ -1,12 +1,12 @@
 package org.accrun.runtime.region;
 
-import org.accrun.runtime.memory.Allocation;
-import org.accrun.runtime.memory.Extent;
+import java.util.Objects;
 import org.accrun.runtime.data.Grant;
 import org.accrun.runtime.data.Mapping;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import org.accrun.runtime.launch.PointerUse;
+import org.accrun.runtime.memory.Allocation;
+import org.accrun.runtime.memory.Extent;
+import org.jspecify.annotations.Nullable;
 
 /** Where a pointer of a kernel has led, for the launches in which it leads there again. */
 final class KnownPointer {
@@ -48,13 +48,21 @@ final class KnownPointer {
         this.toHost = root.pointer() - use.pointer;
         this.absent = place.isCached();
         this.allocation = absent ? context.program().allocations().at(place.section.start()) : null;
-        this.variable = absent && allocation == null && use.variable < 0 ? context.program().storageOf(place.section.start()) : null;
+        this.variable = absent && allocation == null && use.variable < 0
+                ? context.program().storageOf(place.section.start())
+                : null;
         if (absent) {
             this.whole = allocation != null
                     && allocation.extent().equals(place.storage)
-                    && (use.variable < 0 || context.variables().extent(use.variable).equals(place.storage));
+                    && (use.variable < 0
+                            || context.variables().extent(use.variable).equals(place.storage));
             this.window = whole ? place.storage : place.section.extent();
-            this.grant = Grant.ofAbsent(context.memory(), mapping, place.storage, use.written, context.region().traffic(place.section.name()));
+            this.grant = Grant.ofAbsent(
+                    context.memory(),
+                    mapping,
+                    place.storage,
+                    use.written,
+                    context.region().traffic(place.section.name()));
         } else {
             this.window = mapping.section().extent();
             this.whole = window.equals(context.variables().storageOf(window.start()));
@@ -75,14 +83,19 @@ final class KnownPointer {
         boolean inside = use.bounded && window.contains(start, end);
         boolean same = use.pointer == pointer
                 && (inside || whole || (start == low + toHost && end == high + toHost))
-                && (!Reach.isCertain(use) || window.contains(Reach.certainLow(use) + toHost, Reach.certainHigh(use) + toHost));
+                && (!Reach.isCertain(use)
+                        || window.contains(Reach.certainLow(use) + toHost, Reach.certainHigh(use) + toHost));
         if (!same && !(inside && (whole || !absent))) {
             return false;
         }
         from = Math.max(start, window.start());
         to = Math.min(end, window.end());
         return from < to
-                && (allocation != null ? allocation.exists() : !absent || use.variable >= 0 || Objects.equals(variable, context.program().storageOf(from)))
+                && (allocation != null
+                        ? allocation.exists()
+                        : !absent
+                                || use.variable >= 0
+                                || Objects.equals(variable, context.program().storageOf(from)))
                 && grant.holds(from, to, !inside, context.clauses().passing(), context.queue());
     }
 
@@ -96,6 +109,4 @@ final class KnownPointer {
     long hostPointer(PointerUse use) {
         return use.pointer + toHost;
     }
-
-    
 }

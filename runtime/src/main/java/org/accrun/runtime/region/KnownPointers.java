@@ -1,7 +1,7 @@
 package org.accrun.runtime.region;
 
-import org.jspecify.annotations.Nullable;
 import org.accrun.runtime.launch.PointerUse;
+import org.jspecify.annotations.Nullable;
 
 /** The places that one pointer of a kernel has led to. */
 final class KnownPointers {

@@ -23,7 +23,7 @@ final class LoanCheck {
             address = use.pointer;
         }
         Extent lent = loans.containing(address);
-        
+
         if (lent != null) {
             requireInside(use, lent, context);
         } else if (loans.isInStandIn(address)) {

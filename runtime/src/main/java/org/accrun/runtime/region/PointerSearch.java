@@ -1,14 +1,14 @@
 package org.accrun.runtime.region;
 
 import java.util.ArrayList;
-import org.accrun.runtime.directive.Clause;
-import org.accrun.runtime.device.DeviceKind;
-import org.accrun.runtime.memory.Extent;
 import java.util.List;
-import org.accrun.runtime.data.Mapping;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.accrun.runtime.data.Mapping;
+import org.accrun.runtime.device.DeviceKind;
+import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.launch.PointerUse;
+import org.accrun.runtime.memory.Extent;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what a pointer leads to that has not led there before: private storage, device memory, present or absent data. */
 final class PointerSearch {
@@ -39,7 +39,8 @@ final class PointerSearch {
         List<Mapping> parts = Sections.of(use, context);
         if (!parts.isEmpty()) {
             if (use.movesPointers && !use.bounded) {
-                ScatteredObjects.requireMembers(use.pointer, use.shape.get(), parts, storageOf(parts.getFirst(), context), context);
+                ScatteredObjects.requireMembers(
+                        use.pointer, use.shape.get(), parts, storageOf(parts.getFirst(), context), context);
             }
             return root(use, use.pointer, parts, context);
         }
@@ -71,14 +72,18 @@ final class PointerSearch {
         for (Mapping part : parts) {
             Extent extent = reach.within(part.section().extent());
             places.add(new Place(
-                    part.section().from(extent.start(), Math.max(extent.start(), extent.end())), storageOf(part, context), part));
+                    part.section().from(extent.start(), Math.max(extent.start(), extent.end())),
+                    storageOf(part, context),
+                    part));
             places.getLast().written = use.written;
         }
         return new KernelData.Root(use, pointer, places);
     }
 
     private static Extent storageOf(Mapping mapping, RegionContext context) {
-        return Objects.requireNonNullElse(context.variables().storageOf(mapping.start()), mapping.section().extent());
+        return Objects.requireNonNullElse(
+                context.variables().storageOf(mapping.start()),
+                mapping.section().extent());
     }
 
     /** Fills in the answers of a use whose places have their copies. */
@@ -87,6 +92,9 @@ final class PointerSearch {
         Mapping mapping = first.mapping(context);
         root.use().deviceAddress = root.pointer() + mapping.shift();
         root.use().blockStart = (first.isCached() ? first.section.start() : mapping.start()) + mapping.shift();
-        root.use().blockEnd = (first.isCached() ? first.section.end() : root.places().getLast().mapping(context).end()) + mapping.shift();
+        root.use().blockEnd = (first.isCached()
+                        ? first.section.end()
+                        : root.places().getLast().mapping(context).end())
+                + mapping.shift();
     }
 }

@@ -3,13 +3,13 @@ package org.accrun.runtime.region;
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DeviceMemory;
-import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.MappingIndex;
-import org.jspecify.annotations.Nullable;
+import org.accrun.runtime.data.StandingClauses;
+import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.directive.Site;
-import org.accrun.runtime.data.StandingClauses;
+import org.jspecify.annotations.Nullable;
 
 /** The data clauses of the compute construct that a thread is launching. They are carried out only if that matters. It is reused. */
 public final class RegionClauses {
@@ -21,7 +21,7 @@ public final class RegionClauses {
     private final SectionCheck sections;
     private final Key key = new Key();
     private final Memos<Kept> kept = new Memos<>();
-    
+
     private final MappingIndex nothing = StandingClauses.nothingPassing();
     private DataActions actions = new DataActions();
     private @Nullable StandingClauses standing;
@@ -46,10 +46,16 @@ public final class RegionClauses {
         }
         if (!context.memory().isEager() && describe(construct)) {
             RegionState history = context.region();
-            if (kept.get(key.hash()) instanceof Kept known && key.is(known.key) && known.clauses.hold(context.memory(), context.queue())) {
+            if (kept.get(key.hash()) instanceof Kept known
+                    && key.is(known.key)
+                    && known.clauses.hold(context.memory(), context.queue())) {
                 standing = known.clauses;
-                history.clauseMisses = 0; return; }
-found = ++history.clauseMisses < PATIENCE * PATIENCE || history.clauseMisses % PATIENCE == 0 ? new StandingClauses(context.memory()) : null;
+                history.clauseMisses = 0;
+                return;
+            }
+            found = ++history.clauseMisses < PATIENCE * PATIENCE || history.clauseMisses % PATIENCE == 0
+                    ? new StandingClauses(context.memory())
+                    : null;
         }
         enter(context);
     }

@@ -1,11 +1,5 @@
 package org.accrun.runtime.region;
 
-import org.accrun.runtime.stream.HoldingQueue;
-
-import org.accrun.runtime.device.PendingKernel;
-import org.accrun.runtime.report.SampledTime;
-import org.accrun.runtime.report.Tally;
-
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +20,7 @@ import org.accrun.runtime.data.MemoryPool;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.device.PendingKernel;
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Row;
@@ -36,7 +31,10 @@ import org.accrun.runtime.launch.Tuning;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.observe.Observer;
+import org.accrun.runtime.report.SampledTime;
+import org.accrun.runtime.report.Tally;
 import org.accrun.runtime.selection.DeviceType;
+import org.accrun.runtime.stream.HoldingQueue;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Launch} of one thread, reused from region to region. It has a device only between {@link #start} and {@link #release}. */
@@ -46,7 +44,7 @@ public final class RegionLaunch implements Launch {
     private final RegionVariables variables;
     private final PointerResolver resolver = new PointerResolver();
     private final HostAccesses accesses;
-private final RegionClauses clauses;
+    private final RegionClauses clauses;
     private final List<MemoryPool.Block> scratch = new ArrayList<>();
     private @Nullable RegionContext context;
     private @Nullable HoldingQueue queue;
@@ -59,7 +57,7 @@ private final RegionClauses clauses;
         this.program = program;
         this.variables = new RegionVariables(program, constructs);
         this.clauses = new RegionClauses(program);
-this.accesses = new HostAccesses(program, variables, resolver);
+        this.accesses = new HostAccesses(program, variables, resolver);
     }
 
     public RegionVariables variables() {
@@ -75,19 +73,19 @@ this.accesses = new HostAccesses(program, variables, resolver);
     }
 
     /** Carries out the construct's data clauses with {@code actions}, unless that would change nothing. */
-public void start(RegionState region, DataActions actions, DeviceMemory memory, ActivityQueue activity) {
-    RegionContext begun = new RegionContext(program, region, variables, clauses, memory, activity);
-    context = begun;
-    queue = activity.hold();
-    variables.aliases().begin();
-    clauses.begin(actions, variables.passedByValue(), begun);
-    resolver.privates().storage().bind(variables, false);
-    memory.transfers().regionBegins();
-}
+    public void start(RegionState region, DataActions actions, DeviceMemory memory, ActivityQueue activity) {
+        RegionContext begun = new RegionContext(program, region, variables, clauses, memory, activity);
+        context = begun;
+        queue = activity.hold();
+        variables.aliases().begin();
+        clauses.begin(actions, variables.passedByValue(), begun);
+        resolver.privates().storage().bind(variables, false);
+        memory.transfers().regionBegins();
+    }
 
-public RegionClauses clauses() {
-    return clauses;
-}
+    public RegionClauses clauses() {
+        return clauses;
+    }
 
     /** Ends the region's implicit data, after it has run. */
     public void copyBack() {
@@ -119,31 +117,35 @@ public RegionClauses clauses() {
 
     @Override
     public boolean widens() {
-    return !(memory().observer() instanceof Observer observer && observer.runsRegions());
-}
+        return !(memory().observer() instanceof Observer observer && observer.runsRegions());
+    }
 
-@Override
-public void planned() {
-    context().region().record().planned();
-}
+    @Override
+    public void planned() {
+        context().region().record().planned();
+    }
 
-@Override
-public void specialised() {
-    context().region().record().specialised();
-}
+    @Override
+    public void specialised() {
+        context().region().record().specialised();
+    }
 
     @Override
     public Tuning tuning() {
         return tuning;
     }
 
-@Override
-public @Nullable HoldingQueue holdingQueue() {
-    DeviceMemory memory = memory();
-    return memory.isShared() || memory.isEager() || memory.observer() != null || tuning.mode() == Tuning.Mode.OFF || !privateSections().isEmpty()
-            ? null
-            : queue;
-}
+    @Override
+    public @Nullable HoldingQueue holdingQueue() {
+        DeviceMemory memory = memory();
+        return memory.isShared()
+                        || memory.isEager()
+                        || memory.observer() != null
+                        || tuning.mode() == Tuning.Mode.OFF
+                        || !privateSections().isEmpty()
+                ? null
+                : queue;
+    }
 
     @Override
     public boolean turn(boolean reversible) {
@@ -225,18 +227,18 @@ public @Nullable HoldingQueue holdingQueue() {
     @Override
     public void starting() {
         context().queue().countLaunch();
-resolver.starting(context());
-if (context().isShared() && program.pace().isTimed()) {
-    context().queue().charge(program.pace().waiting().kernels());
-}
-}
-
-@Override
-public void started() {
-    if (context().isShared() && program.pace().isTimed()) {
-        context().queue().charge(context().region().record().hostTime());
+        resolver.starting(context());
+        if (context().isShared() && program.pace().isTimed()) {
+            context().queue().charge(program.pace().waiting().kernels());
+        }
     }
-}
+
+    @Override
+    public void started() {
+        if (context().isShared() && program.pace().isTimed()) {
+            context().queue().charge(context().region().record().hostTime());
+        }
+    }
 
     @Override
     public long read(long address, Type type) {
@@ -245,13 +247,13 @@ public void started() {
 
     @Override
     public boolean isScattered(List<PointerUse> uses, int which) {
-    RegionContext current = context();
-    if (current.isShared() || Reach.isEmpty(uses.get(which)) || resolver.isKnown(uses, which, current)) {
-        return false;
+        RegionContext current = context();
+        if (current.isShared() || Reach.isEmpty(uses.get(which)) || resolver.isKnown(uses, which, current)) {
+            return false;
+        }
+        clauses.require(current);
+        return ScatteredObjects.isScattered(uses.get(which), current);
     }
-    clauses.require(current);
-    return ScatteredObjects.isScattered(uses.get(which), current);
-}
 
     @Override
     public void resolve(List<PointerUse> uses) {
@@ -282,19 +284,22 @@ public void started() {
 
     @Override
     public void receive(Mailbox mailbox, long bytes) {
-    context().queue().receive(mailbox, bytes);
-}
+        context().queue().receive(mailbox, bytes);
+    }
 
-@Override
-public DeviceQueue.@Nullable Event beginKernels(SampledTime time, double scale) {
-    return program.pace().isTimed() && time.isDue(context().region().record().time(), scale) ? queue().mark() : null;
-}
+    @Override
+    public DeviceQueue.@Nullable Event beginKernels(SampledTime time, double scale) {
+        return program.pace().isTimed()
+                        && time.isDue(context().region().record().time(), scale)
+                ? queue().mark()
+                : null;
+    }
 
-@Override
-public void endKernels(DeviceQueue.Event begin, SampledTime time) {
-    Tally tally = context().region().record().time();
-    context().queue().stopwatch().lap(begin, queue(), nanoseconds -> time.measured(tally, nanoseconds));
-}
+    @Override
+    public void endKernels(DeviceQueue.Event begin, SampledTime time) {
+        Tally tally = context().region().record().time();
+        context().queue().stopwatch().lap(begin, queue(), nanoseconds -> time.measured(tally, nanoseconds));
+    }
 
     @Override
     public void finish() {
@@ -314,16 +319,18 @@ public void endKernels(DeviceQueue.Event begin, SampledTime time) {
 
     @Override
     public CompiledKernel compile(Kernel kernel) {
-    return Compilations.begin(kernel, context());
-}
-
-@Override
-public void await(PendingKernel kernel) {
-    context().queue().await(kernel);
-}
+        return Compilations.begin(kernel, context());
+    }
 
     @Override
-    public void scheduled(Parallelism parallelism, Schedule schedule, double scale) { if (memory().observer() instanceof Observer observer) { observer.on(new Event.Scheduled(memory(), parallelism, schedule, scale));
+    public void await(PendingKernel kernel) {
+        context().queue().await(kernel);
+    }
+
+    @Override
+    public void scheduled(Parallelism parallelism, Schedule schedule, double scale) {
+        if (memory().observer() instanceof Observer observer) {
+            observer.on(new Event.Scheduled(memory(), parallelism, schedule, scale));
         }
     }
 

@@ -22,8 +22,8 @@ public final class RegionState {
     private final AtomicLong coldWork = new AtomicLong();
     private volatile boolean hot;
 
-/** How many launches in a row have had to carry out their clauses. Threads may race for it. */
-int clauseMisses;
+    /** How many launches in a row have had to carry out their clauses. Threads may race for it. */
+    int clauseMisses;
 
     public RegionState(Site site, Report report) {
         this.position = site.position();

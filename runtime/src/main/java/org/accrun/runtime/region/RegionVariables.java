@@ -1,9 +1,8 @@
 package org.accrun.runtime.region;
 
 import java.util.IdentityHashMap;
-import java.util.Objects;
-
 import java.util.List;
+import java.util.Objects;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
@@ -25,22 +24,24 @@ public final class RegionVariables {
     private long[] addresses = new long[16];
     private long[] sizes = new long[16];
     private boolean[] shared = new boolean[16];
-private final Key key = new Key();
-private final IdentityHashMap<RegionFacts, Memos<Attributes>> known = new IdentityHashMap<>();
-private @Nullable Attributes attributes;
+    private final Key key = new Key();
+    private final IdentityHashMap<RegionFacts, Memos<Attributes>> known = new IdentityHashMap<>();
+    private @Nullable Attributes attributes;
 
-/** What follows from where the variables lie, and from the constructs that the thread is in. */
-private static final class Attributes {
-    final long[] key;
-    final boolean[] shared;
-    long passedByValue;
-    @Nullable Aliases aliases;
+    /** What follows from where the variables lie, and from the constructs that the thread is in. */
+    private static final class Attributes {
+        final long[] key;
+        final boolean[] shared;
+        long passedByValue;
 
-    Attributes(long[] key, int count) {
-        this.key = key;
-        this.shared = new boolean[count];
+        @Nullable
+        Aliases aliases;
+
+        Attributes(long[] key, int count) {
+            this.key = key;
+            this.shared = new boolean[count];
+        }
     }
-}
 
     /** {@code constructs} are those that the thread is in, as it enters and leaves them, the innermost last. */
     public RegionVariables(HostProgram program, List<Directive> constructs) {
@@ -54,81 +55,82 @@ private static final class Attributes {
         if (addresses.length < uses.size()) {
             addresses = new long[uses.size()];
             sizes = new long[uses.size()];
-}
-key.clear();
-for (int i = 0; i < uses.size(); i++) {
-    RegionFacts.Use use = uses.get(i);
-    boolean captured = use.symbol() < 0;
-    addresses[i] = captured ? HostMemory.word(captures + 16L * i) : program.symbol(use.symbol());
-    sizes[i] = Math.max(use.variable().bytes(), captured ? HostMemory.word(captures + 16L * i + 8) : 0);
-    key.add(addresses[i]);
-    key.add(sizes[i]);
-}
-describeConstructs();
-Memos<Attributes> memos = known.computeIfAbsent(facts, _ -> new Memos<>());
-Attributes found = memos.get(key.hash());
-if (found == null || !key.is(found.key)) {
-    found = findAttributes();
-    memos.put(key.hash(), found);
-}
-attributes = found;
-shared = found.shared;
-}
+        }
+        key.clear();
+        for (int i = 0; i < uses.size(); i++) {
+            RegionFacts.Use use = uses.get(i);
+            boolean captured = use.symbol() < 0;
+            addresses[i] = captured ? HostMemory.word(captures + 16L * i) : program.symbol(use.symbol());
+            sizes[i] = Math.max(use.variable().bytes(), captured ? HostMemory.word(captures + 16L * i + 8) : 0);
+            key.add(addresses[i]);
+            key.add(sizes[i]);
+        }
+        describeConstructs();
+        Memos<Attributes> memos = known.computeIfAbsent(facts, _ -> new Memos<>());
+        Attributes found = memos.get(key.hash());
+        if (found == null || !key.is(found.key)) {
+            found = findAttributes();
+            memos.put(key.hash(), found);
+        }
+        attributes = found;
+        shared = found.shared;
+    }
 
-private void describeConstructs() {
-    key.add(program.declarations().count());
-    for (int depth = 0; depth < constructs.size(); depth++) {
-        Directive directive = constructs.get(depth);
-        key.add(directive.site().number());
-        List<Row> rows = directive.site().variables();
-        for (int i = 0; i < rows.size(); i++) {
-            if (rows.get(i).dimensions() == 0) {
-                key.add(directive.address(rows.get(i)));
+    private void describeConstructs() {
+        key.add(program.declarations().count());
+        for (int depth = 0; depth < constructs.size(); depth++) {
+            Directive directive = constructs.get(depth);
+            key.add(directive.site().number());
+            List<Row> rows = directive.site().variables();
+            for (int i = 0; i < rows.size(); i++) {
+                if (rows.get(i).dimensions() == 0) {
+                    key.add(directive.address(rows.get(i)));
+                }
             }
         }
     }
-}
 
-private Attributes findAttributes() {
-    Attributes found = new Attributes(key.copy(), uses.size());
-    for (int i = 0; i < uses.size(); i++) {
-        found.shared[i] = attribute(i);
-        if (kind(i) == HostVariable.Kind.CONSTANT && use(i).symbol() >= 0) {
-            program.noteConstant(extent(i));
+    private Attributes findAttributes() {
+        Attributes found = new Attributes(key.copy(), uses.size());
+        for (int i = 0; i < uses.size(); i++) {
+            found.shared[i] = attribute(i);
+            if (kind(i) == HostVariable.Kind.CONSTANT && use(i).symbol() >= 0) {
+                program.noteConstant(extent(i));
+            }
         }
+        if (construct().site().has(Clause.DEFAULT_NONE)) {
+            requireClauses();
+        }
+        List<Row> rows = construct().site().variables();
+        for (int i = 0; i < Math.min(rows.size(), Long.SIZE); i++) {
+            found.passedByValue |= isPassedByValue(rows.get(i)) ? 1L << i : 0;
+        }
+        return found;
     }
-    if (construct().site().has(Clause.DEFAULT_NONE)) {
-        requireClauses();
+
+    private boolean isPassedByValue(Row row) {
+        int variable = row.dimensions() == 0 && row.modifiers().isEmpty() ? namedBy(construct(), row) : -1;
+        return variable >= 0
+                && kind(variable) == HostVariable.Kind.SCALAR
+                && !use(variable).inMemory()
+                && construct().bytes(row) == sizes[variable]
+                && (row.clause().copiesOut()
+                        || (row.clause() == Clause.COPYIN && !use(variable).written()));
     }
-    List<Row> rows = construct().site().variables();
-    for (int i = 0; i < Math.min(rows.size(), Long.SIZE); i++) {
-        found.passedByValue |= isPassedByValue(rows.get(i)) ? 1L << i : 0;
+
+    /**
+     * A bit for each of the construct's first rows that copies a scalar which kernels get as an argument, and give back as a
+     * result. Such a clause needs no memory on the device.
+     */
+    long passedByValue() {
+        return aliases().found().isEmpty() ? Objects.requireNonNull(attributes).passedByValue : 0;
     }
-    return found;
-}
 
-private boolean isPassedByValue(Row row) {
-    int variable = row.dimensions() == 0 && row.modifiers().isEmpty() ? namedBy(construct(), row) : -1;
-    return variable >= 0
-            && kind(variable) == HostVariable.Kind.SCALAR
-            && !use(variable).inMemory()
-            && construct().bytes(row) == sizes[variable]
-            && (row.clause().copiesOut() || (row.clause() == Clause.COPYIN && !use(variable).written()));
-}
-
-/**
- * A bit for each of the construct's first rows that copies a scalar which kernels get as an argument, and give back as a
- * result. Such a clause needs no memory on the device.
- */
-long passedByValue() {
-    return aliases().found().isEmpty() ? Objects.requireNonNull(attributes).passedByValue : 0;
-}
-
-Aliases aliases() {
-    Attributes own = Objects.requireNonNull(attributes);
-    own.aliases = own.aliases == null ? new Aliases(this) : own.aliases;
-    return own.aliases;
-}
+    Aliases aliases() {
+        Attributes own = Objects.requireNonNull(attributes);
+        own.aliases = own.aliases == null ? new Aliases(this) : own.aliases;
+        return own.aliases;
+    }
 
     /** The compute construct. */
     Directive construct() {

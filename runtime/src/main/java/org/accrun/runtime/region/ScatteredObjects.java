@@ -20,7 +20,7 @@ final class ScatteredObjects {
 
     /** Whether the use is of such an object. */
     static boolean isScattered(PointerUse use, RegionContext context) {
-        
+
         Extent reach = Reach.possible(use, context.variables());
         Mapping part = reach == null ? null : partOf(reach, context);
         if (reach == null || part == null) {

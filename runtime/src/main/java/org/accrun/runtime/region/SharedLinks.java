@@ -2,12 +2,12 @@ package org.accrun.runtime.region;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import org.accrun.runtime.memory.Extent;
 import java.util.HashSet;
-import org.accrun.runtime.memory.HostMemory;
-import org.accrun.runtime.launch.PointerUse;
 import java.util.Set;
 import org.accrun.compiler.analysis.Shape;
+import org.accrun.runtime.launch.PointerUse;
+import org.accrun.runtime.memory.Extent;
+import org.accrun.runtime.memory.HostMemory;
 
 /**
  * Follows the pointers that a kernel loads on a device that shares the host's memory, where none is translated, to see
@@ -36,7 +36,8 @@ final class SharedLinks {
     }
 
     private void scan(long pointer, Shape shape, Extent reach) {
-        Extent storage = context.variables().storageOf(Math.clamp(pointer, reach.start(), Math.max(reach.start(), reach.end() - 1)));
+        Extent storage = context.variables()
+                .storageOf(Math.clamp(pointer, reach.start(), Math.max(reach.start(), reach.end() - 1)));
         Extent extent = storage == null ? new Extent(0, 0) : reach.within(storage);
         for (Shape.Field field : shape.fields()) {
             if (field.target() instanceof Shape target) {
@@ -53,7 +54,8 @@ final class SharedLinks {
     }
 
     private void follow(long pointer, Shape shape, boolean leadsOn) {
-        if (context.variables().aliases().isNear(pointer) && context.variables().storageOf(pointer) instanceof Extent storage) {
+        if (context.variables().aliases().isNear(pointer)
+                && context.variables().storageOf(pointer) instanceof Extent storage) {
             Extent reach = new Extent(shape.low(), shape.high()).moved(pointer).within(storage);
             resolver.checkAliases(reach.start(), reach.end(), shape.writes(), context);
         }

@@ -59,7 +59,9 @@ final class Translation {
             storage = storage == null ? context.variables().storageOf(pointer - 1) : storage;
             mapping = storage == null ? null : present.overlapping(storage.start(), storage.end());
         }
-        missed |= mapping == null && pointer >= ReadablePages.PAGE && context.memory().atDeviceAddress(pointer) == null;
+        missed |= mapping == null
+                && pointer >= ReadablePages.PAGE
+                && context.memory().atDeviceAddress(pointer) == null;
         return mapping;
     }
 }

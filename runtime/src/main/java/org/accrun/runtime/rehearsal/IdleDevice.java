@@ -1,9 +1,12 @@
 package org.accrun.runtime.rehearsal;
 
-import org.accrun.runtime.observe.Event;
-import java.lang.foreign.MemorySegment;
-
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.accrun.compiler.Target;
+import org.accrun.compiler.emit.c.Dialect;
+import org.accrun.compiler.emit.c.KernelText;
+import org.accrun.compiler.ir.Kernel;
 import org.accrun.runtime.device.Backend;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
@@ -11,12 +14,8 @@ import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.device.DeviceOptions;
 import org.accrun.runtime.device.DeviceQueue;
-import org.accrun.compiler.emit.c.Dialect;
 import org.accrun.runtime.memory.HostMemory;
-import org.accrun.compiler.ir.Kernel;
-import org.accrun.compiler.emit.c.KernelText;
-import java.util.List;
-import org.accrun.compiler.Target;
+import org.accrun.runtime.observe.Event;
 
 /** A GPU that copies, and whose kernels give 0 without running. It is its own back end and its own queue. */
 final class IdleDevice implements Backend, Device, DeviceQueue, CompiledKernel {
@@ -24,7 +23,7 @@ final class IdleDevice implements Backend, Device, DeviceQueue, CompiledKernel {
     private static final Target TARGET = new Target(4, 1, 1024, 48 << 10, 32, true);
 
     private final Arena arena;
-private MemorySegment results = MemorySegment.NULL;
+    private MemorySegment results = MemorySegment.NULL;
 
     IdleDevice(Arena arena) {
         this.arena = arena;
@@ -63,7 +62,7 @@ private MemorySegment results = MemorySegment.NULL;
     @Override
     public long allocateVisible(long bytes) {
         results = arena.allocate(bytes, 256);
-return results.address();
+        return results.address();
     }
 
     @Override
@@ -117,8 +116,8 @@ return results.address();
 
     @Override
     public void launch(CompiledKernel kernel, int groups, long[] arguments) {
-    results.fill((byte) 0);
-}
+        results.fill((byte) 0);
+    }
 
     @Override
     public Event mark() {

@@ -1,20 +1,20 @@
 package org.accrun.runtime.rehearsal;
 
 import java.lang.foreign.Arena;
-import org.accrun.runtime.selection.Backends;
-import org.accrun.runtime.data.DataEnvironment;
-import org.accrun.runtime.EntryPoint;
-import org.accrun.runtime.execution.EntryPoints;
+import java.lang.foreign.ValueLayout;
 import java.util.HashMap;
-import org.accrun.runtime.memory.HostMemory;
-import org.accrun.compiler.ir.text.IrParser;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.accrun.runtime.execution.Run;
+import org.accrun.compiler.ir.text.IrParser;
+import org.accrun.runtime.EntryPoint;
 import org.accrun.runtime.RuntimeOptions;
+import org.accrun.runtime.data.DataEnvironment;
+import org.accrun.runtime.execution.EntryPoints;
+import org.accrun.runtime.execution.Run;
 import org.accrun.runtime.execution.StoredRegions;
-import java.lang.foreign.ValueLayout;
+import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.selection.Backends;
 
 /** Plays the host code of a program whose regions have the commonest shapes, in a runtime of its own. */
 public final class Rehearsal {
@@ -164,7 +164,8 @@ public final class Rehearsal {
     }
 
     private long site(String kind, String... rows) {
-        return arena.allocateFrom(kind + " 1 1 rehearsal.c\n" + String.join("\n", rows)).address();
+        return arena.allocateFrom(kind + " 1 1 rehearsal.c\n" + String.join("\n", rows))
+                .address();
     }
 
     private long words(long... words) {

@@ -16,9 +16,9 @@ public final class RegionRecord {
     private final Position position;
     private final String construct;
     private final Tally time = new Tally();
-private final Tally hostTime = new Tally();
-private long plans;
-private long variants;
+    private final Tally hostTime = new Tally();
+    private long plans;
+    private long variants;
     private final Map<DeviceKind, long[]> launches = new EnumMap<>(DeviceKind.class);
     private final Map<Position, LoopVerdict> loops = new TreeMap<>(new SourceOrder());
     private final Map<String, Tally> routes = new LinkedHashMap<>();
@@ -33,23 +33,23 @@ private long variants;
     }
 
     /** The host's time in launching it, without its waits and copies. */
-public Tally hostTime() {
-    return hostTime;
-}
+    public Tally hostTime() {
+        return hostTime;
+    }
 
-public synchronized void launched(DeviceKind kind) {
-    launches.computeIfAbsent(kind, _ -> new long[1])[0]++;
-}
+    public synchronized void launched(DeviceKind kind) {
+        launches.computeIfAbsent(kind, _ -> new long[1])[0]++;
+    }
 
-/** Counts an analysis of one of its nests. */
-public synchronized void planned() {
-    plans++;
-}
+    /** Counts an analysis of one of its nests. */
+    public synchronized void planned() {
+        plans++;
+    }
 
-/** Counts a new form of one of its nests. */
-public synchronized void specialised() {
-    variants++;
-}
+    /** Counts a new form of one of its nests. */
+    public synchronized void specialised() {
+        variants++;
+    }
 
     /** A loop counts as parallel once some launch has spread it over threads. */
     public synchronized void verdict(LoopVerdict verdict) {
@@ -68,11 +68,13 @@ public synchronized void specialised() {
     synchronized void write(JsonWriter json) throws IOException {
         json.beginObject().name("file").value(position.file()).name("line").value(position.line());
         json.name("construct").value(construct).name("launches").beginObject();
-        for (Map.Entry<DeviceKind, long[]> kind : launches.entrySet()) { json.name(kind.getKey().word()).value(kind.getValue()[0]); }
-json.endObject().name("seconds").value(time.seconds());
-json.name("host_seconds").value(hostTime.seconds());
-json.name("plans").value(plans).name("variants").value(variants);
-json.name("loops").beginArray();
+        for (Map.Entry<DeviceKind, long[]> kind : launches.entrySet()) {
+            json.name(kind.getKey().word()).value(kind.getValue()[0]);
+        }
+        json.endObject().name("seconds").value(time.seconds());
+        json.name("host_seconds").value(hostTime.seconds());
+        json.name("plans").value(plans).name("variants").value(variants);
+        json.name("loops").beginArray();
         for (LoopVerdict loop : loops.values()) {
             json.beginObject()
                     .name("file")

@@ -16,7 +16,7 @@ public final class Report {
     private static final int FORMAT = 1;
 
     private final long began = System.nanoTime();
-private final Map<String, RegionRecord> regions = new LinkedHashMap<>();
+    private final Map<String, RegionRecord> regions = new LinkedHashMap<>();
     private final Map<String, Traffic> transfers = new LinkedHashMap<>();
 
     /** The instances of a template share one record. */
@@ -38,7 +38,8 @@ private final Map<String, RegionRecord> regions = new LinkedHashMap<>();
                 .toList();
     }
 
-    public synchronized String toJson(int rank, String deviceKind, String deviceName, Messages messages, Waiting waiting) {
+    public synchronized String toJson(
+            int rank, String deviceKind, String deviceName, Messages messages, Waiting waiting) {
         StringWriter text = new StringWriter();
         try (JsonWriter json = new JsonWriter(text)) {
             json.setIndent("  ");
@@ -52,7 +53,7 @@ private final Map<String, RegionRecord> regions = new LinkedHashMap<>();
                     .value(deviceName)
                     .endObject();
             writeTimes(json, waiting);
-json.name("regions").beginArray();
+            json.name("regions").beginArray();
             for (RegionRecord region : regions.values()) {
                 region.write(json);
             }
@@ -86,24 +87,33 @@ json.name("regions").beginArray();
     }
 
     /** The parts add up to the whole, since host code is what the others leave. */
-private void writeTimes(JsonWriter json, Waiting waiting) throws IOException {
-    double whole = (System.nanoTime() - began) / 1e9;
-    Map<String, Double> parts = new LinkedHashMap<>();
-    parts.put("opening", waiting.opening().seconds());
-    parts.put("compiling", waiting.compiling().seconds());
-    parts.put("launching", regions.values().stream().mapToDouble(region -> region.hostTime().seconds()).sum());
-    parts.put("copying", transfers.values().stream().mapToDouble(traffic -> traffic.toDevice().seconds() + traffic.toHost().seconds()).sum());
-    parts.put("kernels", waiting.kernels().seconds());
-    parts.put("data", waiting.data().seconds());
-    parts.put("host", Math.max(0, whole - parts.values().stream().reduce(0.0, Double::sum)));
-    json.name("seconds").value(whole).name("parts").beginObject();
-    for (Map.Entry<String, Double> part : parts.entrySet()) {
-        json.name(part.getKey()).value(part.getValue());
+    private void writeTimes(JsonWriter json, Waiting waiting) throws IOException {
+        double whole = (System.nanoTime() - began) / 1e9;
+        Map<String, Double> parts = new LinkedHashMap<>();
+        parts.put("opening", waiting.opening().seconds());
+        parts.put("compiling", waiting.compiling().seconds());
+        parts.put(
+                "launching",
+                regions.values().stream()
+                        .mapToDouble(region -> region.hostTime().seconds())
+                        .sum());
+        parts.put(
+                "copying",
+                transfers.values().stream()
+                        .mapToDouble(traffic ->
+                                traffic.toDevice().seconds() + traffic.toHost().seconds())
+                        .sum());
+        parts.put("kernels", waiting.kernels().seconds());
+        parts.put("data", waiting.data().seconds());
+        parts.put("host", Math.max(0, whole - parts.values().stream().reduce(0.0, Double::sum)));
+        json.name("seconds").value(whole).name("parts").beginObject();
+        for (Map.Entry<String, Double> part : parts.entrySet()) {
+            json.name(part.getKey()).value(part.getValue());
+        }
+        json.endObject();
     }
-    json.endObject();
-}
 
-private static void write(JsonWriter json, Traffic traffic, String direction, Tally tally) throws IOException {
+    private static void write(JsonWriter json, Traffic traffic, String direction, Tally tally) throws IOException {
         if (tally.times() > 0) {
             json.beginObject()
                     .name("file")

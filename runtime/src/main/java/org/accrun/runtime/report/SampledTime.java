@@ -11,11 +11,11 @@ public final class SampledTime {
     private static final int LONGEST_UNEVEN_GAP = 61;
 
     private long launches;
-private long measurements;
+    private long measurements;
     private long sinceTimed;
     private long lastNanoseconds = -1;
     private boolean uneven;
-private @Nullable Tally account;
+    private @Nullable Tally account;
 
     /** The launches that went untimed before any time was known. */
     private long owed;
@@ -33,22 +33,22 @@ private @Nullable Tally account;
             return true;
         }
         account = tally;
-count(1);
-return false;
-}
-
-/** Takes back the last launch, which was not timed, since another kernel has done its work. */
-public void retract() {
-    count(-1);
-}
-
-private void count(int untimed) {
-    if (account != null && lastNanoseconds >= 0) {
-        account.addTime(untimed * lastNanoseconds);
-    } else if (account != null) {
-        owed = Math.max(0, owed + untimed);
+        count(1);
+        return false;
     }
-}
+
+    /** Takes back the last launch, which was not timed, since another kernel has done its work. */
+    public void retract() {
+        count(-1);
+    }
+
+    private void count(int untimed) {
+        if (account != null && lastNanoseconds >= 0) {
+            account.addTime(untimed * lastNanoseconds);
+        } else if (account != null) {
+            owed = Math.max(0, owed + untimed);
+        }
+    }
 
     public void measured(Tally tally, long nanoseconds) {
         // A driver may compile at the first launch, which then stands for no other.
@@ -58,5 +58,4 @@ private void count(int untimed) {
             lastNanoseconds = nanoseconds;
         }
     }
-
-    }
+}

@@ -26,14 +26,11 @@ public final class Controls {
     private @Nullable DataEnvironment chosen;
     private boolean typeChosen;
     private int defaultAsync;
-    
 
     public Controls(Devices devices, Messages messages) {
         this.devices = devices;
         this.messages = messages;
     }
-
-    
 
     public DataEnvironment current() {
         return chosen == null ? devices.initial() : chosen;
@@ -92,7 +89,7 @@ public final class Controls {
     public void select(DeviceType type, int number) {
         DataEnvironment next = device(type, number);
         typeChosen = next.info().kind() != devices.initial().info().kind();
-        
+
         chosen = next;
         lastOfKind.put(next.info().kind(), next);
         devices.showLibraries(next);

@@ -1,7 +1,5 @@
 package org.accrun.runtime.selection;
 
-import org.accrun.runtime.data.Pace;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +11,7 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.Declarations;
+import org.accrun.runtime.data.Pace;
 import org.accrun.runtime.data.ZeroedData;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
@@ -32,8 +31,8 @@ public final class Devices {
     private final RuntimeOptions options;
     private final Backends backends;
     private final Messages messages;
-private final Pace pace = new Pace();
-private volatile List<DataEnvironment> inUse = List.of();
+    private final Pace pace = new Pace();
+    private volatile List<DataEnvironment> inUse = List.of();
     private final Declarations declarations = new Declarations();
     private final Allocations allocations = new Allocations();
     private final ZeroedData zeroedData = new ZeroedData();
@@ -104,7 +103,7 @@ private volatile List<DataEnvironment> inUse = List.of();
 
     /** Loads the driver, and opens the initial device unless the program may well choose another of its kind. */
     public void anticipate() {
-pace.anticipate();
+        pace.anticipate();
         DataEnvironment device = initial();
         if (device.info().gpu()
                 && (request().number() >= 0
@@ -112,7 +111,9 @@ pace.anticipate();
                                         .filter(DeviceInfo::gpu)
                                         .count()
                                 == 1)) {
-            device.connect().device().prepareCompiler(); } }
+            device.connect().device().prepareCompiler();
+        }
+    }
 
     /**
      * Notes the native libraries that the program may hand device addresses to. NVIDIA's need {@code cuda}, and may be
@@ -205,21 +206,23 @@ pace.anticipate();
                     () -> separate ? new SeparateMemory(open(device)) : open(device),
                     declarations,
                     allocations,
-                    options.eagerCopies(), pace, observer);
+                    options.eagerCopies(),
+                    pace,
+                    observer);
             environments.put(key, environment);
-inUse = List.copyOf(environments.values());
+            inUse = List.copyOf(environments.values());
         }
         return environment;
     }
 
     /** Those that the run has named so far. */
     public List<DataEnvironment> inUse() {
-    return inUse;
-}
+        return inUse;
+    }
 
-public Pace pace() {
-    return pace;
-}
+    public Pace pace() {
+        return pace;
+    }
 
     private int cores() {
         int limit = options.limits().cores();

@@ -1,13 +1,12 @@
 package org.accrun.runtime.stream;
 
-import org.accrun.runtime.observe.Event;
-
-import org.accrun.runtime.device.CompiledKernel;
 import java.util.concurrent.CompletableFuture;
-import org.accrun.runtime.device.DeviceQueue;
-import org.jspecify.annotations.Nullable;
-import org.accrun.runtime.device.PendingKernel;
 import java.util.concurrent.TimeUnit;
+import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.device.PendingKernel;
+import org.accrun.runtime.observe.Event;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds a kernel back for a moment, so that the next launch may take over its work. Whatever else is asked of the queue
@@ -15,7 +14,8 @@ import java.util.concurrent.TimeUnit;
  */
 public final class HoldingQueue implements DeviceQueue {
     /** Tests want every launch fused that can be, however slow the host is. */
-private static final long PATIENCE_MICROSECONDS = System.getProperty("accrun.anySchedule") == null ? 100 : 1_000_000;
+    private static final long PATIENCE_MICROSECONDS =
+            System.getProperty("accrun.anySchedule") == null ? 100 : 1_000_000;
 
     /** A launch that the device has not been given, with what its launcher knows of it. */
     public static final class Held {
@@ -109,7 +109,7 @@ private static final long PATIENCE_MICROSECONDS = System.getProperty("accrun.any
     }
 
     /** Starts what is held, and returns the device's queue. */
-public DeviceQueue flush() {
+    public DeviceQueue flush() {
         if (take() instanceof Held taken) {
             start(taken);
         }

@@ -80,10 +80,8 @@ final class DataRemarks {
         arrays(run).forEach((name, array) -> {
             if (clause(name).isEmpty()
                     && clause(name.replaceFirst("(\\.|->).*", "")).isEmpty()) {
-                remarks.add(new Remark(
-                        position,
-                        Remark.Kind.INFERRED,
-                        copy(name, array, run) + " unless it is present"));
+                remarks.add(
+                        new Remark(position, Remark.Kind.INFERRED, copy(name, array, run) + " unless it is present"));
             }
         });
         return remarks;

@@ -18,13 +18,11 @@ public final class NestProfile {
     /** The kernels that finish its reductions. */
     public final Timing finishing = new Timing();
 
-    
-
     private final Map<Parallelism, Cost> analysed = new WeakHashMap<>();
-    
+
     private @Nullable Parallelism parallelism;
     private @Nullable Schedule schedule;
-    
+
     private double bytes;
     private double operations;
     private double work;
@@ -38,22 +36,22 @@ public final class NestProfile {
     }
 
     /** The launch has {@code scale} times the iterations that were analysed. */
-void scheduled(Parallelism sizes, Schedule chosen, double scale) {
-    Cost cost = analysed.computeIfAbsent(sizes, Cost::of);
-    bytes += scale * cost.bytes();
-    operations += scale * cost.operations();
-    known &= cost.known();
-    doubles |= cost.doubles();
-    if (parallelism == null || sizes.footprint().work() >= work) {
-        work = sizes.footprint().work();
-        parallelism = sizes;
-        schedule = chosen;
+    void scheduled(Parallelism sizes, Schedule chosen, double scale) {
+        Cost cost = analysed.computeIfAbsent(sizes, Cost::of);
+        bytes += scale * cost.bytes();
+        operations += scale * cost.operations();
+        known &= cost.known();
+        doubles |= cost.doubles();
+        if (parallelism == null || sizes.footprint().work() >= work) {
+            work = sizes.footprint().work();
+            parallelism = sizes;
+            schedule = chosen;
+        }
     }
-}
 
-void started(int groupCount) {
-    groups = groupCount;
-}
+    void started(int groupCount) {
+        groups = groupCount;
+    }
 
     public double seconds() {
         return main.seconds() + finishing.seconds();

@@ -128,7 +128,8 @@ final class CapturedLaunch extends StandaloneLaunch implements AutoCloseable {
     }
 
     @Override
-    public boolean isScattered(List<PointerUse> uses, int which) { return capture.scattered.contains(uses.get(which).pointer);
+    public boolean isScattered(List<PointerUse> uses, int which) {
+        return capture.scattered.contains(uses.get(which).pointer);
     }
 
     @Override

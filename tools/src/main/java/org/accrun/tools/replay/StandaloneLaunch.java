@@ -1,6 +1,5 @@
 package org.accrun.tools.replay;
 
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -166,8 +165,8 @@ public class StandaloneLaunch implements Launch {
 
     @Override
     public CompiledKernel compile(Kernel kernel) {
-    return device().compile(kernel);
-}
+        return device().compile(kernel);
+    }
 
     @Override
     public void tell(Diagnostic diagnostic) {}

@@ -22,9 +22,9 @@ public final class Support {
     private static final Node NOWHERE = RootNode.createConstantNode(0);
 
     /** The most bytes that one local array may take. */
-public static final long LARGEST_LOCAL = 8L << 30;
+    public static final long LARGEST_LOCAL = 8L << 30;
 
-private Support() {}
+    private Support() {}
 
     public static Object constant(Class<?> generated) {
         return ((GeneratedClasses) generated.getClassLoader()).constant(generated);
@@ -41,7 +41,8 @@ private Support() {}
 
     /** Gives the stack pointer after an {@code alloca}. The limit on its size keeps it from crossing the guard. */
     public static long allocate(long stackPointer, long bytes, long alignment) {
-        if (Long.compareUnsigned(bytes, LARGEST_LOCAL) > 0) { throw new LLVMStackOverflowError("an array is too large for the stack");
+        if (Long.compareUnsigned(bytes, LARGEST_LOCAL) > 0) {
+            throw new LLVMStackOverflowError("an array is too large for the stack");
         }
         return (stackPointer - bytes) & -alignment;
     }
