@@ -47,7 +47,7 @@ public final class MappingIndex {
             askedAt = new long[REMEMBERED];
             answers = new Mapping[REMEMBERED];
         }
-        int slot = (int) (address * 0x9E3779B97F4A7C15L >>> 56);
+        int slot = (int) ((address * 0x9E3779B97F4A7C15L) >>> 56);
         if (asked[slot] != address || askedAt[slot] != changes) {
             Map.Entry<Long, Mapping> below = byStart.floorEntry(address);
             answers[slot] = below == null || !holds(below.getValue(), address) ? null : below.getValue();

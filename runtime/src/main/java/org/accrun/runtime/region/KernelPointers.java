@@ -13,7 +13,8 @@ final class KernelPointers {
     /** Enough for arrays that change roles from step to step. */
     private static final int KEPT_WALKS = 6;
 
-    private record Walk(long[] key, List<Shape> shapes, LinkedData data) {}
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+private record Walk(long[] key, List<Shape> shapes, LinkedData data) {}
 
     final List<PointerUse> uses;
 

@@ -31,7 +31,7 @@ final class Memos<T> {
     }
 
     private int slot(long key) {
-        int slot = (int) (key * 0x9E3779B97F4A7C15L >>> 40) & (keys.length - 1);
+        int slot = (int) ((key * 0x9E3779B97F4A7C15L) >>> 40) & (keys.length - 1);
         while (values[slot] != null && keys[slot] != key) {
             slot = (slot + 1) & (keys.length - 1);
         }

@@ -16,7 +16,8 @@ public final class RegionClauses {
     /** Once many launches in a row have found nothing standing, only one in so many takes down what it finds. */
     private static final int PATIENCE = 16;
 
-    private record Kept(long[] key, StandingClauses clauses) {}
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+private record Kept(long[] key, StandingClauses clauses) {}
 
     private final SectionCheck sections;
     private final Key key = new Key();
