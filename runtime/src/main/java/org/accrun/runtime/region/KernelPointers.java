@@ -14,7 +14,7 @@ final class KernelPointers {
     private static final int KEPT_WALKS = 6;
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-private record Walk(long[] key, List<Shape> shapes, LinkedData data) {}
+    private record Walk(long[] key, List<Shape> shapes, LinkedData data) {}
 
     final List<PointerUse> uses;
 

@@ -17,7 +17,7 @@ public final class RegionClauses {
     private static final int PATIENCE = 16;
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-private record Kept(long[] key, StandingClauses clauses) {}
+    private record Kept(long[] key, StandingClauses clauses) {}
 
     private final SectionCheck sections;
     private final Key key = new Key();
