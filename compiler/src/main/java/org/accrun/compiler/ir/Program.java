@@ -18,6 +18,11 @@ public record Program(List<Region> regions, List<Function> functions, List<HostS
      * Something with an address in the host program, which {@link Expr.Symbol} names.
      *
      * @param variable null for a function
+     * @param contents the bytes of a small constant, in hexadecimal; else empty
      */
-    public record HostSymbol(String name, @Nullable HostVariable variable) {}
+    public record HostSymbol(String name, @Nullable HostVariable variable, String contents) {
+        public HostSymbol(String name, @Nullable HostVariable variable) {
+            this(name, variable, "");
+        }
+    }
 }

@@ -1,5 +1,11 @@
 package org.accrun.compiler.lower;
 
+import org.accrun.compiler.schedule.Band;
+import java.util.function.IntFunction;
+import org.accrun.compiler.plan.Nest;
+import org.jspecify.annotations.Nullable;
+import org.accrun.compiler.schedule.Slant;
+
 import static org.accrun.compiler.ir.Exprs.*;
 
 import java.util.ArrayList;
@@ -44,6 +50,7 @@ final class Boxes {
     private final List<Stmt> setUp = new ArrayList<>();
     private final List<Stmt> locate = new ArrayList<>();
     private final Var box;
+    private final @Nullable Slant slant;
     private Expr count;
 
     /**
@@ -51,7 +58,10 @@ final class Boxes {
      *
      * @param type the one in which iterations are counted
      */
-    Boxes(List<Stmt.For> band, List<Schedule.Axis> axes, Type type, boolean backwards, Names names) {
+    Boxes(Nest nest, Schedule.Boxed schedule, Type type, boolean backwards, Names names) {
+        List<Stmt.For> band = Band.loops(nest, schedule.band());
+        List<Schedule.Axis> axes = schedule.axes();
+        this.slant = Slant.of(nest, schedule.band()).orElse(null);
         this.box = names.variable("box", type);
         this.count = constant(type, 1);
         Var number = names.temporary(type);
@@ -91,7 +101,7 @@ final class Boxes {
                         resize(Group.INDEX, box.type()),
                         count,
                         resize(Group.COUNT, box.type()),
-                        Stmts.concat(locate, body))));
+                        Stmts.concat(locate, slant == null ? body : List.of(Stmts.when(isTouched(), body))))));
     }
 
     /** How many iterations a thread has in a box. They are numbered along the first axis first. */
@@ -125,6 +135,42 @@ final class Boxes {
                         .holds(
                                 add(sides.get(i).first(), distance(first, i)),
                                 add(sides.get(i).first(), distance(last, i))))
-                .reduce(TRUE, Exprs::and);
+                .reduce(inside(i -> add(sides.get(i).first(), distance(first, i)), i -> add(sides.get(i).first(), distance(last, i))), Exprs::and);
+    }
+
+    /** Whether the iteration that the band's indices name lies on the right side of a triangle's slant. */
+    Expr isInside() {
+        return slant == null ? TRUE : slant.holds(slant.outer(), slant.inner());
+    }
+
+    /** Whether all of the box does. */
+    Expr isWhollyInside() {
+        return inside(this::lowest, this::highest);
+    }
+
+    private Expr isTouched() {
+        return IntStream.range(0, sides.size())
+                .mapToObj(i -> not(less(highest(i), lowest(i))))
+                .reduce(inside(this::highest, this::lowest), Exprs::and);
+    }
+
+    private Expr lowest(int axis) {
+        return binary(BinaryOp.SMAX, sides.get(axis).start(), sides.get(axis).from());
+    }
+
+    private Expr highest(int axis) {
+        Side side = sides.get(axis);
+        return add(binary(BinaryOp.SMIN, add(side.start(), side.axis().span()), side.to()), -1);
+    }
+
+    /** Tests the corner that is the first to cross the slant, or with the ends exchanged the last. */
+    private Expr inside(IntFunction<Expr> low, IntFunction<Expr> high) {
+        if (slant == null) {
+            return TRUE;
+        }
+        List<Var> indices = sides.stream().map(side -> side.axis().index()).toList();
+        return slant.holds(
+                (slant.widens() ? low : high).apply(indices.indexOf(slant.outer())),
+                (slant.upper() ? high : low).apply(indices.indexOf(slant.inner())));
     }
 }

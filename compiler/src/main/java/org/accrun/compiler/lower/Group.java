@@ -23,21 +23,28 @@ final class Group {
     /** How many values one thread combines in a row on a device without shuffles. */
     private static final int RUN = 16;
 
+    /** Two parts of each type in which values travel. */
+    private static final int EXCHANGED_BYTES = 48;
+
     static final Expr THREAD = query(Expr.Question.THREAD_INDEX);
     static final Expr INDEX = query(Expr.Question.GROUP_INDEX);
     static final Expr COUNT = query(Expr.Question.GROUP_COUNT);
 
-    private record Slot(Type type, int number) {}
+    /** An array through which one part of a value passes, with a cell for each run of {@code spacing} threads. */
+    private record Slot(Type type, int number, int spacing) {}
 
     private final int size;
     private final int warp;
+    private final int memoryBytes;
     private final Names names;
     private final List<Kernel.Array> arrays = new ArrayList<>();
     private final Map<Slot, Var> exchanges = new HashMap<>();
+    private int reserved;
 
     Group(int size, Target target, Names names) {
         this.size = size;
         this.warp = target.warpSize() > 0 && size % target.warpSize() == 0 ? target.warpSize() : 0;
+        this.memoryBytes = target.groupMemoryBytes();
         this.names = names;
     }
 
@@ -47,6 +54,17 @@ final class Group {
 
     List<Kernel.Array> arrays() {
         return arrays;
+    }
+
+    /** How many bytes further arrays may take. */
+    int room() {
+        return Math.max(0, memoryBytes - reserved - arrays.stream().mapToInt(array -> array.bytes() + 16).sum());
+    }
+
+    /** Leaves room for the most that values need which runs of so many threads combine or broadcast. */
+    void reserveExchanges(int lanes) {
+        int cells = size / Math.max(1, warp) + size / RUN + size / lanes;
+        reserved += EXCHANGED_BYTES * cells;
     }
 
     /** Adds an array that the group shares, and returns its address. */
@@ -84,14 +102,14 @@ final class Group {
     /** Combines {@code count} values that lie {@code spacing} threads apart, in the first of those threads or in all. */
     private void gather(Partial partial, int spacing, int count, boolean inAll, List<Stmt> out) {
         Expr first = binary(BinaryOp.AND, THREAD, (long) -spacing * count);
-        out.add(Stmts.when(equal(binary(BinaryOp.AND, THREAD, spacing - 1), 0), publish(partial.parts())));
+        out.add(publish(partial.parts(), spacing));
         out.add(new Stmt.Barrier());
         List<Stmt> combining = new ArrayList<>();
-        receive(partial.parts(), partial.parts(), first, combining);
+        receive(partial.parts(), partial.parts(), first, spacing, combining);
         Var k = names.temporary(Type.I32);
         List<Var> others = partial.renamed(names::like).parts();
         List<Stmt> step = new ArrayList<>();
-        receive(partial.parts(), others, add(first, mul(k, spacing)), step);
+        receive(partial.parts(), others, add(first, mul(k, spacing)), spacing, step);
         step.addAll(partial.combine(others, names));
         combining.add(Stmts.loop(k, i32(1), i32(count), i32(1), step));
         out.add(Stmts.when(inAll ? TRUE : compare(CompareOp.EQ, THREAD, first), combining));
@@ -100,33 +118,35 @@ final class Group {
 
     /** Gives each run of {@code lanes} threads the value that its first has. */
     List<Stmt> broadcast(Var variable, int lanes) {
-        List<Stmt> out = new ArrayList<>(publish(List.of(variable)));
+        List<Stmt> out = new ArrayList<>(List.of(publish(List.of(variable), lanes)));
         out.add(new Stmt.Barrier());
-        receive(List.of(variable), List.of(variable), binary(BinaryOp.AND, THREAD, -lanes), out);
+        receive(List.of(variable), List.of(variable), THREAD, lanes, out);
         out.add(new Stmt.Barrier());
         return out;
     }
 
-    private List<Stmt> publish(List<Var> parts) {
-        return IntStream.range(0, parts.size())
-                .mapToObj(i -> Stmts.store(cell(parts, i, THREAD), Words.toCarrier(parts.get(i))))
-                .toList();
+    private Stmt publish(List<Var> parts, int spacing) {
+        return Stmts.when(
+                spacing == 1 ? TRUE : equal(binary(BinaryOp.AND, THREAD, spacing - 1), 0),
+                IntStream.range(0, parts.size())
+                        .mapToObj(i -> Stmts.store(cell(parts, i, THREAD, spacing), Words.toCarrier(parts.get(i))))
+                        .toList());
     }
 
-    private void receive(List<Var> parts, List<Var> into, Expr thread, List<Stmt> out) {
+    private void receive(List<Var> parts, List<Var> into, Expr thread, int spacing, List<Stmt> out) {
         for (int i = 0; i < parts.size(); i++) {
             Type type = parts.get(i).type();
             out.add(Stmts.assign(
                     into.get(i),
-                    Words.fromCarrier(names.define("", load(Words.carrier(type), cell(parts, i, thread)), out), type)));
+                    Words.fromCarrier(names.define("", load(Words.carrier(type), cell(parts, i, thread, spacing)), out), type)));
         }
     }
 
-    private Expr cell(List<Var> parts, int part, Expr thread) {
+    private Expr cell(List<Var> parts, int part, Expr thread, int spacing) {
         Type type = Words.carrier(parts.get(part).type());
         return element(
-                exchanges.computeIfAbsent(new Slot(type, part), _ -> array("exchange", size * type.bytes())),
-                thread,
+                exchanges.computeIfAbsent(new Slot(type, part, spacing), _ -> array("exchange", size / spacing * type.bytes())),
+                binary(BinaryOp.UDIV, thread, spacing),
                 type.bytes());
     }
 }

@@ -1,5 +1,7 @@
 package org.accrun.compiler.lower;
 
+import org.accrun.compiler.pass.Offsets;
+
 import static org.accrun.compiler.ir.Exprs.*;
 import static org.accrun.compiler.ir.Exprs.binary;
 
@@ -67,8 +69,8 @@ final class GroupBins {
 
     /** The copy covers what the array held at one launch; an update outside it goes to memory as before. */
     private static Stmt redirect(Stmt.Atomic update, Schedule.Bins bins, Var array, Group group) {
-        Expr offset = offset(update.address(), bins.root());
-        if (offset == null) {
+        Expr offset = Offsets.past(update.address(), bins.root());
+        if (offset == null || update.operand().type() != bins.type()) {
             return update;
         }
         Expr within = add(offset, -bins.start());
@@ -88,10 +90,5 @@ final class GroupBins {
                 List.of(update));
     }
 
-    private static @Nullable Expr offset(Expr address, Var root) {
-        if (address instanceof Expr.Offset o && offset(o.pointer(), root) instanceof Expr before) {
-            return add(before, o.bytes());
-        }
-        return address.equals(root) ? i64(0) : null;
-    }
+    
 }

@@ -42,6 +42,12 @@ final class Jam {
         indices.forEach(_ -> copies.add(new HashMap<>()));
     }
 
+    /** Gives each iteration these variables for some of the body's, so that it can share them with an iteration of another. */
+    Jam sharing(Map<Var, List<Var>> given) {
+        given.forEach((variable, own) -> all().forEach(copy -> copies.get(copy).put(variable, own.get(copy))));
+        return this;
+    }
+
     /** The numbers of the iterations. */
     List<Integer> all() {
         return IntStream.range(0, indices.size()).boxed().toList();
@@ -89,6 +95,6 @@ final class Jam {
     }
 
     private Var own(Var variable, int copy) {
-        return varying.contains(variable) ? copies.get(copy).computeIfAbsent(variable, names::like) : variable;
+        return varying.contains(variable) ? copies.get(copy).computeIfAbsent(variable, names::like) : copies.get(copy).getOrDefault(variable, variable);
     }
 }

@@ -1,5 +1,7 @@
 package org.accrun.compiler.lower;
 
+import org.accrun.compiler.pass.WidenAccesses;
+
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,6 +38,7 @@ public final class KernelBuilder {
     private final Specialisation specialisation;
     private final Target target;
     private final Names names;
+    private final PointPasses passes;
     private final Set<Var> provided = new LinkedHashSet<>();
 
     /** Whether the device's compiler may be told that pointers are unaliased. */
@@ -46,6 +49,7 @@ public final class KernelBuilder {
         this.specialisation = specialisation;
         this.target = target;
         this.names = nest.names();
+        this.passes = new PointPasses(nest, specialisation, target);
     }
 
     public static Lowered build(Nest nest, Specialisation specialisation, Target target) {
@@ -57,41 +61,27 @@ public final class KernelBuilder {
         Group group = new Group(schedule.groupSize(), target, names);
         Results results = new Results(nest, schedule instanceof Schedule.Serial, names);
         Messages messages = new Messages(names);
-        List<Stmt.For> inSourceOrder = nest.loops().stream()
-                .map(Nest.Member::loop)
-                .filter(s -> s instanceof Stmt.For f && schedule.band().contains(f.index()))
-                .map(Stmt.For.class::cast)
-                .toList();
-
-        List<Stmt> point = Trees.rewrite(
-                Band.point(nest, schedule.band()),
-                stmt -> List.of(Trees.mapSource(stmt, source -> new LoopSource(source.position(), null))));
-        ThreadCopies copies = new ThreadCopies(nest, point, schedule, specialisation.privateRoots(), group, names);
-        // A thread's copy is reached through a pointer that is chosen too.
-        mayPromise = copies.workspaces().isEmpty() && !MergeableAccesses.existIn(nest);
-        point = messages.lower(results.track(copies.point(), inSourceOrder));
+        List<Workspace> workspaces = new ArrayList<>();
+        List<Stmt> body = Stmts.concat(results.begin(), points(results, messages, group, workspaces));
         List<Function> functions = functions(messages);
-        List<Stmt> body = new ArrayList<>(copies.begin());
-        body.addAll(results.begin());
-        body.addAll(mapped(point, results.partials(), group));
         body.addAll(results.finish(group));
-        body = LinkRegion.withArguments(body, messages.isEmpty() ? List.of() : List.of(messages.buffer()));
-        PlaceLocals locals = PlaceLocals.run(withConstants(body), target, group, names);
-
-        List<Workspace> workspaces = Stream.concat(copies.workspaces().stream(), locals.workspaces().stream())
-                .toList();
+        body = withConstants(LinkRegion.withArguments(body, messages.isEmpty() ? List.of() : List.of(messages.buffer())));
+        if (ordersAccesses()) {
+            body = WidenAccesses.run(body, passes.locations(body), names);
+        }
+        PlaceLocals locals = PlaceLocals.run(body, target, group, names);
+        workspaces.addAll(locals.workspaces());
         Var records = names.variable("records", Type.I32);
         Var threads = names.variable("threads", Type.I64);
         provided.addAll(nest.inputs());
         provided.addAll(List.of(results.buffer(), results.condensed(), messages.buffer(), records, threads));
         workspaces.forEach(workspace -> provided.addAll(workspace.parameters()));
         Lowered.Part main = finish("", locals.body(), group, locals.arrays(), functions);
-        boolean merges =
-                copies.workspaces().stream().anyMatch(workspace -> workspace.purpose() instanceof Workspace.Reduced);
+        
         return new Lowered(
                 main,
                 () -> auxiliary("_results", own -> results.condense(records, own)),
-                merges ? auxiliary("_merge", own -> copies.merge(threads, own)) : null,
+                MergeCopies.isNeeded(workspaces) ? auxiliary("_merge", own -> MergeCopies.run(workspaces, threads, own, names)) : null,
                 records,
                 threads,
                 results,
@@ -100,21 +90,65 @@ public final class KernelBuilder {
                 workspaces);
     }
 
-    private List<Stmt> mapped(List<Stmt> point, List<Partial> partials, Group group) {
+    /** What runs a thread's points of the band. It adds the workspaces that they need. */
+    private List<Stmt> points(Results results, Messages messages, Group group, List<Workspace> workspaces) {
+        Schedule schedule = specialisation.schedule();
+        List<Stmt> point = Trees.rewrite(
+                Band.point(nest, schedule.band()),
+                stmt -> List.of(Trees.mapSource(stmt, source -> new LoopSource(source.position(), null))));
+        point = results.track(point, Band.loops(nest, inSourceOrder(schedule.band())));
+        if (!(schedule instanceof Schedule.Serial || schedule instanceof Schedule.Staged)) {
+            point = passes.unroll(point, results.partials());
+        }
+        if (schedule instanceof Schedule.Lanes || !results.partials().isEmpty()) {
+group.reserveExchanges(schedule instanceof Schedule.Lanes lanes ? lanes.lanes() : group.size());
+}
+        ArrayReductions arrays = new ArrayReductions(nest, schedule, point, PointPasses.results(point, results.partials()), passes::folded, group);
+        List<Partial> partials = Stream.concat(results.partials().stream(), arrays.partials().stream()).toList();
+        point = arrays.point();
+        if (schedule instanceof Schedule.Lanes lanes && arrays.bins().isEmpty()) {
+            SharedLocals shared = SharedLocals.run(point, lanes, group, names);
+            point = shared.point();
+            workspaces.addAll(shared.workspaces());
+        }
+        ThreadCopies copies = new ThreadCopies(nest, point, arrays.left(), specialisation.privateRoots(), group, names);
+        workspaces.addAll(arrays.workspaces());
+        workspaces.addAll(copies.workspaces());
+        // A thread's copy is reached through a pointer that is chosen too.
+        boolean copied = !copies.workspaces().isEmpty();
+        mayPromise = !copied && !MergeableAccesses.existIn(nest);
+        point = copies.point();
+        if (ordersAccesses() && !copied) {
+            List<Stmt> deferred = arrays.turns() instanceof Turns turns ? turns.before() : List.of();
+            Set<Var> live = PointPasses.results(point, partials);
+            live.addAll(Trees.assigned(deferred));
+            point = passes.orderAccesses(point, live, mayPromise);
+        }
+        Point ready = new Point(messages.lower(point), partials, arrays.inStep() && !copied, arrays.turns());
+        List<Schedule.Bins> bins = Stream.concat(schedule.bins().stream(), arrays.bins().stream()).toList();
+        return Stmts.concat(
+                copies.begin(),
+                arrays.around(GroupBins.around(ready.body(), bins, binned -> mapped(ready.with(binned), group), group, names)));
+    }
+
+    private List<Var> inSourceOrder(List<Var> band) {
+        return nest.loops().stream()
+                .map(member -> Trees.target(member.loop()))
+                .filter(index -> index != null && band.contains(index))
+                .toList();
+    }
+
+    private boolean ordersAccesses() {
+        return specialisation.schedule() instanceof Schedule.Tiles || specialisation.schedule() instanceof Schedule.Lanes;
+    }
+
+    private List<Stmt> mapped(Point point, Group group) {
         return switch (specialisation.schedule()) {
-            case Schedule.Serial _ -> point;
-            case Schedule.Tiles tiles ->
-                GroupBins.around(
-                        point,
-                        tiles.bins(),
-                        binned -> MapToTiles.run(binned, Band.loops(nest, tiles.band()), tiles, partials, group, names),
-                        group,
-                        names);
-            case Schedule.Staged staged -> MapToStaged.run(nest, staged, partials, group, names);
-            case Schedule.Lanes lanes -> MapToLanes.run(nest, point, lanes, partials, group, names);
-            case Schedule.Cores cores ->
-                GroupBins.around(
-                        point, cores.bins(), binned -> MapToCores.run(nest, binned, cores, names), group, names);
+            case Schedule.Serial _ -> point.body();
+            case Schedule.Tiles tiles -> MapToTiles.run(nest, point, tiles, group, names);
+            case Schedule.Staged staged -> MapToStaged.run(nest, staged, point.partials(), group, names);
+            case Schedule.Lanes lanes -> MapToLanes.run(nest, point.body(), lanes, point.partials(), passes.locations(point.body()), group, names);
+            case Schedule.Cores cores -> MapToCores.run(nest, point.body(), cores, names);
         };
     }
 

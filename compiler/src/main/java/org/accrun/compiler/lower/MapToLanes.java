@@ -1,5 +1,9 @@
 package org.accrun.compiler.lower;
 
+import org.accrun.compiler.pass.FoldConstants;
+import org.accrun.compiler.pass.Locations;
+import org.accrun.compiler.schedule.Slant;
+
 import static org.accrun.compiler.ir.Exprs.*;
 
 import java.util.ArrayList;
@@ -34,23 +38,24 @@ final class MapToLanes {
     private final Set<Var> accumulated = new HashSet<>();
     private final Var lane;
 
-    private MapToLanes(
-            Nest nest, List<Stmt> point, Schedule.Lanes schedule, List<Partial> partials, Group group, Names names) {
+    private final LaneSteps steps;
+
+    private MapToLanes(Nest nest, List<Stmt> point, Schedule.Lanes schedule, List<Partial> partials, Locations locations, Group group, Names names) {
         this.nest = nest;
         this.schedule = schedule;
         this.group = group;
         this.names = names;
-        this.liveness = Liveness.of(point, Set.of());
         this.lane = names.variable("lane", Type.I32);
+        this.steps = new LaneSteps(point, schedule, lane, locations, names);
+        this.liveness = Liveness.of(steps.point(), Set.of());
         partials.forEach(partial -> accumulated.addAll(partial.parts()));
     }
 
-    static List<Stmt> run(
-            Nest nest, List<Stmt> point, Schedule.Lanes schedule, List<Partial> partials, Group group, Names names) {
-        return new MapToLanes(nest, point, schedule, partials, group, names).map(point, partials);
+    static List<Stmt> run(Nest nest, List<Stmt> point, Schedule.Lanes schedule, List<Partial> partials, Locations locations, Group group, Names names) {
+        return new MapToLanes(nest, point, schedule, partials, locations, group, names).map(partials);
     }
 
-    private List<Stmt> map(List<Stmt> point, List<Partial> partials) {
+    private List<Stmt> map(List<Partial> partials) {
         Type type = schedule.wide() ? Type.I64 : Type.I32;
         int perGroup = schedule.groupSize() / schedule.lanes();
         List<Stmt> out =
@@ -72,7 +77,9 @@ final class MapToLanes {
                     loop.index(), resize(add(from, position), loop.index().type())));
             items = names.define("", mul(items, count), out);
         }
-        body.addAll(distribute(point, perGroup == 1 ? TRUE : names.define("active", less(item, items), body)));
+        Expr inside = Slant.of(nest, schedule.band()).map(slant -> slant.holds(slant.outer(), slant.inner())).orElse(TRUE);
+        Expr active = FoldConstants.fold(and(perGroup == 1 ? TRUE : less(item, items), inside));
+        body.addAll(distribute(steps.point(), active.equals(TRUE) ? TRUE : names.define("active", active, body)));
         out.add(Stmts.loop(
                 turn,
                 resize(Group.INDEX, type),
@@ -141,18 +148,8 @@ final class MapToLanes {
                 .map(partial -> partial.renamed(part -> own.computeIfAbsent(part, names::like)))
                 .toList();
         shares.forEach(share -> out.addAll(share.reset()));
-        Type type = loop.index().type();
-        List<Stmt> body = Stmts.rename(loop.body(), v -> own.getOrDefault(v, v));
-        fenced(
-                Stmts.when(
-                        active,
-                        List.of(Stmts.loop(
-                                loop.index(),
-                                add(loop.from(), resize(lane, type)),
-                                loop.to(),
-                                constant(type, schedule.lanes()),
-                                body))),
-                out);
+        Stmt.For renamed = (Stmt.For) Trees.mapBodies(loop, body -> Stmts.rename(body, v -> own.getOrDefault(v, v)));
+        fenced(Stmts.when(active, steps.run(renamed, shares)), out);
         for (int i = 0; i < partials.size(); i++) {
             out.addAll(group.reduce(shares.get(i), schedule.lanes()));
             out.add(Stmts.when(active, partials.get(i).combine(shares.get(i).parts(), names)));

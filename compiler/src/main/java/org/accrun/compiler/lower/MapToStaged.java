@@ -53,7 +53,7 @@ final class MapToStaged {
         this.contraction = Contraction.of(nest, schedule.band()).orElseThrow();
         this.group = group;
         this.names = names;
-        this.boxes = new Boxes(Band.loops(nest, schedule.band()), schedule.axes(), Type.I32, false, names);
+        this.boxes = new Boxes(nest, schedule, Type.I32, false, names);
         this.from = resize(contraction.loop().from(), Type.I32);
         this.to = resize(contraction.loop().to(), Type.I32);
         for (Expr.Load load : contraction.loads()) {

@@ -1,5 +1,7 @@
 package org.accrun.compiler.lower;
 
+import org.accrun.compiler.plan.Nest;
+
 import static org.accrun.compiler.ir.Exprs.*;
 
 import java.util.ArrayList;
@@ -22,44 +24,56 @@ import org.accrun.compiler.schedule.Schedule;
 final class MapToTiles {
     private MapToTiles() {}
 
-    static List<Stmt> run(
-            List<Stmt> point,
-            List<Stmt.For> band,
-            Schedule.Tiles schedule,
-            List<Partial> partials,
-            Group group,
-            Names names) {
-        Boxes boxes =
-                new Boxes(band, schedule.axes(), schedule.wide() ? Type.I64 : Type.I32, schedule.backwards(), names);
-        if (!schedule.turned()) {
-            return boxes.forEach(box(point, boxes, schedule.acrossRows(), partials, names));
+    static List<Stmt> run(Nest nest, Point point, Schedule.Tiles schedule, Group group, Names names) {
+        Boxes boxes = new Boxes(nest, schedule, schedule.wide() ? Type.I64 : Type.I32, schedule.backwards(), names);
+        if (point.turns() instanceof Turns turns) {
+            return boxes.forEach(withTurns(point, turns, boxes, group, names));
         }
-        TurnedLoads turned = new TurnedLoads(ExpandAddresses.run(point), schedule.acrossRows(), boxes, group, names);
-        return boxes.forEach(turned.around(box(turned.point(), boxes, Set.of(), partials, names)));
+        if (!schedule.turned()) {
+            return boxes.forEach(box(point, boxes, schedule.acrossRows(), names));
+        }
+        TurnedLoads turned = new TurnedLoads(ExpandAddresses.run(point.body()), schedule.acrossRows(), boxes, group, names);
+        List<Stmt> whole = turned.around(box(point.with(turned.point()), boxes, Set.of(), names));
+        // Beyond a slant there may be no memory to load.
+        return boxes.forEach(List.of(new Stmt.If(boxes.isWhollyInside(), whole, inTurn(names.relabel(point.body()), boxes, names))));
     }
 
-    private static List<Stmt> box(
-            List<Stmt> point, Boxes boxes, Set<Access> acrossRows, List<Partial> partials, Names names) {
-        if (boxes.iterations() == 1) {
-            return inTurn(point, boxes, names);
+    /** Each iteration keeps its own variables, also at an edge, since its updates wait in them. */
+    private static List<Stmt> withTurns(Point point, Turns turns, Boxes boxes, Group group, Names names) {
+        Jam jam = jam(Stmts.concat(turns.before(), point.body()), point.partials(), boxes, names);
+        List<Stmt> out = Stmts.concat(jam.begin(), jam.inStep(turns.before(), _ -> jam.all()));
+        List<Stmt> singly = jam.all().stream()
+                .map(copy -> Stmts.when(boxes.exist(copy, copy), jam.alone(point.body(), copy)))
+                .toList();
+        out.addAll(boxes.iterations() == 1 || !point.inStep()
+                ? singly
+                : List.of(new Stmt.If(boxes.exist(0, boxes.iterations() - 1), jam.inStep(point.body(), _ -> jam.all()), singly)));
+        jam.all().forEach(copy -> out.addAll(jam.end(copy)));
+        out.add(turns.take(jam.all().stream().flatMap(copy -> jam.alone(turns.updates(), copy).stream()).toList(), group));
+        return out;
+    }
+
+    private static Jam jam(List<Stmt> body, List<Partial> partials, Boxes boxes, Names names) {
+        return new Jam(body, IntStream.range(0, boxes.iterations()).mapToObj(boxes::indices).toList(), partials, names);
+    }
+
+    private static List<Stmt> box(Point point, Boxes boxes, Set<Access> acrossRows, Names names) {
+        if (boxes.iterations() == 1 || !point.inStep()) {
+            return inTurn(point.body(), boxes, names);
         }
-        List<Stmt> expanded = ExpandAddresses.run(point);
-        Jam jam = new Jam(
-                expanded,
-                IntStream.range(0, boxes.iterations()).mapToObj(boxes::indices).toList(),
-                partials,
-                names);
+        List<Stmt> expanded = ExpandAddresses.run(point.body());
+        Jam jam = jam(expanded, point.partials(), boxes, names);
         List<Integer> byColumn = jam.all().stream()
                 .sorted(Comparator.comparingInt(copy -> boxes.distance(copy, 0)))
                 .toList();
         List<Stmt> jammed = Stmts.concat(
                 jam.begin(), jam.inStep(expanded, access -> acrossRows.contains(access) ? byColumn : jam.all()));
         jam.all().forEach(copy -> jammed.addAll(jam.end(copy)));
-        return List.of(new Stmt.If(boxes.exist(0, boxes.iterations() - 1), jammed, inTurn(point, boxes, names)));
+        return List.of(new Stmt.If(boxes.exist(0, boxes.iterations() - 1), jammed, inTurn(point.body(), boxes, names)));
     }
 
     private static List<Stmt> inTurn(List<Stmt> point, Boxes boxes, Names names) {
-        List<Stmt> body = point;
+        List<Stmt> body = List.of(Stmts.when(boxes.isInside(), point));
         for (Boxes.Side side : boxes.sides()) {
             List<Stmt> one = new ArrayList<>();
             Var number = names.temporary(side.first().type());

@@ -1,5 +1,9 @@
 package org.accrun.compiler.lower;
 
+import java.util.ArrayList;
+import org.accrun.compiler.ir.Exprs;
+import java.util.stream.Stream;
+
 import static org.accrun.compiler.ir.Exprs.*;
 
 import java.util.List;
@@ -24,6 +28,15 @@ public record Partial(List<Var> parts, Reduction.@Nullable Operator operator) {
         return new Partial(reduction.parts(), reduction.operator());
     }
 
+    /** New variables for one element of a reduced array. */
+    static Partial of(Reduction.InMemory reduction, Names names) {
+        return new Partial(
+                Stream.generate(() -> names.variable(reduction.name(), reduction.element()))
+                        .limit(Operators.parts(reduction.operator()))
+                        .toList(),
+                reduction.operator());
+    }
+
     /** Assignments of the value that changes nothing when combined. */
     List<Stmt> reset() {
         if (operator == null) {
@@ -44,6 +57,25 @@ public record Partial(List<Var> parts, Reduction.@Nullable Operator operator) {
         return List.of(Stmts.when(
                 less(parts.getFirst(), others.getFirst()),
                 List.of(Stmts.assign(parts.getFirst(), others.getFirst()), Stmts.assign(parts.get(1), others.get(1)))));
+    }
+
+    /** Combines an element of an array into this. */
+    List<Stmt> absorb(Expr array, Expr element, Names names) {
+        List<Stmt> out = new ArrayList<>();
+        List<Var> others = IntStream.range(0, parts.size())
+                .mapToObj(i -> names.define("", Exprs.load(parts.get(i).type(), address(array, element, i)), out))
+                .toList();
+        return Stmts.concat(out, combine(others, names));
+    }
+
+    List<Stmt> store(Expr array, Expr element) {
+        return IntStream.range(0, parts.size())
+                .mapToObj(i -> Stmts.store(address(array, element, i), parts.get(i)))
+                .toList();
+    }
+
+    private Expr address(Expr array, Expr element, int part) {
+        return Exprs.element(array, Exprs.add(Exprs.mul(element, parts.size()), part), parts.getFirst().type().bytes());
     }
 
     Partial renamed(UnaryOperator<Var> rename) {

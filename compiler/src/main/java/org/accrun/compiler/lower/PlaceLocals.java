@@ -1,10 +1,15 @@
 package org.accrun.compiler.lower;
 
+import org.accrun.compiler.ir.BinaryOp;
+import org.accrun.compiler.pass.Offsets;
+import java.util.TreeSet;
+
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.accrun.compiler.Target;
@@ -27,7 +32,10 @@ import org.accrun.compiler.ir.Var;
  * @param arrays the ones that the thread holds itself
  */
 record PlaceLocals(List<Stmt> body, List<Kernel.Array> arrays, List<Workspace> workspaces) {
-    private static final int MAX_PRIVATE_BYTES = 4096;
+    static final int MAX_PRIVATE_BYTES = 4096;
+
+    /** So many neighbouring threads have their elements side by side in a workspace. */
+    private static final int INTERLEAVED = 32;
 
     static PlaceLocals run(List<Stmt> body, Target target, Group group, Names names) {
         Map<Var, Expr> sizes = new LinkedHashMap<>();
@@ -43,6 +51,7 @@ record PlaceLocals(List<Stmt> body, List<Kernel.Array> arrays, List<Workspace> w
         Set<Var> exposed = exposed(body, roots);
         Map<Var, Kernel.Array> arrays = new LinkedHashMap<>();
         Map<Var, Workspace> workspaces = new LinkedHashMap<>();
+        List<Stmt> laidOut = body;
         long room = target.hasGroups() ? MAX_PRIVATE_BYTES : -1;
         for (Map.Entry<Var, Expr> local : sizes.entrySet()) {
             Var root = local.getKey();
@@ -55,14 +64,17 @@ record PlaceLocals(List<Stmt> body, List<Kernel.Array> arrays, List<Workspace> w
                         bytes.bits())));
                 room -= bytes.bits();
             } else {
-                workspaces.put(root, Workspace.of(new Workspace.Local(root), names));
+                Workspace workspace = Workspace.of(new Workspace.Local(root), 1, names);
+                workspaces.put(root, workspace);
+                if (group.size() >= INTERLEAVED && Offsets.of(laidOut, root, names).orElse(null) instanceof List<Stmt> normal) {
+                    laidOut = interleaved(normal, root, workspace, group);
+                }
             }
         }
         UnaryOperator<Var> retype = v -> v.type() == Type.PTR && !Collections.disjoint(roots.of(v), arrays.keySet())
                 ? new Var(v.name(), v.id(), Type.PRIVATE_PTR)
                 : v;
-        List<Stmt> placed = Trees.rewrite(
-                body,
+        List<Stmt> placed = Trees.rewrite(laidOut,
                 stmt -> List.of(
                         switch (stmt) {
                             case Stmt.Allocate s
@@ -70,7 +82,7 @@ record PlaceLocals(List<Stmt> body, List<Kernel.Array> arrays, List<Workspace> w
                                 Stmts.assign(s.target(), array.pointer());
                             case Stmt.Allocate s
                             when workspaces.get(s.target()) instanceof Workspace workspace ->
-                                Stmts.assign(s.target(), workspace.of(group.globalThread()));
+                                Stmts.assign(s.target(), workspace.own(group));
                             case Stmt.Assign s
                             when s.value() instanceof Expr.Const c ->
                                 Stmts.assign(
@@ -80,6 +92,21 @@ record PlaceLocals(List<Stmt> body, List<Kernel.Array> arrays, List<Workspace> w
                         }));
         return new PlaceLocals(
                 Stmts.rename(placed, retype), List.copyOf(arrays.values()), List.copyOf(workspaces.values()));
+    }
+
+    /** Neighbouring threads that work on the same element of their arrays then touch neighbouring memory. */
+    private static List<Stmt> interleaved(List<Stmt> body, Var root, Workspace workspace, Group group) {
+        NavigableSet<Integer> sizes = new TreeSet<>();
+        Offsets.visit(body, root, (_, type) -> sizes.add(type.bytes()));
+        int unit = sizes.isEmpty() ? 1 : sizes.last();
+        Expr column = Exprs.resize(Exprs.binary(BinaryOp.AND, Group.THREAD, INTERLEAVED - 1), Type.I64);
+        Expr start = new Expr.Offset(workspace.part(Exprs.sub(group.globalThread(), column)), Exprs.mul(column, unit));
+        List<Stmt> moved = Offsets.relocate(body, root, (offset, type) -> new Expr.Offset(
+                root,
+                type.bytes() == unit
+                        ? Exprs.mul(offset, INTERLEAVED)
+                        : Exprs.add(Exprs.mul(Exprs.binary(BinaryOp.AND, offset, -unit), INTERLEAVED), Exprs.binary(BinaryOp.AND, offset, unit - 1))));
+        return Trees.rewrite(moved, stmt -> List.of(stmt instanceof Stmt.Allocate s && s.target().equals(root) ? Stmts.assign(root, start) : stmt));
     }
 
     /** The roots whose pointers meet other pointers or numbers, which only those in main memory can. */

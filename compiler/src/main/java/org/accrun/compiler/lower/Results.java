@@ -1,5 +1,10 @@
 package org.accrun.compiler.lower;
 
+import java.util.HashSet;
+import org.jspecify.annotations.Nullable;
+import org.accrun.compiler.ir.Reduction;
+import java.util.Set;
+
 import static org.accrun.compiler.ir.Exprs.*;
 
 import java.util.ArrayList;
@@ -33,6 +38,11 @@ public final class Results {
     /** For each last value, the variable that it is kept for. That keeps its name, since inner loops may reduce it. */
     private final Map<Partial, Var> lastValues = new LinkedHashMap<>();
 
+    /** A last value that is the same whichever iteration assigns it. So it only matters whether any does. */
+    private record Flag(Var variable, Expr value, Var raised) {}
+
+    private final List<Flag> flags = new ArrayList<>();
+
     Results(Nest nest, boolean serial, Names names) {
         this.names = names;
         this.buffer = names.variable("results", Type.PTR);
@@ -44,10 +54,27 @@ public final class Results {
         CarriedScalars scalars = nest.scalars(Objects.requireNonNull(nest.top()));
         scalars.reductions().forEach(reduction -> partials.add(Partial.of(reduction)));
         for (Var value : scalars.lastValues()) {
+            if (onlyValue(value, nest.body()) instanceof Expr always) {
+                flags.add(new Flag(value, always, names.variable("raised", Type.I32)));
+                partials.add(new Partial(List.of(flags.getLast().raised()), Reduction.Operator.OR));
+                continue;
+            }
             partials.add(new Partial(List.of(names.variable("iteration", Type.I64), names.like(value)), null));
             lastValues.put(partials.getLast(), value);
         }
         partials.forEach(partial -> words.addAll(partial.parts()));
+    }
+
+    private static @Nullable Expr onlyValue(Var variable, List<Stmt> body) {
+        Set<Expr> values = new HashSet<>();
+        Trees.visit(body, stmt -> {
+            if (variable.equals(Trees.target(stmt))) {
+                values.add(stmt instanceof Stmt.Assign s ? s.value() : variable);
+            }
+        });
+        Expr value = values.size() == 1 ? values.iterator().next() : variable;
+        boolean fixed = value instanceof Expr.Const || (value instanceof Var input && !Trees.assigned(body).contains(input));
+        return fixed && !value.type().isPointer() ? value : null;
     }
 
     /** The parameter that points at the records. */
@@ -85,6 +112,9 @@ public final class Results {
                     add(mul(number, sub(resize(loop.to(), Type.I64), from)), sub(resize(loop.index(), Type.I64), from));
         }
         List<Stmt> body = point;
+        for (Flag flag : flags) {
+            body = Trees.rewrite(body, stmt -> flag.variable().equals(Trees.target(stmt)) ? List.of(stmt, Stmts.assign(flag.raised(), i32(1))) : List.of(stmt));
+        }
         for (Map.Entry<Partial, Var> entry : lastValues.entrySet()) {
             Var own = entry.getValue();
             List<Stmt> tracked = new ArrayList<>();
@@ -136,8 +166,10 @@ public final class Results {
             out.add(partial.reset().getFirst());
             out.add(Stmts.assign(partial.parts().get(1), value));
         });
+        flags.forEach(flag -> out.add(Stmts.assign(flag.raised(), i32(0))));
         Var record = names.variable("record", Type.I32);
         out.add(Stmts.repeat(record, count, fold(record)));
+        flags.forEach(flag -> out.add(Stmts.when(not(equal(flag.raised(), 0)), List.of(Stmts.assign(flag.variable(), flag.value())))));
         lastValues.forEach(
                 (partial, value) -> out.add(Stmts.assign(value, partial.parts().get(1))));
         return out;

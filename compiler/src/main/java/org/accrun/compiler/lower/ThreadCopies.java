@@ -31,19 +31,11 @@ final class ThreadCopies {
     private final List<Stmt> begin = new ArrayList<>();
     private List<Stmt> point;
 
-    ThreadCopies(Nest nest, List<Stmt> point, Schedule schedule, List<Var> privateRoots, Group group, Names names) {
+    ThreadCopies(Nest nest, List<Stmt> point, List<Reduction.InMemory> reductions, List<Var> privateRoots, Group group, Names names) {
         this.nest = nest;
         this.names = names;
         this.point = point;
-        List<Reduction.InMemory> reductions =
-                nest.top() instanceof Stmt.For top && !schedule.band().isEmpty()
-                        ? nest.member(top).inMemory()
-                        : List.of();
-        for (Reduction.InMemory reduction : reductions) {
-            if (nest.roots().of(reduction.address()).stream().anyMatch(nest::writes)) {
-                reduced(reduction, group);
-            }
-        }
+        reductions.forEach(reduction -> reduced(reduction, group));
         privateRoots.forEach(root -> section(root, group));
     }
 
@@ -62,17 +54,17 @@ final class ThreadCopies {
     }
 
     private Var claim(Workspace.Purpose purpose, Group group) {
-        workspaces.add(Workspace.of(purpose, names));
-        return names.define("own", workspaces.getLast().of(group.globalThread()), begin);
+        workspaces.add(Workspace.of(purpose, 1, names));
+        return names.define("own", workspaces.getLast().own(group), begin);
     }
 
     private void reduced(Reduction.InMemory reduction, Group group) {
         Var own = claim(new Workspace.Reduced(reduction), group);
-        Partial value = value(reduction, names);
+        Partial value = Partial.of(reduction, names);
         Var element = names.temporary(Type.I64);
         begin.addAll(value.reset());
         begin.add(Stmts.repeat(
-                element, binary(BinaryOp.UDIV, reduction.count(), value.parts().size()), store(value, own, element)));
+                element, binary(BinaryOp.UDIV, reduction.count(), value.parts().size()), value.store(own, element)));
         redirect(
                 nest.roots().of(reduction.address()),
                 reduction.address(),
@@ -127,66 +119,5 @@ final class ThreadCopies {
                         }));
     }
 
-    /** The body of a kernel that combines the copies of {@code threads} threads into each array that is reduced, an element to a group. */
-    List<Stmt> merge(Var threads, Group group) {
-        List<Stmt> out = new ArrayList<>();
-        for (Workspace workspace : workspaces) {
-            if (workspace.purpose() instanceof Workspace.Reduced(Reduction.InMemory reduction)) {
-                Partial value = value(reduction, names);
-                Var element = names.temporary(Type.I64);
-                Var thread = names.temporary(Type.I64);
-                List<Stmt> body = new ArrayList<>(value.reset());
-                body.add(Stmts.loop(
-                        thread,
-                        resize(Group.THREAD, Type.I64),
-                        threads,
-                        i64(group.size()),
-                        absorb(value, workspace.of(thread), element)));
-                body.addAll(group.reduce(value, group.size()));
-                body.add(Stmts.when(
-                        equal(Group.THREAD, 0),
-                        Stmts.concat(
-                                absorb(value, reduction.address(), element),
-                                store(value, reduction.address(), element))));
-                out.add(Stmts.loop(
-                        element,
-                        resize(Group.INDEX, Type.I64),
-                        binary(BinaryOp.UDIV, reduction.count(), value.parts().size()),
-                        resize(Group.COUNT, Type.I64),
-                        body));
-            }
-        }
-        return out;
-    }
-
-    private static Partial value(Reduction.InMemory reduction, Names names) {
-        return new Partial(
-                Stream.generate(() -> names.variable(reduction.name(), reduction.element()))
-                        .limit(Operators.parts(reduction.operator()))
-                        .toList(),
-                reduction.operator());
-    }
-
-    private List<Stmt> absorb(Partial value, Expr array, Expr element) {
-        List<Stmt> out = new ArrayList<>();
-        List<Var> others = IntStream.range(0, value.parts().size())
-                .mapToObj(i ->
-                        names.define("", load(value.parts().get(i).type(), address(value, array, element, i)), out))
-                .toList();
-        return Stmts.concat(out, value.combine(others, names));
-    }
-
-    private static List<Stmt> store(Partial value, Expr array, Expr element) {
-        return IntStream.range(0, value.parts().size())
-                .mapToObj(i -> Stmts.store(
-                        address(value, array, element, i), value.parts().get(i)))
-                .toList();
-    }
-
-    private static Expr address(Partial value, Expr array, Expr element, int part) {
-        return element(
-                array,
-                add(mul(element, value.parts().size()), part),
-                value.parts().getFirst().type().bytes());
-    }
+    
 }

@@ -1,5 +1,7 @@
 package org.accrun.compiler.lower;
 
+import org.accrun.compiler.ir.BinaryOp;
+
 import java.util.List;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
@@ -9,10 +11,10 @@ import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 
 /**
- * Device memory that the launch provides so that each thread has {@code stride} bytes of its own at {@code base}. Both
- * are parameters.
+ * Device memory that the launch provides so that each run of {@code sharers} threads in a group has {@code stride} bytes of
+ * its own at {@code base}. Those two are parameters.
  */
-public record Workspace(Var base, Var stride, Purpose purpose) {
+public record Workspace(Var base, Var stride, int sharers, Purpose purpose) {
     /** What it holds, and so how large it must be. */
     public sealed interface Purpose {}
 
@@ -30,8 +32,8 @@ public record Workspace(Var base, Var stride, Purpose purpose) {
      */
     public record Section(Var root, Var start, Var bytes) implements Purpose {}
 
-    static Workspace of(Purpose purpose, Names names) {
-        return new Workspace(names.variable("workspace", Type.PTR), names.variable("stride", Type.I64), purpose);
+    static Workspace of(Purpose purpose, int sharers, Names names) {
+        return new Workspace(names.variable("workspace", Type.PTR), names.variable("stride", Type.I64), sharers, purpose);
     }
 
     List<Var> parameters() {
@@ -40,7 +42,12 @@ public record Workspace(Var base, Var stride, Purpose purpose) {
                 : List.of(base, stride);
     }
 
-    Expr of(Expr thread) {
-        return new Expr.Offset(base, Exprs.mul(thread, stride));
+    /** The part of the thread that asks. */
+    Expr own(Group group) {
+        return part(Exprs.binary(BinaryOp.UDIV, group.globalThread(), sharers));
+    }
+
+    Expr part(Expr number) {
+        return new Expr.Offset(base, Exprs.mul(number, stride));
     }
 }

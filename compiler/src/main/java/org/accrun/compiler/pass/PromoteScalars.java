@@ -1,5 +1,7 @@
 package org.accrun.compiler.pass;
 
+import java.util.function.Predicate;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -41,8 +43,16 @@ public final class PromoteScalars {
     private final Names names;
     private final Map<Var, TreeMap<Long, Var>> objects = new LinkedHashMap<>();
 
-    private PromoteScalars(Names names) {
+    private final int mostParts;
+
+    private PromoteScalars(int mostParts, Names names) {
+        this.mostParts = mostParts;
         this.names = names;
+    }
+
+    /** Promotes what it can of the local arrays that {@code wanted} accepts, with up to so many elements in each. */
+    public static List<Stmt> locals(List<Stmt> body, Predicate<Var> wanted, int mostParts, Names names) {
+        return new PromoteScalars(mostParts, names).promote(body, List.of(), wanted).body();
     }
 
     /**
@@ -51,25 +61,25 @@ public final class PromoteScalars {
      * @param hostObjects variables that hold the address of a scalar or pointer of the host
      */
     public static Promoted run(List<Stmt> body, Collection<Var> hostObjects, Names names) {
-        PromoteScalars pass = new PromoteScalars(names);
-        hostObjects.forEach(object -> pass.objects.put(object, new TreeMap<>()));
+        return new PromoteScalars(MAX_PARTS, names).promote(body, hostObjects, _ -> true);
+    }
+
+    private Promoted promote(List<Stmt> body, Collection<Var> hostObjects, Predicate<Var> wanted) {
+        hostObjects.forEach(object -> objects.put(object, new TreeMap<>()));
         Map<Var, Integer> assignments = Stmts.assignmentCounts(body);
         Trees.visit(body, stmt -> {
             if (stmt instanceof Stmt.Allocate s
                     && s.bytes() instanceof Expr.Const
-                    && assignments.getOrDefault(s.target(), 0) == 1) {
-                pass.objects.put(s.target(), new TreeMap<>());
+                    && assignments.getOrDefault(s.target(), 0) == 1 && wanted.test(s.target())) { objects.put(s.target(), new TreeMap<>());
             }
         });
-        List<Stmt> split = Trees.rewrite(body, stmt -> List.of(pass.splitChosenLoad(stmt)));
-        Trees.visit(split, pass::survey);
+        List<Stmt> split = Trees.rewrite(body, stmt -> List.of(splitChosenLoad(stmt))); Trees.visit(split, this::survey);
         List<Part> parts = new ArrayList<>();
         for (Var object : hostObjects) {
-            pass.objects
-                    .getOrDefault(object, new TreeMap<>())
+            objects.getOrDefault(object, new TreeMap<>())
                     .forEach((offset, variable) -> parts.add(new Part(object, offset, variable)));
         }
-        return new Promoted(Trees.rewrite(split, pass::rewrite), parts);
+        return new Promoted(Trees.rewrite(split, this::rewrite), parts);
     }
 
     /** {@code std::max} and its like choose between two addresses, and then load. */
@@ -144,7 +154,7 @@ public final class PromoteScalars {
                         place.offset(), _ -> names.variable(place.object().name(), type))
                 .type();
         if (held.bytes() != type.bytes()
-                || parts.size() > MAX_PARTS
+                || parts.size() > mostParts
                 || (before != null && before.getKey() + before.getValue().type().bytes() > place.offset())
                 || (after != null && after < place.offset() + type.bytes())) {
             objects.remove(place.object());

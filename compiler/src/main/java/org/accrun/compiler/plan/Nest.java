@@ -200,6 +200,11 @@ public final class Nest {
         return prepared.functionAddresses().keySet();
     }
 
+    /** The bytes, in hexadecimal, of the small constants that variables of the host's frame point to. */
+    public Map<Var, String> tables() {
+        return prepared.tables();
+    }
+
     public PointerRoots roots() {
         return roots;
     }

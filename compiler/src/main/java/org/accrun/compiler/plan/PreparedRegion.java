@@ -1,5 +1,7 @@
 package org.accrun.compiler.plan;
 
+import java.util.HashMap;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,6 +38,7 @@ public final class PreparedRegion {
     private final Var deviceType = names.variable("device_type", Type.I32);
     private final List<Var> addresses = new ArrayList<>();
     private final Map<Var, Integer> functionAddresses = new LinkedHashMap<>();
+    private final Map<Var, String> tables = new HashMap<>();
     private final List<Part> parts = new ArrayList<>();
     private final List<Function> functions;
     private final List<Stmt> body;
@@ -106,6 +109,9 @@ public final class PreparedRegion {
                 functionAddresses.put(address, i);
             } else if (address != null && symbol.variable() != null) {
                 addresses.add(address);
+                if (!symbol.contents().isEmpty()) {
+                    tables.put(address, symbol.contents());
+                }
                 uses.add(new RegionFacts.Use(symbol.variable(), i, false, false, false, null));
             }
         }
@@ -176,6 +182,10 @@ public final class PreparedRegion {
     /** Whether it has operations that are atomic only as long as no two iterations meet in them. */
     public boolean hasWideAtomics() {
         return wideAtomics;
+    }
+
+    Map<Var, String> tables() {
+        return tables;
     }
 
     Names names() {

@@ -1,5 +1,7 @@
 package org.accrun.compiler.schedule;
 
+import java.util.Optional;
+
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,17 +25,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Band {
     private static final int WARP = 32;
+    private static final int LONGEST_SLANT = 1 << 28;
 
     private Band() {}
 
     /** The band, outermost first; empty if there is none. */
     public static List<Stmt.For> find(Parallelism parallelism) {
+        return find(parallelism, false);
+    }
+
+    /** The same, which with {@code mayLean} can have one {@link Slant}. */
+    static List<Stmt.For> find(Parallelism parallelism, boolean mayLean) {
         Nest nest = parallelism.nest();
         List<Stmt.For> band = new ArrayList<>();
         Stmt.For top = nest.top();
         boolean skipped = false;
         for (Stmt.For loop = top;
-                top != null && loop != null && isRectangular(loop, parallelism);
+                top != null && loop != null && (isRectangular(loop, parallelism) || (mayLean && isSlanted(loop, band, parallelism)));
                 loop = next(loop, parallelism)) {
             if (!band.isEmpty() && onlyContends(loop, parallelism)) {
                 break;
@@ -42,8 +50,7 @@ public final class Band {
                     && nest.member(top).inMemory().containsAll(nest.member(loop).inMemory())
                     && (!skipped || parallelism.isParallelAcross(loop, band))) {
                 band.add(loop);
-            } else if (canMoveInside(loop, nest)
-                    && nest.scalars(top).lastValues().isEmpty()) {
+            } else if (isRectangular(loop, parallelism) && canMoveInside(loop, nest) && nest.scalars(top).lastValues().isEmpty()) {
                 skipped = true;
             } else {
                 break;
@@ -89,6 +96,23 @@ public final class Band {
                 && !Exprs.reads(loop.to(), assigned);
     }
 
+    /** Whether the loop makes a long triangle with one of a band that has none yet. */
+    private static boolean isSlanted(Stmt.For loop, List<Stmt.For> band, Parallelism parallelism) {
+        List<Var> indices = band.stream().map(Stmt.For::index).toList();
+        Set<Var> assigned = Trees.assigned(parallelism.nest().body());
+        indices.forEach(assigned::remove);
+        return parallelism.isReached(loop)
+                && parallelism.scope(loop).hasKnownTrips()
+                && parallelism.scope(loop).maxTrips() >= WARP
+                && parallelism.scope(loop).maxTrips() <= LONGEST_SLANT
+                && !Exprs.reads(loop.from(), assigned)
+                && !Exprs.reads(loop.to(), assigned)
+                && !Exprs.loads(loop.from())
+                && !Exprs.loads(loop.to())
+                && Slant.of(parallelism.nest(), indices).isEmpty()
+                && Slant.of(loop, indices).isPresent();
+    }
+
     private static boolean canMoveInside(Stmt.For loop, Nest nest) {
         CarriedScalars scalars = nest.scalars(loop);
         Stmt.For top = Objects.requireNonNull(nest.top());
@@ -123,9 +147,10 @@ public final class Band {
         return inner;
     }
 
-    /** The loops of the nest with these indices, in the same order. */
+    /** The loops of the nest with these indices, in the same order. Those of a triangle cover the box around it. */
     public static List<Stmt.For> loops(Nest nest, List<Var> indices) {
-        return indices.stream().map(nest::loop).toList();
+        Optional<Slant> slant = Slant.of(nest, indices);
+        return indices.stream().map(nest::loop).map(loop -> slant.map(side -> side.boxed(loop, nest)).orElse(loop)).toList();
     }
 
     /** What one point of the band runs: the nest without those loops. */

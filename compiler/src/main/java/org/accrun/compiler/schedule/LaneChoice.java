@@ -17,6 +17,7 @@ import org.accrun.compiler.plan.Parallelism;
 /** Decides whether several threads should share each iteration of the band, and which of its loops. */
 final class LaneChoice {
     private static final int MIN_TRIPS = 8;
+    private static final int UNROLLED_TRIPS = 16;
     private static final int WARP = 32;
 
     /** This leaves a warp four neighbouring columns, which in {@code double} fill a sector. */
@@ -24,6 +25,9 @@ final class LaneChoice {
 
     /** With fewer threads than this on each unit, memory's latency is not hidden. */
     private static final int BUSY_THREADS = 256;
+
+    /** How many elements of a row a lane keeps; twice as many at the most. */
+    private static final int KEPT = 16;
 
     private final Parallelism parallelism;
     private final Nest nest;
@@ -62,7 +66,12 @@ final class LaneChoice {
     boolean isPreferred(boolean staged) {
         boolean starved =
                 items < (double) BUSY_THREADS * target.units() && trips >= WARP && !(staged && scattersAWarp());
-        return isPossible() && (starved || sectorsWithLanes() * 1.5 < sectorsWithout());
+        return isPossible() && (starved || (!areShort() && sectorsWithLanes() * 1.5 < sectorsWithout()));
+    }
+
+    /** One thread does better with such loops: it unrolls them, makes wide accesses, and needs no other's results. */
+    private boolean areShort() {
+        return laneLoops.stream().map(parallelism::scope).allMatch(scope -> scope.hasKnownTrips() && scope.maxTrips() <= UNROLLED_TRIPS);
     }
 
     /** Whether the loops walk down columns, of which there are enough to give each unit a warp. */
@@ -89,11 +98,17 @@ final class LaneChoice {
         if (!isPossible()) {
             return List.of();
         }
-        int largest = Math.min(Scheduler.GROUP_SIZE, Integer.highestOneBit(target.maxGroupSize()));
+        int usual = Math.min(Scheduler.GROUP_SIZE, Integer.highestOneBit(target.maxGroupSize()));
+        // A row that several loops walk stays in the lanes' registers, or at least in the unit's cache, if they are many.
+        boolean walkedAgain = laneLoops.stream().filter(loop -> parallelism.scope(loop).hasKnownTrips()).count() > 1;
+        int largest = walkedAgain && target.warpSize() > 0
+                ? Math.max(usual, Scheduler.powerOfTwoAtLeast(trips / (2 * KEPT), Integer.highestOneBit(target.maxGroupSize())))
+                : usual;
+        int forReuse = walkedAgain ? Scheduler.powerOfTwoAtLeast(trips / KEPT, largest) : 1;
         int forTraffic = Scheduler.powerOfTwoAtLeast(trips / 8, WARP);
         int forThreads =
                 Scheduler.powerOfTwoAtLeast(Math.min(trips, 4.0 * BUSY_THREADS * target.units() / items), largest);
-        int wanted = scattersAWarp() ? COLUMN_LANES : Math.max(forTraffic, forThreads);
+        int wanted = scattersAWarp() ? COLUMN_LANES : Math.max(forReuse, Math.max(forTraffic, forThreads));
         int likeliest = Math.max(wanted, needsWholeGroup ? 2 * WARP : 4);
         boolean barriers = laneLoops.stream().anyMatch(loop -> Trees.any(loop.body(), Stmts::writes))
                 || nest.has(Stmt.Allocate.class::isInstance)
@@ -104,7 +119,7 @@ final class LaneChoice {
                 .map(lanes -> Math.min(lanes, largest))
                 .distinct()
                 .<Schedule>mapToObj(lanes ->
-                        new Schedule.Lanes(band, shared, lanes, needsWholeGroup ? lanes : largest, barriers, wide))
+                        new Schedule.Lanes(band, shared, lanes, needsWholeGroup ? lanes : Math.max(lanes, usual), barriers, wide))
                 .toList();
     }
 

@@ -16,6 +16,10 @@ public sealed interface Schedule {
 
     int groupSize();
 
+    default List<Bins> bins() {
+        return List.of();
+    }
+
     /** A few words that tell it from the other schedules of its nest. */
     String describe();
 

@@ -1,5 +1,7 @@
 package org.accrun.compiler.schedule;
 
+import java.util.Optional;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -64,6 +66,10 @@ final class TileChoice {
                 || !fits(0, shape.width() * shape.repeats())
                 || !fits(1, shape.rows())
                 || !fits(2, shape.planes()));
+        if (bins.isEmpty() && isHeavy()) {
+            boolean few = Scheduler.iterations(parallelism, order) < 512.0 * target.units();
+            shapes.addFirst(new Shape(1, 1, 1, 1, 64, few ? 64 : 128));
+        }
         shapes.add(new Shape(1, 1, 1, 1, acrossRows.isEmpty() ? 64 : 16, 256));
         shapes.add(new Shape(1, 1, 1, 1, 128, 128));
         Stream<Schedule> plain = shapes.stream()
@@ -75,7 +81,7 @@ final class TileChoice {
     }
 
     private Stream<Schedule> turned() {
-        if (acrossRows.isEmpty() || !isJammable() || trips(0) < 64 || trips(1) < 64 || target.maxGroupSize() < 256) {
+        if (acrossRows.isEmpty() || !isJammable() || parallelism.worksInCopies() || trips(0) < 64 || trips(1) < 64 || target.maxGroupSize() < 256) {
             return Stream.of();
         }
         Nest nest = parallelism.nest();
@@ -168,10 +174,21 @@ final class TileChoice {
     /** Whether running several iterations in step is right and pays: the body is short and waits for memory. */
     boolean isJammable() {
         List<Stmt> point = point();
-        return !parallelism.worksInCopies()
-                && Stmts.size(point) <= MAX_JAMMED_STATEMENTS
+        return (!parallelism.worksInCopies() || reducesArrays()) && Stmts.size(point) <= MAX_JAMMED_STATEMENTS
                 && Band.isPlain(point)
                 && !Trees.any(point, Stmts::isLoop);
+    }
+
+    /** Small groups leave fewer registers of a unit unused where a thread needs many, and spread few threads more evenly. */
+    private boolean isHeavy() {
+        List<Stmt> point = point();
+        return !reducesArrays()
+                && (Stmts.size(point) > MAX_JAMMED_STATEMENTS || Trees.any(point, stmt -> Stmts.isLoop(stmt) || stmt instanceof Stmt.Allocate));
+    }
+
+    private boolean reducesArrays() {
+        Nest nest = parallelism.nest();
+        return !nest.member(Objects.requireNonNull(nest.top())).inMemory().isEmpty();
     }
 
     /** As many iterations as fill one access with the widest element that is contiguous. */
@@ -191,9 +208,10 @@ final class TileChoice {
         }
         LoopScope first = parallelism.scope(order.get(0));
         LoopScope second = parallelism.scope(order.get(1));
+        Optional<Slant> slant = Slant.of(parallelism.nest(), order.stream().map(Stmt.For::index).toList())
+                .filter(side -> side.outer().equals(order.get(1).index()));
         return touches.stream()
-                .filter(touch -> Traffic.isContiguous(touch, second)
-                        && touch.stride(first).orElse(0) != 0)
+                .filter(touch -> slant.map(side -> side.outerStride(touch, parallelism)).orElse(touch.stride(second)).orElse(0) == touch.type().bytes() && touch.stride(first).orElse(0) != 0)
                 .map(Touch::access)
                 .collect(Collectors.toSet());
     }

@@ -1,5 +1,7 @@
 package org.accrun.frontend.lift;
 
+import org.accrun.frontend.llvm.ConstantBytes;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -122,7 +124,7 @@ public final class ProgramLifter {
                     plain,
                     _ -> new Program.HostSymbol(
                             plain,
-                            module.global(name).map(GlobalVariables::describe).orElse(null)));
+                            module.global(name).map(GlobalVariables::describe).orElse(null), module.global(name).map(global -> ConstantBytes.of(global, module)).orElse("")));
             return new Expr.Symbol(plain);
         }
 

@@ -140,23 +140,23 @@ final class Variant {
 
     /** Returns how many of the groups there is room for. */
     private int provideWorkspaces(int groups, Footprint footprint, Launch launch) {
-        long perThread = 0;
+        int groupSize = lowered.main().kernel().groupSize();
+        long perGroup = 0;
         // Cores that wrote to one pair of cache lines would take turns.
         int unit = launch.device().target().hasGroups() ? 16 : 128;
         for (Workspace workspace : lowered.workspaces()) {
             long stride = (Math.max(1, bytes(workspace.purpose(), footprint, launch)) + unit - 1) & -unit;
             frame.set(workspace.stride(), stride);
-            perThread += stride;
+            perGroup += stride * (groupSize / workspace.sharers());
         }
-        int groupSize = lowered.main().kernel().groupSize();
         int granted = Math.clamp(
-                WORKSPACE_BYTES / (perThread * groupSize),
+                WORKSPACE_BYTES / perGroup,
                 1,
                 Math.min(groups, RESIDENT_GROUPS * launch.device().target().units()));
         long threads = (long) granted * groupSize;
         frame.set(lowered.threads(), threads);
         for (Workspace workspace : lowered.workspaces()) {
-            frame.set(workspace.base(), launch.scratch(threads * frame.get(workspace.stride())));
+            frame.set(workspace.base(), launch.scratch(threads / workspace.sharers() * frame.get(workspace.stride())));
         }
         return granted;
     }

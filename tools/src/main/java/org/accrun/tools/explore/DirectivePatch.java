@@ -68,7 +68,7 @@ final class DirectivePatch {
     private static String loopClause(Trial trial) {
         Schedule schedule = trial.schedule();
         List<Stmt.For> loops =
-                Band.find(trial.parallelism()).subList(0, schedule.band().size());
+                Band.find(trial.parallelism()).stream().limit(schedule.band().size()).toList();
         boolean tight = IntStream.range(0, loops.size())
                 .allMatch(i ->
                         loops.get(i).source().position().line() == trial.nest().line() + i);

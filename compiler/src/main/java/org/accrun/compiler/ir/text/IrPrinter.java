@@ -61,6 +61,9 @@ public final class IrPrinter {
         if (symbol.variable() != null) {
             hostVariable(symbol.variable(), symbol.name());
         }
+        if (!symbol.contents().isEmpty()) {
+            out.string(" holding ", symbol.contents());
+        }
         out.put("\n");
     }
 
