@@ -101,7 +101,7 @@ final class Boxes {
                         resize(Group.INDEX, box.type()),
                         count,
                         resize(Group.COUNT, box.type()),
-                        Stmts.concat(locate, slant == null ? body : List.of(Stmts.when(isTouched(), body))))));
+                        Stmts.concat(locate, body))));
     }
 
     /** How many iterations a thread has in a box. They are numbered along the first axis first. */
@@ -148,8 +148,9 @@ final class Boxes {
         return inside(this::lowest, this::highest);
     }
 
-    private Expr isTouched() {
-        return IntStream.range(0, sides.size())
+    /** Whether any of the box does. No barrier should depend on this, since PoCL gets those in branches wrong. */
+    Expr isTouched() {
+        return slant == null ? TRUE : IntStream.range(0, sides.size())
                 .mapToObj(i -> not(less(highest(i), lowest(i))))
                 .reduce(inside(this::highest, this::lowest), Exprs::and);
     }

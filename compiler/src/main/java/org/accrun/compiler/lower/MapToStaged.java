@@ -92,18 +92,20 @@ final class MapToStaged {
                 names);
         List<Stmt> body = new ArrayList<>(jam.begin());
         body.add(whereTheyExist(jam, contraction.before(), _ -> List.of()));
-        body.addAll(Stmts.concat(fetch(from), publish(i32(0))));
-        Var stretches = names.define("", binary(BinaryOp.UDIV, sub(to, from), schedule.depth()), body);
+        body.add(Stmts.when(boxes.isTouched(), fetch(from)));
+        body.addAll(publish(i32(0)));
+        Var trips = names.define("", new Expr.Select(boxes.isTouched(), sub(to, from), i32(0)), body);
+        Var stretches = names.define("", binary(BinaryOp.UDIV, trips, schedule.depth()), body);
         Var stretch = names.variable("stretch", Type.I32);
         // A load whose use lay in the next iteration would be moved there by NVIDIA's assembler, and then waited for.
         List<Stmt> whole = fetch(add(from, mul(add(stretch, 1), schedule.depth())));
         whole.add(steps(jam, stretch, i32(schedule.depth())));
         whole.addAll(publish(add(stretch, 1)));
         body.add(Stmts.repeat(stretch, stretches, whole));
-        Var rest = names.define("", binary(BinaryOp.UREM, sub(to, from), schedule.depth()), body);
+        Var rest = names.define("", binary(BinaryOp.UREM, trips, schedule.depth()), body);
         body.add(steps(jam, stretches, rest));
         body.add(new Stmt.Barrier());
-        body.add(whereTheyExist(jam, contraction.after(), jam::end));
+        body.add(Stmts.when(boxes.isTouched(), List.of(whereTheyExist(jam, contraction.after(), jam::end))));
         return boxes.forEach(body);
     }
 

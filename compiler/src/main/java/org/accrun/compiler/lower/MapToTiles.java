@@ -30,12 +30,11 @@ final class MapToTiles {
             return boxes.forEach(withTurns(point, turns, boxes, group, names));
         }
         if (!schedule.turned()) {
-            return boxes.forEach(box(point, boxes, schedule.acrossRows(), names));
+            return boxes.forEach(List.of(Stmts.when(boxes.isTouched(), box(point, boxes, schedule.acrossRows(), names))));
         }
         TurnedLoads turned = new TurnedLoads(ExpandAddresses.run(point.body()), schedule.acrossRows(), boxes, group, names);
-        List<Stmt> whole = turned.around(box(point.with(turned.point()), boxes, Set.of(), names));
-        // Beyond a slant there may be no memory to load.
-        return boxes.forEach(List.of(new Stmt.If(boxes.isWhollyInside(), whole, inTurn(names.relabel(point.body()), boxes, names))));
+        List<Stmt> edge = List.of(Stmts.when(boxes.isTouched(), inTurn(names.relabel(point.body()), boxes, names)));
+        return boxes.forEach(turned.around(box(point.with(turned.point()), boxes, Set.of(), names), edge));
     }
 
     /** Each iteration keeps its own variables, also at an edge, since its updates wait in them. */

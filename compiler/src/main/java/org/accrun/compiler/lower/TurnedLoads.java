@@ -1,6 +1,7 @@
 package org.accrun.compiler.lower;
 
 import static org.accrun.compiler.ir.Exprs.add;
+import static org.accrun.compiler.ir.Exprs.and;
 import static org.accrun.compiler.ir.Exprs.binary;
 import static org.accrun.compiler.ir.Exprs.element;
 import static org.accrun.compiler.ir.Exprs.mul;
@@ -58,12 +59,13 @@ final class TurnedLoads {
         return point;
     }
 
-    /** One box, of which {@code body} runs the points. */
-    List<Stmt> around(List<Stmt> body) {
-        List<Stmt> out = new ArrayList<>(fetch);
-        out.addAll(publish);
+    /** One box, of which {@code body} runs the points. {@code edge} does where a slant cuts it, beyond which may lie no memory. */
+    List<Stmt> around(List<Stmt> body, List<Stmt> edge) {
+        List<Stmt> out = new ArrayList<>();
+        Expr whole = and(boxes.isTouched(), boxes.isWhollyInside());
+        out.add(Stmts.when(whole, Stmts.concat(fetch, publish)));
         out.add(new Stmt.Barrier());
-        out.addAll(body);
+        out.add(new Stmt.If(whole, body, edge));
         out.add(new Stmt.Barrier());
         return out;
     }

@@ -1,7 +1,5 @@
 package org.accrun.compiler.emit.c;
 
-import org.accrun.compiler.ir.Stmts;
-
 import java.util.ArrayList;
 import java.util.List;
 import org.accrun.compiler.ir.BinaryOp;
@@ -61,8 +59,6 @@ public final class PoclLoops {
                 body.addFirst(new Stmt.If(never, List.of(new Stmt.Break(s.label())), List.of()));
                 yield new Stmt.Loop(s.label(), body, s.source());
             }
-            // It also takes all threads to go the first one's way from such a branch's last barrier to the next.
-            case Stmt.If s when hasBarrier(List.of(s)) -> Trees.mapBodies(s, body -> Stmts.concat(body, List.of(new Stmt.Barrier())));
             default -> stmt;
         };
     }
