@@ -53,7 +53,7 @@ final class Group {
         List<Member> waiting =
                 members.stream().filter(member -> member.waitingAt != null).toList();
         List<Member> shuffling = waiting.stream()
-                .filter(member -> member.waitingAt instanceof Stmt.Shuffle)
+                .filter(member -> member.waitingAt instanceof Stmt.Shuffle || (member.waitingAt instanceof Stmt.Barrier barrier && barrier.warp()))
                 .toList();
         if (fault == null && !shuffling.isEmpty()) {
             shuffling.forEach(Member::receive);
@@ -120,7 +120,7 @@ final class Group {
         }
 
         private void receive() {
-            int partner = number ^ ((Stmt.Shuffle) Objects.requireNonNull(waitingAt)).distance();
+            int partner = number ^ (waitingAt instanceof Stmt.Shuffle shuffle ? shuffle.distance() : 0);
             if (partner < members.size() && waitsWith(members.get(partner))) {
                 received = members.get(partner).offered;
             } else {

@@ -66,8 +66,15 @@ public sealed interface Stmt {
     /** A reduction clause of the compute construct itself. It stands at the top level of a region, and does nothing. */
     record Reduces(Reduction reduction) implements Stmt {}
 
-    /** Waits for every thread of the group, and makes their stores visible to each other. Only kernels have these. */
-    record Barrier() implements Stmt {}
+    /**
+     * Waits for every thread of the group, or only of the {@code warp}, and makes their stores visible to each other. Only
+     * kernels have these.
+     */
+    record Barrier(boolean warp) implements Stmt {
+        public Barrier() {
+            this(false);
+        }
+    }
 
     /**
      * Receives the {@code value} of the thread whose index is this one's xor {@code distance}. Every thread of the warp

@@ -1,5 +1,9 @@
 package org.accrun.compiler.launch;
 
+import java.util.Optional;
+import org.accrun.compiler.schedule.Slant;
+
+import org.accrun.compiler.analysis.Affine;
 import java.util.List;
 import java.util.Objects;
 import org.accrun.compiler.analysis.Affine;
@@ -19,10 +23,13 @@ public final class Grid {
 
     /** The scheduler is that of the proof's sample, or of one with nearly its sizes. */
     public Grid(Schedule schedule, Scheduler scheduler, Proof proof) {
+        // A triangle is about as wide as it is long.
+        Optional<Slant> slant = Slant.of(scheduler.parallelism().nest(), schedule.band());
         List<LoopScope> band = !proof.drifts()
                 ? List.of()
                 : schedule.band().stream()
-                        .map(index -> Objects.requireNonNull(proof.range().loop(index)))
+                        .map(index -> slant.filter(side -> side.inner().equals(index)).map(Slant::outer).orElse(index))
+.map(index -> Objects.requireNonNull(proof.range().loop(index)))
                         .toList();
         this.schedule = schedule;
         this.coordinates = proof.coordinates();

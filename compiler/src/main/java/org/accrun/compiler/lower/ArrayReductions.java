@@ -47,7 +47,7 @@ final class ArrayReductions {
     /** With fewer copies the turns take longer than memory does. */
     private static final int FEWEST_COPIES = 16;
 
-    private static final int MOST_DEFERRED = 48;
+    
 
     /** For a section whose size only the launch knows. What lies beyond is updated in main memory. */
     private static final int BIN_BYTES = 16 * 1024;
@@ -103,7 +103,7 @@ final class ArrayReductions {
             Var root = roots.iterator().next();
             if (Offsets.past(reduction.address(), root) instanceof Expr start && reduction.element() != Type.F80) {
                 sections.computeIfAbsent(root, _ -> new ArrayList<>())
-                        .add(new ReducedSection(reduction, root, folded.apply(start), folded.apply(reduction.count())));
+                        .add(new ReducedSection(reduction, root, folded.apply(start), folded.apply(reduction.count()), nest.objectBytes(root)));
             } else {
                 refused.addAll(roots);
             }
@@ -190,13 +190,13 @@ final class ArrayReductions {
         return schedule instanceof Schedule.Tiles tiles
                 && !tiles.turned()
                 && !Trees.any(point, stmt -> Stmts.isLoop(stmt) && Trees.any(List.of(stmt), updates))
-                && count[0] * tiles.axes().stream().mapToInt(axis -> axis.width() * axis.repeats()).reduce(1, Math::multiplyExact) <= MOST_DEFERRED;
+                && count[0] <= Turns.MOST_WAITING;
     }
 
     private void inTurns(List<ReducedSection> sections, int count, Turns taken) {
         List<GroupCopies> copies = copies(sections, count);
-        point = updates(sections, (offset, value, apart) -> update(
-                        copies, offset, value, each -> taken.defer(each, each.section().within(offset), value, apart && copies.size() == 1)))
+        point = updates(sections, (offset, value, distance) -> update(
+                        copies, offset, value, each -> taken.defer(each, each.section().within(offset), value, copies.size() == 1 && each.section().isWhole() ? distance : 0)))
                 .orElseThrow();
     }
 
@@ -220,7 +220,7 @@ final class ArrayReductions {
         List<Stmt> chosen = outside;
         for (GroupCopies each : copies.reversed()) {
             if (each.section().type() == type) {
-                chosen = List.of(new Stmt.If(each.section().holds(offset), inside.apply(each), chosen));
+                chosen = List.of(new Stmt.If(each.section().isWhole() ? Exprs.TRUE : each.section().holds(offset), inside.apply(each), chosen));
             }
         }
         return chosen;

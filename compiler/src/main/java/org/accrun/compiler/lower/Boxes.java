@@ -138,6 +138,13 @@ final class Boxes {
                 .reduce(inside(i -> add(sides.get(i).first(), distance(first, i)), i -> add(sides.get(i).first(), distance(last, i))), Exprs::and);
     }
 
+    /** Whether each thread of this one's warp has an iteration, where they have one each and lie along the first axis. */
+    Expr existInWarp(int warp) {
+        Side side = sides.getFirst();
+        Expr lowest = sub(side.first(), resize(binary(BinaryOp.AND, Group.THREAD, warp - 1), side.first().type()));
+        return and(side.holds(lowest, add(lowest, warp - 1)), exist(0, 0));
+    }
+
     /** Whether the iteration that the band's indices name lies on the right side of a triangle's slant. */
     Expr isInside() {
         return slant == null ? TRUE : slant.holds(slant.outer(), slant.inner());

@@ -31,19 +31,15 @@ final class GroupCopies {
         this.array = group.array(section.reduction().name(), (int) bytesOfOne(section) * copies);
     }
 
-    /** A copy has one element to spare. */
     static long bytesOfOne(ReducedSection section) {
-        return (section.knownCount() + 1) * section.type().bytes();
+        return Math.max(1, section.knownCount()) * section.type().bytes();
     }
 
     ReducedSection section() {
         return section;
     }
 
-    /** The place of the spare element, which takes the updates that did not happen. */
-    Expr spare() {
-        return Exprs.i32(section.knownCount() * section.type().bytes());
-    }
+    
 
     /** The address in this thread's copy of what lies so many bytes into the section. */
     Expr cell(Expr within) {
@@ -58,7 +54,7 @@ final class GroupCopies {
     List<Stmt> clear() {
         Var cell = names.temporary(Type.I32);
         Stmt one = Stmts.store(Exprs.element(array, cell, section.type().bytes()), section.identity(0));
-        return List.of(Stmts.loop(cell, Group.THREAD, Exprs.i32((section.knownCount() + 1) * copies), Exprs.i32(group.size()), List.of(one)));
+        return List.of(Stmts.loop(cell, Group.THREAD, Exprs.i32(section.knownCount() * copies), Exprs.i32(group.size()), List.of(one)));
     }
 
     /** Combines the copies into the group's record. Each element starts at another copy, and so in another bank. */

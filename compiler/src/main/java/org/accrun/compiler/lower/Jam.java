@@ -1,5 +1,8 @@
 package org.accrun.compiler.lower;
 
+import org.accrun.compiler.ir.Exprs;
+import java.util.stream.Stream;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -73,12 +76,25 @@ final class Jam {
     List<Stmt> inStep(List<Stmt> part, java.util.function.Function<Access, List<Integer>> orderOf) {
         List<Stmt> out = new ArrayList<>();
         for (Stmt stmt : part) {
+            if (stmt instanceof Stmt.For loop && isAlike(loop)) {
+                Var index = names.like(loop.index());
+                copies.forEach(own -> own.put(loop.index(), index));
+                out.add(new Stmt.For(index, loop.from(), loop.to(), loop.step(), inStep(loop.body(), orderOf), loop.source()));
+                continue;
+            }
             Access access = stmt instanceof Stmt.Store s
                     ? s.access()
                     : stmt instanceof Stmt.Assign(Var _, Expr.Load load) ? load.access() : Access.INTERNAL;
             orderOf.apply(access).forEach(copy -> out.addAll(alone(List.of(stmt), copy)));
         }
         return out;
+    }
+
+    /** Whether all iterations can go through the loop together, and so share what it loads. */
+    private boolean isAlike(Stmt.For loop) {
+        return Stream.of(loop.from(), loop.to(), loop.step())
+                        .noneMatch(bound -> Exprs.reads(bound, varying) || Exprs.reads(bound, indices.getFirst().keySet()) || Exprs.loads(bound))
+                && !Trees.any(loop.body(), Stmts::hasEffect);
     }
 
     /** Part of the body, for one iteration. */

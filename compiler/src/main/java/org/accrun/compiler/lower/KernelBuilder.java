@@ -117,14 +117,8 @@ group.reserveExchanges(schedule instanceof Schedule.Lanes lanes ? lanes.lanes() 
         // A thread's copy is reached through a pointer that is chosen too.
         boolean copied = !copies.workspaces().isEmpty();
         mayPromise = !copied && !MergeableAccesses.existIn(nest);
-        point = copies.point();
-        if (ordersAccesses() && !copied) {
-            List<Stmt> deferred = arrays.turns() instanceof Turns turns ? turns.before() : List.of();
-            Set<Var> live = PointPasses.results(point, partials);
-            live.addAll(Trees.assigned(deferred));
-            point = passes.orderAccesses(point, live, mayPromise);
-        }
-        Point ready = new Point(messages.lower(point), partials, arrays.inStep() && !copied, arrays.turns());
+        Point plain = new Point(messages.lower(copies.point()), partials, arrays.inStep() && !copied, arrays.turns(), null);
+        Point ready = ordersAccesses() && !copied ? passes.orderAccesses(plain, mayPromise) : plain;
         List<Schedule.Bins> bins = Stream.concat(schedule.bins().stream(), arrays.bins().stream()).toList();
         return Stmts.concat(
                 copies.begin(),

@@ -1,5 +1,7 @@
 package org.accrun.compiler.lower;
 
+import java.util.Objects;
+
 import org.accrun.compiler.plan.Nest;
 
 import static org.accrun.compiler.ir.Exprs.*;
@@ -29,6 +31,12 @@ final class MapToTiles {
         if (point.turns() instanceof Turns turns) {
             return boxes.forEach(withTurns(point, turns, boxes, group, names));
         }
+        if (point.inWarps() instanceof List<Stmt> together) {
+            List<Stmt> indices = schedule.band().stream()
+                    .map(index -> Stmts.assign(index, Objects.requireNonNull(boxes.indices(0).get(index))))
+                    .toList();
+            return boxes.forEach(List.of(new Stmt.If(boxes.existInWarp(TurnedSteps.WARP), Stmts.concat(indices, together), inTurn(point.body(), boxes, names))));
+        }
         if (!schedule.turned()) {
             return boxes.forEach(List.of(Stmts.when(boxes.isTouched(), box(point, boxes, schedule.acrossRows(), names))));
         }
@@ -40,15 +48,20 @@ final class MapToTiles {
     /** Each iteration keeps its own variables, also at an edge, since its updates wait in them. */
     private static List<Stmt> withTurns(Point point, Turns turns, Boxes boxes, Group group, Names names) {
         Jam jam = jam(Stmts.concat(turns.before(), point.body()), point.partials(), boxes, names);
-        List<Stmt> out = Stmts.concat(jam.begin(), jam.inStep(turns.before(), _ -> jam.all()));
-        List<Stmt> singly = jam.all().stream()
-                .map(copy -> Stmts.when(boxes.exist(copy, copy), jam.alone(point.body(), copy)))
-                .toList();
-        out.addAll(boxes.iterations() == 1 || !point.inStep()
-                ? singly
-                : List.of(new Stmt.If(boxes.exist(0, boxes.iterations() - 1), jam.inStep(point.body(), _ -> jam.all()), singly)));
+        List<Stmt> out = new ArrayList<>(jam.begin());
+        int together = Math.min(boxes.iterations(), turns.mostIterations());
+        for (int first = 0; first < boxes.iterations(); first += together) {
+            List<Integer> some = jam.all().subList(first, first + together);
+            out.addAll(jam.inStep(turns.before(), _ -> some));
+            List<Stmt> singly = some.stream()
+                    .map(copy -> Stmts.when(boxes.exist(copy, copy), jam.alone(point.body(), copy)))
+                    .toList();
+            out.addAll(together == 1 || !point.inStep()
+                    ? singly
+                    : List.of(new Stmt.If(boxes.exist(first, some.getLast()), jam.inStep(point.body(), _ -> some), singly)));
+            out.add(turns.take(some.stream().flatMap(copy -> jam.alone(turns.updates(), copy).stream()).toList(), group));
+        }
         jam.all().forEach(copy -> out.addAll(jam.end(copy)));
-        out.add(turns.take(jam.all().stream().flatMap(copy -> jam.alone(turns.updates(), copy).stream()).toList(), group));
         return out;
     }
 

@@ -1,5 +1,8 @@
 package org.accrun.compiler.lower;
 
+import org.accrun.compiler.schedule.Slant;
+import java.util.function.UnaryOperator;
+
 import org.accrun.compiler.schedule.Band;
 import org.accrun.compiler.pass.BatchSteps;
 import java.util.Collections;
@@ -93,14 +96,37 @@ final class PointPasses {
     }
 
     /** Orders a GPU's loads and stores. Without {@code promised} its compiler takes any two pointers to overlap. */
-    List<Stmt> orderAccesses(List<Stmt> point, Set<Var> results, boolean promised) {
-        List<Stmt> body = ExpandAddresses.run(point);
-        body = ReuseAccesses.run(body, locations(body), names);
-        if (specialisation.schedule() instanceof Schedule.Tiles) {
-            body = BatchSteps.run(body, results, locations(body), names);
+    Point orderAccesses(Point point, boolean promised) {
+        Set<Var> results = point.results();
+        List<Stmt> expanded = ExpandAddresses.run(point.body());
+        List<Stmt> body = ReuseAccesses.run(expanded, locations(expanded), names);
+        if (nest.loops().size() == specialisation.schedule().band().size()) {
+            return point.with(promised ? body : hoisted(body));
         }
-        boolean hadLoops = nest.loops().size() > specialisation.schedule().band().size();
-        return promised && !hadLoops ? body : HoistLoads.run(body, locations(body), BYTES_IN_FLIGHT, names);
+        if (!(specialisation.schedule() instanceof Schedule.Tiles tiles)) {
+            return point.with(hoisted(body));
+        }
+        Locations locations = locations(body);
+        Set<Var> band = Set.copyOf(tiles.band());
+        TurnedSteps turned = new TurnedSteps(body, tiles.band().getFirst(), locations, names);
+        List<Stmt> best = hoisted(BatchSteps.run(body, results, band, hasWholeWarps(tiles) ? turned::turn : UnaryOperator.identity(), locations, names));
+        if (!turned.isUsed()) {
+            return point.with(best);
+        }
+        List<Stmt> plain = hoisted(BatchSteps.run(body, results, band, UnaryOperator.identity(), locations, names));
+        return new Point(plain, point.partials(), point.inStep(), point.turns(), names.relabel(best));
+    }
+
+    private List<Stmt> hoisted(List<Stmt> body) {
+        return HoistLoads.run(body, locations(body), BYTES_IN_FLIGHT, names);
+    }
+
+    /** Whether each warp takes one run of neighbouring iterations. */
+    private boolean hasWholeWarps(Schedule.Tiles tiles) {
+        return target.warpSize() == TurnedSteps.WARP
+                && tiles.axes().getFirst().threads() >= TurnedSteps.WARP
+                && tiles.iterations() == 1
+                && Slant.of(nest, tiles.band()).isEmpty();
     }
 
     Locations locations(List<Stmt> body) {

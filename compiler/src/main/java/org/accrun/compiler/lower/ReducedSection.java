@@ -19,8 +19,9 @@ import org.accrun.compiler.ir.Var;
  *
  * @param start its offset from the root
  * @param count its elements
+ * @param objectBytes the size of all that the root can reach, or 0 if that is not known
  */
-record ReducedSection(Reduction.InMemory reduction, Var root, Expr start, Expr count) {
+record ReducedSection(Reduction.InMemory reduction, Var root, Expr start, Expr count, long objectBytes) {
     Type type() {
         return reduction.element();
     }
@@ -33,6 +34,11 @@ record ReducedSection(Reduction.InMemory reduction, Var root, Expr start, Expr c
     /** How far an offset from the root lies past the section's start. */
     Expr within(Expr offset) {
         return FoldConstants.fold(Exprs.sub(offset, start));
+    }
+
+    /** Whether no access through the root can miss it. */
+    boolean isWhole() {
+        return objectBytes > 0 && knownCount() * type().bytes() == objectBytes && Exprs.isConstant(start, 0);
     }
 
     Expr holds(Expr offset) {

@@ -5,7 +5,9 @@ import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
@@ -17,31 +19,38 @@ import org.accrun.compiler.ir.Var;
  * in turn, which needs no atomic operation and keeps their order.
  */
 final class Turns {
+    /** How many values may wait in a thread's registers. */
+    static final int MOST_WAITING = 40;
+
+    /**
+     * Updates that all happen or none, and whose loads can be under way together.
+     *
+     * @param place how far into the section the first lies, or -1 if it has not happened
+     * @param values by how far they lie past the first
+     */
+    private record Batch(GroupCopies into, Var place, Map<Long, Var> values) {}
+
     private final int copies;
     private final Names names;
     private final List<Stmt> before = new ArrayList<>();
-    private final List<Stmt> updates = new ArrayList<>();
-
-    /** Those of the latest updates, which are apart. They follow all their loads, so that those are under way together. */
-    private final List<Stmt> stores = new ArrayList<>();
+    private final List<Batch> batches = new ArrayList<>();
 
     Turns(int copies, Names names) {
         this.copies = copies;
         this.names = names;
     }
 
-    /** What stands in for an update. */
-    List<Stmt> defer(GroupCopies into, Expr within, Expr value, boolean apart) {
-        Var place = names.define("place", into.spare(), before);
-        Var pending = names.define("pending", into.section().identity(0), before);
-        if (!apart) {
-            updates.addAll(stores);
-            stores.clear();
+    /** What stands in for an update. With a {@code distance} other than 0, it joins the latest batch. */
+    List<Stmt> defer(GroupCopies into, Expr within, Expr value, long distance) {
+        List<Stmt> out = new ArrayList<>();
+        if (distance == 0) {
+            batches.add(new Batch(into, names.define("place", Exprs.i32(-1), before), new LinkedHashMap<>()));
+            out.add(Stmts.assign(batches.getLast().place(), Exprs.resize(within, Type.I32)));
         }
-        List<Stmt> update = into.section().update(into.cell(place), pending, names);
-        updates.add(update.getFirst());
-        stores.addAll(update.subList(1, update.size()));
-        return List.of(Stmts.assign(place, Exprs.resize(within, Type.I32)), Stmts.assign(pending, value));
+        Var waiting = names.define("waiting", into.section().identity(0), before);
+        batches.getLast().values().put(distance, waiting);
+        out.add(Stmts.assign(waiting, value));
+        return out;
     }
 
     /** What each iteration starts with, whether or not it exists. */
@@ -49,9 +58,25 @@ final class Turns {
         return before;
     }
 
+    /** How many iterations' updates may wait at a time. */
+    int mostIterations() {
+        return Integer.highestOneBit(Math.max(1, MOST_WAITING / Math.max(1, before.size())));
+    }
+
     /** The updates of one iteration. */
     List<Stmt> updates() {
-        return Stmts.concat(updates, stores);
+        List<Stmt> out = new ArrayList<>();
+        for (Batch batch : batches) {
+            List<Stmt> loads = new ArrayList<>();
+            List<Stmt> rest = new ArrayList<>();
+            batch.values().forEach((distance, value) -> {
+                List<Stmt> update = batch.into().section().update(batch.into().cell(Exprs.add(batch.place(), distance)), value, names);
+                loads.add(update.getFirst());
+                rest.addAll(update.subList(1, update.size()));
+            });
+            out.add(Stmts.when(Exprs.less(Exprs.i32(-1), batch.place()), Stmts.concat(loads, rest)));
+        }
+        return out;
     }
 
     /** Has each thread of the group run the statements in its turn. */

@@ -1,5 +1,7 @@
 package org.accrun.compiler.lower;
 
+import java.util.Objects;
+
 import java.util.ArrayList;
 import org.accrun.compiler.ir.BinaryOp;
 import java.util.BitSet;
@@ -27,8 +29,11 @@ import org.accrun.compiler.ir.Var;
 final class Updates {
     /** What stands in for an update. */
     interface Replacement {
-        /** {@code apart} tells that the element differs from those of all updates since the last for which it was false. */
-        List<Stmt> of(Expr offset, Expr value, boolean apart);
+        /**
+         * A {@code distance} other than 0 is that from the element of the latest update which had 0. The two then always
+         * happen together, and the updates between them have other elements.
+         */
+        List<Stmt> of(Expr offset, Expr value, long distance);
     }
 
     private final Var root;
@@ -69,8 +74,8 @@ final class Updates {
                 if (locations.mayMeet(location, recent)) {
                     recent.clear();
                 }
-                out.addAll(replacement.of(offset, store.value(), !recent.isEmpty()));
                 recent.add(location);
+                out.addAll(replacement.of(offset, store.value(), constant(location) - constant(recent.getFirst())));
             } else if (stmt instanceof Stmt.Assign load) {
                 int end = end(body, i, load.target(), location);
                 complete &= end >= 0 && !ends.get(end);
@@ -78,11 +83,15 @@ final class Updates {
                 // What would have been stored is then just what is to be combined.
                 out.add(Stmts.assign(load.target(), Operators.identity(operator, location.type()).getFirst()));
             }
-            if (!Trees.bodies(stmt).isEmpty() || (Trees.target(stmt) instanceof Var target && recent.stream().anyMatch(each -> each.reads(Set.of(target))))) {
+            if (Stmts.jumpsOut(List.of(stmt)) || Trees.any(List.of(stmt), Stmt.Trap.class::isInstance) || !Trees.bodies(stmt).isEmpty() || (Trees.target(stmt) instanceof Var target && recent.stream().anyMatch(each -> each.reads(Set.of(target))))) {
                 recent.clear();
             }
         }
         return out;
+    }
+
+    private static long constant(Locations.Location location) {
+        return Objects.requireNonNull(location.value()).constant();
     }
 
     /** The position of the store that ends the update which a load starts, or -1. */

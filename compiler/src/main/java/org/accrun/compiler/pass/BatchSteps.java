@@ -1,5 +1,7 @@
 package org.accrun.compiler.pass;
 
+import java.util.function.UnaryOperator;
+
 import java.util.ArrayList;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
@@ -26,8 +28,11 @@ import org.accrun.compiler.ir.Var;
  * memory takes whole cache lines. Addresses should be {@link ExpandAddresses expanded}.
  */
 public final class BatchSteps {
-    private static final int MOST_STEPS = 16;
-    private static final int MOST_STATEMENTS = 400;
+    private static final int MOST_STEPS = 32;
+    private static final int MOST_STATEMENTS = 512;
+
+    /** A stride of no more bytes than this walks along memory. */
+    private static final int NEAR = 64;
 
     /** What a batch loads; twice as much where it walks along memory. */
     private static final int BYTES = 128;
@@ -44,14 +49,28 @@ public final class BatchSteps {
     private final Map<Polynomial, Expr> strides = new LinkedHashMap<>();
 
     private Locations.@Nullable Location contiguous;
+    private boolean walksAlong;
 
-    private BatchSteps(Stmt.For loop, Locations locations, Names names) {
+    /** The variables whose values differ from thread to thread. */
+    private final Set<Var> own;
+
+    private UnaryOperator<List<Stmt>> finish;
+
+    private BatchSteps(Stmt.For loop, Set<Var> own, UnaryOperator<List<Stmt>> finish, Locations locations, Names names) {
         this.loop = loop;
+        this.own = own;
+        this.finish = finish;
         this.locations = locations;
         this.names = names;
     }
 
-    public static List<Stmt> run(List<Stmt> body, Set<Var> results, Locations locations, Names names) {
+    /**
+     * Batches the loops of a point.
+     *
+     * @param band the indices that tell the point from those of other threads
+     * @param together gets each batch that all threads run alike
+     */
+    public static List<Stmt> run(List<Stmt> body, Set<Var> results, Set<Var> band, UnaryOperator<List<Stmt>> together, Locations locations, Names names) {
         Liveness liveness = Liveness.of(body, results);
         Set<Var> computed = Trees.assigned(body);
         Map<Var, List<Stmt>> batched = new HashMap<>();
@@ -64,7 +83,11 @@ public final class BatchSteps {
                     && !Exprs.reads(loop.from(), computed)
                     && !Exprs.reads(loop.to(), computed)
                     && !Trees.any(loop.body(), inner -> !(inner instanceof Stmt.Assign || inner instanceof Stmt.Store || inner instanceof Stmt.If))) {
-                batched.put(loop.index(), new BatchSteps(loop, locations, names).batch(liveness.after(loop)));
+                Set<Var> own = new HashSet<>(computed);
+                own.addAll(band);
+                own.remove(loop.index());
+                boolean alike = body.contains(loop) && !Exprs.reads(loop.from(), band) && !Exprs.reads(loop.to(), band);
+                batched.put(loop.index(), new BatchSteps(loop, own, alike ? together : UnaryOperator.identity(), locations, names).batch(liveness.after(loop)));
             }
         });
         return Trees.rewrite(body, stmt -> stmt instanceof Stmt.For loop ? batched.getOrDefault(loop.index(), List.of(stmt)) : List.of(stmt));
@@ -77,10 +100,11 @@ public final class BatchSteps {
         int steps = bytes == 0
                 ? 0
                 : Integer.highestOneBit(Math.min(
-                        Math.min(MOST_STEPS, MOST_STATEMENTS / Stmts.size(loop.body())),
-                        (contiguous == null ? BYTES : 2 * BYTES) / bytes));
+                        Math.min(walksAlong ? MOST_STEPS : MOST_STEPS / 2, MOST_STATEMENTS / Stmts.size(loop.body())),
+                        (walksAlong ? 2 * BYTES : BYTES) / bytes));
         Expr trips = FoldConstants.fold(Exprs.binary(BinaryOp.SUB, loop.to(), loop.from()));
-        if (steps < 2 || (trips instanceof Expr.Const few && few.bits() < 2L * steps)) {
+        steps = trips instanceof Expr.Const few ? (int) Math.min(steps, Long.highestOneBit(few.bits() / 2)) : steps;
+        if (steps < 2) {
             return List.of(loop);
         }
         Type type = loop.index().type();
@@ -97,6 +121,9 @@ public final class BatchSteps {
             out.addAll(steps(Exprs.add(start, batches * steps), (int) (count.bits() - head) % steps, live));
             return out;
         }
+        if (strides.keySet().stream().anyMatch(stride -> stride.reads(own))) {
+            finish = UnaryOperator.identity();
+        }
         Expr safe = strides.values().stream().reduce(Exprs.less(loop.from(), loop.to()), Exprs::and);
         Var batches = names.define("", new Expr.Select(safe, Exprs.binary(BinaryOp.UDIV, trips, steps), Exprs.constant(type, 0)), out);
         out.add(Stmts.repeat(batch, batches, steps(Exprs.add(Exprs.mul(batch, steps), loop.from()), steps, live)));
@@ -110,9 +137,13 @@ public final class BatchSteps {
             return;
         }
         Polynomial stride = stride(location);
-        if (stride.equals(Polynomial.of(0)) || stride.reads(Set.of(loop.index()))) {
+        // What all threads load alike is in the cache.
+        if (stride.equals(Polynomial.of(0)) || stride.reads(Set.of(loop.index())) || !location.reads(own)) {
             return;
         }
+        walksAlong |= stride.isConstant()
+                && Math.abs(stride.constant()) <= NEAR
+                && location.roots().stream().noneMatch(own::contains);
         if (stride.isConstant()
                 && Math.abs(stride.constant()) == location.type().bytes()
                 && locations.isAligned(locations.at(at(location, loop.from()), location.type()))
@@ -153,6 +184,6 @@ public final class BatchSteps {
         List<Stmt> unrolled = UnrollLoops.run(
                 List.of(Stmts.repeat(step, Exprs.constant(step.type(), count), body)), live, (_, _) -> Integer.MAX_VALUE, names);
         Locations apart = locations.assuming(strides.keySet());
-        return HoistLoads.run(ReuseAccesses.run(unrolled, apart, names), apart, Integer.MAX_VALUE, names);
+        return finish.apply(HoistLoads.run(ReuseAccesses.run(unrolled, apart, names), apart, Integer.MAX_VALUE, names));
     }
 }

@@ -1,5 +1,10 @@
 package org.accrun.compiler.plan;
 
+import org.accrun.compiler.ir.HostVariable;
+
+import org.accrun.compiler.analysis.Drift;
+import org.accrun.compiler.analysis.Stride;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -203,6 +208,13 @@ public final class Nest {
     /** The bytes, in hexadecimal, of the small constants that variables of the host's frame point to. */
     public Map<Var, String> tables() {
         return prepared.tables();
+    }
+
+    /** The size of the array or struct whose address a root is; 0 if it is none, or only the launch knows. */
+    public long objectBytes(Var root) {
+        return variable(root) >= 0 && prepared.facts().variables().get(variable(root)).variable() instanceof HostVariable object && object.kind() == HostVariable.Kind.AGGREGATE
+                ? object.bytes()
+                : 0;
     }
 
     public PointerRoots roots() {

@@ -51,6 +51,11 @@ public sealed interface Schedule {
         /** First the one along which neighbouring threads lie. */
         List<Axis> axes();
 
+        /** How many a thread takes in a box. */
+        default int iterations() {
+            return axes().stream().mapToInt(axis -> axis.width() * axis.repeats()).reduce(1, Math::multiplyExact);
+        }
+
         @Override
         default List<Var> band() {
             return axes().stream().map(Axis::index).toList();

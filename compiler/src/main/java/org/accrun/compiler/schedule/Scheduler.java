@@ -42,7 +42,7 @@ public final class Scheduler {
     public Scheduler(Parallelism parallelism, Target target) {
         this.parallelism = parallelism;
         this.target = target;
-        this.band = Band.find(parallelism);
+        this.band = Band.find(parallelism, target.hasGroups());
     }
 
     public Parallelism parallelism() {
@@ -206,13 +206,19 @@ public final class Scheduler {
         boolean gathers = !parallelism.nest().outputs().isEmpty();
         int perUnit = schedule instanceof Schedule.Tiles tiles && !tiles.bins().isEmpty()
                 ? GROUPS_PER_UNIT / 3
-                : gathers ? GROUPS_PER_UNIT : Integer.MAX_VALUE;
+                : reducesArrays() ? GROUPS_PER_UNIT / 2 : gathers ? GROUPS_PER_UNIT : Integer.MAX_VALUE;
         return Math.min(1 << 30, (long) perUnit * target.units());
     }
 
     public static int groups(long shares, long most) {
         // All groups then take the same number of turns, or nearly.
         return (int) (shares <= most ? shares : Math.ceilDiv(shares, Math.ceilDiv(shares, most)));
+    }
+
+    private boolean reducesArrays() {
+        return target.hasGroups()
+                && !band.isEmpty()
+                && !parallelism.nest().member(band.getFirst()).inMemory().isEmpty();
     }
 
     private long shares(Schedule schedule) {

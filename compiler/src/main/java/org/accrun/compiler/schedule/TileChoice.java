@@ -1,5 +1,7 @@
 package org.accrun.compiler.schedule;
 
+import java.util.OptionalLong;
+
 import java.util.Optional;
 
 import java.util.ArrayList;
@@ -27,6 +29,7 @@ final class TileChoice {
 
     private static final int MAX_WIDTH = 4;
     private static final int MAX_JAMMED_STATEMENTS = 80;
+    private static final int SHARED_LOADS = 64;
 
     /** How many threads a unit must get before any takes more than one iteration. */
     private static final int THREADS_PER_UNIT = 2048;
@@ -61,7 +64,7 @@ final class TileChoice {
     List<Schedule> candidates(List<Schedule.Bins> bins, boolean wide) {
         double spare = isJammable() ? Scheduler.iterations(parallelism, order) / target.units() / THREADS_PER_UNIT : 1;
         List<Shape> shapes =
-                new ArrayList<>(shapes(width(), !parallelism.nest().outputs().isEmpty() || !bins.isEmpty()));
+                new ArrayList<>(shapes(width(), !parallelism.nest().outputs().isEmpty() || !bins.isEmpty() || reducesArrays()));
         shapes.removeIf(shape -> shape.width() * shape.repeats() * shape.rows() * shape.planes() > spare
                 || !fits(0, shape.width() * shape.repeats())
                 || !fits(1, shape.rows())
@@ -69,6 +72,12 @@ final class TileChoice {
         if (bins.isEmpty() && isHeavy()) {
             boolean few = Scheduler.iterations(parallelism, order) < 512.0 * target.units();
             shapes.addFirst(new Shape(1, 1, 1, 1, 64, few ? 64 : 128));
+        }
+        if (sharesLoads()) {
+            double many = Scheduler.iterations(parallelism, order) / target.units() / THREADS_PER_UNIT;
+            shapes.addAll(0, Stream.of(new Shape(1, 2, 1, 1, 256, 256), new Shape(1, 4, 1, 1, 128, 128), new Shape(1, 2, 1, 1, 128, 128))
+                    .filter(shape -> shape.repeats() <= many && fits(0, shape.repeats() * shape.across()))
+                    .toList());
         }
         shapes.add(new Shape(1, 1, 1, 1, acrossRows.isEmpty() ? 64 : 16, 256));
         shapes.add(new Shape(1, 1, 1, 1, 128, 128));
@@ -177,6 +186,22 @@ final class TileChoice {
         return (!parallelism.worksInCopies() || reducesArrays()) && Stmts.size(point) <= MAX_JAMMED_STATEMENTS
                 && Band.isPlain(point)
                 && !Trees.any(point, Stmts::isLoop);
+    }
+
+    /** Whether a short body loops over a table that all iterations load alike, so that several in step need fewer loads. */
+    private boolean sharesLoads() {
+        List<Stmt> point = point();
+        LoopScope along = parallelism.scope(order.getFirst());
+        double shared = touches.stream()
+                .filter(touch -> touch.kind() == Touch.Kind.READ && touch.stride(along).equals(OptionalLong.of(0)))
+                .mapToDouble(touch -> Traffic.repetitions(touch.scope()))
+                .sum();
+        return (!parallelism.worksInCopies() || reducesArrays())
+                && Stmts.size(point) <= MAX_JAMMED_STATEMENTS
+                && Band.isPlain(point)
+                && !Trees.any(point, stmt -> stmt instanceof Stmt.Loop
+                        || (stmt instanceof Stmt.For loop && parallelism.isReached(loop) && !parallelism.scope(loop).isRectangular()))
+                && shared >= SHARED_LOADS * Scheduler.iterations(parallelism, order);
     }
 
     /** Small groups leave fewer registers of a unit unused where a thread needs many, and spread few threads more evenly. */

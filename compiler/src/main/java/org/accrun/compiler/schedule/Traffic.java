@@ -32,7 +32,7 @@ final class Traffic {
         return loop.hasKnownTrips() ? loop.maxTrips() : Footprint.GUESSED_TRIPS;
     }
 
-    private static double repetitions(@Nullable LoopScope scope) {
+    static double repetitions(@Nullable LoopScope scope) {
         return scope == null ? 1 : trips(scope) * repetitions(scope.parent());
     }
 

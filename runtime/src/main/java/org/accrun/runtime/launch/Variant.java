@@ -25,7 +25,7 @@ final class Variant {
     private static final int HOST_RECORDS_OF_GPU = 2;
 
     /** More groups than this do not run on a unit at once, so their workspaces would only take room. */
-    private static final int RESIDENT_GROUPS = 8;
+    private static final int RESIDENT_GROUPS = 16;
 
     private static final long WORKSPACE_BYTES = 256L << 20;
     private static final long MAX_THREAD_BYTES = 1L << 32;

@@ -123,9 +123,9 @@ public enum Dialect {
         return pick("static __device__ ", "static ");
     }
 
-    /** Told how few threads a unit may be left with, NVIDIA's assembler spends registers on starting loads early. */
-    String kernelPrefix(int groupSize, boolean hungry) {
-        String resident = hungry ? ", " + Math.max(1, 512 / groupSize) : "";
+    /** {@code threads} are those that a unit is to have room for, or 0. */
+    String kernelPrefix(int groupSize, int threads) {
+        String resident = threads > 0 ? ", " + Math.max(1, threads / groupSize) : "";
         return pick(
                 "extern \"C\" __global__ void __launch_bounds__(" + groupSize + resident + ")",
                 "__kernel __attribute__((reqd_work_group_size(" + groupSize + ", 1, 1))) void");

@@ -74,7 +74,7 @@ final class KernelWriter {
             parameters.add(parameterType(parameter, barriers) + " " + expressions.text(variable));
             given.put(variable, variable.type().isPointer() ? parameter.alignment() : 1);
         }
-        text.append('\n').append(dialect.kernelPrefix(kernel.groupSize(), Unrolling.holdsLargeTile(kernel.body())));
+        text.append('\n').append(dialect.kernelPrefix(kernel.groupSize(), Residency.threads(kernel)));
         text.append(' ').append(entry).append(parameters).append(" {\n");
         for (Kernel.Array array : kernel.arrays()) {
             writeArray(array, expressions);

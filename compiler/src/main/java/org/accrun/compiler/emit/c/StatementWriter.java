@@ -94,7 +94,7 @@ final class StatementWriter {
             case Stmt.Continue s -> jump(s.label(), "continue;", starts);
             case Stmt.Call s -> call(s);
             case Stmt.Return s -> line(s.value() == null ? "return;" : "return " + expressions.text(s.value()) + ";");
-            case Stmt.Barrier _ -> line(dialect.barrier());
+            case Stmt.Barrier s -> line(s.warp() ? "__syncwarp();" : dialect.barrier());
             case Stmt.Shuffle s -> shuffle(s);
             case Stmt.Reduces _ -> {}
             case Stmt.Allocate _, Stmt.Print _, Stmt.Trap _ ->

@@ -7,11 +7,11 @@ import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 
-/** Says which counted loops are unrolled in full. A private array stays in registers only if its loops are. */
+/** Says which counted loops the device's compiler is to unroll in full. */
 final class Unrolling {
     private static final int MOST_TRIPS = 64;
     private static final int MOST_STATEMENTS = 256;
-    private static final int MOST_STATEMENTS_FOR_ARRAY = 8192;
+    
 
     /** The steps of a staged tile, unrolled, let loads from the group's memory run ahead of the arithmetic. */
     private static final int MOST_STATEMENTS_FOR_TILE = 2048;
@@ -27,7 +27,7 @@ final class Unrolling {
         }
         long size = trips * unrolledSize(loop.body());
         return size <= MOST_STATEMENTS
-                || (size <= MOST_STATEMENTS_FOR_ARRAY && uses(Type.PRIVATE_PTR, loop.body()))
+                
                 || (size <= MOST_STATEMENTS_FOR_TILE && uses(Type.GROUP_PTR, loop.body()));
     }
 

@@ -63,7 +63,7 @@ final class StatementReader {
             case "print" -> new Stmt.Print(in.string(), arguments(), in.position());
             case "trap" -> new Stmt.Trap(in.string(), in.position());
             case "reduction" -> new Stmt.Reduces(reduction());
-            case "barrier" -> new Stmt.Barrier();
+            case "barrier" -> new Stmt.Barrier(!in.atEndOfStatement() && in.take("warp"));
             default -> throw in.error("a statement cannot start with '" + keyword + "'");
         };
     }

@@ -88,7 +88,7 @@ final class StatementWriter {
                 out.position(s.position());
             }
             case Stmt.Reduces s -> reduction(s.reduction());
-            case Stmt.Barrier _ -> out.put("barrier");
+            case Stmt.Barrier s -> out.put(s.warp() ? "barrier warp" : "barrier");
             case Stmt.Shuffle s -> {
                 value("shuffle ", s.value());
                 out.put(", ", s.distance());
