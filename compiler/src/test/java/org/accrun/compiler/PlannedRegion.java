@@ -1,5 +1,10 @@
 package org.accrun.compiler;
 
+import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.lower.Workspace;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -137,16 +142,31 @@ public final class PlannedRegion {
         return state.contents();
     }
 
+    public Lowered lower(Schedule schedule, Target target) {
+        List<Kernel.Parameter> pointers = nest().pointers().stream()
+                .map(root -> new Kernel.Parameter(root, 16, !nest().writes(root), true))
+                .toList();
+        return KernelBuilder.build(nest(), new Specialisation(schedule, Map.of(), pointers, List.of()), target);
+    }
+
     /** The same after its kernels have run with so many groups. */
     public List<String> actual(Schedule schedule, Target target, int groups) {
-        Lowered lowered =
-                KernelBuilder.build(nest(), new Specialisation(schedule, Map.of(), List.of(), List.of()), target);
+        Lowered lowered = lower(schedule, target);
         State state = new State();
         state.run(before);
+        long threads = (long) groups * schedule.groupSize();
+        state.values.put(lowered.threads(), threads);
+        for (Workspace workspace : lowered.workspaces()) {
+            state.values.put(workspace.stride(), 4L * elements);
+            state.values.put(workspace.base(), state.memory.allocate(threads / workspace.sharers() * 4 * elements));
+        }
         int recordBytes = lowered.results().recordBytes();
         state.values.put(lowered.results().buffer(), state.memory.allocate((long) groups * recordBytes));
         state.values.put(lowered.results().condensed(), state.memory.allocate(recordBytes));
         state.launch(lowered.main(), groups);
+        if (lowered.merge() != null) {
+            state.launch(lowered.merge(), 1);
+        }
         if (recordBytes > 0) {
             state.values.put(lowered.records(), (long) groups);
             if (groups > 2) {
