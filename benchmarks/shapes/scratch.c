@@ -6,15 +6,15 @@ static float *air, *heat;
 
 static void batch(int steps) {
     int rows = columns / width * levels;
-    float *flux = malloc(levels * sizeof *flux), *row = malloc(width * sizeof *row);
+    float flux[levels], row[width];
     while (steps--) {
-#pragma acc parallel loop private(flux[0:levels]) present(air[0:levels * columns], heat[0:levels * columns])
+#pragma acc parallel loop private(flux) present(air[0:levels * columns], heat[0:levels * columns])
         for (int c = 0; c < columns; c++) {
             float down = 1, up = 0;
             for (int k = 0; k < levels; k++) flux[k] = down = 0.9f * down + 0.1f * air[k * columns + c];
             for (int k = levels - 1; k >= 0; k--) heat[k * columns + c] = up = 0.5f * (up + flux[k]);
         }
-#pragma acc parallel loop gang private(row[0:width]) present(air[0:levels * columns], heat[0:levels * columns])
+#pragma acc parallel loop gang private(row) present(air[0:levels * columns], heat[0:levels * columns])
         for (int r = 0; r < rows; r++) {
 #pragma acc loop vector
             for (int i = 0; i < width; i++) row[i] = heat[r * width + i] * heat[r * width + i];
@@ -22,7 +22,6 @@ static void batch(int steps) {
             for (int i = 0; i < width; i++) air[r * width + i] = 0.25f + 0.5f * row[width - 1 - i] + 0.125f * row[i / 2];
         }
     }
-    free(flux), free(row);
 }
 
 int main(int argc, char **argv) {

@@ -14,10 +14,11 @@ __global__ void clear(int *level, int n) {
 }
 
 __global__ void expand(const int *__restrict__ first, const int *__restrict__ edges, int *level, int *more, int depth, int n) {
-    int v = blockIdx.x * blockDim.x + threadIdx.x;
+    int v = blockIdx.x * blockDim.x + threadIdx.x, found = 0;
     if (v < n && level[v] == depth)
         for (int e = first[v], end = first[v + 1]; e < end; e++)
-            if (level[edges[e]] < 0) level[edges[e]] = depth + 1, *more = 1;
+            if (level[edges[e]] < 0) level[edges[e]] = depth + 1, found = 1;
+    if (__syncthreads_or(found) && threadIdx.x == 0) *more = 1;
 }
 
 static void batch(int steps) {

@@ -113,12 +113,23 @@ final class PointPasses {
         if (!turned.isUsed()) {
             return point.with(best);
         }
-        List<Stmt> plain = hoisted(BatchSteps.run(body, results, band, UnaryOperator.identity(), locations, names));
+        List<Stmt> plain = fillsItsWarps(tiles.axes().getFirst())
+                ? body
+                : hoisted(BatchSteps.run(body, results, band, UnaryOperator.identity(), locations, names));
         return new Point(plain, point.partials(), point.inStep(), point.turns(), names.relabel(best));
     }
 
     private List<Stmt> hoisted(List<Stmt> body) {
         return HoistLoads.run(body, locations(body), BYTES_IN_FLIGHT, names);
+    }
+
+    /** Whether no warp lies across the edge, so that the code for one which does is not worth compiling well. */
+    private boolean fillsItsWarps(Schedule.Axis axis) {
+        Stmt.For loop = nest.loop(axis.index());
+        return folded(loop.from()) instanceof Expr.Const from
+                && folded(loop.to()) instanceof Expr.Const to
+                && (from.bits() & (axis.alignment() - 1)) == 0
+                && (to.bits() - from.bits()) % TurnedSteps.WARP == 0;
     }
 
     /** Whether each warp takes one run of neighbouring iterations. */
