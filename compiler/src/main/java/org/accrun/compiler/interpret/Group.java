@@ -2,7 +2,6 @@ package org.accrun.compiler.interpret;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
@@ -53,7 +52,8 @@ final class Group {
         List<Member> waiting =
                 members.stream().filter(member -> member.waitingAt != null).toList();
         List<Member> shuffling = waiting.stream()
-                .filter(member -> member.waitingAt instanceof Stmt.Shuffle || (member.waitingAt instanceof Stmt.Barrier barrier && barrier.warp()))
+                .filter(member -> member.waitingAt instanceof Stmt.Shuffle
+                        || (member.waitingAt instanceof Stmt.Barrier barrier && barrier.warp()))
                 .toList();
         if (fault == null && !shuffling.isEmpty()) {
             shuffling.forEach(Member::receive);

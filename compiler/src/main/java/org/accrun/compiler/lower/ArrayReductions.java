@@ -1,33 +1,33 @@
 package org.accrun.compiler.lower;
 
-import org.accrun.compiler.ir.Access;
 import java.util.ArrayList;
-import org.accrun.compiler.ir.AtomicOp;
-import org.accrun.compiler.pass.ExpandAddresses;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Exprs;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.accrun.compiler.ir.Names;
-import org.accrun.compiler.plan.Nest;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.accrun.compiler.pass.Offsets;
-import org.accrun.compiler.analysis.Operators;
 import java.util.Optional;
-import org.accrun.compiler.analysis.PointerRoots;
-import java.util.function.Predicate;
-import org.accrun.compiler.ir.Reduction;
-import org.accrun.compiler.schedule.Schedule;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.accrun.compiler.analysis.Operators;
+import org.accrun.compiler.analysis.PointerRoots;
+import org.accrun.compiler.ir.Access;
+import org.accrun.compiler.ir.AtomicOp;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Names;
+import org.accrun.compiler.ir.Reduction;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
-import java.util.function.UnaryOperator;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.pass.ExpandAddresses;
+import org.accrun.compiler.pass.Offsets;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.schedule.Schedule;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the fastest place for each array or struct that a nest reduces. In the order of preference:
@@ -47,8 +47,6 @@ final class ArrayReductions {
     /** With fewer copies the turns take longer than memory does. */
     private static final int FEWEST_COPIES = 16;
 
-    
-
     /** For a section whose size only the launch knows. What lies beyond is updated in main memory. */
     private static final int BIN_BYTES = 16 * 1024;
 
@@ -67,7 +65,8 @@ final class ArrayReductions {
     private boolean inStep = true;
 
     /** {@code results} are the variables that outlast the point, and {@code folded} puts in the constant inputs. */
-    ArrayReductions(Nest nest, Schedule schedule, List<Stmt> point, Set<Var> results, UnaryOperator<Expr> folded, Group group) {
+    ArrayReductions(
+            Nest nest, Schedule schedule, List<Stmt> point, Set<Var> results, UnaryOperator<Expr> folded, Group group) {
         this.schedule = schedule;
         this.group = group;
         this.names = nest.names();
@@ -75,12 +74,13 @@ final class ArrayReductions {
         this.point = point;
         this.left = new ArrayList<>(of(nest, schedule));
         Map<Var, List<ReducedSection>> dynamic = new LinkedHashMap<>();
-        sections(nest, folded).forEach((root, sections) -> Offsets.of(this.point, root, names).ifPresent(normal -> {
-            this.point = ExpandAddresses.run(normal);
-            if (!inVariables(sections) && schedule.groupSize() > 1 && areUniform(root, sections)) {
-                dynamic.put(root, sections);
-            }
-        }));
+        sections(nest, folded)
+                .forEach((root, sections) -> Offsets.of(this.point, root, names).ifPresent(normal -> {
+                    this.point = ExpandAddresses.run(normal);
+                    if (!inVariables(sections) && schedule.groupSize() > 1 && areUniform(root, sections)) {
+                        dynamic.put(root, sections);
+                    }
+                }));
         if (!dynamic.isEmpty()) {
             place(dynamic);
         }
@@ -90,7 +90,8 @@ final class ArrayReductions {
     static List<Reduction.InMemory> of(Nest nest, Schedule schedule) {
         return nest.top() instanceof Stmt.For top && !schedule.band().isEmpty()
                 ? nest.member(top).inMemory().stream()
-                        .filter(reduction -> nest.roots().of(reduction.address()).stream().anyMatch(nest::writes))
+                        .filter(reduction ->
+                                nest.roots().of(reduction.address()).stream().anyMatch(nest::writes))
                         .toList()
                 : List.of();
     }
@@ -103,7 +104,12 @@ final class ArrayReductions {
             Var root = roots.iterator().next();
             if (Offsets.past(reduction.address(), root) instanceof Expr start && reduction.element() != Type.F80) {
                 sections.computeIfAbsent(root, _ -> new ArrayList<>())
-                        .add(new ReducedSection(reduction, root, folded.apply(start), folded.apply(reduction.count()), nest.objectBytes(root)));
+                        .add(new ReducedSection(
+                                reduction,
+                                root,
+                                folded.apply(start),
+                                folded.apply(reduction.count()),
+                                nest.objectBytes(root)));
             } else {
                 refused.addAll(roots);
             }
@@ -113,9 +119,16 @@ final class ArrayReductions {
     }
 
     private boolean inVariables(List<ReducedSection> sections) {
-        boolean[] suits = {sections.stream().allMatch(section -> section.knownCount() >= 0)
-                && sections.stream().mapToLong(ReducedSection::knownCount).sum() + partials.size() <= MOST_IN_REGISTERS};
-        Offsets.visit(point, sections.getFirst().root(), (offset, type) -> suits[0] &= sections.stream().allMatch(section -> ReducedVariables.suits(section, offset, type)));
+        boolean[] suits = {
+            sections.stream().allMatch(section -> section.knownCount() >= 0)
+                    && sections.stream().mapToLong(ReducedSection::knownCount).sum() + partials.size()
+                            <= MOST_IN_REGISTERS
+        };
+        Offsets.visit(
+                point,
+                sections.getFirst().root(),
+                (offset, type) -> suits[0] &=
+                        sections.stream().allMatch(section -> ReducedVariables.suits(section, offset, type)));
         for (ReducedSection section : suits[0] ? sections : List.<ReducedSection>of()) {
             ReducedVariables variables = new ReducedVariables(section, names);
             point = variables.redirect(point);
@@ -141,15 +154,18 @@ final class ArrayReductions {
     }
 
     private void place(Map<Var, List<ReducedSection>> dynamic) {
-        List<ReducedSection> all = dynamic.values().stream().flatMap(List::stream).toList();
+        List<ReducedSection> all =
+                dynamic.values().stream().flatMap(List::stream).toList();
         long copies = all.stream().anyMatch(section -> section.knownCount() < 0 || section.knownCount() > group.room())
                 ? 0
-                : Long.highestOneBit(group.room() / all.stream().mapToLong(GroupCopies::bytesOfOne).sum());
+                : Long.highestOneBit(group.room()
+                        / all.stream().mapToLong(GroupCopies::bytesOfOne).sum());
         if (copies >= group.size()) {
             dynamic.values().forEach(this::inOwnCopies);
             return;
         }
-        dynamic.values().removeIf(sections -> updates(sections, (_, _, _) -> List.of()).isEmpty());
+        dynamic.values()
+                .removeIf(sections -> updates(sections, (_, _, _) -> List.of()).isEmpty());
         boolean exact = all.stream().allMatch(section -> section.type().isInteger() && atomicOp(section) != null);
         if (!exact && copies >= FEWEST_COPIES && canWait(dynamic.keySet())) {
             Turns taken = new Turns((int) copies, names);
@@ -169,16 +185,33 @@ final class ArrayReductions {
     private void inOwnCopies(List<ReducedSection> sections) {
         List<GroupCopies> copies = copies(sections, group.size());
         Var root = sections.getFirst().root();
-        Optional<List<Stmt>> updated = updates(sections, (offset, value, _) -> update(
-                copies, offset, value, each -> each.section().update(each.cell(each.section().within(offset)), value, names)));
+        Optional<List<Stmt>> updated = updates(
+                sections,
+                (offset, value, _) -> update(
+                        copies,
+                        offset,
+                        value,
+                        each -> each.section().update(each.cell(each.section().within(offset)), value, names)));
         inStep &= updated.isPresent();
         point = updated.orElseGet(() -> Trees.rewrite(point, stmt -> {
-            Expr address = stmt instanceof Stmt.Store s ? s.address() : stmt instanceof Stmt.Assign(Var _, Expr.Load load) ? load.address() : null;
+            Expr address = stmt instanceof Stmt.Store s
+                    ? s.address()
+                    : stmt instanceof Stmt.Assign(Var _, Expr.Load load) ? load.address() : null;
             if (address == null || !(Offsets.past(address, root) instanceof Expr offset)) {
                 return List.of(stmt);
             }
-            Type type = stmt instanceof Stmt.Store s ? s.value().type() : ((Stmt.Assign) stmt).target().type();
-            return choice(copies, offset, type, List.of(stmt), each -> Offsets.relocate(List.of(stmt), root, (_, _) -> each.cell(each.section().within(offset))));
+            Type type = stmt instanceof Stmt.Store s
+                    ? s.value().type()
+                    : ((Stmt.Assign) stmt).target().type();
+            return choice(
+                    copies,
+                    offset,
+                    type,
+                    List.of(stmt),
+                    each -> Offsets.relocate(
+                            List.of(stmt),
+                            root,
+                            (_, _) -> each.cell(each.section().within(offset))));
         }));
     }
 
@@ -195,13 +228,24 @@ final class ArrayReductions {
 
     private void inTurns(List<ReducedSection> sections, int count, Turns taken) {
         List<GroupCopies> copies = copies(sections, count);
-        point = updates(sections, (offset, value, distance) -> update(
-                        copies, offset, value, each -> taken.defer(each, each.section().within(offset), value, copies.size() == 1 && each.section().isWhole() ? distance : 0)))
+        point = updates(
+                        sections,
+                        (offset, value, distance) -> update(
+                                copies,
+                                offset,
+                                value,
+                                each -> taken.defer(
+                                        each,
+                                        each.section().within(offset),
+                                        value,
+                                        copies.size() == 1 && each.section().isWhole() ? distance : 0)))
                 .orElseThrow();
     }
 
     private List<GroupCopies> copies(List<ReducedSection> sections, int count) {
-        List<GroupCopies> copies = sections.stream().map(section -> new GroupCopies(section, count, group, names)).toList();
+        List<GroupCopies> copies = sections.stream()
+                .map(section -> new GroupCopies(section, count, group, names))
+                .toList();
         copies.forEach(each -> begin.addAll(each.clear()));
         begin.add(new Stmt.Barrier());
         finish.add(new Stmt.Barrier());
@@ -210,17 +254,33 @@ final class ArrayReductions {
     }
 
     /** An update outside all sections is made where the program makes it. */
-    private List<Stmt> update(List<GroupCopies> copies, Expr offset, Expr value, java.util.function.Function<GroupCopies, List<Stmt>> inside) {
-        ReducedSection like = copies.stream().map(GroupCopies::section).filter(section -> section.type() == value.type()).findFirst().orElseThrow();
-        return choice(copies, offset, value.type(), like.update(new Expr.Offset(like.root(), offset), value, names), inside);
+    private List<Stmt> update(
+            List<GroupCopies> copies,
+            Expr offset,
+            Expr value,
+            java.util.function.Function<GroupCopies, List<Stmt>> inside) {
+        ReducedSection like = copies.stream()
+                .map(GroupCopies::section)
+                .filter(section -> section.type() == value.type())
+                .findFirst()
+                .orElseThrow();
+        return choice(
+                copies, offset, value.type(), like.update(new Expr.Offset(like.root(), offset), value, names), inside);
     }
 
     private static List<Stmt> choice(
-            List<GroupCopies> copies, Expr offset, Type type, List<Stmt> outside, java.util.function.Function<GroupCopies, List<Stmt>> inside) {
+            List<GroupCopies> copies,
+            Expr offset,
+            Type type,
+            List<Stmt> outside,
+            java.util.function.Function<GroupCopies, List<Stmt>> inside) {
         List<Stmt> chosen = outside;
         for (GroupCopies each : copies.reversed()) {
             if (each.section().type() == type) {
-                chosen = List.of(new Stmt.If(each.section().isWhole() ? Exprs.TRUE : each.section().holds(offset), inside.apply(each), chosen));
+                chosen = List.of(new Stmt.If(
+                        each.section().isWhole() ? Exprs.TRUE : each.section().holds(offset),
+                        inside.apply(each),
+                        chosen));
             }
         }
         return chosen;
@@ -228,7 +288,10 @@ final class ArrayReductions {
 
     private static @Nullable AtomicOp atomicOp(ReducedSection section) {
         return switch (section.reduction().operator()) {
-            case ADD, AND, OR, XOR, SMIN, SMAX, UMIN, UMAX -> section.type().bytes() < 4 ? null : AtomicOp.valueOf(section.reduction().operator().name());
+            case ADD, AND, OR, XOR, SMIN, SMAX, UMIN, UMAX ->
+                section.type().bytes() < 4
+                        ? null
+                        : AtomicOp.valueOf(section.reduction().operator().name());
             default -> null;
         };
     }
@@ -236,15 +299,29 @@ final class ArrayReductions {
     private void atomically(List<ReducedSection> sections) {
         ReducedSection first = sections.getFirst();
         AtomicOp op = Objects.requireNonNull(atomicOp(first));
-        point = updates(sections, (offset, value, _) -> List.of(
-                        new Stmt.Atomic(names.temporary(value.type()), op, new Expr.Offset(first.root(), offset), value, Access.INTERNAL)))
+        point = updates(
+                        sections,
+                        (offset, value, _) -> List.of(new Stmt.Atomic(
+                                names.temporary(value.type()),
+                                op,
+                                new Expr.Offset(first.root(), offset),
+                                value,
+                                Access.INTERNAL)))
                 .orElseThrow();
         for (ReducedSection section : sections) {
             left.remove(section.reduction());
-            long room = group.room() - bins.stream().mapToLong(each -> (long) each.count() * each.type().bytes() + 16).sum();
-            long count = section.knownCount() < 0 ? Math.min(BIN_BYTES, room / 2) / section.type().bytes() : section.knownCount();
-            if (section.start() instanceof Expr.Const start && count > 0 && count <= room / section.type().bytes()) {
-                bins.add(new Schedule.Bins(section.root(), start.bits(), (int) count, section.type(), op, operator(sections)));
+            long room = group.room()
+                    - bins.stream()
+                            .mapToLong(each -> (long) each.count() * each.type().bytes() + 16)
+                            .sum();
+            long count = section.knownCount() < 0
+                    ? Math.min(BIN_BYTES, room / 2) / section.type().bytes()
+                    : section.knownCount();
+            if (section.start() instanceof Expr.Const start
+                    && count > 0
+                    && count <= room / section.type().bytes()) {
+                bins.add(new Schedule.Bins(
+                        section.root(), start.bits(), (int) count, section.type(), op, operator(sections)));
             }
         }
     }

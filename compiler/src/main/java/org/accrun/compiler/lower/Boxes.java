@@ -1,17 +1,12 @@
 package org.accrun.compiler.lower;
 
-import org.accrun.compiler.schedule.Band;
-import java.util.function.IntFunction;
-import org.accrun.compiler.plan.Nest;
-import org.jspecify.annotations.Nullable;
-import org.accrun.compiler.schedule.Slant;
-
 import static org.accrun.compiler.ir.Exprs.*;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
@@ -21,7 +16,11 @@ import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.schedule.Band;
 import org.accrun.compiler.schedule.Schedule;
+import org.accrun.compiler.schedule.Slant;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts a band into boxes, and tells a thread which iterations of its group's box are its own. */
 final class Boxes {
@@ -135,13 +134,21 @@ final class Boxes {
                         .holds(
                                 add(sides.get(i).first(), distance(first, i)),
                                 add(sides.get(i).first(), distance(last, i))))
-                .reduce(inside(i -> add(sides.get(i).first(), distance(first, i)), i -> add(sides.get(i).first(), distance(last, i))), Exprs::and);
+                .reduce(
+                        inside(
+                                i -> add(sides.get(i).first(), distance(first, i)),
+                                i -> add(sides.get(i).first(), distance(last, i))),
+                        Exprs::and);
     }
 
     /** Whether each thread of this one's warp has an iteration, where they have one each and lie along the first axis. */
     Expr existInWarp(int warp) {
         Side side = sides.getFirst();
-        Expr lowest = sub(side.first(), resize(binary(BinaryOp.AND, Group.THREAD, warp - 1), side.first().type()));
+        Expr lowest = sub(
+                side.first(),
+                resize(
+                        binary(BinaryOp.AND, Group.THREAD, warp - 1),
+                        side.first().type()));
         return and(side.holds(lowest, add(lowest, warp - 1)), exist(0, 0));
     }
 
@@ -157,9 +164,11 @@ final class Boxes {
 
     /** Whether any of the box does. No barrier should depend on this, since PoCL gets those in branches wrong. */
     Expr isTouched() {
-        return slant == null ? TRUE : IntStream.range(0, sides.size())
-                .mapToObj(i -> not(less(highest(i), lowest(i))))
-                .reduce(inside(this::highest, this::lowest), Exprs::and);
+        return slant == null
+                ? TRUE
+                : IntStream.range(0, sides.size())
+                        .mapToObj(i -> not(less(highest(i), lowest(i))))
+                        .reduce(inside(this::highest, this::lowest), Exprs::and);
     }
 
     private Expr lowest(int axis) {

@@ -58,7 +58,11 @@ final class Group {
 
     /** How many bytes further arrays may take. */
     int room() {
-        return Math.max(0, memoryBytes - reserved - arrays.stream().mapToInt(array -> array.bytes() + 16).sum());
+        return Math.max(
+                0,
+                memoryBytes
+                        - reserved
+                        - arrays.stream().mapToInt(array -> array.bytes() + 16).sum());
     }
 
     /** Leaves room for the most that values need which runs of so many threads combine or broadcast. */
@@ -138,14 +142,16 @@ final class Group {
             Type type = parts.get(i).type();
             out.add(Stmts.assign(
                     into.get(i),
-                    Words.fromCarrier(names.define("", load(Words.carrier(type), cell(parts, i, thread, spacing)), out), type)));
+                    Words.fromCarrier(
+                            names.define("", load(Words.carrier(type), cell(parts, i, thread, spacing)), out), type)));
         }
     }
 
     private Expr cell(List<Var> parts, int part, Expr thread, int spacing) {
         Type type = Words.carrier(parts.get(part).type());
         return element(
-                exchanges.computeIfAbsent(new Slot(type, part, spacing), _ -> array("exchange", size / spacing * type.bytes())),
+                exchanges.computeIfAbsent(
+                        new Slot(type, part, spacing), _ -> array("exchange", size / spacing * type.bytes())),
                 binary(BinaryOp.UDIV, thread, spacing),
                 type.bytes());
     }

@@ -1,7 +1,5 @@
 package org.accrun.compiler.lower;
 
-import org.accrun.compiler.pass.Offsets;
-
 import static org.accrun.compiler.ir.Exprs.*;
 import static org.accrun.compiler.ir.Exprs.binary;
 
@@ -21,8 +19,8 @@ import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.pass.ExpandAddresses;
+import org.accrun.compiler.pass.Offsets;
 import org.accrun.compiler.schedule.Schedule;
-import org.jspecify.annotations.Nullable;
 
 /** Sends the atomic updates of a small array to the group's own copy of it, and adds that to the array at the end. */
 final class GroupBins {
@@ -89,6 +87,4 @@ final class GroupBins {
                 own,
                 List.of(update));
     }
-
-    
 }

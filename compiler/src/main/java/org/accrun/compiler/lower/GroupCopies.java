@@ -1,12 +1,12 @@
 package org.accrun.compiler.lower;
 
 import java.util.ArrayList;
+import java.util.List;
+import org.accrun.compiler.analysis.Operators;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
-import java.util.List;
 import org.accrun.compiler.ir.Names;
-import org.accrun.compiler.analysis.Operators;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Type;
@@ -39,22 +39,22 @@ final class GroupCopies {
         return section;
     }
 
-    
-
     /** The address in this thread's copy of what lies so many bytes into the section. */
     Expr cell(Expr within) {
         return cell(Exprs.resize(within, Type.I32), Group.THREAD);
     }
 
     private Expr cell(Expr within, Expr copy) {
-        Expr column = Exprs.mul(Exprs.binary(BinaryOp.AND, copy, copies - 1), section.type().bytes());
+        Expr column = Exprs.mul(
+                Exprs.binary(BinaryOp.AND, copy, copies - 1), section.type().bytes());
         return Exprs.element(array, Exprs.add(Exprs.mul(within, copies), column), 1);
     }
 
     List<Stmt> clear() {
         Var cell = names.temporary(Type.I32);
         Stmt one = Stmts.store(Exprs.element(array, cell, section.type().bytes()), section.identity(0));
-        return List.of(Stmts.loop(cell, Group.THREAD, Exprs.i32(section.knownCount() * copies), Exprs.i32(group.size()), List.of(one)));
+        return List.of(Stmts.loop(
+                cell, Group.THREAD, Exprs.i32(section.knownCount() * copies), Exprs.i32(group.size()), List.of(one)));
     }
 
     /** Combines the copies into the group's record. Each element starts at another copy, and so in another bank. */
@@ -69,6 +69,7 @@ final class GroupCopies {
         step.addAll(Operators.combine(section.reduction().operator(), List.of(total), List.of(next), names));
         body.add(Stmts.repeat(copy, Exprs.i32(copies), step));
         body.add(Stmts.store(Exprs.element(record, within, 1), total));
-        return List.of(Stmts.loop(element, Group.THREAD, Exprs.i32(section.knownCount()), Exprs.i32(group.size()), body));
+        return List.of(
+                Stmts.loop(element, Group.THREAD, Exprs.i32(section.knownCount()), Exprs.i32(group.size()), body));
     }
 }

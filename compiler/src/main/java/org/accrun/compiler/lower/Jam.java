@@ -1,17 +1,16 @@
 package org.accrun.compiler.lower;
 
-import org.accrun.compiler.ir.Exprs;
-import java.util.stream.Stream;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.accrun.compiler.analysis.Liveness;
 import org.accrun.compiler.ir.Access;
 import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
@@ -79,7 +78,8 @@ final class Jam {
             if (stmt instanceof Stmt.For loop && isAlike(loop)) {
                 Var index = names.like(loop.index());
                 copies.forEach(own -> own.put(loop.index(), index));
-                out.add(new Stmt.For(index, loop.from(), loop.to(), loop.step(), inStep(loop.body(), orderOf), loop.source()));
+                out.add(new Stmt.For(
+                        index, loop.from(), loop.to(), loop.step(), inStep(loop.body(), orderOf), loop.source()));
                 continue;
             }
             Access access = stmt instanceof Stmt.Store s
@@ -93,7 +93,9 @@ final class Jam {
     /** Whether all iterations can go through the loop together, and so share what it loads. */
     private boolean isAlike(Stmt.For loop) {
         return Stream.of(loop.from(), loop.to(), loop.step())
-                        .noneMatch(bound -> Exprs.reads(bound, varying) || Exprs.reads(bound, indices.getFirst().keySet()) || Exprs.loads(bound))
+                        .noneMatch(bound -> Exprs.reads(bound, varying)
+                                || Exprs.reads(bound, indices.getFirst().keySet())
+                                || Exprs.loads(bound))
                 && !Trees.any(loop.body(), Stmts::hasEffect);
     }
 
@@ -111,6 +113,8 @@ final class Jam {
     }
 
     private Var own(Var variable, int copy) {
-        return varying.contains(variable) ? copies.get(copy).computeIfAbsent(variable, names::like) : copies.get(copy).getOrDefault(variable, variable);
+        return varying.contains(variable)
+                ? copies.get(copy).computeIfAbsent(variable, names::like)
+                : copies.get(copy).getOrDefault(variable, variable);
     }
 }

@@ -2,23 +2,23 @@ package org.accrun.compiler.lower;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import org.accrun.compiler.ir.Exprs;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import org.accrun.compiler.pass.Locations;
 import java.util.Map;
-import org.accrun.compiler.ir.Names;
-import org.jspecify.annotations.Nullable;
-import org.accrun.compiler.pass.Polynomial;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
-import java.util.stream.Stream;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.pass.Locations;
+import org.accrun.compiler.pass.Polynomial;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a lane keep its part of a row in variables from one loop to the next, so that the row is read once and only its
@@ -77,7 +77,11 @@ final class KeptRows {
             }
         }
         return out.stream()
-                .map(stmt -> Trees.mapBodies(stmt, inner -> inner.stream().filter(each -> !overwritten.contains(each)).toList()))
+                .map(stmt -> Trees.mapBodies(
+                        stmt,
+                        inner -> inner.stream()
+                                .filter(each -> !overwritten.contains(each))
+                                .toList()))
                 .toList();
     }
 
@@ -91,7 +95,9 @@ final class KeptRows {
                 continue;
             }
             Row same = rows.stream()
-                    .filter(row -> row.location.isSame(location) && row.loop.from().equals(loop.from()) && row.loop.to().equals(loop.to()))
+                    .filter(row -> row.location.isSame(location)
+                            && row.loop.from().equals(loop.from())
+                            && row.loop.to().equals(loop.to()))
                     .findFirst()
                     .orElse(null);
             if (stmt instanceof Stmt.Store s) {
@@ -119,7 +125,9 @@ final class KeptRows {
         if (row.loop.index().equals(loop.index()) || used.contains(row.value)) {
             return true;
         }
-        int bytes = Stream.concat(used.stream(), Stream.of(row.value)).mapToInt(value -> Math.max(4, value.type().bytes())).sum();
+        int bytes = Stream.concat(used.stream(), Stream.of(row.value))
+                .mapToInt(value -> Math.max(4, value.type().bytes()))
+                .sum();
         if (bytes * iterations.getOrDefault(loop.index(), 0) > MOST_BYTES) {
             return false;
         }
@@ -130,18 +138,25 @@ final class KeptRows {
 
     /** The element of a plain access that moves on with the loop, in terms of an index that all loops share. */
     private Locations.@Nullable Location walked(Stmt stmt, Stmt.For loop) {
-        if (!(locations.at(stmt) instanceof Locations.Location own) || own.reads(Trees.assigned(loop.body())) || own.type() == Type.F80) {
+        if (!(locations.at(stmt) instanceof Locations.Location own)
+                || own.reads(Trees.assigned(loop.body()))
+                || own.type() == Type.F80) {
             return null;
         }
         Var index = indices.computeIfAbsent(loop.index().type(), names::temporary);
-        Locations.Location location = locations.at(Exprs.substitute(own.address(), Map.of(loop.index(), index)), own.type());
+        Locations.Location location =
+                locations.at(Exprs.substitute(own.address(), Map.of(loop.index(), index)), own.type());
         return location.value() instanceof Polynomial value && value.coefficient(index) != 0 ? location : null;
     }
 
     /** The statement may touch any iteration's element, so only the roots tell what it leaves alone. */
     private void forget(Stmt stmt, List<Row> rows) {
         Locations.Effects effects = locations.effects(stmt);
-        rows.removeIf(row -> effects.fence() || row.location.reads(effects.assigned()) || locations.mayMeet(row.location.vague(), effects.stores()));
-        rows.stream().filter(row -> locations.mayMeet(row.location.vague(), effects.loads())).forEach(row -> row.store = null);
+        rows.removeIf(row -> effects.fence()
+                || row.location.reads(effects.assigned())
+                || locations.mayMeet(row.location.vague(), effects.stores()));
+        rows.stream()
+                .filter(row -> locations.mayMeet(row.location.vague(), effects.loads()))
+                .forEach(row -> row.store = null);
     }
 }

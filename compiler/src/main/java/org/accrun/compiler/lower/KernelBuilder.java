@@ -1,7 +1,5 @@
 package org.accrun.compiler.lower;
 
-import org.accrun.compiler.pass.WidenAccesses;
-
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +24,7 @@ import org.accrun.compiler.ir.Verifier;
 import org.accrun.compiler.pass.DeviceType;
 import org.accrun.compiler.pass.LinkRegion;
 import org.accrun.compiler.pass.Pipeline;
+import org.accrun.compiler.pass.WidenAccesses;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.schedule.Band;
 import org.accrun.compiler.schedule.Schedule;
@@ -65,7 +64,8 @@ public final class KernelBuilder {
         List<Stmt> body = Stmts.concat(results.begin(), points(results, messages, group, workspaces));
         List<Function> functions = functions(messages);
         body.addAll(results.finish(group));
-        body = withConstants(LinkRegion.withArguments(body, messages.isEmpty() ? List.of() : List.of(messages.buffer())));
+        body = withConstants(
+                LinkRegion.withArguments(body, messages.isEmpty() ? List.of() : List.of(messages.buffer())));
         if (ordersAccesses()) {
             body = WidenAccesses.run(body, passes.locations(body), names);
         }
@@ -77,11 +77,13 @@ public final class KernelBuilder {
         provided.addAll(List.of(results.buffer(), results.condensed(), messages.buffer(), records, threads));
         workspaces.forEach(workspace -> provided.addAll(workspace.parameters()));
         Lowered.Part main = finish("", locals.body(), group, locals.arrays(), functions);
-        
+
         return new Lowered(
                 main,
                 () -> auxiliary("_results", own -> results.condense(records, own)),
-                MergeCopies.isNeeded(workspaces) ? auxiliary("_merge", own -> MergeCopies.run(workspaces, threads, own, names)) : null,
+                MergeCopies.isNeeded(workspaces)
+                        ? auxiliary("_merge", own -> MergeCopies.run(workspaces, threads, own, names))
+                        : null,
                 records,
                 threads,
                 results,
@@ -101,10 +103,12 @@ public final class KernelBuilder {
             point = passes.unroll(point, results.partials());
         }
         if (schedule instanceof Schedule.Lanes || !results.partials().isEmpty()) {
-group.reserveExchanges(schedule instanceof Schedule.Lanes lanes ? lanes.lanes() : group.size());
-}
-        ArrayReductions arrays = new ArrayReductions(nest, schedule, point, PointPasses.results(point, results.partials()), passes::folded, group);
-        List<Partial> partials = Stream.concat(results.partials().stream(), arrays.partials().stream()).toList();
+            group.reserveExchanges(schedule instanceof Schedule.Lanes lanes ? lanes.lanes() : group.size());
+        }
+        ArrayReductions arrays = new ArrayReductions(
+                nest, schedule, point, PointPasses.results(point, results.partials()), passes::folded, group);
+        List<Partial> partials = Stream.concat(results.partials().stream(), arrays.partials().stream())
+                .toList();
         point = arrays.point();
         if (schedule instanceof Schedule.Lanes lanes && arrays.bins().isEmpty()) {
             SharedLocals shared = SharedLocals.run(point, lanes, group, names);
@@ -117,12 +121,15 @@ group.reserveExchanges(schedule instanceof Schedule.Lanes lanes ? lanes.lanes() 
         // A thread's copy is reached through a pointer that is chosen too.
         boolean copied = !copies.workspaces().isEmpty();
         mayPromise = !copied && !MergeableAccesses.existIn(nest);
-        Point plain = new Point(messages.lower(copies.point()), partials, arrays.inStep() && !copied, arrays.turns(), null);
+        Point plain =
+                new Point(messages.lower(copies.point()), partials, arrays.inStep() && !copied, arrays.turns(), null);
         Point ready = ordersAccesses() && !copied ? passes.orderAccesses(plain, mayPromise) : plain;
-        List<Schedule.Bins> bins = Stream.concat(schedule.bins().stream(), arrays.bins().stream()).toList();
+        List<Schedule.Bins> bins =
+                Stream.concat(schedule.bins().stream(), arrays.bins().stream()).toList();
         return Stmts.concat(
                 copies.begin(),
-                arrays.around(GroupBins.around(ready.body(), bins, binned -> mapped(ready.with(binned), group), group, names)));
+                arrays.around(GroupBins.around(
+                        ready.body(), bins, binned -> mapped(ready.with(binned), group), group, names)));
     }
 
     private List<Var> inSourceOrder(List<Var> band) {
@@ -133,7 +140,8 @@ group.reserveExchanges(schedule instanceof Schedule.Lanes lanes ? lanes.lanes() 
     }
 
     private boolean ordersAccesses() {
-        return specialisation.schedule() instanceof Schedule.Tiles || specialisation.schedule() instanceof Schedule.Lanes;
+        return specialisation.schedule() instanceof Schedule.Tiles
+                || specialisation.schedule() instanceof Schedule.Lanes;
     }
 
     private List<Stmt> mapped(Point point, Group group) {
@@ -141,7 +149,9 @@ group.reserveExchanges(schedule instanceof Schedule.Lanes lanes ? lanes.lanes() 
             case Schedule.Serial _ -> point.body();
             case Schedule.Tiles tiles -> MapToTiles.run(nest, point, tiles, group, names);
             case Schedule.Staged staged -> MapToStaged.run(nest, staged, point.partials(), group, names);
-            case Schedule.Lanes lanes -> MapToLanes.run(nest, point.body(), lanes, point.partials(), passes.locations(point.body()), group, names);
+            case Schedule.Lanes lanes ->
+                MapToLanes.run(
+                        nest, point.body(), lanes, point.partials(), passes.locations(point.body()), group, names);
             case Schedule.Cores cores -> MapToCores.run(nest, point.body(), cores, names);
         };
     }

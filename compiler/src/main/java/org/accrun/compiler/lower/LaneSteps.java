@@ -1,27 +1,27 @@
 package org.accrun.compiler.lower;
 
 import java.util.ArrayList;
-import org.accrun.compiler.ir.BinaryOp;
 import java.util.Comparator;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Exprs;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.accrun.compiler.pass.Locations;
 import java.util.Map;
-import org.accrun.compiler.ir.Names;
-import org.accrun.compiler.pass.Polynomial;
-import org.accrun.compiler.schedule.Schedule;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.accrun.compiler.ir.BinaryOp;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
-import java.util.stream.Stream;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.pass.Locations;
+import org.accrun.compiler.pass.Polynomial;
 import org.accrun.compiler.pass.WidenAccesses;
+import org.accrun.compiler.schedule.Schedule;
 
 /** Gives a lane its iterations of a lane loop: several in step where the loop is long and plain, in runs that fill a wide access. */
 final class LaneSteps {
@@ -59,7 +59,11 @@ final class LaneSteps {
                     && !Exprs.reads(loop.from(), computed)
                     && !Exprs.reads(loop.to(), computed)
                     && Stmts.size(loop.body()) <= MOST_BODY
-                    && !Trees.any(loop.body(), inner -> Stmts.isLoop(inner) || inner instanceof Stmt.Allocate || inner instanceof Stmt.Call)) {
+                    && !Trees.any(
+                            loop.body(),
+                            inner -> Stmts.isLoop(inner)
+                                    || inner instanceof Stmt.Allocate
+                                    || inner instanceof Stmt.Call)) {
                 loops.add(loop);
                 plain.add(loop.index());
             }
@@ -75,7 +79,11 @@ final class LaneSteps {
         this.point = rows.run(point);
         rows.kept().stream()
                 .sorted(Comparator.comparingInt(Var::id))
-                .forEach(value -> kept.put(value, Stream.generate(() -> names.like(value)).limit(MOST_UNROLLED).toList()));
+                .forEach(value -> kept.put(
+                        value,
+                        Stream.generate(() -> names.like(value))
+                                .limit(MOST_UNROLLED)
+                                .toList()));
     }
 
     /** The point, which is right only if its lane loops are run by {@link #run}. */
@@ -85,7 +93,9 @@ final class LaneSteps {
 
     /** 0 if only the launch knows. */
     private static long trips(Stmt.For loop) {
-        return loop.from() instanceof Expr.Const from && loop.to() instanceof Expr.Const to ? Math.max(0, to.bits() - from.bits()) : 0;
+        return loop.from() instanceof Expr.Const from && loop.to() instanceof Expr.Const to
+                ? Math.max(0, to.bits() - from.bits())
+                : 0;
     }
 
     /** More than 1 only if all that moves with the loops can then be accessed in aligned runs. */
@@ -94,9 +104,11 @@ final class LaneSteps {
         for (Stmt.For loop : loops) {
             for (Stmt stmt : loop.body()) {
                 if (locations.at(stmt) instanceof Locations.Location location && location.reads(Set.of(loop.index()))) {
-                    Locations.Location first = locations.at(Exprs.substitute(location.address(), Map.of(loop.index(), loop.from())), location.type());
+                    Locations.Location first = locations.at(
+                            Exprs.substitute(location.address(), Map.of(loop.index(), loop.from())), location.type());
                     if (!(location.value() instanceof Polynomial value && first.value() instanceof Polynomial start)
-                            || value.coefficient(loop.index()) != location.type().bytes()
+                            || value.coefficient(loop.index())
+                                    != location.type().bytes()
                             || start.constant() % WidenAccesses.BYTES != 0
                             || !locations.isAligned(first)) {
                         return 1;
@@ -106,7 +118,11 @@ final class LaneSteps {
             }
         }
         int run = bytes < 4 ? 1 : WidenAccesses.BYTES / bytes;
-        return loops.stream().mapToLong(LaneSteps::trips).allMatch(trips -> trips == 0 || (trips % run == 0 && 2 * trips > (long) run * lanes)) ? run : 1;
+        return loops.stream()
+                        .mapToLong(LaneSteps::trips)
+                        .allMatch(trips -> trips == 0 || (trips % run == 0 && 2 * trips > (long) run * lanes))
+                ? run
+                : 1;
     }
 
     /** This lane's part of a loop, whose body adds to the {@code shares}. */
@@ -116,9 +132,12 @@ final class LaneSteps {
             return List.of(oneByOne(loop, loop.from()));
         }
         int loaded = loop.body().stream()
-                .mapToInt(stmt -> stmt instanceof Stmt.Assign(Var _, Expr.Load load) ? Math.max(4, load.type().bytes()) : 0)
+                .mapToInt(stmt -> stmt instanceof Stmt.Assign(Var _, Expr.Load load)
+                        ? Math.max(4, load.type().bytes())
+                        : 0)
                 .sum();
-        int together = Math.max(width, Integer.highestOneBit(Math.min(MOST_IN_STEP, BYTES_IN_STEP / Math.max(1, loaded))));
+        int together =
+                Math.max(width, Integer.highestOneBit(Math.min(MOST_IN_STEP, BYTES_IN_STEP / Math.max(1, loaded))));
         if (unrolled.get(loop.index()) instanceof Integer own) {
             return inFull(loop, own, together, shares);
         }
@@ -126,7 +145,13 @@ final class LaneSteps {
         long span = (long) lanes * count;
         List<Stmt> out = new ArrayList<>();
         Expr trips = Exprs.binary(BinaryOp.SUB, loop.to(), loop.from());
-        Var stretches = names.define("", new Expr.Select(Exprs.less(loop.from(), loop.to()), Exprs.binary(BinaryOp.UDIV, trips, span), Exprs.constant(type, 0)), out);
+        Var stretches = names.define(
+                "",
+                new Expr.Select(
+                        Exprs.less(loop.from(), loop.to()),
+                        Exprs.binary(BinaryOp.UDIV, trips, span),
+                        Exprs.constant(type, 0)),
+                out);
         Var stretch = names.variable("stretch", type);
         Jam jam = jam(loop, Exprs.add(Exprs.mul(stretch, span), loop.from()), count, shares);
         List<Stmt> body = Stmts.concat(jam.begin(), jam.inStep(loop.body(), _ -> jam.all()));
@@ -155,13 +180,19 @@ final class LaneSteps {
     private Jam jam(Stmt.For loop, Expr start, int count, List<Partial> shares) {
         Expr first = Exprs.add(start, Exprs.mul(Exprs.resize(lane, start.type()), width));
         List<Map<Var, Expr>> indices = IntStream.range(0, count)
-                .mapToObj(copy -> Map.of(loop.index(), Exprs.add(first, (long) (copy / width) * lanes * width + copy % width)))
+                .mapToObj(copy ->
+                        Map.of(loop.index(), Exprs.add(first, (long) (copy / width) * lanes * width + copy % width)))
                 .toList();
         return new Jam(loop.body(), indices, shares, names).sharing(kept);
     }
 
     private Stmt oneByOne(Stmt.For loop, Expr from) {
         Type type = loop.index().type();
-        return Stmts.loop(loop.index(), Exprs.add(from, Exprs.resize(lane, type)), loop.to(), Exprs.constant(type, lanes), loop.body());
+        return Stmts.loop(
+                loop.index(),
+                Exprs.add(from, Exprs.resize(lane, type)),
+                loop.to(),
+                Exprs.constant(type, lanes),
+                loop.body());
     }
 }

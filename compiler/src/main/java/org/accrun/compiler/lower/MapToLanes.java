@@ -1,9 +1,5 @@
 package org.accrun.compiler.lower;
 
-import org.accrun.compiler.pass.FoldConstants;
-import org.accrun.compiler.pass.Locations;
-import org.accrun.compiler.schedule.Slant;
-
 import static org.accrun.compiler.ir.Exprs.*;
 
 import java.util.ArrayList;
@@ -21,9 +17,12 @@ import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.pass.FoldConstants;
+import org.accrun.compiler.pass.Locations;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.schedule.Band;
 import org.accrun.compiler.schedule.Schedule;
+import org.accrun.compiler.schedule.Slant;
 
 /**
  * Maps each iteration of a band to a few lanes. They share out its lane loops and all compute the scalars between
@@ -40,7 +39,14 @@ final class MapToLanes {
 
     private final LaneSteps steps;
 
-    private MapToLanes(Nest nest, List<Stmt> point, Schedule.Lanes schedule, List<Partial> partials, Locations locations, Group group, Names names) {
+    private MapToLanes(
+            Nest nest,
+            List<Stmt> point,
+            Schedule.Lanes schedule,
+            List<Partial> partials,
+            Locations locations,
+            Group group,
+            Names names) {
         this.nest = nest;
         this.schedule = schedule;
         this.group = group;
@@ -51,7 +57,14 @@ final class MapToLanes {
         partials.forEach(partial -> accumulated.addAll(partial.parts()));
     }
 
-    static List<Stmt> run(Nest nest, List<Stmt> point, Schedule.Lanes schedule, List<Partial> partials, Locations locations, Group group, Names names) {
+    static List<Stmt> run(
+            Nest nest,
+            List<Stmt> point,
+            Schedule.Lanes schedule,
+            List<Partial> partials,
+            Locations locations,
+            Group group,
+            Names names) {
         return new MapToLanes(nest, point, schedule, partials, locations, group, names).map(partials);
     }
 
@@ -77,7 +90,9 @@ final class MapToLanes {
                     loop.index(), resize(add(from, position), loop.index().type())));
             items = names.define("", mul(items, count), out);
         }
-        Expr inside = Slant.of(nest, schedule.band()).map(slant -> slant.holds(slant.outer(), slant.inner())).orElse(TRUE);
+        Expr inside = Slant.of(nest, schedule.band())
+                .map(slant -> slant.holds(slant.outer(), slant.inner()))
+                .orElse(TRUE);
         Expr active = FoldConstants.fold(and(perGroup == 1 ? TRUE : less(item, items), inside));
         body.addAll(distribute(steps.point(), active.equals(TRUE) ? TRUE : names.define("active", active, body)));
         out.add(Stmts.loop(

@@ -19,7 +19,6 @@ import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.Nest;
-import org.accrun.compiler.schedule.Band;
 import org.accrun.compiler.schedule.Contraction;
 import org.accrun.compiler.schedule.Schedule;
 

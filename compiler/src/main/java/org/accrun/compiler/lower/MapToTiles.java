@@ -1,14 +1,11 @@
 package org.accrun.compiler.lower;
 
-import java.util.Objects;
-
-import org.accrun.compiler.plan.Nest;
-
 import static org.accrun.compiler.ir.Exprs.*;
 
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.accrun.compiler.ir.Access;
@@ -20,6 +17,7 @@ import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.pass.ExpandAddresses;
+import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.schedule.Schedule;
 
 /** Maps a band to boxes of iterations. A thread whose iterations all exist jams them; one at an edge takes them in turn. */
@@ -33,14 +31,20 @@ final class MapToTiles {
         }
         if (point.inWarps() instanceof List<Stmt> together) {
             List<Stmt> indices = schedule.band().stream()
-                    .map(index -> Stmts.assign(index, Objects.requireNonNull(boxes.indices(0).get(index))))
+                    .map(index -> Stmts.assign(
+                            index, Objects.requireNonNull(boxes.indices(0).get(index))))
                     .toList();
-            return boxes.forEach(List.of(new Stmt.If(boxes.existInWarp(TurnedSteps.WARP), Stmts.concat(indices, together), inTurn(point.body(), boxes, names))));
+            return boxes.forEach(List.of(new Stmt.If(
+                    boxes.existInWarp(TurnedSteps.WARP),
+                    Stmts.concat(indices, together),
+                    inTurn(point.body(), boxes, names))));
         }
         if (!schedule.turned()) {
-            return boxes.forEach(List.of(Stmts.when(boxes.isTouched(), box(point, boxes, schedule.acrossRows(), names))));
+            return boxes.forEach(
+                    List.of(Stmts.when(boxes.isTouched(), box(point, boxes, schedule.acrossRows(), names))));
         }
-        TurnedLoads turned = new TurnedLoads(ExpandAddresses.run(point.body()), schedule.acrossRows(), boxes, group, names);
+        TurnedLoads turned =
+                new TurnedLoads(ExpandAddresses.run(point.body()), schedule.acrossRows(), boxes, group, names);
         List<Stmt> edge = List.of(Stmts.when(boxes.isTouched(), inTurn(names.relabel(point.body()), boxes, names)));
         return boxes.forEach(turned.around(box(point.with(turned.point()), boxes, Set.of(), names), edge));
     }
@@ -56,17 +60,27 @@ final class MapToTiles {
             List<Stmt> singly = some.stream()
                     .map(copy -> Stmts.when(boxes.exist(copy, copy), jam.alone(point.body(), copy)))
                     .toList();
-            out.addAll(together == 1 || !point.inStep()
-                    ? singly
-                    : List.of(new Stmt.If(boxes.exist(first, some.getLast()), jam.inStep(point.body(), _ -> some), singly)));
-            out.add(turns.take(some.stream().flatMap(copy -> jam.alone(turns.updates(), copy).stream()).toList(), group));
+            out.addAll(
+                    together == 1 || !point.inStep()
+                            ? singly
+                            : List.of(new Stmt.If(
+                                    boxes.exist(first, some.getLast()), jam.inStep(point.body(), _ -> some), singly)));
+            out.add(turns.take(
+                    some.stream()
+                            .flatMap(copy -> jam.alone(turns.updates(), copy).stream())
+                            .toList(),
+                    group));
         }
         jam.all().forEach(copy -> out.addAll(jam.end(copy)));
         return out;
     }
 
     private static Jam jam(List<Stmt> body, List<Partial> partials, Boxes boxes, Names names) {
-        return new Jam(body, IntStream.range(0, boxes.iterations()).mapToObj(boxes::indices).toList(), partials, names);
+        return new Jam(
+                body,
+                IntStream.range(0, boxes.iterations()).mapToObj(boxes::indices).toList(),
+                partials,
+                names);
     }
 
     private static List<Stmt> box(Point point, Boxes boxes, Set<Access> acrossRows, Names names) {

@@ -1,9 +1,9 @@
 package org.accrun.compiler.lower;
 
 import java.util.ArrayList;
+import java.util.List;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Exprs;
-import java.util.List;
 import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Reduction;
 import org.accrun.compiler.ir.Stmt;
@@ -37,11 +37,14 @@ final class MergeCopies {
                 body.addAll(group.reduce(value, group.size()));
                 body.add(Stmts.when(
                         Exprs.equal(Group.THREAD, 0),
-                        Stmts.concat(value.absorb(reduction.address(), element, names), value.store(reduction.address(), element))));
+                        Stmts.concat(
+                                value.absorb(reduction.address(), element, names),
+                                value.store(reduction.address(), element))));
                 out.add(Stmts.loop(
                         element,
                         Exprs.resize(Group.INDEX, Type.I64),
-                        Exprs.binary(BinaryOp.UDIV, reduction.count(), value.parts().size()),
+                        Exprs.binary(
+                                BinaryOp.UDIV, reduction.count(), value.parts().size()),
                         Exprs.resize(Group.COUNT, Type.I64),
                         body));
             }

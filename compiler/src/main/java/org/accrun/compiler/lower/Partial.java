@@ -1,16 +1,15 @@
 package org.accrun.compiler.lower;
 
-import java.util.ArrayList;
-import org.accrun.compiler.ir.Exprs;
-import java.util.stream.Stream;
-
 import static org.accrun.compiler.ir.Exprs.*;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.accrun.compiler.analysis.Operators;
 import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Reduction;
 import org.accrun.compiler.ir.Stmt;
@@ -75,7 +74,10 @@ public record Partial(List<Var> parts, Reduction.@Nullable Operator operator) {
     }
 
     private Expr address(Expr array, Expr element, int part) {
-        return Exprs.element(array, Exprs.add(Exprs.mul(element, parts.size()), part), parts.getFirst().type().bytes());
+        return Exprs.element(
+                array,
+                Exprs.add(Exprs.mul(element, parts.size()), part),
+                parts.getFirst().type().bytes());
     }
 
     Partial renamed(UnaryOperator<Var> rename) {

@@ -1,9 +1,5 @@
 package org.accrun.compiler.lower;
 
-import org.accrun.compiler.ir.BinaryOp;
-import org.accrun.compiler.pass.Offsets;
-import java.util.TreeSet;
-
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,10 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.analysis.Liveness;
 import org.accrun.compiler.analysis.PointerRoots;
+import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Kernel;
@@ -24,6 +22,7 @@ import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.pass.Offsets;
 
 /**
  * Finds room for each local array: among the thread's own registers and stack if it is small and its address goes
@@ -66,7 +65,8 @@ record PlaceLocals(List<Stmt> body, List<Kernel.Array> arrays, List<Workspace> w
             } else {
                 Workspace workspace = Workspace.of(new Workspace.Local(root), 1, names);
                 workspaces.put(root, workspace);
-                if (group.size() >= INTERLEAVED && Offsets.of(laidOut, root, names).orElse(null) instanceof List<Stmt> normal) {
+                if (group.size() >= INTERLEAVED
+                        && Offsets.of(laidOut, root, names).orElse(null) instanceof List<Stmt> normal) {
                     laidOut = interleaved(normal, root, workspace, group);
                 }
             }
@@ -74,7 +74,8 @@ record PlaceLocals(List<Stmt> body, List<Kernel.Array> arrays, List<Workspace> w
         UnaryOperator<Var> retype = v -> v.type() == Type.PTR && !Collections.disjoint(roots.of(v), arrays.keySet())
                 ? new Var(v.name(), v.id(), Type.PRIVATE_PTR)
                 : v;
-        List<Stmt> placed = Trees.rewrite(laidOut,
+        List<Stmt> placed = Trees.rewrite(
+                laidOut,
                 stmt -> List.of(
                         switch (stmt) {
                             case Stmt.Allocate s
@@ -101,12 +102,20 @@ record PlaceLocals(List<Stmt> body, List<Kernel.Array> arrays, List<Workspace> w
         int unit = sizes.isEmpty() ? 1 : sizes.last();
         Expr column = Exprs.resize(Exprs.binary(BinaryOp.AND, Group.THREAD, INTERLEAVED - 1), Type.I64);
         Expr start = new Expr.Offset(workspace.part(Exprs.sub(group.globalThread(), column)), Exprs.mul(column, unit));
-        List<Stmt> moved = Offsets.relocate(body, root, (offset, type) -> new Expr.Offset(
+        List<Stmt> moved = Offsets.relocate(
+                body,
                 root,
-                type.bytes() == unit
-                        ? Exprs.mul(offset, INTERLEAVED)
-                        : Exprs.add(Exprs.mul(Exprs.binary(BinaryOp.AND, offset, -unit), INTERLEAVED), Exprs.binary(BinaryOp.AND, offset, unit - 1))));
-        return Trees.rewrite(moved, stmt -> List.of(stmt instanceof Stmt.Allocate s && s.target().equals(root) ? Stmts.assign(root, start) : stmt));
+                (offset, type) -> new Expr.Offset(
+                        root,
+                        type.bytes() == unit
+                                ? Exprs.mul(offset, INTERLEAVED)
+                                : Exprs.add(
+                                        Exprs.mul(Exprs.binary(BinaryOp.AND, offset, -unit), INTERLEAVED),
+                                        Exprs.binary(BinaryOp.AND, offset, unit - 1))));
+        return Trees.rewrite(
+                moved,
+                stmt -> List.of(
+                        stmt instanceof Stmt.Allocate s && s.target().equals(root) ? Stmts.assign(root, start) : stmt));
     }
 
     /** The roots whose pointers meet other pointers or numbers, which only those in main memory can. */

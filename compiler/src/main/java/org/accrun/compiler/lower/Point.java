@@ -1,11 +1,11 @@
 package org.accrun.compiler.lower;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One iteration of the band, ready to be mapped to threads.
@@ -15,7 +15,12 @@ import org.accrun.compiler.ir.Var;
  * @param turns the updates that it leaves to the end of its box
  * @param inWarps a faster body for a warp whose threads all have an iteration
  */
-record Point(List<Stmt> body, List<Partial> partials, boolean inStep, @Nullable Turns turns, @Nullable List<Stmt> inWarps) {
+record Point(
+        List<Stmt> body,
+        List<Partial> partials,
+        boolean inStep,
+        @Nullable Turns turns,
+        @Nullable List<Stmt> inWarps) {
     Point with(List<Stmt> other) {
         return new Point(other, partials, inStep, turns, inWarps);
     }

@@ -1,41 +1,40 @@
 package org.accrun.compiler.lower;
 
-import org.accrun.compiler.schedule.Slant;
-import java.util.function.UnaryOperator;
-
-import org.accrun.compiler.schedule.Band;
-import org.accrun.compiler.pass.BatchSteps;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import org.accrun.compiler.pass.ExpandAddresses;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Exprs;
-import org.accrun.compiler.pass.FoldConstants;
-import org.accrun.compiler.pass.FoldTables;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.accrun.compiler.pass.HoistLoads;
 import java.util.List;
-import org.accrun.compiler.analysis.Liveness;
-import org.accrun.compiler.pass.Locations;
 import java.util.Map;
-import org.accrun.compiler.ir.Names;
-import org.accrun.compiler.plan.Nest;
-import org.accrun.compiler.pass.Pipeline;
-import org.accrun.compiler.analysis.PointerRoots;
-import org.accrun.compiler.pass.PromoteScalars;
-import org.accrun.compiler.ir.Reduction;
-import org.accrun.compiler.pass.ReuseAccesses;
-import org.accrun.compiler.schedule.Schedule;
 import java.util.Set;
-import org.accrun.compiler.analysis.Slices;
-import org.accrun.compiler.ir.Stmt;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.accrun.compiler.Target;
+import org.accrun.compiler.analysis.Liveness;
+import org.accrun.compiler.analysis.PointerRoots;
+import org.accrun.compiler.analysis.Slices;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Names;
+import org.accrun.compiler.ir.Reduction;
+import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
-import org.accrun.compiler.pass.UnrollLoops;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.pass.BatchSteps;
+import org.accrun.compiler.pass.ExpandAddresses;
+import org.accrun.compiler.pass.FoldConstants;
+import org.accrun.compiler.pass.FoldTables;
+import org.accrun.compiler.pass.HoistLoads;
+import org.accrun.compiler.pass.Locations;
+import org.accrun.compiler.pass.Pipeline;
+import org.accrun.compiler.pass.PromoteScalars;
+import org.accrun.compiler.pass.ReuseAccesses;
+import org.accrun.compiler.pass.UnrollLoops;
 import org.accrun.compiler.pass.WrapIndices;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.schedule.Band;
+import org.accrun.compiler.schedule.Schedule;
+import org.accrun.compiler.schedule.Slant;
 
 /** What is done to one point of the band before it is mapped to threads, now that the sizes and the pointers are known. */
 final class PointPasses {
@@ -79,7 +78,8 @@ final class PointPasses {
         Set<Var> small = smallArrays(body);
         if (Trees.any(body, Stmt.For.class::isInstance)) {
             boolean fits = localBytes(body) <= REGISTER_BYTES;
-            body = UnrollLoops.run(body, results, (loop, trips) -> mostStatements(loop, trips, roots, small, fits), names);
+            body = UnrollLoops.run(
+                    body, results, (loop, trips) -> mostStatements(loop, trips, roots, small, fits), names);
         }
         if (!small.isEmpty()) {
             body = Pipeline.simplify(body, results, names);
@@ -109,7 +109,8 @@ final class PointPasses {
         Locations locations = locations(body);
         Set<Var> band = Set.copyOf(tiles.band());
         TurnedSteps turned = new TurnedSteps(body, tiles.band().getFirst(), locations, names);
-        List<Stmt> best = hoisted(BatchSteps.run(body, results, band, hasWholeWarps(tiles) ? turned::turn : UnaryOperator.identity(), locations, names));
+        List<Stmt> best = hoisted(BatchSteps.run(
+                body, results, band, hasWholeWarps(tiles) ? turned::turn : UnaryOperator.identity(), locations, names));
         if (!turned.isUsed()) {
             return point.with(best);
         }
@@ -157,12 +158,15 @@ final class PointPasses {
         Set<Var> small = new HashSet<>(nest.tables().keySet());
         small.retainAll(nest.inputs());
         Trees.visit(body, stmt -> {
-            if (stmt instanceof Stmt.Allocate(Var local, Expr.Const bytes) && bytes.bits() <= PlaceLocals.MAX_PRIVATE_BYTES) {
+            if (stmt instanceof Stmt.Allocate(Var local, Expr.Const bytes)
+                    && bytes.bits() <= PlaceLocals.MAX_PRIVATE_BYTES) {
                 small.add(local);
             }
         });
         for (Reduction.InMemory reduction : ArrayReductions.of(nest, specialisation.schedule())) {
-            if (target.hasGroups() || (folded(reduction.count()) instanceof Expr.Const count && count.bits() <= ArrayReductions.MOST_IN_REGISTERS)) {
+            if (target.hasGroups()
+                    || (folded(reduction.count()) instanceof Expr.Const count
+                            && count.bits() <= ArrayReductions.MOST_IN_REGISTERS)) {
                 small.addAll(nest.roots().of(reduction.address()));
             }
         }
@@ -171,17 +175,25 @@ final class PointPasses {
 
     private static double localBytes(List<Stmt> body) {
         double[] total = {0};
-        Trees.visit(body, stmt -> total[0] += stmt instanceof Stmt.Allocate(Var _, Expr.Const bytes) ? (double) bytes.bits() : 0);
+        Trees.visit(
+                body,
+                stmt -> total[0] += stmt instanceof Stmt.Allocate(Var _, Expr.Const bytes) ? (double) bytes.bits() : 0);
         return total[0];
     }
 
     private int mostStatements(Stmt.For loop, long trips, PointerRoots roots, Set<Var> small, boolean fits) {
-        if (Trees.any(List.of(loop), stmt -> isLaneLoop(stmt) || stmt instanceof Stmt.Call || stmt instanceof Stmt.Print || stmt instanceof Stmt.Trap)) {
+        if (Trees.any(
+                List.of(loop),
+                stmt -> isLaneLoop(stmt)
+                        || stmt instanceof Stmt.Call
+                        || stmt instanceof Stmt.Print
+                        || stmt instanceof Stmt.Trap)) {
             return 0;
         }
         Set<Var> varying = Slices.forward(List.of(loop.index()), Slices.readers(loop.body()));
         Trees.visit(loop.body(), stmt -> {
-            if (stmt instanceof Stmt.For inner && (Exprs.reads(inner.from(), varying) || Exprs.reads(inner.to(), varying))) {
+            if (stmt instanceof Stmt.For inner
+                    && (Exprs.reads(inner.from(), varying) || Exprs.reads(inner.to(), varying))) {
                 varying.addAll(Slices.forward(List.of(inner.index()), Slices.readers(inner.body())));
             }
         });
@@ -197,9 +209,12 @@ final class PointPasses {
                 access.accept(store.address());
             }
         });
-        boolean walksLocal = walked.stream().anyMatch(root -> small.contains(root) && !nest.inputs().contains(root));
+        boolean walksLocal = walked.stream()
+                .anyMatch(root -> small.contains(root) && !nest.inputs().contains(root));
         if (!Collections.disjoint(walked, small) && trips <= (walksLocal && fits ? REGISTER_BYTES / 4 : MOST_TRIPS)) {
-            return target.hasGroups() ? MOST_STATEMENTS : nest.tables().keySet().containsAll(intersection(walked, small)) ? 0 : MOST_STATEMENTS_ON_CPU;
+            return target.hasGroups()
+                    ? MOST_STATEMENTS
+                    : nest.tables().keySet().containsAll(intersection(walked, small)) ? 0 : MOST_STATEMENTS_ON_CPU;
         }
         return target.hasGroups() && !walked.isEmpty() && trips <= FEW_TRIPS ? FEW_STATEMENTS : 0;
     }
@@ -209,7 +224,9 @@ final class PointPasses {
     }
 
     private boolean isLaneLoop(Stmt stmt) {
-        return stmt instanceof Stmt.For loop && specialisation.schedule() instanceof Schedule.Lanes lanes && lanes.laneLoops().contains(loop.index());
+        return stmt instanceof Stmt.For loop
+                && specialisation.schedule() instanceof Schedule.Lanes lanes
+                && lanes.laneLoops().contains(loop.index());
     }
 
     /** The arrays that are written by a loop whose iterations run side by side, and so can pass on no variable. */
@@ -218,9 +235,13 @@ final class PointPasses {
         Set<Var> shared = new HashSet<>();
         Trees.visit(body, stmt -> {
             if (stmt instanceof Stmt.For loop
-                    && (isLaneLoop(loop) || (specialisation.schedule() instanceof Schedule.Cores cores && cores.vectorLoops().contains(loop.index())))) {
+                    && (isLaneLoop(loop)
+                            || (specialisation.schedule() instanceof Schedule.Cores cores
+                                    && cores.vectorLoops().contains(loop.index())))) {
                 Set<Var> stored = new HashSet<>();
-                Trees.visit(loop.body(), inner -> stored.addAll(inner instanceof Stmt.Store s ? roots.of(s.address()) : Set.of()));
+                Trees.visit(
+                        loop.body(),
+                        inner -> stored.addAll(inner instanceof Stmt.Store s ? roots.of(s.address()) : Set.of()));
                 stored.removeAll(Trees.assigned(loop.body()));
                 shared.addAll(stored);
             }

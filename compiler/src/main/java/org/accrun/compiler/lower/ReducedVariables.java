@@ -2,20 +2,20 @@ package org.accrun.compiler.lower;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Exprs;
 import java.util.List;
 import java.util.Map;
-import org.accrun.compiler.ir.Names;
-import org.jspecify.annotations.Nullable;
-import org.accrun.compiler.pass.Offsets;
+import java.util.TreeMap;
 import org.accrun.compiler.analysis.Operators;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
-import java.util.TreeMap;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.pass.Offsets;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a small reduced section in variables, where all of its subscripts are constant. */
 final class ReducedVariables {
@@ -41,8 +41,13 @@ final class ReducedVariables {
 
     List<Stmt> redirect(List<Stmt> point) {
         return Trees.rewrite(
-                Trees.rewriteExpressions(point, e -> e instanceof Expr.Load load && variable(load.address()) instanceof Var own ? own : e),
-                stmt -> List.of(stmt instanceof Stmt.Store s && variable(s.address()) instanceof Var own ? Stmts.assign(own, s.value()) : stmt));
+                Trees.rewriteExpressions(
+                        point,
+                        e -> e instanceof Expr.Load load && variable(load.address()) instanceof Var own ? own : e),
+                stmt -> List.of(
+                        stmt instanceof Stmt.Store s && variable(s.address()) instanceof Var own
+                                ? Stmts.assign(own, s.value())
+                                : stmt));
     }
 
     private @Nullable Var variable(Expr address) {
@@ -50,9 +55,12 @@ final class ReducedVariables {
                 || !section.holds(offset).equals(Exprs.TRUE)) {
             return null;
         }
-        long number = ((Expr.Const) section.within(offset)).bits() / section.type().bytes();
+        long number =
+                ((Expr.Const) section.within(offset)).bits() / section.type().bytes();
         int part = (int) (number % Operators.parts(section.reduction().operator()));
-        return partials.computeIfAbsent(number - part, _ -> Partial.of(section.reduction(), names)).parts().get(part);
+        return partials.computeIfAbsent(number - part, _ -> Partial.of(section.reduction(), names))
+                .parts()
+                .get(part);
     }
 
     Collection<Partial> partials() {

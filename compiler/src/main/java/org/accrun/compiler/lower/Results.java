@@ -1,28 +1,27 @@
 package org.accrun.compiler.lower;
 
-import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
-import org.accrun.compiler.ir.Reduction;
-import java.util.Set;
-
 import static org.accrun.compiler.ir.Exprs.*;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.accrun.compiler.analysis.CarriedScalars;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Names;
+import org.accrun.compiler.ir.Reduction;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.Nest;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How the outputs of a nest reach the host. Each group leaves a record of words in a buffer; the host folds the records
@@ -73,7 +72,8 @@ public final class Results {
             }
         });
         Expr value = values.size() == 1 ? values.iterator().next() : variable;
-        boolean fixed = value instanceof Expr.Const || (value instanceof Var input && !Trees.assigned(body).contains(input));
+        boolean fixed = value instanceof Expr.Const
+                || (value instanceof Var input && !Trees.assigned(body).contains(input));
         return fixed && !value.type().isPointer() ? value : null;
     }
 
@@ -113,7 +113,11 @@ public final class Results {
         }
         List<Stmt> body = point;
         for (Flag flag : flags) {
-            body = Trees.rewrite(body, stmt -> flag.variable().equals(Trees.target(stmt)) ? List.of(stmt, Stmts.assign(flag.raised(), i32(1))) : List.of(stmt));
+            body = Trees.rewrite(
+                    body,
+                    stmt -> flag.variable().equals(Trees.target(stmt))
+                            ? List.of(stmt, Stmts.assign(flag.raised(), i32(1)))
+                            : List.of(stmt));
         }
         for (Map.Entry<Partial, Var> entry : lastValues.entrySet()) {
             Var own = entry.getValue();
@@ -169,7 +173,8 @@ public final class Results {
         flags.forEach(flag -> out.add(Stmts.assign(flag.raised(), i32(0))));
         Var record = names.variable("record", Type.I32);
         out.add(Stmts.repeat(record, count, fold(record)));
-        flags.forEach(flag -> out.add(Stmts.when(not(equal(flag.raised(), 0)), List.of(Stmts.assign(flag.variable(), flag.value())))));
+        flags.forEach(flag -> out.add(
+                Stmts.when(not(equal(flag.raised(), 0)), List.of(Stmts.assign(flag.variable(), flag.value())))));
         lastValues.forEach(
                 (partial, value) -> out.add(Stmts.assign(value, partial.parts().get(1))));
         return out;

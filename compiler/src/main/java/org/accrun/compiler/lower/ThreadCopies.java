@@ -7,9 +7,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.accrun.compiler.analysis.Operators;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.Expr;
@@ -21,7 +18,6 @@ import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.Nest;
-import org.accrun.compiler.schedule.Schedule;
 
 /** Gives each thread its own copy of the arrays that a nest reduces, and of the gang-private ones that it works in. */
 final class ThreadCopies {
@@ -31,7 +27,13 @@ final class ThreadCopies {
     private final List<Stmt> begin = new ArrayList<>();
     private List<Stmt> point;
 
-    ThreadCopies(Nest nest, List<Stmt> point, List<Reduction.InMemory> reductions, List<Var> privateRoots, Group group, Names names) {
+    ThreadCopies(
+            Nest nest,
+            List<Stmt> point,
+            List<Reduction.InMemory> reductions,
+            List<Var> privateRoots,
+            Group group,
+            Names names) {
         this.nest = nest;
         this.names = names;
         this.point = point;
@@ -118,6 +120,4 @@ final class ThreadCopies {
                             default -> stmt;
                         }));
     }
-
-    
 }

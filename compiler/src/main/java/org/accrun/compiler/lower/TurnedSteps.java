@@ -1,29 +1,29 @@
 package org.accrun.compiler.lower;
 
-import org.accrun.compiler.ir.Access;
 import java.util.ArrayList;
-import org.accrun.compiler.ir.BinaryOp;
-import java.util.stream.Collectors;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Exprs;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.accrun.compiler.pass.Locations;
 import java.util.Map;
-import org.accrun.compiler.ir.Names;
 import java.util.Objects;
-import org.accrun.compiler.pass.Polynomial;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.accrun.compiler.ir.Access;
+import org.accrun.compiler.ir.BinaryOp;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.pass.Locations;
+import org.accrun.compiler.pass.Polynomial;
 import org.accrun.compiler.pass.WidenAccesses;
 
 /**
@@ -71,7 +71,8 @@ final class TurnedSteps {
         while (end < batch.size() && isLoad(batch.get(end))) {
             end++;
         }
-        List<Stretch> loaded = stretches(batch, IntStream.range(start, end).boxed().toList());
+        List<Stretch> loaded =
+                stretches(batch, IntStream.range(start, end).boxed().toList());
         List<Stretch> stored = stretches(batch, lastStores(batch, end));
         used |= !loaded.isEmpty() || !stored.isEmpty();
         Set<Integer> moved = Stream.concat(loaded.stream(), stored.stream())
@@ -123,8 +124,11 @@ final class TurnedSteps {
     private List<Stretch> stretches(List<Stmt> batch, List<Integer> positions) {
         Map<List<Object>, TreeMap<Long, Integer>> walks = new LinkedHashMap<>();
         for (int position : positions) {
-            if (locations.at(batch.get(position)) instanceof Locations.Location location && location.value() instanceof Polynomial value && isScattered(location, value)) {
-                walks.computeIfAbsent(List.of(value.terms(), location.type()), _ -> new TreeMap<>()).put(value.constant(), position);
+            if (locations.at(batch.get(position)) instanceof Locations.Location location
+                    && location.value() instanceof Polynomial value
+                    && isScattered(location, value)) {
+                walks.computeIfAbsent(List.of(value.terms(), location.type()), _ -> new TreeMap<>())
+                        .put(value.constant(), position);
             }
         }
         List<Stretch> found = new ArrayList<>();
@@ -143,17 +147,22 @@ final class TurnedSteps {
     }
 
     private void take(SortedMap<Long, Integer> elements, int bytes, List<Stmt> batch, List<Stretch> found) {
-        Locations.Location first = Objects.requireNonNull(locations.at(batch.get(elements.firstEntry().getValue())));
+        Locations.Location first = Objects.requireNonNull(
+                locations.at(batch.get(elements.firstEntry().getValue())));
         if (elements.size() * first.type().bytes() == bytes) {
             boolean wide = locations.isAligned(first) && elements.firstKey() % WidenAccesses.BYTES == 0;
-            found.add(new Stretch(first, List.copyOf(elements.values()), wide ? WidenAccesses.BYTES / first.type().bytes() : 1));
+            found.add(new Stretch(
+                    first,
+                    List.copyOf(elements.values()),
+                    wide ? WidenAccesses.BYTES / first.type().bytes() : 1));
             elements.clear();
         }
     }
 
     /** Whether a neighbour's address lies far from this one, and this thread can compute it. */
     private boolean isScattered(Locations.Location location, Polynomial value) {
-        Polynomial stride = Polynomial.ofAddress(Exprs.substitute(location.address(), Map.of(axis, Exprs.add(axis, 1)))).minus(value);
+        Polynomial stride = Polynomial.ofAddress(Exprs.substitute(location.address(), Map.of(axis, Exprs.add(axis, 1))))
+                .minus(value);
         return Words.carrier(location.type()) == location.type()
                 && location.address().type() == Type.PTR
                 && !location.reads(computed)
@@ -176,7 +185,10 @@ final class TurnedSteps {
         stretch.positions().forEach(position -> values.add((Var) ((Stmt.Store) batch.get(position)).value()));
         exchange(values, stretch, first);
         for (int i = 0; i < values.size(); i++) {
-            stores.add(new Stmt.Store(address(stretch, i), values.get(i), ((Stmt.Store) batch.get(stretch.positions().get(i))).access()));
+            stores.add(new Stmt.Store(
+                    address(stretch, i),
+                    values.get(i),
+                    ((Stmt.Store) batch.get(stretch.positions().get(i))).access()));
         }
     }
 
@@ -198,7 +210,8 @@ final class TurnedSteps {
                 if ((low / stretch.width() & distance) == 0) {
                     int high = low + distance * stretch.width();
                     Var received = names.temporary(stretch.first().type());
-                    out.add(new Stmt.Shuffle(received, new Expr.Select(lower, values.get(high), values.get(low)), distance));
+                    out.add(new Stmt.Shuffle(
+                            received, new Expr.Select(lower, values.get(high), values.get(low)), distance));
                     values.set(low, names.define("", new Expr.Select(lower, values.get(low), received), out));
                     values.set(high, names.define("", new Expr.Select(lower, received, values.get(high)), out));
                 }

@@ -1,13 +1,13 @@
 package org.accrun.compiler.lower;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
@@ -70,7 +70,9 @@ final class Turns {
             List<Stmt> loads = new ArrayList<>();
             List<Stmt> rest = new ArrayList<>();
             batch.values().forEach((distance, value) -> {
-                List<Stmt> update = batch.into().section().update(batch.into().cell(Exprs.add(batch.place(), distance)), value, names);
+                List<Stmt> update = batch.into()
+                        .section()
+                        .update(batch.into().cell(Exprs.add(batch.place(), distance)), value, names);
                 loads.add(update.getFirst());
                 rest.addAll(update.subList(1, update.size()));
             });

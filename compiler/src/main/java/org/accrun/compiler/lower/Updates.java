@@ -1,26 +1,25 @@
 package org.accrun.compiler.lower;
 
-import java.util.Objects;
-
 import java.util.ArrayList;
-import org.accrun.compiler.ir.BinaryOp;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.accrun.compiler.analysis.Operators;
+import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.ConvertOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
-import java.util.List;
-import org.accrun.compiler.pass.Locations;
-import java.util.Map;
 import org.accrun.compiler.ir.MathFunction;
-import org.accrun.compiler.pass.Offsets;
-import org.accrun.compiler.analysis.Operators;
-import java.util.Optional;
 import org.accrun.compiler.ir.Reduction;
-import java.util.Set;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.pass.Locations;
+import org.accrun.compiler.pass.Offsets;
 
 /**
  * Finds the statements that load an element of a reduced array, combine something with it and store it again. Where an
@@ -54,7 +53,8 @@ final class Updates {
     }
 
     /** The body with its updates replaced; empty if it does anything else with the array. It has {@link Offsets}. */
-    static Optional<List<Stmt>> replace(List<Stmt> body, Set<Var> results, Var root, Reduction.Operator operator, Replacement replacement) {
+    static Optional<List<Stmt>> replace(
+            List<Stmt> body, Set<Var> results, Var root, Reduction.Operator operator, Replacement replacement) {
         Updates updates = new Updates(body, results, root, operator, replacement);
         List<Stmt> replaced = updates.body(body);
         return updates.complete ? Optional.of(replaced) : Optional.empty();
@@ -66,7 +66,8 @@ final class Updates {
         List<Locations.Location> recent = new ArrayList<>();
         for (int i = 0; i < body.size(); i++) {
             Stmt stmt = body.get(i);
-            if (!(locations.at(stmt) instanceof Locations.Location location && Offsets.past(location.address(), root) instanceof Expr offset)) {
+            if (!(locations.at(stmt) instanceof Locations.Location location
+                    && Offsets.past(location.address(), root) instanceof Expr offset)) {
                 complete &= Trees.expressions(stmt).stream().noneMatch(e -> Exprs.reads(e, Set.of(root)));
                 out.add(Trees.mapBodies(stmt, this::body));
             } else if (stmt instanceof Stmt.Store store) {
@@ -81,9 +82,15 @@ final class Updates {
                 complete &= end >= 0 && !ends.get(end);
                 ends.set(Math.max(0, end));
                 // What would have been stored is then just what is to be combined.
-                out.add(Stmts.assign(load.target(), Operators.identity(operator, location.type()).getFirst()));
+                out.add(Stmts.assign(
+                        load.target(),
+                        Operators.identity(operator, location.type()).getFirst()));
             }
-            if (Stmts.jumpsOut(List.of(stmt)) || Trees.any(List.of(stmt), Stmt.Trap.class::isInstance) || !Trees.bodies(stmt).isEmpty() || (Trees.target(stmt) instanceof Var target && recent.stream().anyMatch(each -> each.reads(Set.of(target))))) {
+            if (Stmts.jumpsOut(List.of(stmt))
+                    || Trees.any(List.of(stmt), Stmt.Trap.class::isInstance)
+                    || !Trees.bodies(stmt).isEmpty()
+                    || (Trees.target(stmt) instanceof Var target
+                            && recent.stream().anyMatch(each -> each.reads(Set.of(target))))) {
                 recent.clear();
             }
         }
@@ -101,11 +108,15 @@ final class Updates {
             Stmt stmt = body.get(i);
             Locations.Effects effects = locations.effects(stmt);
             if (stmt instanceof Stmt.Store store && continues(store.value(), link)) {
-                return location.isSame(locations.at(store.address(), store.value().type())) ? i : -1;
+                return location.isSame(
+                                locations.at(store.address(), store.value().type()))
+                        ? i
+                        : -1;
             }
             if (Stmts.jumpsOut(List.of(stmt))
                     || location.reads(effects.assigned())
-                    || effects.stores().stream().anyMatch(other -> other.roots().contains(root) && locations.mayMeet(location, other))) {
+                    || effects.stores().stream()
+                            .anyMatch(other -> other.roots().contains(root) && locations.mayMeet(location, other))) {
                 return -1;
             }
             if (stmt instanceof Stmt.Assign s && continues(s.value(), link)) {
@@ -121,15 +132,21 @@ final class Updates {
     private boolean continues(Expr value, Var link) {
         return switch (value) {
             case Var v -> v.equals(link);
-            case Expr.Binary e when e.op() == BinaryOp.SUB -> operator == Reduction.Operator.ADD && continues(e.left(), link);
-            case Expr.Binary e -> e.op().name().equals(operator.name()) && (continues(e.left(), link) || continues(e.right(), link));
-            case Expr.Apply e -> e.function() == MathFunction.FMA && operator == Reduction.Operator.ADD && continues(e.operands().getLast(), link);
+            case Expr.Binary e
+            when e.op() == BinaryOp.SUB -> operator == Reduction.Operator.ADD && continues(e.left(), link);
+            case Expr.Binary e ->
+                e.op().name().equals(operator.name()) && (continues(e.left(), link) || continues(e.right(), link));
+            case Expr.Apply e ->
+                e.function() == MathFunction.FMA
+                        && operator == Reduction.Operator.ADD
+                        && continues(e.operands().getLast(), link);
             // C adds narrow integers as int, and a float to a double as double.
-            case Expr.Convert e -> operator == Reduction.Operator.ADD
-                    && e.op() != ConvertOp.REINTERPRET
-                    && e.type().isFloat() == e.value().type().isFloat()
-                    && e.type().bits() >= link.type().bits()
-                    && continues(e.value(), link);
+            case Expr.Convert e ->
+                operator == Reduction.Operator.ADD
+                        && e.op() != ConvertOp.REINTERPRET
+                        && e.type().isFloat() == e.value().type().isFloat()
+                        && e.type().bits() >= link.type().bits()
+                        && continues(e.value(), link);
             default -> false;
         };
     }

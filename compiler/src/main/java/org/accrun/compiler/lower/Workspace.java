@@ -1,8 +1,7 @@
 package org.accrun.compiler.lower;
 
-import org.accrun.compiler.ir.BinaryOp;
-
 import java.util.List;
+import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Names;
@@ -33,7 +32,8 @@ public record Workspace(Var base, Var stride, int sharers, Purpose purpose) {
     public record Section(Var root, Var start, Var bytes) implements Purpose {}
 
     static Workspace of(Purpose purpose, int sharers, Names names) {
-        return new Workspace(names.variable("workspace", Type.PTR), names.variable("stride", Type.I64), sharers, purpose);
+        return new Workspace(
+                names.variable("workspace", Type.PTR), names.variable("stride", Type.I64), sharers, purpose);
     }
 
     List<Var> parameters() {

@@ -1,26 +1,25 @@
 package org.accrun.compiler.pass;
 
-import java.util.function.UnaryOperator;
-
 import java.util.ArrayList;
-import org.accrun.compiler.ir.BinaryOp;
-import org.accrun.compiler.ir.CompareOp;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Exprs;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.accrun.compiler.analysis.Liveness;
 import java.util.Map;
-import org.accrun.compiler.ir.Names;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.accrun.compiler.analysis.Liveness;
+import org.accrun.compiler.ir.BinaryOp;
+import org.accrun.compiler.ir.CompareOp;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a thread's long loops several steps at a time, with all loads of those steps first. A recurrence, such as that of
@@ -56,7 +55,8 @@ public final class BatchSteps {
 
     private UnaryOperator<List<Stmt>> finish;
 
-    private BatchSteps(Stmt.For loop, Set<Var> own, UnaryOperator<List<Stmt>> finish, Locations locations, Names names) {
+    private BatchSteps(
+            Stmt.For loop, Set<Var> own, UnaryOperator<List<Stmt>> finish, Locations locations, Names names) {
         this.loop = loop;
         this.own = own;
         this.finish = finish;
@@ -70,7 +70,13 @@ public final class BatchSteps {
      * @param band the indices that tell the point from those of other threads
      * @param together gets each batch that all threads run alike
      */
-    public static List<Stmt> run(List<Stmt> body, Set<Var> results, Set<Var> band, UnaryOperator<List<Stmt>> together, Locations locations, Names names) {
+    public static List<Stmt> run(
+            List<Stmt> body,
+            Set<Var> results,
+            Set<Var> band,
+            UnaryOperator<List<Stmt>> together,
+            Locations locations,
+            Names names) {
         Liveness liveness = Liveness.of(body, results);
         Set<Var> computed = Trees.assigned(body);
         Map<Var, List<Stmt>> batched = new HashMap<>();
@@ -82,21 +88,34 @@ public final class BatchSteps {
                     && Exprs.isConstant(loop.step(), 1)
                     && !Exprs.reads(loop.from(), computed)
                     && !Exprs.reads(loop.to(), computed)
-                    && !Trees.any(loop.body(), inner -> !(inner instanceof Stmt.Assign || inner instanceof Stmt.Store || inner instanceof Stmt.If))) {
+                    && !Trees.any(
+                            loop.body(),
+                            inner -> !(inner instanceof Stmt.Assign
+                                    || inner instanceof Stmt.Store
+                                    || inner instanceof Stmt.If))) {
                 Set<Var> own = new HashSet<>(computed);
                 own.addAll(band);
                 own.remove(loop.index());
                 boolean alike = body.contains(loop) && !Exprs.reads(loop.from(), band) && !Exprs.reads(loop.to(), band);
-                batched.put(loop.index(), new BatchSteps(loop, own, alike ? together : UnaryOperator.identity(), locations, names).batch(liveness.after(loop)));
+                batched.put(
+                        loop.index(),
+                        new BatchSteps(loop, own, alike ? together : UnaryOperator.identity(), locations, names)
+                                .batch(liveness.after(loop)));
             }
         });
-        return Trees.rewrite(body, stmt -> stmt instanceof Stmt.For loop ? batched.getOrDefault(loop.index(), List.of(stmt)) : List.of(stmt));
+        return Trees.rewrite(
+                body,
+                stmt -> stmt instanceof Stmt.For loop
+                        ? batched.getOrDefault(loop.index(), List.of(stmt))
+                        : List.of(stmt));
     }
 
     private List<Stmt> batch(Set<Var> results) {
         Set<Var> changing = Trees.assigned(loop.body());
         loop.body().forEach(stmt -> survey(stmt, changing));
-        int bytes = loaded.stream().mapToInt(walk -> Math.max(4, walk.type().bytes())).sum();
+        int bytes = loaded.stream()
+                .mapToInt(walk -> Math.max(4, walk.type().bytes()))
+                .sum();
         int steps = bytes == 0
                 ? 0
                 : Integer.highestOneBit(Math.min(
@@ -117,7 +136,10 @@ public final class BatchSteps {
             long batches = (count.bits() - head) / steps;
             Expr start = Exprs.add(loop.from(), head);
             out.addAll(steps(loop.from(), head, live));
-            out.add(Stmts.repeat(batch, Exprs.constant(type, batches), steps(Exprs.add(Exprs.mul(batch, steps), start), steps, live)));
+            out.add(Stmts.repeat(
+                    batch,
+                    Exprs.constant(type, batches),
+                    steps(Exprs.add(Exprs.mul(batch, steps), start), steps, live)));
             out.addAll(steps(Exprs.add(start, batches * steps), (int) (count.bits() - head) % steps, live));
             return out;
         }
@@ -125,9 +147,16 @@ public final class BatchSteps {
             finish = UnaryOperator.identity();
         }
         Expr safe = strides.values().stream().reduce(Exprs.less(loop.from(), loop.to()), Exprs::and);
-        Var batches = names.define("", new Expr.Select(safe, Exprs.binary(BinaryOp.UDIV, trips, steps), Exprs.constant(type, 0)), out);
+        Var batches = names.define(
+                "", new Expr.Select(safe, Exprs.binary(BinaryOp.UDIV, trips, steps), Exprs.constant(type, 0)), out);
         out.add(Stmts.repeat(batch, batches, steps(Exprs.add(Exprs.mul(batch, steps), loop.from()), steps, live)));
-        out.add(new Stmt.For(loop.index(), Exprs.add(Exprs.mul(batches, steps), loop.from()), loop.to(), loop.step(), loop.body(), loop.source()));
+        out.add(new Stmt.For(
+                loop.index(),
+                Exprs.add(Exprs.mul(batches, steps), loop.from()),
+                loop.to(),
+                loop.step(),
+                loop.body(),
+                loop.source()));
         return out;
     }
 
@@ -151,7 +180,10 @@ public final class BatchSteps {
             contiguous = location;
         }
         if (stmt instanceof Stmt.Assign) {
-            loaded.add(new Walk(value.terms(), stride.isConstant() ? Math.floorMod(value.constant(), stride.constant()) : value.constant(), location.type()));
+            loaded.add(new Walk(
+                    value.terms(),
+                    stride.isConstant() ? Math.floorMod(value.constant(), stride.constant()) : value.constant(),
+                    location.type()));
         } else if (!stride.isConstant() && location.roots().size() == 1) {
             Var root = location.roots().iterator().next();
             if (Offsets.past(at(location, loop.from()), root) instanceof Expr first
@@ -166,7 +198,8 @@ public final class BatchSteps {
     }
 
     private Polynomial stride(Locations.Location location) {
-        return Polynomial.ofAddress(at(location, Exprs.add(loop.index(), 1))).minus(Polynomial.ofAddress(location.address()));
+        return Polynomial.ofAddress(at(location, Exprs.add(loop.index(), 1)))
+                .minus(Polynomial.ofAddress(location.address()));
     }
 
     /** How many steps bring the walk along memory to the start of a line. */
@@ -174,7 +207,8 @@ public final class BatchSteps {
         if (contiguous == null) {
             return 0;
         }
-        long element = Polynomial.ofAddress(at(contiguous, loop.from())).constant() / contiguous.type().bytes();
+        long element = Polynomial.ofAddress(at(contiguous, loop.from())).constant()
+                / contiguous.type().bytes();
         return Math.floorMod(stride(contiguous).constant() > 0 ? -element : element + 1, steps);
     }
 
@@ -182,7 +216,10 @@ public final class BatchSteps {
         Var step = names.like(loop.index());
         List<Stmt> body = Stmts.substitute(loop.body(), Map.of(loop.index(), Exprs.add(first, step)));
         List<Stmt> unrolled = UnrollLoops.run(
-                List.of(Stmts.repeat(step, Exprs.constant(step.type(), count), body)), live, (_, _) -> Integer.MAX_VALUE, names);
+                List.of(Stmts.repeat(step, Exprs.constant(step.type(), count), body)),
+                live,
+                (_, _) -> Integer.MAX_VALUE,
+                names);
         Locations apart = locations.assuming(strides.keySet());
         return finish.apply(HoistLoads.run(ReuseAccesses.run(unrolled, apart, names), apart, Integer.MAX_VALUE, names));
     }

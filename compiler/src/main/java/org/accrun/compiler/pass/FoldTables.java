@@ -1,10 +1,10 @@
 package org.accrun.compiler.pass;
 
+import java.util.List;
+import java.util.Map;
 import org.accrun.compiler.ir.Access;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
-import java.util.List;
-import java.util.Map;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
@@ -17,7 +17,8 @@ public final class FoldTables {
     /** {@code tables} gives the bytes, in hexadecimal, to which each pointer leads. */
     public static List<Stmt> run(List<Stmt> body, Map<Var, String> tables) {
         return Trees.rewriteExpressions(body, e -> switch (e) {
-            case Expr.Load(Type type, Var root, Access _) when tables.get(root) instanceof String table -> entry(table, 0, type, e);
+            case Expr.Load(Type type, Var root, Access _)
+            when tables.get(root) instanceof String table -> entry(table, 0, type, e);
             case Expr.Load(Type type, Expr.Offset(Var root, Expr.Const offset), Access _)
             when tables.get(root) instanceof String table -> entry(table, offset.bits(), type, e);
             default -> e;

@@ -1,11 +1,10 @@
 package org.accrun.compiler.pass;
 
 import java.util.ArrayList;
-import org.accrun.compiler.ir.Exprs;
 import java.util.HashSet;
 import java.util.List;
-import org.accrun.compiler.ir.Names;
 import java.util.Set;
+import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
@@ -48,7 +47,11 @@ public final class HoistLoads {
                 startAgain();
             }
             bytes += Math.max(4, location.type().bytes());
-            passed.add(mayPass(location) ? Stmts.assign(load.target(), names.define(load.target().name(), load.value(), out)) : stmt);
+            passed.add(
+                    mayPass(location)
+                            ? Stmts.assign(
+                                    load.target(), names.define(load.target().name(), load.value(), out))
+                            : stmt);
             assigned.add(load.target());
             return;
         }

@@ -2,21 +2,21 @@ package org.accrun.compiler.pass;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.accrun.compiler.analysis.Liveness;
+import org.accrun.compiler.analysis.PointerRoots;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
-import java.util.HashSet;
 import org.accrun.compiler.ir.Kernel;
-import java.util.List;
-import org.accrun.compiler.analysis.Liveness;
-import org.jspecify.annotations.Nullable;
-import org.accrun.compiler.analysis.PointerRoots;
-import java.util.Set;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
-import java.util.function.UnaryOperator;
 import org.accrun.compiler.ir.Var;
+import org.jspecify.annotations.Nullable;
 
 /** Tells which accesses of a body may meet, from their addresses and from what a launch promises of its pointers. */
 public final class Locations {
@@ -25,7 +25,12 @@ public final class Locations {
      *
      * @param value null if no more is known than the roots
      */
-    public record Location(Expr address, Set<Var> variables, Type type, Set<Var> roots, @Nullable Polynomial value) {
+    public record Location(
+            Expr address,
+            Set<Var> variables,
+            Type type,
+            Set<Var> roots,
+            @Nullable Polynomial value) {
         public boolean isSame(Location other) {
             return value != null && type == other.type && value.equals(other.value);
         }
@@ -97,14 +102,21 @@ public final class Locations {
             }
         });
         return new Location(
-                address, variables, type, roots.of(address), Exprs.loads(address) ? null : Polynomial.ofAddress(address));
+                address,
+                variables,
+                type,
+                roots.of(address),
+                Exprs.loads(address) ? null : Polynomial.ofAddress(address));
     }
 
     /** What a statement accesses that is a plain load or a plain store; null for any other. */
     public @Nullable Location at(Stmt stmt) {
         return switch (stmt) {
-            case Stmt.Assign(Var _, Expr.Load load) when !Exprs.loads(load.address()) -> at(load.address(), load.type());
-            case Stmt.Store s when !Exprs.loads(s.address()) && !Exprs.loads(s.value()) -> at(s.address(), s.value().type());
+            case Stmt.Assign(Var _, Expr.Load load)
+            when !Exprs.loads(load.address()) -> at(load.address(), load.type());
+            case Stmt.Store s
+            when !Exprs.loads(s.address()) && !Exprs.loads(s.value()) ->
+                at(s.address(), s.value().type());
             default -> null;
         };
     }
@@ -133,9 +145,11 @@ public final class Locations {
             }
         });
         boolean fence = Stmts.jumpsOut(alone)
-                || Trees.any(alone, inner -> inner instanceof Stmt.Barrier
-                        || inner instanceof Stmt.Loop
-                        || (Stmts.hasEffect(inner) && !(inner instanceof Stmt.Store)));
+                || Trees.any(
+                        alone,
+                        inner -> inner instanceof Stmt.Barrier
+                                || inner instanceof Stmt.Loop
+                                || (Stmts.hasEffect(inner) && !(inner instanceof Stmt.Store)));
         return new Effects(loads, stores, assigned, fence);
     }
 

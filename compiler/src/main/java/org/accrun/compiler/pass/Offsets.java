@@ -1,25 +1,25 @@
 package org.accrun.compiler.pass;
 
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Exprs;
 import java.util.HashMap;
 import java.util.List;
-import org.accrun.compiler.analysis.Liveness;
 import java.util.Map;
-import org.accrun.compiler.ir.Names;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import org.accrun.compiler.analysis.PointerRoots;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import org.accrun.compiler.analysis.Liveness;
+import org.accrun.compiler.analysis.PointerRoots;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the pointers into one object into offsets from its start, so that the object can be moved or laid out anew. */
 public final class Offsets {
@@ -47,7 +47,8 @@ public final class Offsets {
         Trees.assigned(body).stream()
                 .filter(inside)
                 .forEach(pointer -> offsets.computeIfAbsent(pointer, _ -> names.variable(pointer.name(), Type.I64)));
-        List<Stmt> moved = rewrite(body, (address, _) -> inside.test(address) ? new Expr.Offset(root, offset(address, offsets)) : address);
+        List<Stmt> moved = rewrite(
+                body, (address, _) -> inside.test(address) ? new Expr.Offset(root, offset(address, offsets)) : address);
         return Optional.of(Trees.rewrite(
                 moved,
                 stmt -> List.of(
@@ -60,7 +61,10 @@ public final class Offsets {
         if (Trees.target(stmt) instanceof Var target && inside.test(target)) {
             return target.equals(root)
                     ? stmt instanceof Stmt.Allocate
-                    : stmt instanceof Stmt.Assign s && roots.of(target).size() == 1 && isDerived(s.value(), inside) && isPlain(s.value(), inside, roots);
+                    : stmt instanceof Stmt.Assign s
+                            && roots.of(target).size() == 1
+                            && isDerived(s.value(), inside)
+                            && isPlain(s.value(), inside, roots);
         }
         return Trees.expressions(stmt).stream()
                 .allMatch(e -> inside.test(e)
@@ -74,7 +78,8 @@ public final class Offsets {
                 e -> inside.test(e)
                         ? roots.of(e).size() > 1
                         : Trees.operands(e).stream()
-                                .anyMatch(operand -> inside.test(operand) && !(e instanceof Expr.Load && isDerived(operand, inside))));
+                                .anyMatch(operand -> inside.test(operand)
+                                        && !(e instanceof Expr.Load && isDerived(operand, inside))));
     }
 
     private static boolean isDerived(Expr pointer, Predicate<Expr> inside) {
@@ -89,14 +94,17 @@ public final class Offsets {
         return FoldConstants.node(
                 switch (pointer) {
                     case Expr.Offset e -> Exprs.add(offset(e.pointer(), offsets), e.bytes());
-                    case Expr.Select e -> new Expr.Select(e.condition(), offset(e.ifTrue(), offsets), offset(e.ifFalse(), offsets));
+                    case Expr.Select e ->
+                        new Expr.Select(e.condition(), offset(e.ifTrue(), offsets), offset(e.ifFalse(), offsets));
                     default -> Objects.requireNonNull(offsets.get(pointer));
                 });
     }
 
     /** Gives each load and store that is written in terms of the root the address that follows from its offset and type. */
     public static List<Stmt> relocate(List<Stmt> body, Var root, BiFunction<Expr, Type, Expr> place) {
-        return rewrite(body, (address, type) -> past(address, root) instanceof Expr offset ? place.apply(offset, type) : address);
+        return rewrite(
+                body,
+                (address, type) -> past(address, root) instanceof Expr offset ? place.apply(offset, type) : address);
     }
 
     /** Visits the offset and type of each such load and store. */
@@ -111,10 +119,13 @@ public final class Offsets {
         return Trees.rewrite(
                 Trees.rewriteExpressions(
                         body,
-                        e -> e instanceof Expr.Load l ? new Expr.Load(l.type(), moved.apply(l.address(), l.type()), l.access()) : e),
+                        e -> e instanceof Expr.Load l
+                                ? new Expr.Load(l.type(), moved.apply(l.address(), l.type()), l.access())
+                                : e),
                 stmt -> List.of(
                         stmt instanceof Stmt.Store s
-                                ? new Stmt.Store(moved.apply(s.address(), s.value().type()), s.value(), s.access())
+                                ? new Stmt.Store(
+                                        moved.apply(s.address(), s.value().type()), s.value(), s.access())
                                 : stmt));
     }
 }

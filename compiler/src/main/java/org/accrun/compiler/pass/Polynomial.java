@@ -1,12 +1,12 @@
 package org.accrun.compiler.pass;
 
-import org.accrun.compiler.ir.ConvertOp;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Exprs;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import org.accrun.compiler.ir.ConvertOp;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 
@@ -88,7 +88,9 @@ public record Polynomial(Map<Map<Expr, Integer>, Long> terms, long constant) {
             theirs.forEach((factor, power) -> product.merge(factor, power, Integer::sum));
             mixed.merge(product, first * second, Long::sum);
         }));
-        return new Polynomial(mixed, 0).plus(new Polynomial(terms, 0), other.constant).plus(other, constant);
+        return new Polynomial(mixed, 0)
+                .plus(new Polynomial(terms, 0), other.constant)
+                .plus(other, constant);
     }
 
     public boolean isConstant() {
@@ -108,7 +110,8 @@ public record Polynomial(Map<Map<Expr, Integer>, Long> terms, long constant) {
 
     /** How many times the terms of another, which has some, make up this one's; 0 if no whole number does. */
     public long ratio(Polynomial other) {
-        Map.Entry<Map<Expr, Integer>, Long> any = other.terms.entrySet().iterator().next();
+        Map.Entry<Map<Expr, Integer>, Long> any =
+                other.terms.entrySet().iterator().next();
         long times = terms.getOrDefault(any.getKey(), 0L) / any.getValue();
         return plus(other, -times).isConstant() ? times : 0;
     }

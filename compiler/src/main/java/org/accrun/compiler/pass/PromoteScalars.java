@@ -1,7 +1,5 @@
 package org.accrun.compiler.pass;
 
-import java.util.function.Predicate;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -9,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
@@ -52,7 +51,9 @@ public final class PromoteScalars {
 
     /** Promotes what it can of the local arrays that {@code wanted} accepts, with up to so many elements in each. */
     public static List<Stmt> locals(List<Stmt> body, Predicate<Var> wanted, int mostParts, Names names) {
-        return new PromoteScalars(mostParts, names).promote(body, List.of(), wanted).body();
+        return new PromoteScalars(mostParts, names)
+                .promote(body, List.of(), wanted)
+                .body();
     }
 
     /**
@@ -70,10 +71,13 @@ public final class PromoteScalars {
         Trees.visit(body, stmt -> {
             if (stmt instanceof Stmt.Allocate s
                     && s.bytes() instanceof Expr.Const
-                    && assignments.getOrDefault(s.target(), 0) == 1 && wanted.test(s.target())) { objects.put(s.target(), new TreeMap<>());
+                    && assignments.getOrDefault(s.target(), 0) == 1
+                    && wanted.test(s.target())) {
+                objects.put(s.target(), new TreeMap<>());
             }
         });
-        List<Stmt> split = Trees.rewrite(body, stmt -> List.of(splitChosenLoad(stmt))); Trees.visit(split, this::survey);
+        List<Stmt> split = Trees.rewrite(body, stmt -> List.of(splitChosenLoad(stmt)));
+        Trees.visit(split, this::survey);
         List<Part> parts = new ArrayList<>();
         for (Var object : hostObjects) {
             objects.getOrDefault(object, new TreeMap<>())

@@ -2,10 +2,10 @@ package org.accrun.compiler.pass;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
-import java.util.stream.IntStream;
-import java.util.List;
 import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
@@ -51,10 +51,11 @@ public final class ReuseAccesses {
             unread.removeIf(each -> effects.fence()
                     || each.location().reads(effects.assigned())
                     || locations.mayMeet(each.location(), effects.loads()));
-            if (locations.at(stmt) instanceof Locations.Location location
-                    && !location.reads(effects.assigned())) {
+            if (locations.at(stmt) instanceof Locations.Location location && !location.reads(effects.assigned())) {
                 if (stmt instanceof Stmt.Store store) {
-                    unread.stream().filter(each -> each.location().isSame(location)).forEach(each -> dead.set(each.position()));
+                    unread.stream()
+                            .filter(each -> each.location().isSame(location))
+                            .forEach(each -> dead.set(each.position()));
                     remember(unread, new Unread(location, out.size()));
                     // Memory holds more of such a number than a variable does.
                     if (location.type() != Type.F80) {
@@ -66,7 +67,10 @@ public final class ReuseAccesses {
             }
             out.add(Trees.mapBodies(stmt, inner -> body(inner, new ArrayList<>(before))));
         }
-        return IntStream.range(0, out.size()).filter(i -> !dead.get(i)).mapToObj(out::get).toList();
+        return IntStream.range(0, out.size())
+                .filter(i -> !dead.get(i))
+                .mapToObj(out::get)
+                .toList();
     }
 
     /** A load becomes a copy if its value is at hand, and a store gets a variable for what it stores. */

@@ -1,20 +1,20 @@
 package org.accrun.compiler.pass;
 
 import java.util.ArrayList;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Exprs;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import org.accrun.compiler.analysis.Liveness;
 import java.util.Map;
-import org.accrun.compiler.ir.Names;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.accrun.compiler.analysis.Liveness;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
+import org.jspecify.annotations.Nullable;
 
 /** Writes out every iteration of loops whose bounds are constant, or become so once the loops around them are written out. */
 public final class UnrollLoops {
@@ -49,7 +49,8 @@ public final class UnrollLoops {
             Stmt stmt = Trees.mapTarget(
                     Trees.mapExpressions(original, e -> FoldConstants.fold(Exprs.substitute(e, values))),
                     target -> values.get(target) instanceof Var own ? own : target);
-            if (stmt instanceof Stmt.For loop && unrolled((Stmt.For) original, loop, values) instanceof List<Stmt> copies) {
+            if (stmt instanceof Stmt.For loop
+                    && unrolled((Stmt.For) original, loop, values) instanceof List<Stmt> copies) {
                 out.addAll(copies);
                 continue;
             }
@@ -64,7 +65,9 @@ public final class UnrollLoops {
     }
 
     private @Nullable List<Stmt> unrolled(Stmt.For original, Stmt.For loop, Map<Var, Expr> outer) {
-        if (!(loop.from() instanceof Expr.Const from && loop.to() instanceof Expr.Const to && loop.step() instanceof Expr.Const step)
+        if (!(loop.from() instanceof Expr.Const from
+                        && loop.to() instanceof Expr.Const to
+                        && loop.step() instanceof Expr.Const step)
                 || Math.abs((double) to.bits() - (double) from.bits()) > Integer.MAX_VALUE) {
             return null;
         }
@@ -73,7 +76,9 @@ public final class UnrollLoops {
         List<Stmt> out = new ArrayList<>();
         for (long trip = 0; trip < trips && room > 0; trip++) {
             Map<Var, Expr> values = new HashMap<>(outer);
-            temporaries.computeIfAbsent(original, _ -> temporaries(original)).forEach(variable -> values.put(variable, names.like(variable)));
+            temporaries
+                    .computeIfAbsent(original, _ -> temporaries(original))
+                    .forEach(variable -> values.put(variable, names.like(variable)));
             values.put(original.index(), Exprs.constant(from.type(), from.bits() + trip * step.bits()));
             List<Stmt> one = copy(original.body(), values);
             room -= Stmts.size(one);

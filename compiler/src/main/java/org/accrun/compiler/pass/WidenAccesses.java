@@ -1,17 +1,17 @@
 package org.accrun.compiler.pass;
 
 import java.util.ArrayList;
-import org.accrun.compiler.ir.BinaryOp;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Exprs;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.accrun.compiler.ir.Names;
 import java.util.Objects;
+import java.util.TreeMap;
+import org.accrun.compiler.ir.BinaryOp;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
-import java.util.TreeMap;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
@@ -43,7 +43,9 @@ public final class WidenAccesses {
         this.stores = stores;
         this.statements = stores ? body.reversed() : body;
         for (Stmt stmt : statements) {
-            if ((stmt instanceof Stmt.Store) == stores && locations.at(stmt) instanceof Locations.Location location && suits(location)) {
+            if ((stmt instanceof Stmt.Store) == stores
+                    && locations.at(stmt) instanceof Locations.Location location
+                    && suits(location)) {
                 candidates.put(replacements.size(), location);
             }
             replacements.add(List.of(stmt));
@@ -77,7 +79,8 @@ public final class WidenAccesses {
                 }
             }
         }
-        return (stores ? replacements.reversed() : replacements).stream().flatMap(List::stream).toList();
+        return (stores ? replacements.reversed() : replacements)
+                .stream().flatMap(List::stream).toList();
     }
 
     /** The statements that can join the leader, by the constant part of their address. */
@@ -85,7 +88,10 @@ public final class WidenAccesses {
         Polynomial start = Objects.requireNonNull(leader.value());
         Map<Long, Integer> members = new TreeMap<>();
         List<Locations.Location> passed = new ArrayList<>();
-        for (int i = first; i < Math.min(statements.size(), first + REACH) && members.size() * leader.type().bytes() < BYTES; i++) {
+        for (int i = first;
+                i < Math.min(statements.size(), first + REACH)
+                        && members.size() * leader.type().bytes() < BYTES;
+                i++) {
             if (candidates.get(i) instanceof Locations.Location other
                     && other.value() instanceof Polynomial value
                     && other.type() == leader.type()

@@ -2,13 +2,13 @@ package org.accrun.compiler.pass;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.accrun.compiler.ir.BinaryOp;
 import java.util.Deque;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Exprs;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.accrun.compiler.ir.BinaryOp;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
@@ -36,7 +36,8 @@ public final class WrapIndices {
 
     /** {@code around} are loops that enclose the body. */
     public static List<Stmt> run(List<Stmt> body, List<Stmt.For> around) {
-        if (!Trees.any(body, stmt -> Trees.expressions(stmt).stream().anyMatch(e -> Trees.any(e, WrapIndices::isRemainder)))) {
+        if (!Trees.any(
+                body, stmt -> Trees.expressions(stmt).stream().anyMatch(e -> Trees.any(e, WrapIndices::isRemainder)))) {
             return body;
         }
         WrapIndices pass = new WrapIndices(body);
@@ -45,7 +46,9 @@ public final class WrapIndices {
     }
 
     private static boolean isRemainder(Expr expr) {
-        return expr instanceof Expr.Binary e && (e.op() == BinaryOp.SREM || e.op() == BinaryOp.UREM) && e.type().bytes() >= 4;
+        return expr instanceof Expr.Binary e
+                && (e.op() == BinaryOp.SREM || e.op() == BinaryOp.UREM)
+                && e.type().bytes() >= 4;
     }
 
     private void enter(Stmt.For loop) {
@@ -59,7 +62,8 @@ public final class WrapIndices {
     private List<Stmt> body(List<Stmt> body) {
         List<Stmt> out = new ArrayList<>();
         for (Stmt stmt : body) {
-            Stmt wrapped = Trees.mapExpressions(stmt, expr -> Trees.rewrite(expr, e -> isRemainder(e) ? wrapped((Expr.Binary) e) : e));
+            Stmt wrapped = Trees.mapExpressions(
+                    stmt, expr -> Trees.rewrite(expr, e -> isRemainder(e) ? wrapped((Expr.Binary) e) : e));
             int depth = ranges.size();
             if (stmt instanceof Stmt.For loop && isSettled(loop.from()) && isSettled(loop.to())) {
                 enter(loop);
@@ -85,7 +89,8 @@ public final class WrapIndices {
                         || (e instanceof Var v
                                 && assignments.containsKey(v)
                                 && !known.containsKey(v)
-                                && ranges.stream().noneMatch(range -> range.index().equals(v))));
+                                && ranges.stream()
+                                        .noneMatch(range -> range.index().equals(v))));
     }
 
     private Expr wrapped(Expr.Binary remainder) {

@@ -1,11 +1,10 @@
 package org.accrun.compiler.schedule;
 
-import java.util.Optional;
-
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.accrun.compiler.analysis.CarriedScalars;
 import org.accrun.compiler.analysis.Liveness;
@@ -41,7 +40,9 @@ public final class Band {
         Stmt.For top = nest.top();
         boolean skipped = false;
         for (Stmt.For loop = top;
-                top != null && loop != null && (isRectangular(loop, parallelism) || (mayLean && isSlanted(loop, band, parallelism)));
+                top != null
+                        && loop != null
+                        && (isRectangular(loop, parallelism) || (mayLean && isSlanted(loop, band, parallelism)));
                 loop = next(loop, parallelism)) {
             if (!band.isEmpty() && onlyContends(loop, parallelism)) {
                 break;
@@ -50,7 +51,9 @@ public final class Band {
                     && nest.member(top).inMemory().containsAll(nest.member(loop).inMemory())
                     && (!skipped || parallelism.isParallelAcross(loop, band))) {
                 band.add(loop);
-            } else if (isRectangular(loop, parallelism) && canMoveInside(loop, nest) && nest.scalars(top).lastValues().isEmpty()) {
+            } else if (isRectangular(loop, parallelism)
+                    && canMoveInside(loop, nest)
+                    && nest.scalars(top).lastValues().isEmpty()) {
                 skipped = true;
             } else {
                 break;
@@ -150,7 +153,10 @@ public final class Band {
     /** The loops of the nest with these indices, in the same order. Those of a triangle cover the box around it. */
     public static List<Stmt.For> loops(Nest nest, List<Var> indices) {
         Optional<Slant> slant = Slant.of(nest, indices);
-        return indices.stream().map(nest::loop).map(loop -> slant.map(side -> side.boxed(loop, nest)).orElse(loop)).toList();
+        return indices.stream()
+                .map(nest::loop)
+                .map(loop -> slant.map(side -> side.boxed(loop, nest)).orElse(loop))
+                .toList();
     }
 
     /** What one point of the band runs: the nest without those loops. */

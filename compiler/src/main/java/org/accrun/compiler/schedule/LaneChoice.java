@@ -71,7 +71,9 @@ final class LaneChoice {
 
     /** One thread does better with such loops: it unrolls them, makes wide accesses, and needs no other's results. */
     private boolean areShort() {
-        return laneLoops.stream().map(parallelism::scope).allMatch(scope -> scope.hasKnownTrips() && scope.maxTrips() <= UNROLLED_TRIPS);
+        return laneLoops.stream()
+                .map(parallelism::scope)
+                .allMatch(scope -> scope.hasKnownTrips() && scope.maxTrips() <= UNROLLED_TRIPS);
     }
 
     /** Whether the loops walk down columns, of which there are enough to give each unit a warp. */
@@ -99,10 +101,16 @@ final class LaneChoice {
             return List.of();
         }
         int usual = Math.min(Scheduler.GROUP_SIZE, Integer.highestOneBit(target.maxGroupSize()));
-        // A row that several loops walk stays in the lanes' registers, or at least in the unit's cache, if they are many.
-        boolean walkedAgain = laneLoops.stream().filter(loop -> parallelism.scope(loop).hasKnownTrips()).count() > 1;
+        // A row that several loops walk stays in the lanes' registers, or at least in the unit's cache, if they are
+        // many.
+        boolean walkedAgain = laneLoops.stream()
+                        .filter(loop -> parallelism.scope(loop).hasKnownTrips())
+                        .count()
+                > 1;
         int largest = walkedAgain && target.warpSize() > 0
-                ? Math.max(usual, Scheduler.powerOfTwoAtLeast(trips / (2 * KEPT), Integer.highestOneBit(target.maxGroupSize())))
+                ? Math.max(
+                        usual,
+                        Scheduler.powerOfTwoAtLeast(trips / (2 * KEPT), Integer.highestOneBit(target.maxGroupSize())))
                 : usual;
         int forReuse = walkedAgain ? Scheduler.powerOfTwoAtLeast(trips / KEPT, largest) : 1;
         int forTraffic = Scheduler.powerOfTwoAtLeast(trips / 8, WARP);
@@ -118,8 +126,8 @@ final class LaneChoice {
         return IntStream.of(likeliest, likeliest * 2, likeliest / 2, likeliest * 4)
                 .map(lanes -> Math.min(lanes, largest))
                 .distinct()
-                .<Schedule>mapToObj(lanes ->
-                        new Schedule.Lanes(band, shared, lanes, needsWholeGroup ? lanes : Math.max(lanes, usual), barriers, wide))
+                .<Schedule>mapToObj(lanes -> new Schedule.Lanes(
+                        band, shared, lanes, needsWholeGroup ? lanes : Math.max(lanes, usual), barriers, wide))
                 .toList();
     }
 

@@ -53,7 +53,9 @@ public sealed interface Schedule {
 
         /** How many a thread takes in a box. */
         default int iterations() {
-            return axes().stream().mapToInt(axis -> axis.width() * axis.repeats()).reduce(1, Math::multiplyExact);
+            return axes().stream()
+                    .mapToInt(axis -> axis.width() * axis.repeats())
+                    .reduce(1, Math::multiplyExact);
         }
 
         @Override

@@ -1,21 +1,21 @@
 package org.accrun.compiler.schedule;
 
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.accrun.compiler.analysis.Touch;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
-import java.util.List;
-import java.util.Map;
-import org.accrun.compiler.plan.Nest;
-import java.util.Optional;
-import java.util.OptionalLong;
-import org.accrun.compiler.plan.Parallelism;
-import org.accrun.compiler.pass.Polynomial;
-import java.util.Set;
 import org.accrun.compiler.ir.Stmt;
-import org.accrun.compiler.analysis.Touch;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.pass.Polynomial;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.plan.Parallelism;
 
 /**
  * The slanted side of a triangular band: a bound of one loop that rises or falls by one with the index of a loop around it.
@@ -26,7 +26,9 @@ import org.accrun.compiler.ir.Var;
 public record Slant(Var outer, Var inner, Expr bound, boolean upper, boolean rises) {
     /** The slant among the loops of a band. */
     public static Optional<Slant> of(Nest nest, List<Var> band) {
-        return band.stream().flatMap(index -> of(nest.loop(index), band).stream()).findFirst();
+        return band.stream()
+                .flatMap(index -> of(nest.loop(index), band).stream())
+                .findFirst();
     }
 
     /** The slant of a loop, if just one of its bounds reads these indices, and that in the simplest way. */
@@ -40,8 +42,10 @@ public record Slant(Var outer, Var inner, Expr bound, boolean upper, boolean ris
         Polynomial value = Polynomial.exact(bound);
         return indices.stream()
                 .filter(outer -> Math.abs(value.coefficient(outer)) == 1
-                        && !value.plus(Polynomial.exact(outer), -value.coefficient(outer)).reads(all)
-                        && indices.stream().noneMatch(other -> !other.equals(outer) && Exprs.reads(bound, Set.of(other))))
+                        && !value.plus(Polynomial.exact(outer), -value.coefficient(outer))
+                                .reads(all)
+                        && indices.stream()
+                                .noneMatch(other -> !other.equals(outer) && Exprs.reads(bound, Set.of(other))))
                 .findFirst()
                 .map(outer -> new Slant(outer, loop.index(), bound, upper, value.coefficient(outer) > 0));
     }
@@ -52,7 +56,8 @@ public record Slant(Var outer, Var inner, Expr bound, boolean upper, boolean ris
 
     /** Whether the iteration with these indices lies on the right side. */
     public Expr holds(Expr outerIndex, Expr innerIndex) {
-        return Exprs.compare(upper ? CompareOp.SLT : CompareOp.SGE, Exprs.resize(innerIndex, inner.type()), bound(outerIndex));
+        return Exprs.compare(
+                upper ? CompareOp.SLT : CompareOp.SGE, Exprs.resize(innerIndex, inner.type()), bound(outerIndex));
     }
 
     /** Whether the inner loop gets longer as the outer one goes on. */
@@ -73,7 +78,8 @@ public record Slant(Var outer, Var inner, Expr bound, boolean upper, boolean ris
         if (!loop.index().equals(outer)) {
             return loop;
         }
-        Expr trips = Exprs.resize(Exprs.binary(BinaryOp.SMIN, length(from, to), length(loop.from(), loop.to())), outer.type());
+        Expr trips = Exprs.resize(
+                Exprs.binary(BinaryOp.SMIN, length(from, to), length(loop.from(), loop.to())), outer.type());
         return new Stmt.For(
                 outer,
                 widens() ? Exprs.sub(loop.to(), trips) : loop.from(),
@@ -91,6 +97,8 @@ public record Slant(Var outer, Var inner, Expr bound, boolean upper, boolean ris
     OptionalLong outerStride(Touch touch, Parallelism parallelism) {
         OptionalLong both = touch.stride(parallelism.scope(parallelism.nest().loop(outer)));
         OptionalLong own = touch.stride(parallelism.scope(parallelism.nest().loop(inner)));
-        return upper || both.isEmpty() || own.isEmpty() ? both : OptionalLong.of(both.getAsLong() - (rises ? 1 : -1) * own.getAsLong());
+        return upper || both.isEmpty() || own.isEmpty()
+                ? both
+                : OptionalLong.of(both.getAsLong() - (rises ? 1 : -1) * own.getAsLong());
     }
 }

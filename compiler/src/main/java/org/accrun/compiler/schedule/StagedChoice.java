@@ -43,7 +43,9 @@ final class StagedChoice {
                 || target.maxGroupSize() < Scheduler.GROUP_SIZE
                 || !nest.scalars(top).lastValues().isEmpty()
                 || !nest.member(top).inMemory().isEmpty()
-                || Slant.of(nest, indices).filter(slant -> indices.indexOf(slant.outer()) > 1 || indices.indexOf(slant.inner()) > 1).isPresent()
+                || Slant.of(nest, indices)
+                        .filter(slant -> indices.indexOf(slant.outer()) > 1 || indices.indexOf(slant.inner()) > 1)
+                        .isPresent()
                 || !nest.pointers().stream().allMatch(parallelism::isUnaliased)
                 || order.stream()
                         .limit(2)

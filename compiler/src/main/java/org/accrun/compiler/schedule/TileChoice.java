@@ -1,12 +1,10 @@
 package org.accrun.compiler.schedule;
 
-import java.util.OptionalLong;
-
-import java.util.Optional;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -63,8 +61,8 @@ final class TileChoice {
     /** The likeliest first. */
     List<Schedule> candidates(List<Schedule.Bins> bins, boolean wide) {
         double spare = isJammable() ? Scheduler.iterations(parallelism, order) / target.units() / THREADS_PER_UNIT : 1;
-        List<Shape> shapes =
-                new ArrayList<>(shapes(width(), !parallelism.nest().outputs().isEmpty() || !bins.isEmpty() || reducesArrays()));
+        List<Shape> shapes = new ArrayList<>(
+                shapes(width(), !parallelism.nest().outputs().isEmpty() || !bins.isEmpty() || reducesArrays()));
         shapes.removeIf(shape -> shape.width() * shape.repeats() * shape.rows() * shape.planes() > spare
                 || !fits(0, shape.width() * shape.repeats())
                 || !fits(1, shape.rows())
@@ -75,9 +73,14 @@ final class TileChoice {
         }
         if (sharesLoads()) {
             double many = Scheduler.iterations(parallelism, order) / target.units() / THREADS_PER_UNIT;
-            shapes.addAll(0, Stream.of(new Shape(1, 2, 1, 1, 256, 256), new Shape(1, 4, 1, 1, 128, 128), new Shape(1, 2, 1, 1, 128, 128))
-                    .filter(shape -> shape.repeats() <= many && fits(0, shape.repeats() * shape.across()))
-                    .toList());
+            shapes.addAll(
+                    0,
+                    Stream.of(
+                                    new Shape(1, 2, 1, 1, 256, 256),
+                                    new Shape(1, 4, 1, 1, 128, 128),
+                                    new Shape(1, 2, 1, 1, 128, 128))
+                            .filter(shape -> shape.repeats() <= many && fits(0, shape.repeats() * shape.across()))
+                            .toList());
         }
         shapes.add(new Shape(1, 1, 1, 1, acrossRows.isEmpty() ? 64 : 16, 256));
         shapes.add(new Shape(1, 1, 1, 1, 128, 128));
@@ -90,7 +93,12 @@ final class TileChoice {
     }
 
     private Stream<Schedule> turned() {
-        if (acrossRows.isEmpty() || !isJammable() || parallelism.worksInCopies() || trips(0) < 64 || trips(1) < 64 || target.maxGroupSize() < 256) {
+        if (acrossRows.isEmpty()
+                || !isJammable()
+                || parallelism.worksInCopies()
+                || trips(0) < 64
+                || trips(1) < 64
+                || target.maxGroupSize() < 256) {
             return Stream.of();
         }
         Nest nest = parallelism.nest();
@@ -183,7 +191,8 @@ final class TileChoice {
     /** Whether running several iterations in step is right and pays: the body is short and waits for memory. */
     boolean isJammable() {
         List<Stmt> point = point();
-        return (!parallelism.worksInCopies() || reducesArrays()) && Stmts.size(point) <= MAX_JAMMED_STATEMENTS
+        return (!parallelism.worksInCopies() || reducesArrays())
+                && Stmts.size(point) <= MAX_JAMMED_STATEMENTS
                 && Band.isPlain(point)
                 && !Trees.any(point, Stmts::isLoop);
     }
@@ -193,14 +202,19 @@ final class TileChoice {
         List<Stmt> point = point();
         LoopScope along = parallelism.scope(order.getFirst());
         double shared = touches.stream()
-                .filter(touch -> touch.kind() == Touch.Kind.READ && touch.stride(along).equals(OptionalLong.of(0)))
+                .filter(touch ->
+                        touch.kind() == Touch.Kind.READ && touch.stride(along).equals(OptionalLong.of(0)))
                 .mapToDouble(touch -> Traffic.repetitions(touch.scope()))
                 .sum();
         return (!parallelism.worksInCopies() || reducesArrays())
                 && Stmts.size(point) <= MAX_JAMMED_STATEMENTS
                 && Band.isPlain(point)
-                && !Trees.any(point, stmt -> stmt instanceof Stmt.Loop
-                        || (stmt instanceof Stmt.For loop && parallelism.isReached(loop) && !parallelism.scope(loop).isRectangular()))
+                && !Trees.any(
+                        point,
+                        stmt -> stmt instanceof Stmt.Loop
+                                || (stmt instanceof Stmt.For loop
+                                        && parallelism.isReached(loop)
+                                        && !parallelism.scope(loop).isRectangular()))
                 && shared >= SHARED_LOADS * Scheduler.iterations(parallelism, order);
     }
 
@@ -208,7 +222,8 @@ final class TileChoice {
     private boolean isHeavy() {
         List<Stmt> point = point();
         return !reducesArrays()
-                && (Stmts.size(point) > MAX_JAMMED_STATEMENTS || Trees.any(point, stmt -> Stmts.isLoop(stmt) || stmt instanceof Stmt.Allocate));
+                && (Stmts.size(point) > MAX_JAMMED_STATEMENTS
+                        || Trees.any(point, stmt -> Stmts.isLoop(stmt) || stmt instanceof Stmt.Allocate));
     }
 
     private boolean reducesArrays() {
@@ -233,10 +248,15 @@ final class TileChoice {
         }
         LoopScope first = parallelism.scope(order.get(0));
         LoopScope second = parallelism.scope(order.get(1));
-        Optional<Slant> slant = Slant.of(parallelism.nest(), order.stream().map(Stmt.For::index).toList())
+        Optional<Slant> slant = Slant.of(
+                        parallelism.nest(), order.stream().map(Stmt.For::index).toList())
                 .filter(side -> side.outer().equals(order.get(1).index()));
         return touches.stream()
-                .filter(touch -> slant.map(side -> side.outerStride(touch, parallelism)).orElse(touch.stride(second)).orElse(0) == touch.type().bytes() && touch.stride(first).orElse(0) != 0)
+                .filter(touch -> slant.map(side -> side.outerStride(touch, parallelism))
+                                        .orElse(touch.stride(second))
+                                        .orElse(0)
+                                == touch.type().bytes()
+                        && touch.stride(first).orElse(0) != 0)
                 .map(Touch::access)
                 .collect(Collectors.toSet());
     }

@@ -1,16 +1,15 @@
 package org.accrun.compiler.lower;
 
-import org.accrun.compiler.ir.text.IrPrinter;
-import java.util.Map;
-import org.accrun.compiler.schedule.Schedule;
-import org.accrun.compiler.schedule.Scheduler;
-import org.accrun.compiler.Target;
-
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.Map;
 import org.accrun.compiler.PlannedRegion;
+import org.accrun.compiler.Target;
+import org.accrun.compiler.ir.text.IrPrinter;
+import org.accrun.compiler.schedule.Schedule;
+import org.accrun.compiler.schedule.Scheduler;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,7 +23,10 @@ class PointPassesTest {
     private static String run(Class<? extends Schedule> kind, Target target, int elements, String body) {
         PlannedRegion region = new PlannedRegion("parallel", elements, body);
         Schedule schedule = new Scheduler(region.parallelism(), target)
-                .candidates(false, Map.of()).stream().filter(kind::isInstance).findFirst().orElseThrow();
+                .candidates(false, Map.of()).stream()
+                        .filter(kind::isInstance)
+                        .findFirst()
+                        .orElseThrow();
         assertTrue(region.expected().equals(region.actual(schedule, target, 2)), schedule::describe);
         return IrPrinter.print(region.lower(schedule, target).main().kernel());
     }
@@ -76,7 +78,8 @@ class PointPassesTest {
         "mul, 64, x = c{v}; c{v} = x * (i | 1), 1000, workspace"
     })
     void aReducedArrayGetsThePlaceThatSuitsIt(String operator, int count, String update, int memory, String sign) {
-        String body = "for i = 0 to 500 acc independent reduction(%s, i32[c], %dL) { v = b{i}; %s }".formatted(operator, count, update);
+        String body = "for i = 0 to 500 acc independent reduction(%s, i32[c], %dL) { v = b{i}; %s }"
+                .formatted(operator, count, update);
         String kernel = run(Schedule.Tiles.class, new Target(4, 0, 64, memory, 32, true), 500, body);
         assertTrue(kernel.contains(sign), kernel);
     }
@@ -84,7 +87,8 @@ class PointPassesTest {
     @ParameterizedTest
     @CsvSource({"i +! 49, false", "i +! 100, false", "i -! 1 +! 2, false", "i *! 3, true"})
     void anIndexWrapsWithoutADivision(String dividend, boolean divides) {
-        String kernel = run(Schedule.Tiles.class, GPU, 50, "for i = 0 to 50 acc independent { a{i} = b{(" + dividend + ") % 50} }");
+        String kernel = run(
+                Schedule.Tiles.class, GPU, 50, "for i = 0 to 50 acc independent { a{i} = b{(" + dividend + ") % 50} }");
         assertEquals(divides, kernel.contains("%"), kernel);
     }
 

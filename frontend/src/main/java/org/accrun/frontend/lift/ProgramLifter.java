@@ -1,7 +1,5 @@
 package org.accrun.frontend.lift;
 
-import org.accrun.frontend.llvm.ConstantBytes;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -18,6 +16,7 @@ import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+import org.accrun.frontend.llvm.ConstantBytes;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
@@ -124,7 +123,10 @@ public final class ProgramLifter {
                     plain,
                     _ -> new Program.HostSymbol(
                             plain,
-                            module.global(name).map(GlobalVariables::describe).orElse(null), module.global(name).map(global -> ConstantBytes.of(global, module)).orElse("")));
+                            module.global(name).map(GlobalVariables::describe).orElse(null),
+                            module.global(name)
+                                    .map(global -> ConstantBytes.of(global, module))
+                                    .orElse("")));
             return new Expr.Symbol(plain);
         }
 

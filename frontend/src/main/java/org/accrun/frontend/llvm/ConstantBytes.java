@@ -1,9 +1,8 @@
 package org.accrun.frontend.llvm;
 
-import java.util.stream.IntStream;
-import java.util.List;
-
 import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Lays out the initial value of a small constant, so that the compiler can put its entries into a kernel's code. */
 public final class ConstantBytes {
@@ -18,7 +17,10 @@ public final class ConstantBytes {
     /** The bytes in hexadecimal; empty unless the global is a small constant that holds only numbers. */
     public static String of(LlvmGlobal global, LlvmModule module) {
         String text = global.initializer();
-        if (!global.isConstant() || text.isEmpty() || global.type().bytes() > LARGEST || global.name().startsWith("@.str")) {
+        if (!global.isConstant()
+                || text.isEmpty()
+                || global.type().bytes() > LARGEST
+                || global.name().startsWith("@.str")) {
             return "";
         }
         if (text.startsWith("c\"")) {
@@ -36,9 +38,16 @@ public final class ConstantBytes {
     private boolean write(Value value, long offset) {
         return switch (value) {
             case Value.Zero _, Value.Undefined _ -> true;
-            case Value.Int(LlvmType.Int type, long bits, long _) -> type.bits() == 8 * type.bytes() && write(bits, type, offset);
+            case Value.Int(LlvmType.Int type, long bits, long _) ->
+                type.bits() == 8 * type.bytes() && write(bits, type, offset);
             case Value.Real(LlvmType type, double real) ->
-                !Double.isNaN(real) && write(type.bytes() == 4 ? Float.floatToRawIntBits((float) real) : Double.doubleToRawLongBits(real), type, offset);
+                !Double.isNaN(real)
+                        && write(
+                                type.bytes() == 4
+                                        ? Float.floatToRawIntBits((float) real)
+                                        : Double.doubleToRawLongBits(real),
+                                type,
+                                offset);
             case Value.Aggregate(LlvmType type, List<Value> members) ->
                 IntStream.range(0, members.size()).allMatch(i -> write(members.get(i), offset + type.offsetOf(i)));
             default -> false;

@@ -67,8 +67,9 @@ final class DirectivePatch {
     /** Both clauses need loops with nothing between them. */
     private static String loopClause(Trial trial) {
         Schedule schedule = trial.schedule();
-        List<Stmt.For> loops =
-                Band.find(trial.parallelism()).stream().limit(schedule.band().size()).toList();
+        List<Stmt.For> loops = Band.find(trial.parallelism()).stream()
+                .limit(schedule.band().size())
+                .toList();
         boolean tight = IntStream.range(0, loops.size())
                 .allMatch(i ->
                         loops.get(i).source().position().line() == trial.nest().line() + i);

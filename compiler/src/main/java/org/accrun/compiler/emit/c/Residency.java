@@ -1,9 +1,9 @@
 package org.accrun.compiler.emit.c;
 
 import java.util.HashSet;
-import org.accrun.compiler.ir.Kernel;
 import java.util.List;
 import java.util.Set;
+import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
@@ -58,13 +58,19 @@ final class Residency {
                 live.addAll(own);
             }
             live.remove(Trees.target(stmt));
-            Trees.expressions(stmt).forEach(expr -> Trees.visit(expr, e -> {
-                if (e instanceof Var variable) {
-                    live.add(variable);
-                }
-            }));
+            Trees.expressions(stmt)
+                    .forEach(expr -> Trees.visit(expr, e -> {
+                        if (e instanceof Var variable) {
+                            live.add(variable);
+                        }
+                    }));
             if (2 * live.size() > Math.max(peak, FEW_WORDS)) {
-                peak = Math.max(peak, live.stream().mapToInt(variable -> Math.ceilDiv(variable.type().bytes(), 4)).sum());
+                peak = Math.max(
+                        peak,
+                        live.stream()
+                                .mapToInt(
+                                        variable -> Math.ceilDiv(variable.type().bytes(), 4))
+                                .sum());
             }
         }
     }

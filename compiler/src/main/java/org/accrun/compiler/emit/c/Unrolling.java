@@ -11,7 +11,6 @@ import org.accrun.compiler.ir.Type;
 final class Unrolling {
     private static final int MOST_TRIPS = 64;
     private static final int MOST_STATEMENTS = 256;
-    
 
     /** The steps of a staged tile, unrolled, let loads from the group's memory run ahead of the arithmetic. */
     private static final int MOST_STATEMENTS_FOR_TILE = 2048;
@@ -26,9 +25,7 @@ final class Unrolling {
             return false;
         }
         long size = trips * unrolledSize(loop.body());
-        return size <= MOST_STATEMENTS
-                
-                || (size <= MOST_STATEMENTS_FOR_TILE && uses(Type.GROUP_PTR, loop.body()));
+        return size <= MOST_STATEMENTS || (size <= MOST_STATEMENTS_FOR_TILE && uses(Type.GROUP_PTR, loop.body()));
     }
 
     /**

@@ -57,7 +57,8 @@ public final class IrParser {
 
     private Program.HostSymbol symbol() {
         String name = in.name();
-        return new Program.HostSymbol(name, in.take('=') ? hostVariable(name) : null, in.take("holding") ? in.string() : "");
+        return new Program.HostSymbol(
+                name, in.take('=') ? hostVariable(name) : null, in.take("holding") ? in.string() : "");
     }
 
     private HostVariable hostVariable(String usualName) {
