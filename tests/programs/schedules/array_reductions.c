@@ -1,4 +1,4 @@
-// Each place that a reduced array can get: variables, a copy for each thread, copies taken in turns, and atomics.
+// Each place that a reduced array can get: variables, a copy for each thread, copies taken in turns, atomics, and main memory.
 #include <math.h>
 #include <stdio.h>
 enum { N = 70001 };
@@ -63,6 +63,17 @@ static void atomically(int n, int bins) {
     show("atomics", wide, 9000);
 }
 
+static void in_main_memory(int n) {
+    double most[300] = {0};
+#pragma acc parallel loop reduction(max : most)
+    for (int i = 0; i < n; i++)
+        for (int k = 0; k < 3; k++) {
+            double *own = &most[key[i] % 100 * 3 + k];
+            if (i % 991 * k > *own) *own = i % 991 * k;
+        }
+    show("main memory", most, 300);
+}
+
 static void with_lanes(int rows) {
     double sums[50] = {0};
 #pragma acc parallel loop reduction(+ : sums)
@@ -78,6 +89,6 @@ static void with_lanes(int rows) {
 int main(void) {
     for (int i = 0; i < N; i++) key[i] = i / 3 * 37 % 9000, value[i] = i * 7 % 11;
     for (int n = N; n > 0; n -= 69000) {
-        in_variables(n), own_copies(n), in_turns(n), atomically(n, n % 5000 + 9), with_lanes(n / 256);
+        in_variables(n), own_copies(n), in_turns(n), atomically(n, n % 5000 + 9), in_main_memory(n), with_lanes(n / 256);
     }
 }

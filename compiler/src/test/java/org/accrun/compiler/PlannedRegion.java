@@ -1,10 +1,5 @@
 package org.accrun.compiler;
 
-import org.accrun.compiler.launch.Formula;
-import org.accrun.compiler.launch.Frame;
-import org.accrun.compiler.ir.Kernel;
-import org.accrun.compiler.lower.Workspace;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -19,6 +14,7 @@ import org.accrun.compiler.analysis.Overlap;
 import org.accrun.compiler.interpret.Interpreter;
 import org.accrun.compiler.interpret.SimulatedMemory;
 import org.accrun.compiler.ir.Access;
+import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
 import org.accrun.compiler.ir.Stmt;
@@ -31,6 +27,7 @@ import org.accrun.compiler.launch.Frame;
 import org.accrun.compiler.lower.KernelBuilder;
 import org.accrun.compiler.lower.Lowered;
 import org.accrun.compiler.lower.Specialisation;
+import org.accrun.compiler.lower.Workspace;
 import org.accrun.compiler.plan.Fusion;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;

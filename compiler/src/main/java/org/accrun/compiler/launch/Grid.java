@@ -1,15 +1,13 @@
 package org.accrun.compiler.launch;
 
-import java.util.Optional;
-import org.accrun.compiler.schedule.Slant;
-
-import org.accrun.compiler.analysis.Affine;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.accrun.compiler.analysis.Affine;
 import org.accrun.compiler.analysis.LoopScope;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.compiler.schedule.Scheduler;
+import org.accrun.compiler.schedule.Slant;
 
 /** How many groups a schedule gets, for each launch that a {@link Proof} covers. */
 public final class Grid {
@@ -28,8 +26,10 @@ public final class Grid {
         List<LoopScope> band = !proof.drifts()
                 ? List.of()
                 : schedule.band().stream()
-                        .map(index -> slant.filter(side -> side.inner().equals(index)).map(Slant::outer).orElse(index))
-.map(index -> Objects.requireNonNull(proof.range().loop(index)))
+                        .map(index -> slant.filter(side -> side.inner().equals(index))
+                                .map(Slant::outer)
+                                .orElse(index))
+                        .map(index -> Objects.requireNonNull(proof.range().loop(index)))
                         .toList();
         this.schedule = schedule;
         this.coordinates = proof.coordinates();

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.accrun.compiler.analysis.PointerRoots;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.Expr;
@@ -19,12 +20,13 @@ import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.Nest;
 
-/** Gives each thread its own copy of the arrays that a nest reduces, and of the gang-private ones that it works in. */
+/** Gives each thread its own copy, in main memory, of the reduced arrays that have no better place, and of the gang-private ones that it works in. */
 final class ThreadCopies {
     private final Nest nest;
     private final Names names;
     private final List<Workspace> workspaces = new ArrayList<>();
     private final List<Stmt> begin = new ArrayList<>();
+    private final PointerRoots pointers;
     private List<Stmt> point;
 
     ThreadCopies(
@@ -37,6 +39,7 @@ final class ThreadCopies {
         this.nest = nest;
         this.names = names;
         this.point = point;
+        this.pointers = new PointerRoots(point, nest.inputs());
         reductions.forEach(reduction -> reduced(reduction, group));
         privateRoots.forEach(root -> section(root, group));
     }
@@ -90,7 +93,7 @@ final class ThreadCopies {
     /** Sends each access through the roots that falls in the section to the same place in the copy. */
     private void redirect(Set<Var> roots, Expr start, Expr bytes, Var own) {
         UnaryOperator<Expr> moved = address -> {
-            if (!address.type().isPointer() || Collections.disjoint(nest.roots().of(address), roots)) {
+            if (!address.type().isPointer() || Collections.disjoint(pointers.of(address), roots)) {
                 return address;
             }
             Expr distance = binary(BinaryOp.SUB, reinterpret(address, Type.I64), reinterpret(start, Type.I64));

@@ -1,10 +1,5 @@
 package org.accrun.compiler.plan;
 
-import org.accrun.compiler.ir.HostVariable;
-
-import org.accrun.compiler.analysis.Drift;
-import org.accrun.compiler.analysis.Stride;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,6 +21,7 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Function;
+import org.accrun.compiler.ir.HostVariable;
 import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Reduction;
 import org.accrun.compiler.ir.Region;
@@ -212,7 +208,9 @@ public final class Nest {
 
     /** The size of the array or struct whose address a root is; 0 if it is none, or only the launch knows. */
     public long objectBytes(Var root) {
-        return variable(root) >= 0 && prepared.facts().variables().get(variable(root)).variable() instanceof HostVariable object && object.kind() == HostVariable.Kind.AGGREGATE
+        return variable(root) >= 0
+                        && prepared.facts().variables().get(variable(root)).variable() instanceof HostVariable object
+                        && object.kind() == HostVariable.Kind.AGGREGATE
                 ? object.bytes()
                 : 0;
     }

@@ -1,8 +1,7 @@
 package org.accrun.compiler.plan;
 
-import java.util.HashMap;
-
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -206,7 +206,7 @@ public final class Scheduler {
         boolean gathers = !parallelism.nest().outputs().isEmpty();
         int perUnit = schedule instanceof Schedule.Tiles tiles && !tiles.bins().isEmpty()
                 ? GROUPS_PER_UNIT / 3
-                : reducesArrays() ? GROUPS_PER_UNIT / 2 : gathers ? GROUPS_PER_UNIT : Integer.MAX_VALUE;
+                : reducesArrays() ? GROUPS_PER_UNIT / 4 : gathers ? GROUPS_PER_UNIT : Integer.MAX_VALUE;
         return Math.min(1 << 30, (long) perUnit * target.units());
     }
 

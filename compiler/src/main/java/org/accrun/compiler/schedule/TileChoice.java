@@ -28,6 +28,7 @@ final class TileChoice {
     private static final int MAX_WIDTH = 4;
     private static final int MAX_JAMMED_STATEMENTS = 80;
     private static final int SHARED_LOADS = 64;
+    private static final int SMALL_ARRAY_BYTES = 2560;
 
     /** How many threads a unit must get before any takes more than one iteration. */
     private static final int THREADS_PER_UNIT = 2048;
@@ -62,7 +63,7 @@ final class TileChoice {
     List<Schedule> candidates(List<Schedule.Bins> bins, boolean wide) {
         double spare = isJammable() ? Scheduler.iterations(parallelism, order) / target.units() / THREADS_PER_UNIT : 1;
         List<Shape> shapes = new ArrayList<>(
-                shapes(width(), !parallelism.nest().outputs().isEmpty() || !bins.isEmpty() || reducesArrays()));
+                shapes(width(), !parallelism.nest().outputs().isEmpty() || !bins.isEmpty() || reducesSmallArrays()));
         shapes.removeIf(shape -> shape.width() * shape.repeats() * shape.rows() * shape.planes() > spare
                 || !fits(0, shape.width() * shape.repeats())
                 || !fits(1, shape.rows())
@@ -76,9 +77,9 @@ final class TileChoice {
             shapes.addAll(
                     0,
                     Stream.of(
+                                    new Shape(1, 2, 1, 1, 128, 128),
                                     new Shape(1, 2, 1, 1, 256, 256),
-                                    new Shape(1, 4, 1, 1, 128, 128),
-                                    new Shape(1, 2, 1, 1, 128, 128))
+                                    new Shape(1, 4, 1, 1, 128, 128))
                             .filter(shape -> shape.repeats() <= many && fits(0, shape.repeats() * shape.across()))
                             .toList());
         }
@@ -224,6 +225,17 @@ final class TileChoice {
         return !reducesArrays()
                 && (Stmts.size(point) > MAX_JAMMED_STATEMENTS
                         || Trees.any(point, stmt -> Stmts.isLoop(stmt) || stmt instanceof Stmt.Allocate));
+    }
+
+    /** Long boxes hide the turns that threads take at a small array's copies, but only slow down the atomics of a large one. */
+    private boolean reducesSmallArrays() {
+        Nest nest = parallelism.nest();
+        return reducesArrays()
+                && nest.member(Objects.requireNonNull(nest.top())).inMemory().stream()
+                        .allMatch(reduction -> reduction.count() instanceof Expr.Const count
+                                && count.bits()
+                                        <= SMALL_ARRAY_BYTES
+                                                / reduction.element().bytes());
     }
 
     private boolean reducesArrays() {
