@@ -2,10 +2,12 @@ package org.accrun.compiler.launch;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.accrun.compiler.analysis.Affine;
 import org.accrun.compiler.analysis.LoopScope;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.compiler.schedule.Scheduler;
+import org.accrun.compiler.schedule.Slant;
 
 /** How many groups a schedule gets, for each launch that a {@link Proof} covers. */
 public final class Grid {
@@ -19,9 +21,14 @@ public final class Grid {
 
     /** The scheduler is that of the proof's sample, or of one with nearly its sizes. */
     public Grid(Schedule schedule, Scheduler scheduler, Proof proof) {
+        // A triangle is about as wide as it is long.
+        Optional<Slant> slant = Slant.of(scheduler.parallelism().nest(), schedule.band());
         List<LoopScope> band = !proof.drifts()
                 ? List.of()
                 : schedule.band().stream()
+                        .map(index -> slant.filter(side -> side.inner().equals(index))
+                                .map(Slant::outer)
+                                .orElse(index))
                         .map(index -> Objects.requireNonNull(proof.range().loop(index)))
                         .toList();
         this.schedule = schedule;

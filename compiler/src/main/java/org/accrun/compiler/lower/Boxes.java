@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
@@ -15,7 +16,11 @@ import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Nest;
+import org.accrun.compiler.schedule.Band;
 import org.accrun.compiler.schedule.Schedule;
+import org.accrun.compiler.schedule.Slant;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts a band into boxes, and tells a thread which iterations of its group's box are its own. */
 final class Boxes {
@@ -44,6 +49,7 @@ final class Boxes {
     private final List<Stmt> setUp = new ArrayList<>();
     private final List<Stmt> locate = new ArrayList<>();
     private final Var box;
+    private final @Nullable Slant slant;
     private Expr count;
 
     /**
@@ -51,7 +57,10 @@ final class Boxes {
      *
      * @param type the one in which iterations are counted
      */
-    Boxes(List<Stmt.For> band, List<Schedule.Axis> axes, Type type, boolean backwards, Names names) {
+    Boxes(Nest nest, Schedule.Boxed schedule, Type type, boolean backwards, Names names) {
+        List<Stmt.For> band = Band.loops(nest, schedule.band());
+        List<Schedule.Axis> axes = schedule.axes();
+        this.slant = Slant.of(nest, schedule.band()).orElse(null);
         this.box = names.variable("box", type);
         this.count = constant(type, 1);
         Var number = names.temporary(type);
@@ -125,6 +134,60 @@ final class Boxes {
                         .holds(
                                 add(sides.get(i).first(), distance(first, i)),
                                 add(sides.get(i).first(), distance(last, i))))
-                .reduce(TRUE, Exprs::and);
+                .reduce(
+                        inside(
+                                i -> add(sides.get(i).first(), distance(first, i)),
+                                i -> add(sides.get(i).first(), distance(last, i))),
+                        Exprs::and);
+    }
+
+    /** Whether each thread of this one's warp has an iteration, where they have one each and lie along the first axis. */
+    Expr existInWarp(int warp) {
+        Side side = sides.getFirst();
+        Expr lowest = sub(
+                side.first(),
+                resize(
+                        binary(BinaryOp.AND, Group.THREAD, warp - 1),
+                        side.first().type()));
+        return and(side.holds(lowest, add(lowest, warp - 1)), exist(0, 0));
+    }
+
+    /** Whether the iteration that the band's indices name lies on the right side of a triangle's slant. */
+    Expr isInside() {
+        return slant == null ? TRUE : slant.holds(slant.outer(), slant.inner());
+    }
+
+    /** Whether all of the box does. */
+    Expr isWhollyInside() {
+        return inside(this::lowest, this::highest);
+    }
+
+    /** Whether any of the box does. No barrier should depend on this, since PoCL gets those in branches wrong. */
+    Expr isTouched() {
+        return slant == null
+                ? TRUE
+                : IntStream.range(0, sides.size())
+                        .mapToObj(i -> not(less(highest(i), lowest(i))))
+                        .reduce(inside(this::highest, this::lowest), Exprs::and);
+    }
+
+    private Expr lowest(int axis) {
+        return binary(BinaryOp.SMAX, sides.get(axis).start(), sides.get(axis).from());
+    }
+
+    private Expr highest(int axis) {
+        Side side = sides.get(axis);
+        return add(binary(BinaryOp.SMIN, add(side.start(), side.axis().span()), side.to()), -1);
+    }
+
+    /** Tests the corner that is the first to cross the slant, or with the ends exchanged the last. */
+    private Expr inside(IntFunction<Expr> low, IntFunction<Expr> high) {
+        if (slant == null) {
+            return TRUE;
+        }
+        List<Var> indices = sides.stream().map(side -> side.axis().index()).toList();
+        return slant.holds(
+                (slant.widens() ? low : high).apply(indices.indexOf(slant.outer())),
+                (slant.upper() ? high : low).apply(indices.indexOf(slant.inner())));
     }
 }

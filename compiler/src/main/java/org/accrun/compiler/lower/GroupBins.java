@@ -19,8 +19,8 @@ import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.pass.ExpandAddresses;
+import org.accrun.compiler.pass.Offsets;
 import org.accrun.compiler.schedule.Schedule;
-import org.jspecify.annotations.Nullable;
 
 /** Sends the atomic updates of a small array to the group's own copy of it, and adds that to the array at the end. */
 final class GroupBins {
@@ -67,8 +67,8 @@ final class GroupBins {
 
     /** The copy covers what the array held at one launch; an update outside it goes to memory as before. */
     private static Stmt redirect(Stmt.Atomic update, Schedule.Bins bins, Var array, Group group) {
-        Expr offset = offset(update.address(), bins.root());
-        if (offset == null) {
+        Expr offset = Offsets.past(update.address(), bins.root());
+        if (offset == null || update.operand().type() != bins.type()) {
             return update;
         }
         Expr within = add(offset, -bins.start());
@@ -86,12 +86,5 @@ final class GroupBins {
                         i64((long) bins.count() * bins.type().bytes())),
                 own,
                 List.of(update));
-    }
-
-    private static @Nullable Expr offset(Expr address, Var root) {
-        if (address instanceof Expr.Offset o && offset(o.pointer(), root) instanceof Expr before) {
-            return add(before, o.bytes());
-        }
-        return address.equals(root) ? i64(0) : null;
     }
 }

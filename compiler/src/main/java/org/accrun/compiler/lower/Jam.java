@@ -6,9 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.accrun.compiler.analysis.Liveness;
 import org.accrun.compiler.ir.Access;
 import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
@@ -42,6 +44,12 @@ final class Jam {
         indices.forEach(_ -> copies.add(new HashMap<>()));
     }
 
+    /** Gives each iteration these variables for some of the body's, so that it can share them with an iteration of another. */
+    Jam sharing(Map<Var, List<Var>> given) {
+        given.forEach((variable, own) -> all().forEach(copy -> copies.get(copy).put(variable, own.get(copy))));
+        return this;
+    }
+
     /** The numbers of the iterations. */
     List<Integer> all() {
         return IntStream.range(0, indices.size()).boxed().toList();
@@ -67,12 +75,28 @@ final class Jam {
     List<Stmt> inStep(List<Stmt> part, java.util.function.Function<Access, List<Integer>> orderOf) {
         List<Stmt> out = new ArrayList<>();
         for (Stmt stmt : part) {
+            if (stmt instanceof Stmt.For loop && isAlike(loop)) {
+                Var index = names.like(loop.index());
+                copies.forEach(own -> own.put(loop.index(), index));
+                out.add(new Stmt.For(
+                        index, loop.from(), loop.to(), loop.step(), inStep(loop.body(), orderOf), loop.source()));
+                continue;
+            }
             Access access = stmt instanceof Stmt.Store s
                     ? s.access()
                     : stmt instanceof Stmt.Assign(Var _, Expr.Load load) ? load.access() : Access.INTERNAL;
             orderOf.apply(access).forEach(copy -> out.addAll(alone(List.of(stmt), copy)));
         }
         return out;
+    }
+
+    /** Whether all iterations can go through the loop together, and so share what it loads. */
+    private boolean isAlike(Stmt.For loop) {
+        return Stream.of(loop.from(), loop.to(), loop.step())
+                        .noneMatch(bound -> Exprs.reads(bound, varying)
+                                || Exprs.reads(bound, indices.getFirst().keySet())
+                                || Exprs.loads(bound))
+                && !Trees.any(loop.body(), Stmts::hasEffect);
     }
 
     /** Part of the body, for one iteration. */
@@ -89,6 +113,8 @@ final class Jam {
     }
 
     private Var own(Var variable, int copy) {
-        return varying.contains(variable) ? copies.get(copy).computeIfAbsent(variable, names::like) : variable;
+        return varying.contains(variable)
+                ? copies.get(copy).computeIfAbsent(variable, names::like)
+                : copies.get(copy).getOrDefault(variable, variable);
     }
 }

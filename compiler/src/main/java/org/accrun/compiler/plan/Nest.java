@@ -21,6 +21,7 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Function;
+import org.accrun.compiler.ir.HostVariable;
 import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Reduction;
 import org.accrun.compiler.ir.Region;
@@ -198,6 +199,20 @@ public final class Nest {
     /** The variables of the host's frame that hold the address of a function. */
     public Set<Var> functionAddresses() {
         return prepared.functionAddresses().keySet();
+    }
+
+    /** The bytes, in hexadecimal, of the small constants that variables of the host's frame point to. */
+    public Map<Var, String> tables() {
+        return prepared.tables();
+    }
+
+    /** The size of the array or struct whose address a root is; 0 if it is none, or only the launch knows. */
+    public long objectBytes(Var root) {
+        return variable(root) >= 0
+                        && prepared.facts().variables().get(variable(root)).variable() instanceof HostVariable object
+                        && object.kind() == HostVariable.Kind.AGGREGATE
+                ? object.bytes()
+                : 0;
     }
 
     public PointerRoots roots() {

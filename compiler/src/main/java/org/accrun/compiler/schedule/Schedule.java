@@ -16,6 +16,10 @@ public sealed interface Schedule {
 
     int groupSize();
 
+    default List<Bins> bins() {
+        return List.of();
+    }
+
     /** A few words that tell it from the other schedules of its nest. */
     String describe();
 
@@ -46,6 +50,13 @@ public sealed interface Schedule {
     sealed interface Boxed extends Schedule {
         /** First the one along which neighbouring threads lie. */
         List<Axis> axes();
+
+        /** How many a thread takes in a box. */
+        default int iterations() {
+            return axes().stream()
+                    .mapToInt(axis -> axis.width() * axis.repeats())
+                    .reduce(1, Math::multiplyExact);
+        }
 
         @Override
         default List<Var> band() {

@@ -3,6 +3,8 @@ package org.accrun.compiler.schedule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,6 +27,8 @@ final class TileChoice {
 
     private static final int MAX_WIDTH = 4;
     private static final int MAX_JAMMED_STATEMENTS = 80;
+    private static final int SHARED_LOADS = 64;
+    private static final int SMALL_ARRAY_BYTES = 2560;
 
     /** How many threads a unit must get before any takes more than one iteration. */
     private static final int THREADS_PER_UNIT = 2048;
@@ -58,12 +62,27 @@ final class TileChoice {
     /** The likeliest first. */
     List<Schedule> candidates(List<Schedule.Bins> bins, boolean wide) {
         double spare = isJammable() ? Scheduler.iterations(parallelism, order) / target.units() / THREADS_PER_UNIT : 1;
-        List<Shape> shapes =
-                new ArrayList<>(shapes(width(), !parallelism.nest().outputs().isEmpty() || !bins.isEmpty()));
+        List<Shape> shapes = new ArrayList<>(
+                shapes(width(), !parallelism.nest().outputs().isEmpty() || !bins.isEmpty() || reducesSmallArrays()));
         shapes.removeIf(shape -> shape.width() * shape.repeats() * shape.rows() * shape.planes() > spare
                 || !fits(0, shape.width() * shape.repeats())
                 || !fits(1, shape.rows())
                 || !fits(2, shape.planes()));
+        if (bins.isEmpty() && isHeavy()) {
+            boolean few = Scheduler.iterations(parallelism, order) < 512.0 * target.units();
+            shapes.addFirst(new Shape(1, 1, 1, 1, 64, few ? 64 : 128));
+        }
+        if (sharesLoads()) {
+            double many = Scheduler.iterations(parallelism, order) / target.units() / THREADS_PER_UNIT;
+            shapes.addAll(
+                    0,
+                    Stream.of(
+                                    new Shape(1, 2, 1, 1, 128, 128),
+                                    new Shape(1, 2, 1, 1, 256, 256),
+                                    new Shape(1, 4, 1, 1, 128, 128))
+                            .filter(shape -> shape.repeats() <= many && fits(0, shape.repeats() * shape.across()))
+                            .toList());
+        }
         shapes.add(new Shape(1, 1, 1, 1, acrossRows.isEmpty() ? 64 : 16, 256));
         shapes.add(new Shape(1, 1, 1, 1, 128, 128));
         Stream<Schedule> plain = shapes.stream()
@@ -75,7 +94,12 @@ final class TileChoice {
     }
 
     private Stream<Schedule> turned() {
-        if (acrossRows.isEmpty() || !isJammable() || trips(0) < 64 || trips(1) < 64 || target.maxGroupSize() < 256) {
+        if (acrossRows.isEmpty()
+                || !isJammable()
+                || parallelism.worksInCopies()
+                || trips(0) < 64
+                || trips(1) < 64
+                || target.maxGroupSize() < 256) {
             return Stream.of();
         }
         Nest nest = parallelism.nest();
@@ -168,10 +192,55 @@ final class TileChoice {
     /** Whether running several iterations in step is right and pays: the body is short and waits for memory. */
     boolean isJammable() {
         List<Stmt> point = point();
-        return !parallelism.worksInCopies()
+        return (!parallelism.worksInCopies() || reducesArrays())
                 && Stmts.size(point) <= MAX_JAMMED_STATEMENTS
                 && Band.isPlain(point)
                 && !Trees.any(point, Stmts::isLoop);
+    }
+
+    /** Whether a short body loops over a table that all iterations load alike, so that several in step need fewer loads. */
+    private boolean sharesLoads() {
+        List<Stmt> point = point();
+        LoopScope along = parallelism.scope(order.getFirst());
+        double shared = touches.stream()
+                .filter(touch ->
+                        touch.kind() == Touch.Kind.READ && touch.stride(along).equals(OptionalLong.of(0)))
+                .mapToDouble(touch -> Traffic.repetitions(touch.scope()))
+                .sum();
+        return (!parallelism.worksInCopies() || reducesArrays())
+                && Stmts.size(point) <= MAX_JAMMED_STATEMENTS
+                && Band.isPlain(point)
+                && !Trees.any(
+                        point,
+                        stmt -> stmt instanceof Stmt.Loop
+                                || (stmt instanceof Stmt.For loop
+                                        && parallelism.isReached(loop)
+                                        && !parallelism.scope(loop).isRectangular()))
+                && shared >= SHARED_LOADS * Scheduler.iterations(parallelism, order);
+    }
+
+    /** Small groups leave fewer registers of a unit unused where a thread needs many, and spread few threads more evenly. */
+    private boolean isHeavy() {
+        List<Stmt> point = point();
+        return !reducesArrays()
+                && (Stmts.size(point) > MAX_JAMMED_STATEMENTS
+                        || Trees.any(point, stmt -> Stmts.isLoop(stmt) || stmt instanceof Stmt.Allocate));
+    }
+
+    /** Long boxes hide the turns that threads take at a small array's copies, but only slow down the atomics of a large one. */
+    private boolean reducesSmallArrays() {
+        Nest nest = parallelism.nest();
+        return reducesArrays()
+                && nest.member(Objects.requireNonNull(nest.top())).inMemory().stream()
+                        .allMatch(reduction -> reduction.count() instanceof Expr.Const count
+                                && count.bits()
+                                        <= SMALL_ARRAY_BYTES
+                                                / reduction.element().bytes());
+    }
+
+    private boolean reducesArrays() {
+        Nest nest = parallelism.nest();
+        return !nest.member(Objects.requireNonNull(nest.top())).inMemory().isEmpty();
     }
 
     /** As many iterations as fill one access with the widest element that is contiguous. */
@@ -191,8 +260,14 @@ final class TileChoice {
         }
         LoopScope first = parallelism.scope(order.get(0));
         LoopScope second = parallelism.scope(order.get(1));
+        Optional<Slant> slant = Slant.of(
+                        parallelism.nest(), order.stream().map(Stmt.For::index).toList())
+                .filter(side -> side.outer().equals(order.get(1).index()));
         return touches.stream()
-                .filter(touch -> Traffic.isContiguous(touch, second)
+                .filter(touch -> slant.map(side -> side.outerStride(touch, parallelism))
+                                        .orElse(touch.stride(second))
+                                        .orElse(0)
+                                == touch.type().bytes()
                         && touch.stride(first).orElse(0) != 0)
                 .map(Touch::access)
                 .collect(Collectors.toSet());
