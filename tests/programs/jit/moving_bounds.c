@@ -1,5 +1,5 @@
 // One analysis serves a range of sizes. Each part moves its bounds to where what held for the earlier launches no longer does.
-// test: warning 0: runs in order
+// test(opencl,cuda,tornado,multicore): warning 0: runs in order
 // test(separate): warning 0: other compilers need
 #include <stdio.h>
 #include <stdlib.h>

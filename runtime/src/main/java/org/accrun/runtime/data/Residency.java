@@ -255,8 +255,8 @@ public final class Residency implements HostWatch.Keeper {
     private static void collect(CachedCopy copy, Extent part, Parcels downloads) {
         for (Extent newer : copy.validity.newer(part.start(), part.end())) {
             copy.traffic.spared().count(-newer.bytes());
-            boolean merged = copy.validity.isRemembered(newer.start(), newer.end());
-            downloads.add(copy.mapping, newer, merged ? Parcels.ELSEWHERE : newer.start(), copy.traffic);
+            copy.validity.notRemembered(newer).forEach(run -> downloads.add(copy.mapping, run, run.start(), copy.traffic));
+            copy.validity.remembered(newer).forEach(run -> downloads.add(copy.mapping, run, Parcels.ELSEWHERE, copy.traffic));
         }
     }
 
@@ -268,8 +268,8 @@ public final class Residency implements HostWatch.Keeper {
         List<Parcels.Parcel> parcels = List.copyOf(downloads.all());
         for (Parcels.Parcel parcel : parcels) {
             memory.queues().settleHost(parcel.start(), parcel.end());
-            if (!validity(parcel).isWatched(parcel.start(), parcel.end())) {
-                watch.before(HostAccess.WRITE, parcel.start(), parcel.end()); // another device may watch them
+            for (Extent lent : validity(parcel).notWatched(parcel.start(), parcel.end())) {
+                watch.before(HostAccess.WRITE, lent.start(), lent.end()); // another device may watch them
             }
         }
         ActivityQueue queue = memory.queues().synchronous();

@@ -52,6 +52,18 @@ public final class Validity {
         return remembered.contains(from, to);
     }
 
+    public List<Extent> remembered(Extent part) {
+        return remembered.within(part.start(), part.end());
+    }
+
+    public List<Extent> notRemembered(Extent part) {
+        return remembered.gaps(part.start(), part.end());
+    }
+
+    public List<Extent> notWatched(long from, long to) {
+        return watched.gaps(from, to);
+    }
+
     /** Whether the device's memory holds nothing that a later region could use. */
     public boolean isWorthless() {
         return kept.isEmpty() && remembered.isEmpty();
