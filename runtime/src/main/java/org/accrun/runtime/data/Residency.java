@@ -255,8 +255,12 @@ public final class Residency implements HostWatch.Keeper {
     private static void collect(CachedCopy copy, Extent part, Parcels downloads) {
         for (Extent newer : copy.validity.newer(part.start(), part.end())) {
             copy.traffic.spared().count(-newer.bytes());
-            copy.validity.notRemembered(newer).forEach(run -> downloads.add(copy.mapping, run, run.start(), copy.traffic));
-            copy.validity.remembered(newer).forEach(run -> downloads.add(copy.mapping, run, Parcels.ELSEWHERE, copy.traffic));
+            copy.validity
+                    .notRemembered(newer)
+                    .forEach(run -> downloads.add(copy.mapping, run, run.start(), copy.traffic));
+            copy.validity
+                    .remembered(newer)
+                    .forEach(run -> downloads.add(copy.mapping, run, Parcels.ELSEWHERE, copy.traffic));
         }
     }
 
