@@ -164,13 +164,13 @@ final class LaneSteps {
     private List<Stmt> inFull(Stmt.For loop, int own, int together, List<Partial> shares) {
         Jam jam = jam(loop, loop.from(), own, shares);
         List<Stmt> out = new ArrayList<>(jam.begin());
-        int whole = (int) (trips(loop) / (lanes * width)) * width;
+        int whole = (int) (trips(loop) / ((long) lanes * width)) * width;
         for (int first = 0; first < whole; first += together) {
             List<Integer> some = jam.all().subList(first, Math.min(whole, first + together));
             out.addAll(jam.inStep(loop.body(), _ -> some));
         }
         if (whole < own) {
-            Expr exists = Exprs.less(lane, Exprs.i32(trips(loop) % (lanes * width) / width));
+            Expr exists = Exprs.less(lane, Exprs.i32(trips(loop) % ((long) lanes * width) / width));
             out.add(Stmts.when(exists, jam.inStep(loop.body(), _ -> jam.all().subList(whole, own))));
         }
         jam.all().forEach(copy -> out.addAll(jam.end(copy)));
