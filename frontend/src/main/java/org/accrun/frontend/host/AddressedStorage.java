@@ -111,12 +111,20 @@ public final class AddressedStorage {
         return lines;
     }
 
-    /** A scalar counts only if its address is stored, as in a lambda's closure. Most are just captured by a region. */
+    /** A scalar counts only if its address may reach a region: it is stored, chosen, or passed to a function of the program. */
     private List<String> withLocals(LlvmFunction function) {
-        Set<String> stored = new HashSet<>();
+        Set<String> handedOn = new HashSet<>();
         for (String line : function.body()) {
             if (line.startsWith("  store ptr %")) {
-                stored.add(Names.mentions(line, '%').getFirst().name());
+                handedOn.add(Names.mentions(line, '%').getFirst().name());
+            } else if (!line.startsWith("  store ")
+                    && !line.contains(" = load ")
+                    && !line.contains(" = alloca ")
+                    && !line.contains(" = ptrtoint ")
+                    && !line.contains("#dbg_")
+                    && Names.mentions(line, '@').stream()
+                            .noneMatch(m -> m.called() && (!module.defines(m.name()) || m.name().contains("__accrun_")))) {
+                Names.mentions(line, '%').forEach(mention -> handedOn.add(mention.name()));
             }
         }
         List<String> lines = new ArrayList<>();
@@ -128,7 +136,7 @@ public final class AddressedStorage {
                 String size = "%.bytes" + lines.size();
                 String call = "  call void @__accrun_local(ptr " + alloca.result() + ", i64 ";
                 if (alloca.operands().isEmpty()) {
-                    if (alloca.subject().isAggregate() || stored.contains(alloca.result())) {
+                    if (alloca.subject().isAggregate() || handedOn.contains(alloca.result())) {
                         lines.add(call + bytes + ")");
                     }
                 } else if (alloca.operand(0) instanceof Value.Local count) {

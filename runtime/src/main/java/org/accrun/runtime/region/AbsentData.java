@@ -29,7 +29,11 @@ final class AbsentData {
         Extent certain = Reach.isCertain(use)
                 ? new Extent(Reach.certainLow(use), Reach.certainHigh(use))
                 : new Extent(anchor, anchor + 1);
-        if (storage == null && !Reach.isCertain(use) && (storage = following(anchor, context)) != null) {
+        if (storage == null
+                && !Reach.isCertain(use)
+                && following(anchor, context) instanceof Extent next
+                && !possible.within(next).isEmpty()) {
+            storage = next;
             // The pointer of an array that is counted from 1 lies just before its allocation.
             anchor = storage.start();
             certain = new Extent(anchor, anchor + 1);

@@ -1,5 +1,7 @@
 package org.accrun.runtime.region;
 
+import java.util.Objects;
+
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -273,9 +275,11 @@ final class PointerResolver {
         } else {
             watch.before(use.written ? HostAccess.WRITE : HostAccess.READ, reach.start(), reach.end());
         }
-        if (reach != null) {
+        if (reach != null && context.variables().aliases().hasCandidates()) {
+            // A bound may lie outside the array, as that of a[i % 8] does.
+            reach = Objects.requireNonNullElse(Reach.possible(use, context.variables()), reach);
             checkAliases(reach.start(), reach.end(), use.written, context);
-            if (use.movesPointers && context.variables().aliases().hasCandidates()) {
+            if (use.movesPointers) {
                 SharedLinks.check(use, reach, this, context);
             }
         }
