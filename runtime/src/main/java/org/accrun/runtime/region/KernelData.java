@@ -132,13 +132,13 @@ final class KernelData {
     }
 
     /** Notes that the kernel is about to be queued. */
-    void commit() {
+    void commit(List<PointerUse> uses, RegionContext context) {
         if (needs != null) {
             needs.commit();
         }
         if (linked != null) {
             linked.needs.commit();
-            unread = linked.storesPointers() ? linked : null;
+            unread = linked.storesPointers(uses, context) ? linked : null;
         }
     }
 
@@ -158,7 +158,7 @@ final class KernelData {
 
     /** The program's pointer for one that a kernel has computed. */
     long toHost(long word, RegionContext context) {
-        return linked != null ? linked.toHost(word) : LinkedData.toHost(word, Set.of(), context.memory());
+        return linked != null ? linked.toHost(word) : LinkedData.toHost(word, _ -> false, context.memory());
     }
 
     void forget() {

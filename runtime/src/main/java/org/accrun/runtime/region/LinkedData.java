@@ -1,5 +1,8 @@
 package org.accrun.runtime.region;
 
+import org.accrun.runtime.launch.PointerUse;
+import java.util.function.Predicate;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -35,6 +38,12 @@ final class LinkedData {
 
     /** The stores after which the device may hold other pointers. */
     private final List<LinkWalk.Scan> stores = new ArrayList<>();
+
+    /** Those that matter only if the kernel is given a pointer that the host has loaded for it. */
+    private final List<LinkWalk.Scan> otherStores = new ArrayList<>();
+
+    /** What such pointers lead to in the launch in hand. */
+    private Set<Mapping> loadedTargets = Set.of();
 
     private boolean lasting = true;
     private long linkage;
@@ -107,6 +116,8 @@ final class LinkedData {
         }
         if (changes) {
             stores.add(scan);
+        } else if (scan.field().storesAddress()) {
+            otherStores.add(scan);
         }
     }
 
@@ -117,15 +128,26 @@ final class LinkedData {
                 && (additions < 0 || additions == memory.present().host().additions());
     }
 
-    boolean storesPointers() {
-        return !stores.isEmpty();
+    /** Whether the kernel that is about to start, with these pointers, may store some that are not the program's. */
+    boolean storesPointers(List<PointerUse> uses, RegionContext context) {
+        if (stores.isEmpty() && otherStores.isEmpty()) {
+            return false;
+        }
+        loadedTargets = new HashSet<>();
+        for (PointerUse use : uses) {
+            if (memory.present().host().through(use.pointer) instanceof Mapping target
+                    && !context.variables().leadsInto(target.section())) {
+                loadedTargets.add(target);
+            }
+        }
+        return !stores.isEmpty() || !loadedTargets.isEmpty();
     }
 
     /** After the kernel: finds what the words that it may have stored are to the program. */
     void readBack(RegionContext context) {
         Parcels reads = new Parcels(memory);
         Map<List<Object>, List<LinkWalk.Scan>> scans = new HashMap<>();
-        for (LinkWalk.Scan scan : stores) {
+        for (LinkWalk.Scan scan : Stream.concat(stores.stream(), otherStores.stream()).toList()) {
             Mapping holder = scan.place().mapping(context);
             // A store of bytes may change part of a word.
             Extent words = scan.field().type() == Type.I8
@@ -165,13 +187,15 @@ final class LinkedData {
 
     /** The program's pointer for one that the kernel has computed. The address of present data stays the device's. */
     long toHost(long word) {
-        return hostPointers.get(word) instanceof Long host ? host : toHost(word, translatedTargets, memory);
+        return hostPointers.get(word) instanceof Long host
+                ? host
+                : toHost(word, target -> translatedTargets.contains(target) || loadedTargets.contains(target), memory);
     }
 
-    static long toHost(long word, Set<Mapping> translatedTargets, DeviceMemory memory) {
+    static long toHost(long word, Predicate<Mapping> isTranslated, DeviceMemory memory) {
         for (long address : new long[] {word, word - 1}) {
             if (memory.present().device().containing(address) instanceof Mapping mapping) {
-                return translatedTargets.contains(mapping) ? word - mapping.shift() : word;
+                return isTranslated.test(mapping) ? word - mapping.shift() : word;
             } else if (memory.cache().atDeviceAddress(address) instanceof Mapping copy) {
                 return word - copy.shift();
             }

@@ -196,7 +196,7 @@ final class PointerResolver {
                 known.grant.commit();
             }
         }
-        data.commit();
+        data.commit(current == null ? List.of() : current.uses, context);
         if (roams) {
             context.memory().transfers().writtenAnywhere();
             context.memory().queues().useAll(context.queue());

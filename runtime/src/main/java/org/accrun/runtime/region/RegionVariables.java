@@ -1,5 +1,7 @@
 package org.accrun.runtime.region;
 
+import org.accrun.runtime.data.Section;
+
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -230,6 +232,17 @@ public final class RegionVariables {
 
     boolean hasName(String name) {
         return uses.stream().anyMatch(use -> use.variable().name().equals(name));
+    }
+
+    /** Whether a variable lies in the section or points into it. If none does, only pointers in data lead there. */
+    boolean leadsInto(Section section) {
+        for (int i = 0; i < uses.size(); i++) {
+            long address = kind(i) == HostVariable.Kind.POINTER ? HostMemory.word(addresses[i]) : addresses[i];
+            if (address == section.base() || section.extent().contains(address, address + 1)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The pointer variable that has this value. */
