@@ -21,5 +21,7 @@ int main(void) {
         swap(rows, 0, 1);
         printf("%d %d\n", rows[step % 2] == second, rows[1 - step % 2] == first);
     }
-    printf("%d %d\n", first[0], second[0]);
+    #pragma acc serial copy(first[0:8])
+    rows[0] = first + 1;
+    printf("%d %d %d\n", first[0], second[0], rows[0] == first + 1);
 }

@@ -39,11 +39,11 @@ final class LinkedData {
     /** The stores after which the device may hold other pointers. */
     private final List<LinkWalk.Scan> stores = new ArrayList<>();
 
-    /** Those that matter only if the kernel is given a pointer that the host has loaded for it. */
+    /** Those that matter only if one of the kernel's own pointers is to stay the program's when it is stored. */
     private final List<LinkWalk.Scan> otherStores = new ArrayList<>();
 
     /** What such pointers lead to in the launch in hand. */
-    private Set<Mapping> loadedTargets = Set.of();
+    private Set<Mapping> ownTargets = Set.of();
 
     private boolean lasting = true;
     private long linkage;
@@ -133,14 +133,18 @@ final class LinkedData {
         if (stores.isEmpty() && otherStores.isEmpty()) {
             return false;
         }
-        loadedTargets = new HashSet<>();
+        // What a pointer without a clause leads to is the host's own data, in which a device address is of no use.
+        boolean forHost = Stream.concat(stores.stream(), otherStores.stream())
+                .anyMatch(scan -> scan.place().isCached()
+                        && context.variables().containing(scan.extent().start()) < 0);
+        ownTargets = new HashSet<>();
         for (PointerUse use : uses) {
             if (memory.present().host().through(use.pointer) instanceof Mapping target
-                    && !context.variables().leadsInto(target.section())) {
-                loadedTargets.add(target);
+                    && (forHost || !context.variables().leadsInto(target.section()))) {
+                ownTargets.add(target);
             }
         }
-        return !stores.isEmpty() || !loadedTargets.isEmpty();
+        return !stores.isEmpty() || !ownTargets.isEmpty();
     }
 
     /** After the kernel: finds what the words that it may have stored are to the program. */
@@ -189,7 +193,7 @@ final class LinkedData {
     long toHost(long word) {
         return hostPointers.get(word) instanceof Long host
                 ? host
-                : toHost(word, target -> translatedTargets.contains(target) || loadedTargets.contains(target), memory);
+                : toHost(word, target -> translatedTargets.contains(target) || ownTargets.contains(target), memory);
     }
 
     static long toHost(long word, Predicate<Mapping> isTranslated, DeviceMemory memory) {
