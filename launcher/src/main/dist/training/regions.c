@@ -66,6 +66,38 @@ static double unmapped(int n) {
     return seen;
 }
 
+/* The other schedules, and a small array that comes back from each launch. */
+static double shapes(int n) {
+    float *a = calloc(n * n, sizeof *a), *b = calloc(n * n, sizeof *b);
+    double seen = 0;
+#pragma acc data copy(a[0:n * n], b[0:n * n])
+    {
+#pragma acc parallel loop collapse(2) num_gangs(n)
+        for (int j = 0; j < n; j++)
+            for (int i = 0; i < n; i++) {
+                float sum = 0;
+                for (int k = 0; k < n; k++) sum += a[j * n + k] * a[k * n + i];
+                b[j * n + i] = sum;
+            }
+#pragma acc parallel loop
+        for (int j = 0; j < n; j++) {
+            float sum = 0, taps[4];
+            for (int k = 0; k < 4; k++) taps[k] = b[k * n + j];
+#pragma acc loop reduction(+:sum)
+            for (int i = 0; i < n; i++) sum += b[j * n + i] * taps[i % 4];
+            a[j] = sqrtf(sum);
+        }
+        time_t start = time(NULL);
+        for (int round = 0; round < 1000 && time(NULL) - start < 2; round++) {
+            double sums[80] = {0};
+#pragma acc parallel loop reduction(+:sums)
+            for (int i = 0; i < n; i++) sums[(int)a[i] % 80] += b[i] + round;
+            seen += sums[0];
+        }
+    }
+    return seen;
+}
+
 int main(int argc, char **argv) {
     int n = 32 * argc;
     double *a = calloc(n * n, sizeof *a), *b = calloc(n * n, sizeof *b), change = 0, sum = 0;
@@ -82,5 +114,5 @@ int main(int argc, char **argv) {
         }
 #pragma acc update self(b[0:n])
     }
-    printf("%f %f %f\n", change, sum, unmapped(4 * n));
+    printf("%f %f %f %f\n", change, sum, unmapped(4 * n), shapes(16 * n));
 }

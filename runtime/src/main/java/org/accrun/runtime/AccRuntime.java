@@ -1,5 +1,7 @@
 package org.accrun.runtime;
 
+import org.accrun.runtime.execution.Anticipation;
+
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -35,7 +37,7 @@ public final class AccRuntime implements AutoCloseable {
 
     private final Run run;
     private final EntryPoints entryPoints;
-    private @Nullable CompletableFuture<Void> anticipation;
+    private final Anticipation anticipation;
     private @Nullable Observer observer;
 
     /**
@@ -50,6 +52,7 @@ public final class AccRuntime implements AutoCloseable {
     AccRuntime(Run run) {
         this.run = run;
         this.entryPoints = new EntryPoints(run);
+        this.anticipation = new Anticipation(run);
     }
 
     /** Has a tool follow the run. Called before {@link #entryPoints}. */
@@ -82,25 +85,14 @@ public final class AccRuntime implements AutoCloseable {
         run.program().pace().clocksCatchUp(hasLibraries);
     }
 
-    /**
-     * Starts to open the device while the program loads, since a GPU takes up to half a second. Under {@code auto} it does so
-     * only if the program is sure to need one. A failure is left for the first use to meet again.
-     */
+    /** Has other threads work ahead of the program. {@code keepsData} tells that it is sure to need a device. */
     public void anticipate(boolean keepsData) {
-        if (StoredRegions.spareCores() > 0 && !REHEARSED.getAndSet(true)) {
+        if (Anticipation.spareCores() > 0 && !REHEARSED.getAndSet(true)) {
             CompletableFuture<?> _ = CompletableFuture.runAsync(
                     Rehearsal::play,
                     task -> Thread.ofPlatform().daemon().name("accrun-rehearse").start(task));
         }
-        anticipation = CompletableFuture.runAsync(
-                        () -> {
-                            if (keepsData || !run.devices().isAutomatic()) {
-                                run.regions().prepareAhead();
-                                run.devices().anticipate();
-                            }
-                        },
-                        task -> Thread.ofPlatform().daemon().name("accrun-open").start(task))
-                .exceptionally(_ -> null);
+        anticipation.begin(keepsData);
     }
 
     /** For those who call the program's functions from outside. */
@@ -180,9 +172,7 @@ public final class AccRuntime implements AutoCloseable {
     @Override
     public void close() {
         watch().disable();
-        if (anticipation != null) {
-            anticipation.join();
-        }
+        anticipation.close();
         for (DataEnvironment device : run.devices().inUse()) {
             synchronized (device) {
                 device.close();

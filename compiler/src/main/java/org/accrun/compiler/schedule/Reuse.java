@@ -1,5 +1,7 @@
 package org.accrun.compiler.schedule;
 
+import org.accrun.compiler.Target;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.accrun.compiler.analysis.LoopScope;
@@ -7,8 +9,8 @@ import org.accrun.compiler.plan.Parallelism;
 
 /** Lets a nest whose sizes change keep a schedule that it has a kernel for, while that is about as good as a new one. */
 public final class Reuse {
-    /** With less work than this, a launch takes as long as the device needs to start it. */
-    private static final double SLIGHT_WORK = 1e6;
+    /** With less work than this for each of its units, a launch takes about as long as the device needs to start it. */
+    private static final double SLIGHT_WORK = 2e5;
 
     /** By this factor a schedule may have been meant for a shorter loop, or leave threads idle. */
     private static final double TOLERANCE = 4;
@@ -20,7 +22,7 @@ public final class Reuse {
     private final List<Used> used = new ArrayList<>();
 
     /** One of the earlier schedules, or else the likeliest for the launch. Either is right for other sizes too. */
-    public Schedule choose(Scheduler scheduler, Schedule likeliest) {
+    public Schedule choose(Scheduler scheduler, Schedule likeliest, Target target) {
         Schedule fresh = likeliest.forAnySize();
         Parallelism parallelism = scheduler.parallelism();
         List<Object> grounds = scheduler.grounds();
@@ -28,7 +30,7 @@ public final class Reuse {
         for (Used earlier : used.reversed()) {
             if (earlier.grounds.equals(grounds)
                     && !(fresh instanceof Schedule.Cores)
-                    && (parallelism.footprint().work() < SLIGHT_WORK
+                    && (parallelism.footprint().work() < SLIGHT_WORK * Math.max(5, target.units())
                             || isAsGood(earlier, fresh, iterations, scheduler))) {
                 return earlier.schedule;
             }

@@ -60,7 +60,9 @@ public final class HostProgram {
         JavaFunctions functions = new JavaFunctions(context);
         functions.replace(Aborts.ENTRY_POINTS);
         functions.replace(CLibrary.stringFunctions());
-        functions.define(entryPoints);
+        Errno errno = new Errno(context);
+        HotCode hot = new HotCode(context, errno);
+        functions.define(entryPoints.stream().map(hot::counting).toList());
         functions.define(CLibrary.frequentFunctions());
         functions.define(CLibrary.clocks(beforeClocks));
         functions.define(PosixThreads.ENTRY_POINTS);
@@ -68,14 +70,13 @@ public final class HostProgram {
             largeGlobals.add(block);
             return 0;
         })));
-        Errno errno = new Errno(context);
         if (Libc.standIn().isEmpty()) {
             signals = new Signals(context, errno, ownsProcess);
             signals.install(functions);
         }
         NativeLibraries.load(context, file.libraries(), linkedSymbols);
         try {
-            Modules modules = new Modules(context, new HotCode(context, errno));
+            Modules modules = new Modules(context, hot);
             if (file.needsCxxLibrary()) {
                 modules.loadCxxLibrary();
                 CxxLibrary.catchRethrownExceptions(functions, context.getLanguage());

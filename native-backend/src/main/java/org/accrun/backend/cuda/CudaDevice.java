@@ -194,7 +194,7 @@ final class CudaDevice implements DriverDevice {
     }
 
     @Override
-    public void prepareCompiler() {
+    public void warmUp() {
         nvrtc.compile("extern \"C\" __global__ void first(double *x) { *x = exp(*x); }", compileOptions);
     }
 

@@ -1,9 +1,13 @@
 package org.accrun.backend.driver;
 
+import org.accrun.compiler.diagnostic.Failure;
+import java.util.stream.Stream;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -22,7 +26,7 @@ final class CopyLanes implements AutoCloseable {
 
     private final DriverDevice driver;
     private final int width = Math.clamp(Runtime.getRuntime().availableProcessors() * 3L / 4, 2, MOST_LANES);
-    private final ExecutorService threads = Executors.newFixedThreadPool(
+    private final ThreadPoolExecutor threads = (ThreadPoolExecutor) Executors.newFixedThreadPool(
             width, Thread.ofPlatform().daemon().name("accrun-copy").factory());
     private final Deque<Lane> idle = new ArrayDeque<>();
 
@@ -34,6 +38,16 @@ final class CopyLanes implements AutoCloseable {
 
     CopyLanes(DriverDevice driver) {
         this.driver = driver;
+    }
+
+    /** Makes all lanes, which takes as long as a copy of hundreds of megabytes. A failure is left for a copy to meet again. */
+    void prepare() {
+        try {
+            Stream.generate(this::take).limit(width).toList().forEach(this::giveBack);
+            threads.prestartAllCoreThreads();
+        } catch (Failure _) {
+            // The driver has no pinned memory to spare now.
+        }
     }
 
     static void copyOnHost(long to, long from, long bytes) {

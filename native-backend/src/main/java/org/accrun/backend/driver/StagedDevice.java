@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.runtime.device.CompiledKernel;
@@ -20,7 +21,7 @@ public final class StagedDevice implements Device {
     private final CopyLanes lanes;
     private final List<StagedQueue> queues = new ArrayList<>();
     private boolean closed;
-    private final ExecutorService compilers = Executors.newFixedThreadPool(
+    private final ThreadPoolExecutor compilers = (ThreadPoolExecutor) Executors.newFixedThreadPool(
             Runtime.getRuntime().availableProcessors(),
             Thread.ofPlatform()
                     .daemon()
@@ -104,8 +105,12 @@ public final class StagedDevice implements Device {
     }
 
     @Override
-    public void prepareCompiler() {
-        driver.prepareCompiler();
+    public void warmUp() {
+        if (driver.info().gpu()) {
+            compilers.execute(lanes::prepare);
+            compilers.prestartAllCoreThreads();
+            driver.warmUp();
+        }
     }
 
     @Override

@@ -50,8 +50,8 @@ public interface Device extends AutoCloseable {
 
     CompiledKernel compile(Kernel kernel);
 
-    /** Has the compiler do now what makes its first kernel slow. */
-    default void prepareCompiler() {}
+    /** Does now what makes a first kernel or copy slow. */
+    default void warmUp() {}
 
     /** Where {@link #compile} may run beside the program and beside itself, if the queues take a {@link PendingKernel}. */
     default @Nullable Executor compilers() {

@@ -75,11 +75,10 @@ public final class Regions {
         observer = next;
     }
 
-    /** Has other cores prepare all regions, where there are any to spare. */
-    public void prepareAhead() {
-        if (loader instanceof StoredRegions stored) {
-            stored.prepareAhead();
-        }
+    /** The program's regions, unless a tool watches their launches. */
+    @Nullable
+    StoredRegions unobserved() {
+        return observer == null && loader instanceof StoredRegions stored ? stored : null;
     }
 
     Entry get(int index, Site site) {

@@ -1,5 +1,7 @@
 package org.accrun.runtime.execution;
 
+import java.util.TreeMap;
+
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,12 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The regions of a stored program. Each is prepared once: when it is first needed, or before that on another core. */
 public final class StoredRegions implements IntFunction<Regions.Code> {
-    /** The program, the JVM's compilers and the device's keep so many cores busy. */
-    private static final int BUSY_CORES = 3;
-
-    private static final int MOST_THREADS = 4;
-    private static final long STACK_BYTES = 64 << 20;
-
     private record Stored(RegionCode code) implements Regions.Code {
         @Override
         public RegionFacts facts() {
@@ -44,17 +40,18 @@ public final class StoredRegions implements IntFunction<Regions.Code> {
     }
 
     private final class Slot {
-        private @Nullable RegionCode code;
+        private volatile @Nullable RegionCode code;
 
         synchronized RegionCode get(int index) {
-            code = code == null ? new RegionCode(program(), index) : code;
-            return code;
+            RegionCode made = code instanceof RegionCode known ? known : new RegionCode(program(), index);
+            code = made;
+            return made;
         }
     }
 
     private final Supplier<Program> source;
     private final Map<Integer, Slot> slots = new ConcurrentHashMap<>();
-    private final AtomicInteger next = new AtomicInteger();
+    
     private @Nullable Program program;
 
     /** It asks for the program once. */
@@ -64,33 +61,25 @@ public final class StoredRegions implements IntFunction<Regions.Code> {
 
     @Override
     public Regions.Code apply(int index) {
-        return new Stored(slots.computeIfAbsent(index, _ -> new Slot()).get(index));
+        return new Stored(code(index));
     }
 
-    public static int spareCores() {
-        return Runtime.getRuntime().availableProcessors() - BUSY_CORES;
+    RegionCode code(int index) {
+        return slots.computeIfAbsent(index, _ -> new Slot()).get(index);
     }
 
-    void prepareAhead() {
-        for (int i = 0; i < Math.min(MOST_THREADS, spareCores()); i++) {
-            CompletableFuture<?> _ = CompletableFuture.runAsync(
-                    this::prepareRest,
-                    task -> Thread.ofPlatform()
-                            .daemon()
-                            .name("accrun-prepare")
-                            .stackSize(STACK_BYTES)
-                            .start(task));
-        }
+    /** Those that have been prepared, by their indexes. */
+    Map<Integer, RegionCode> prepared() {
+        Map<Integer, RegionCode> prepared = new TreeMap<>();
+        slots.forEach((index, slot) -> {
+            if (slot.code instanceof RegionCode code) {
+                prepared.put(index, code);
+            }
+        });
+        return prepared;
     }
 
-    /** A failure is left for the region's first launch to meet again. */
-    private void prepareRest() {
-        for (int index; (index = next.getAndIncrement()) < program().regions().size(); ) {
-            Regions.Code _ = apply(index);
-        }
-    }
-
-    private synchronized Program program() {
+    synchronized Program program() {
         program = program == null ? source.get() : program;
         return program;
     }

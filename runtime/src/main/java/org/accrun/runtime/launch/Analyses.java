@@ -27,6 +27,8 @@ final class Analyses {
     private final Prover prover;
     private final List<Analysis> known = new ArrayList<>();
     private final int[] steering;
+    private final Journal journal;
+    private int count;
     private long[] values;
     private long[] previous;
     private @Nullable Analysis last;
@@ -34,7 +36,8 @@ final class Analyses {
     /** The latest full analysis of a single launch. Where no proof can cover more, sizes near it share its courses. */
     private @Nullable Analysis model;
 
-    Analyses(Nest nest, boolean drivable, Target target, Frame frame, NestPointers pointers) {
+    Analyses(Nest nest, boolean drivable, Target target, Frame frame, NestPointers pointers, Journal journal) {
+        this.journal = journal;
         this.nest = nest;
         this.drivable = drivable;
         this.target = target;
@@ -56,7 +59,7 @@ final class Analyses {
         return values.clone();
     }
 
-    Analysis find(Launch launch) {
+    Analysis find(Planning launch) {
         long[] spare = previous;
         previous = values;
         values = spare;
@@ -76,8 +79,26 @@ final class Analyses {
         return found;
     }
 
+    /** Analyses the nest as an earlier run did. */
+    void repeat(Precedent precedent, Planning planning) {
+        values = precedent.part(1, steering.length);
+        previous = precedent.part(1 + steering.length, steering.length);
+        analyse(precedent.flag(0), planning);
+    }
+
+    /** The analysis with this number, with the launch that has these values in hand. */
+    Analysis recall(long number, long[] steeringValues) {
+        values = steeringValues;
+        Analysis found = known.stream()
+                .filter(analysis -> analysis.number == number && analysis.proof.covers(values))
+                .findFirst()
+                .orElseThrow();
+        found.extents.update();
+        return found;
+    }
+
     /** An analysis of the launch in hand alone. */
-    Analysis exact(Launch launch) {
+    Analysis exact(Planning launch) {
         Analysis found = search(false);
         return found == null ? analyse(false, launch) : found;
     }
@@ -92,8 +113,9 @@ final class Analyses {
         return null;
     }
 
-    private Analysis analyse(boolean widens, Launch launch) {
+    private Analysis analyse(boolean widens, Planning launch) {
         launch.planned();
+        journal.note(Precedent.Kind.ANALYSE, new long[] {widens ? 1 : 0}, values, previous);
         model = prover.visit(values) ? null : model;
         Set<Var> gangPrivate = pointers.gangPrivate(launch);
         Proof exact = Proof.of(nest, values);
@@ -124,6 +146,7 @@ final class Analyses {
         if (known.size() == REMEMBERED) {
             known.removeFirst().successor = null;
         }
+        analysis.number = count++;
         known.add(analysis);
         return analysis;
     }

@@ -26,6 +26,9 @@ final class Analysis {
     /** Its outer loop has no iteration. */
     final boolean idle;
 
+    /** How many its nest has had before it. */
+    int number;
+
     /** Set if the host is to run the outer loop. */
     @Nullable
     Verdicts hostLoop;

@@ -18,7 +18,7 @@ final class BoundKernel {
     private final long[] arguments;
     private CompiledKernel compiled;
 
-    BoundKernel(Lowered.Part part, NestPointers nest, Frame frame, Launch launch) {
+    BoundKernel(Lowered.Part part, NestPointers nest, Frame frame, Planning launch) {
         this.compiled = launch.compile(part.kernel());
         this.frame = frame;
         this.variables = part.arguments().stream().mapToInt(Var::id).toArray();

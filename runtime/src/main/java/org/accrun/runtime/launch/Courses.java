@@ -60,7 +60,13 @@ final class Courses {
     private long everMisaligned;
     private boolean launched;
 
-    Courses(Nest nest, boolean drivable, Device device, Frame frame, NestPointers pointers, Analyses analyses) {
+    /** Whether the course that is being chosen runs backwards. */
+    private boolean turned;
+
+    private final Journal journal;
+
+    Courses(Nest nest, boolean drivable, Device device, Frame frame, NestPointers pointers, Analyses analyses, Journal journal) {
+        this.journal = journal;
         this.nest = nest;
         this.drivable = drivable;
         this.device = device;
@@ -72,9 +78,23 @@ final class Courses {
     /** The pointers are resolved. */
     Course find(Analysis analysis, Launch launch) {
         List<Overlap> overlaps = pointers.overlaps(analysis.extents);
-        if (overlaps.isEmpty() && analysis.rows.mayOverlap(pointers, analysis.extents, frame, launch)) {
-            overlaps = List.of(Overlap.ROWS);
+        boolean rows = overlaps.isEmpty() && analysis.rows.mayOverlap(pointers, analysis.extents, frame, launch);
+        return find(analysis, rows ? List.of(Overlap.ROWS) : overlaps, launch);
+    }
+
+    /** Chooses a course as an earlier run did, and starts to compile its kernels. */
+    void repeat(Precedent precedent, Foresight foresight) {
+        int count = nest.steering().size();
+        Analysis analysis = analyses.recall(precedent.numbers().getFirst(), precedent.part(3, count));
+        pointers.suppose(precedent.part(3 + count, precedent.numbers().size() - 3 - count));
+        foresight.turned = precedent.flag(2);
+        List<Overlap> overlaps = precedent.flag(1) ? List.of(Overlap.ROWS) : pointers.overlaps(analysis.extents);
+        if (find(analysis, overlaps, foresight) instanceof Run(Tuner tuner)) {
+            tuner.foresee(foresight);
         }
+    }
+
+    private Course find(Analysis analysis, List<Overlap> overlaps, Planning launch) {
         long misaligned = misaligned();
         List<Choice> choices = analysis.choices;
         for (int i = 0; i < choices.size(); i++) {
@@ -86,7 +106,10 @@ final class Courses {
             choices.removeFirst();
         }
         List<Overlap> general = choices.isEmpty() ? overlaps : generalised(overlaps, analysis, launch);
+        turned = false;
         choices.add(new Choice(general, misaligned, choose(analysis, general, misaligned, launch)));
+        long[] head = {analysis.number, overlaps.contains(Overlap.ROWS) ? 1 : 0, turned ? 1 : 0};
+        journal.note(Precedent.Kind.CHOOSE, head, analyses.values(), pointers.places());
         return choices.getLast().course;
     }
 
@@ -119,7 +142,7 @@ final class Courses {
     }
 
     /** The overlaps at any distance, if that costs no loop its threads. */
-    private List<Overlap> generalised(List<Overlap> overlaps, Analysis analysis, Launch launch) {
+    private List<Overlap> generalised(List<Overlap> overlaps, Analysis analysis, Planning launch) {
         List<Overlap> any = overlaps.stream()
                 .map(overlap -> new Overlap(overlap.first(), overlap.second(), Overlap.ANY_DISTANCE))
                 .toList();
@@ -133,11 +156,11 @@ final class Courses {
                 : any;
     }
 
-    private Scheduler scheduler(Footprint footprint, List<Overlap> overlaps, Launch launch) {
+    private Scheduler scheduler(Footprint footprint, List<Overlap> overlaps, Planning launch) {
         return new Scheduler(new Parallelism(nest, footprint, overlaps, pointers.gangPrivate(launch)), device.target());
     }
 
-    private Course choose(Analysis analysis, List<Overlap> overlaps, long misaligned, Launch launch) {
+    private Course choose(Analysis analysis, List<Overlap> overlaps, long misaligned, Planning launch) {
         Proof proof = analysis.proof;
         Scheduler scheduler = overlaps.isEmpty() ? analysis.scheduler : scheduler(proof.sample(), overlaps, launch);
         Parallelism parallelism = scheduler.parallelism();
@@ -166,7 +189,7 @@ final class Courses {
     }
 
     /** Iterations that work in the same elements of a gang's private array are meant for different gangs. */
-    private List<Var> privateRoots(Scheduler scheduler, Launch launch) {
+    private List<Var> privateRoots(Scheduler scheduler, Planning launch) {
         return pointers.roots().stream()
                 .filter(root -> nest.writes(root)
                         && pointers.privateSection(root, launch) != null
@@ -179,7 +202,7 @@ final class Courses {
             Scheduler scheduler,
             List<Kernel.Parameter> traits,
             List<Var> privateRoots,
-            Launch launch) {
+            Planning launch) {
         Parallelism parallelism = scheduler.parallelism();
         Map<Var, Long> constants = analyses.constants();
         boolean steady = constants.size() == nest.steering().size();
@@ -194,7 +217,7 @@ final class Courses {
                 && (analysis.proof.drifts()
                         || own.getFirst().equals(own.getFirst().forAnySize()))) {
             own = Stream.concat(
-                            Stream.of(reuse.choose(scheduler, own.getFirst())),
+                            Stream.of(reuse.choose(scheduler, own.getFirst(), device.target())),
                             own.stream().skip(1))
                     .toList();
         }
@@ -222,16 +245,17 @@ final class Courses {
      * A large nest runs against the direction of the one before it, and so starts on the data that is still in the GPU's
      * cache. One with results always runs forwards, which keeps their bits.
      */
-    private List<Schedule> directed(List<Schedule> candidates, Launch launch) {
+    private List<Schedule> directed(List<Schedule> candidates, Planning launch) {
         boolean reversible = nest.outputs().isEmpty() && candidates.getFirst() instanceof Schedule.Tiles;
-        return !launch.turn(reversible)
+        turned = launch.turn(reversible);
+        return !turned
                 ? candidates
                 : candidates.stream()
                         .map(schedule -> schedule instanceof Schedule.Tiles tiles ? tiles.reversed() : schedule)
                         .toList();
     }
 
-    private Variant variant(Specialisation specialisation, Launch launch) {
+    private Variant variant(Specialisation specialisation, Planning launch) {
         return variants.computeIfAbsent(
                 specialisation,
                 _ -> new Variant(KernelBuilder.build(nest, specialisation, device.target()), pointers, frame, launch));

@@ -188,7 +188,7 @@ final class Fusing {
         if (both != null) {
             pair.inputs = both.inputs();
             pair.boundsAgree = Formula.of(both.boundsAgree());
-            pair.launcher = new NestLauncher(both.nest(), false, launch.device(), results, pointers);
+            pair.launcher = new NestLauncher(both.nest(), false, launch.device(), results, pointers, Journal.unread());
             pair.launcher.fusing().origins =
                     Stream.concat(command.origins.stream(), origins.stream()).toList();
         }

@@ -3,6 +3,7 @@ package org.accrun.runtime.launch;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Set;
+import java.util.function.ObjDoubleConsumer;
 import org.accrun.compiler.LoopVerdict;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.ir.Kernel;
@@ -28,33 +29,13 @@ import org.jspecify.annotations.Nullable;
  * <p>The sequential part of a region computes with the addresses that the program has, host and device ones alike.
  * They are translated when a kernel is launched, by which time it is known what the kernel touches.
  */
-public interface Launch extends Loads {
-    Device device();
-
+public interface Launch extends Planning, Loads {
     /** The queue that the region's work goes to. The caller waits for it unless the construct is asynchronous. */
     DeviceQueue queue();
-
-    Tuning tuning();
 
     /** The same queue, if a kernel may be held in it and fused with the next. */
     default @Nullable HoldingQueue holdingQueue() {
         return null;
-    }
-
-    /** Whether one analysis may stand for launches with other sizes too. A tool may want each launch's own. */
-    default boolean widens() {
-        return false;
-    }
-
-    /** Notes that no guard held, so that a nest is analysed. */
-    default void planned() {}
-
-    /** Notes that a nest gets new kernels. */
-    default void specialised() {}
-
-    /** Notes a new large nest, and returns whether it is to run backwards, because it can and the last one did not. */
-    default boolean turn(boolean reversible) {
-        return false;
     }
 
     /** The value of {@code num_gangs} in dimension 1, 2 or 3, or 0 without one. */
@@ -74,9 +55,6 @@ public interface Launch extends Loads {
 
     /** Leaves the final value of part of a shared scalar or pointer where {@link #readVariable} found it. */
     void writeVariable(int variable, long offset, Type type, long bits);
-
-    /** The arrays, sections and structs that {@code private} and {@code firstprivate} clauses of the construct name. */
-    List<PrivateSection> privateSections();
 
     /** Whether the variable is, or points to, one of the {@link #privateSections}. */
     boolean hasPrivateStorage(int variable);
@@ -157,17 +135,14 @@ public interface Launch extends Loads {
     /** Records how a loop ran. */
     void verdict(LoopVerdict verdict);
 
-    /** Compiles a kernel for this region, or starts to. */
-    CompiledKernel compile(Kernel kernel);
+    /** Where the route and the seconds of each of this region's compilations are counted, at any time. */
+    default ObjDoubleConsumer<String> compilations() {
+        return (_, _) -> {};
+    }
 
     /** Holds the queue's later work back until the kernel is compiled. */
     default void await(PendingKernel kernel) {
         kernel.get();
-    }
-
-    /** Those of a nest's schedules that may be used, or the one that the user wants in their place. */
-    default List<Schedule> choose(Scheduler scheduler, List<Schedule> candidates) {
-        return SavedSchedule.orElse(candidates, scheduler, device(), tuning());
     }
 
     /** Notes that the kernels of a nest are about to start, for {@code scale} times the iterations that were analysed. */

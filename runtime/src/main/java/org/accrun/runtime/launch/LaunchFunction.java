@@ -1,5 +1,7 @@
 package org.accrun.runtime.launch;
 
+import java.util.ArrayList;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,8 @@ final class LaunchFunction {
 
     private final Frame frame;
     private final PendingResults results;
+    private final List<Offloading.Form> forms = new ArrayList<>();
+    private final List<Precedent> precedents = new ArrayList<>();
     private final Action body;
 
     /** The address and the size of what each allocation has been given in this launch, to use again in a loop. */
@@ -40,6 +44,20 @@ final class LaunchFunction {
             allocated.clear();
         }
         body.run(launch);
+    }
+
+    /** Numbers a nest that is being linked. */
+    Journal enrol(Offloading.Form form) {
+        forms.add(form);
+        return new Journal(precedents, forms.size() - 1);
+    }
+
+    List<Precedent> precedents() {
+        return precedents;
+    }
+
+    void repeat(Precedent precedent, Foresight foresight) {
+        forms.get(precedent.form()).repeat(precedent, foresight);
     }
 
     PendingResults results() {

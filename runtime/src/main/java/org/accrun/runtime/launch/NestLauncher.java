@@ -39,13 +39,19 @@ final class NestLauncher {
     private double work;
 
     /** {@code resolved} are the pointers of the nest that this one stands in for, if it does. */
-    NestLauncher(Nest nest, boolean drivable, Device device, PendingResults results, @Nullable NestPointers resolved) {
+    NestLauncher(
+            Nest nest,
+            boolean drivable,
+            Device device,
+            PendingResults results,
+            @Nullable NestPointers resolved,
+            Journal journal) {
         Frame frame = results.frame();
         this.results = results;
         this.pointers = new NestPointers(nest, frame, resolved);
         this.assumed = new AssumedLoads(nest, frame, pointers);
-        this.analyses = new Analyses(nest, drivable, device.target(), frame, pointers);
-        this.courses = new Courses(nest, drivable, device, frame, pointers, analyses);
+        this.analyses = new Analyses(nest, drivable, device.target(), frame, pointers, journal);
+        this.courses = new Courses(nest, drivable, device, frame, pointers, analyses, journal);
         this.fusing = new Fusing(nest, pointers, results);
         this.evenRows = new EvenRows(nest, pointers, results);
     }
@@ -57,6 +63,15 @@ final class NestLauncher {
     /** For a nest that stands in for others, which have told the user of their loops. */
     Outcome launchIfCompiled(Launch launch) {
         return launch(analyses.find(launch), false, launch);
+    }
+
+    /** Does what a launch of an earlier run had to wait for. */
+    void repeat(Precedent precedent, Foresight foresight) {
+        if (precedent.kind() == Precedent.Kind.ANALYSE) {
+            analyses.repeat(precedent, foresight);
+        } else {
+            courses.repeat(precedent, foresight);
+        }
     }
 
     Fusing fusing() {

@@ -1,5 +1,7 @@
 package org.accrun.runtime.launch;
 
+import java.util.stream.LongStream;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -176,6 +178,22 @@ final class NestPointers {
         return spans;
     }
 
+    /** For each pointer, its device address and the ends of its block. */
+    long[] places() {
+        return uses.stream()
+                .flatMapToLong(use -> LongStream.of(use.deviceAddress, use.blockStart, use.blockEnd))
+                .toArray();
+    }
+
+    /** Takes the pointers to have these {@link #places}, until a launch resolves them. */
+    void suppose(long[] places) {
+        for (int i = 0; i < uses.size(); i++) {
+            uses.get(i).deviceAddress = places[3 * i];
+            uses.get(i).blockStart = places[3 * i + 1];
+            uses.get(i).blockEnd = places[3 * i + 2];
+        }
+    }
+
     List<Long> deviceAddresses() {
         return uses.stream().map(use -> use.deviceAddress).toList();
     }
@@ -232,14 +250,14 @@ final class NestPointers {
                 .toList();
     }
 
-    Set<Var> gangPrivate(Launch launch) {
+    Set<Var> gangPrivate(Planning launch) {
         return roots.stream()
                 .filter(root -> privateSection(root, launch) != null)
                 .collect(Collectors.toSet());
     }
 
     /** The gang-private section that a pointer leads into. */
-    Launch.@Nullable PrivateSection privateSection(Var root, Launch launch) {
+    Launch.@Nullable PrivateSection privateSection(Var root, Planning launch) {
         long pointer = frame.get(root);
         for (Launch.PrivateSection section : launch.privateSections()) {
             long offset = pointer - section.pointer() - section.start();

@@ -1,5 +1,7 @@
 package org.accrun.runtime.launch;
 
+import java.util.Arrays;
+
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.IdentityHashMap;
@@ -21,13 +23,18 @@ final class Offloading implements LaunchFunction.Action {
     private static final double WORTH_FUSING = 1e6;
 
     /** A nest with the steps around it. */
-    private final class Form {
+    final class Form {
         final Nest nest;
         final boolean drivable;
         final Formula prologue;
         final Variables used;
         final LaunchFunction.Action epilogue;
         final IdentityHashMap<Device, NestLauncher> launchers = new IdentityHashMap<>(2);
+
+        final Journal journal = function.enrol(this);
+
+        /** The steering values that an earlier run began with, until a launch shows whether this one does too. */
+        private long @Nullable [] foreseen;
 
         Form(List<Stmt> before, Nest nest, List<Step> after, boolean drivable) {
             this.nest = nest;
@@ -43,12 +50,37 @@ final class Offloading implements LaunchFunction.Action {
             PendingResults results = function.results();
             results.provide(used, launch);
             prologue.evaluate(results.frame(), launch);
-            NestLauncher launcher = launchers.get(launch.device());
+            if (foreseen != null
+                    && !Arrays.equals(
+                            foreseen,
+                            nest.steering().stream().mapToLong(results.frame()::get).toArray())) {
+                // Sizes that only the two runs differ in would count as changing, and not be folded into kernels.
+                launchers.clear();
+                journal.forget();
+            }
+            foreseen = null;
+            return launcher(launch.device());
+        }
+
+        private NestLauncher launcher(Device device) {
+            NestLauncher launcher = launchers.get(device);
             if (launcher == null) {
-                launcher = new NestLauncher(nest, drivable, launch.device(), results, null);
-                launchers.put(launch.device(), launcher);
+                Journal own = launchers.isEmpty() ? journal : Journal.unread();
+                launcher = new NestLauncher(nest, drivable, device, function.results(), null, own);
+                launchers.put(device, launcher);
             }
             return launcher;
+        }
+
+        void repeat(Precedent precedent, Foresight foresight) {
+            switch (precedent.kind()) {
+                case REPLACE -> replacement(NestLauncher.Outcome.values()[(int) precedent.part(0, 1)[0]]);
+                case FUSE -> fusions();
+                default -> {
+                    foreseen = foreseen == null ? precedent.part(1, nest.steering().size()) : foreseen;
+                    launcher(foresight.device()).repeat(precedent, foresight);
+                }
+            }
         }
     }
 
@@ -97,8 +129,9 @@ final class Offloading implements LaunchFunction.Action {
         return alone.epilogue.run(launch);
     }
 
-    private @Nullable Fused launchFused(Launch launch) {
+    private List<Fused> fusions() {
         if (fusions == null) {
+            alone.journal.note(Precedent.Kind.FUSE);
             fusions = new ArrayList<>();
             for (Fusion fusion : Fusion.of(steps)) {
                 fusions.add(new Fused(
@@ -107,7 +140,11 @@ final class Offloading implements LaunchFunction.Action {
                         fusion.steps()));
             }
         }
-        for (List<Fused> left = fusions; !left.isEmpty(); left.removeFirst()) {
+        return fusions;
+    }
+
+    private @Nullable Fused launchFused(Launch launch) {
+        for (List<Fused> left = fusions(); !left.isEmpty(); left.removeFirst()) {
             Fused fused = left.getFirst();
             // The bounds of the later nests need not be inputs of the fused one.
             function.results().receive(launch);
@@ -123,6 +160,7 @@ final class Offloading implements LaunchFunction.Action {
     private LaunchFunction.Action replacement(NestLauncher.Outcome outcome) {
         LaunchFunction.Action action = replacements.get(outcome);
         if (action == null) {
+            alone.journal.note(Precedent.Kind.REPLACE, new long[] {outcome.ordinal()});
             Supplier<Step> other =
                     switch (outcome) {
                         case HOST_LOOP -> Objects.requireNonNull(step.driven());

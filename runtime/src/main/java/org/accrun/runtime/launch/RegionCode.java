@@ -1,5 +1,8 @@
 package org.accrun.runtime.launch;
 
+import org.accrun.runtime.device.Device;
+import java.util.List;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -34,6 +37,29 @@ public final class RegionCode {
 
     public OpenMpNeeds openMpNeeds() {
         return openMpNeeds;
+    }
+
+    /** Makes the plans that a first launch is likely to need. */
+    public void guess() {
+        boolean parallel = region.construct() == Region.Construct.PARALLEL;
+        synchronized (this) {
+            plain.guess(!parallel && region.construct() != Region.Construct.SERIAL, false);
+        }
+        if (parallel) {
+            synchronized (this) {
+                plain.guess(false, true);
+            }
+        }
+    }
+
+    /** What its launches have had to wait for. */
+    public synchronized List<Precedent> precedents() {
+        return plain.precedents();
+    }
+
+    /** Does what the launches of an earlier run had to wait for, on a device that compiles on threads of its own. */
+    public synchronized void repeat(List<Precedent> precedents, Device device, Tuning tuning) {
+        plain.repeat(precedents, new Foresight(device, tuning));
     }
 
     /** Roughly how many operations the launch would execute. It touches no device. */

@@ -30,7 +30,10 @@ final class Tuner {
 
     private static final long HOT_NANOSECONDS = 1_000_000_000;
 
-    /** Compiling rivals may take one part in this many of the time since the first launch. */
+    /** What making the first rival is taken to cost the host. */
+    private static final double RIVAL_SECONDS = 0.01;
+
+    /** Rivals may cost one part in this many of the time that the nest's launches have taken. */
     private static final int TIME_SHARE = 20;
 
     /** A rival must be this much faster than the first choice, so that noise does not decide. */
@@ -39,10 +42,10 @@ final class Tuner {
     private record Trial(int option, DeviceQueue.Event start, DeviceQueue.Event end) {}
 
     private final List<Schedule> schedules;
-    private final BiFunction<Schedule, Launch, Option> compile;
+    private final BiFunction<Schedule, Planning, Option> compile;
     private final @Nullable RememberedSchedule memory;
     private final Tuning.Mode mode;
-    private final long born = System.nanoTime();
+    
     private final Deque<Trial> trials = new ArrayDeque<>();
     private final List<Option> options = new ArrayList<>();
     private final SampledTime sampled = new SampledTime();
@@ -53,7 +56,9 @@ final class Tuner {
     private boolean settled;
 
     private int started;
-    private long compiling;
+    private long launches;
+    private long born;
+    private double spent = RIVAL_SECONDS;
 
     /**
      * Starts from the remembered winner, or else the first schedule.
@@ -62,7 +67,7 @@ final class Tuner {
      */
     Tuner(
             List<Schedule> schedules,
-            BiFunction<Schedule, Launch, Option> compile,
+            BiFunction<Schedule, Planning, Option> compile,
             @Nullable RememberedSchedule memory,
             Tuning.Mode mode) {
         this.schedules = schedules;
@@ -76,6 +81,14 @@ final class Tuner {
         this.settled = memory == null || winner.isPresent() || schedules.size() == 1;
     }
 
+    /** Starts to compile what the first launch will need. */
+    void foresee(Planning planning) {
+        if (best == null) {
+            best = compile.apply(first, planning);
+            best.variant().condenses(best.grid().groups(), planning);
+        }
+    }
+
     /** Picks how the coming launch runs. */
     Option next(Launch launch) {
         if (best == null) {
@@ -85,9 +98,11 @@ final class Tuner {
         return onTrial != null ? onTrial : best;
     }
 
-    /** The time from which one more rival may be compiled. */
-    private long nextRival() {
-        return born + HOT_NANOSECONDS + TIME_SHARE * compiling;
+    /** The first choice is timed once it has been in use for a while, which tells how much its rivals may cost. */
+    private boolean isDue(long now) {
+        return options.isEmpty()
+                ? now - born >= HOT_NANOSECONDS
+                : trials.isEmpty() && launches * seconds[0] >= TIME_SHARE * spent;
     }
 
     /** Launches the nest as {@link #next} picked. */
@@ -122,11 +137,14 @@ final class Tuner {
     }
 
     private @Nullable Option nextTrial(Launch launch) {
+        born = launches++ == 0 ? System.nanoTime() : born;
         while (!trials.isEmpty() && trials.getFirst().end().hasHappened()) {
             Trial trial = trials.removeFirst();
             try (DeviceQueue.Event start = trial.start();
                     DeviceQueue.Event end = trial.end()) {
-                seconds[trial.option()] = Math.min(seconds[trial.option()], end.secondsSince(start));
+                double taken = end.secondsSince(start);
+                seconds[trial.option()] = Math.min(seconds[trial.option()], taken);
+                spent += Math.max(0, taken - seconds[0]);
             }
         }
         if (started == SAMPLES * (schedules.size() + 1)) {
@@ -141,11 +159,11 @@ final class Tuner {
         }
         if (started == SAMPLES * options.size()) {
             long now = System.nanoTime();
-            if (mode == Tuning.Mode.AUTO && now - nextRival() < 0) {
+            if (mode == Tuning.Mode.AUTO && !isDue(now)) {
                 return null;
             }
             options.add(compile.apply(schedules.get(options.size()), launch));
-            compiling += System.nanoTime() - now;
+            spent += (System.nanoTime() - now) / 1e9;
         }
         return mode == Tuning.Mode.NOW || options.getLast().variant().isCompiled() ? options.getLast() : null;
     }

@@ -48,7 +48,7 @@ final class Variant {
     private int count;
     private boolean condensed;
 
-    Variant(Lowered lowered, NestPointers pointers, Frame frame, Launch launch) {
+    Variant(Lowered lowered, NestPointers pointers, Frame frame, Planning launch) {
         launch.specialised();
         this.lowered = lowered;
         this.collect = Formula.of(lowered.collect());
@@ -80,7 +80,7 @@ final class Variant {
         }
         count = lowered.workspaces().isEmpty() ? wanted : provideWorkspaces(wanted, footprint, launch);
         int recordBytes = lowered.results().recordBytes();
-        condensed = recordBytes > 0 && count > (launch.device().info().gpu() ? HOST_RECORDS_OF_GPU : HOST_RECORDS);
+        condensed = condenses(count, launch);
         mailbox =
                 recordBytes == 0 ? null : launch.mailbox((long) count * recordBytes, (long) HOST_RECORDS * recordBytes);
         if (mailbox != null) {
@@ -90,9 +90,6 @@ final class Variant {
         }
         buffer = messages.prepare(launch);
         frame.set(lowered.messages().buffer(), buffer);
-        if (condensed && condense == null) {
-            condense = new BoundKernel(lowered.condense().get(), pointers, frame, launch);
-        }
         main.await(launch);
         if (merge != null) {
             merge.await(launch);
@@ -100,6 +97,16 @@ final class Variant {
         if (condensed && condense != null) {
             condense.await(launch);
         }
+    }
+
+    /** Whether a second kernel condenses the records of so many groups. If so, it is compiled. */
+    boolean condenses(int groups, Planning launch) {
+        boolean needed = lowered.results().recordBytes() > 0
+                && groups > (launch.device().info().gpu() ? HOST_RECORDS_OF_GPU : HOST_RECORDS);
+        if (needed && condense == null) {
+            condense = new BoundKernel(lowered.condense().get(), pointers, frame, launch);
+        }
+        return needed;
     }
 
     private long resultBytes() {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.ObjDoubleConsumer;
 import org.accrun.compiler.LoopVerdict;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.diagnostic.Diagnostic;
@@ -194,7 +195,7 @@ public final class RegionLaunch implements Launch {
 
     @Override
     public List<PrivateSection> privateSections() {
-        return resolver.privates().sections();
+        return context == null ? List.of() : resolver.privates().sections();
     }
 
     @Override
@@ -320,6 +321,11 @@ public final class RegionLaunch implements Launch {
     @Override
     public CompiledKernel compile(Kernel kernel) {
         return Compilations.begin(kernel, context());
+    }
+
+    @Override
+    public ObjDoubleConsumer<String> compilations() {
+        return context().region().record()::compiled;
     }
 
     @Override

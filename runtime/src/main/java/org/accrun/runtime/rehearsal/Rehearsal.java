@@ -19,7 +19,7 @@ import org.accrun.runtime.selection.Backends;
 /** Plays the host code of a program whose regions have the commonest shapes, in a runtime of its own. */
 public final class Rehearsal {
     /** Enough for the JVM to compile a method for good. */
-    private static final int ROUNDS = 2000;
+    private static final int ROUNDS = Integer.getInteger("rounds", 2000);
 
     /** What is rare in programs is played once in so many rounds. */
     private static final int SELDOM = 8;

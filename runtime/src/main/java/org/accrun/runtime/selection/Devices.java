@@ -101,18 +101,20 @@ public final class Devices {
         return team == null ? backends.devices(DeviceKind.HOST).getFirst() : team.info();
     }
 
-    /** Loads the driver, and opens the initial device unless the program may well choose another of its kind. */
-    public void anticipate() {
+    /**
+     * Loads the driver, and opens the device that the program would start with, which this does not choose yet. Returns null if
+     * that is no GPU, or if the program may well choose another of its kind.
+     */
+    public @Nullable Device anticipate() {
         pace.anticipate();
-        DataEnvironment device = initial();
-        if (device.info().gpu()
-                && (request().number() >= 0
-                        || backends.devices(device.info().kind()).stream()
-                                        .filter(DeviceInfo::gpu)
-                                        .count()
-                                == 1)) {
-            device.connect().device().prepareCompiler();
-        }
+        DeviceInfo likely = isAutomatic() && initial == null && request().number() < 0 && rank().local() == 0
+                ? backends.best()
+                : initial().info();
+        boolean alone = request().number() >= 0
+                || backends.devices(likely.kind()).stream().filter(DeviceInfo::gpu).count() == 1;
+        return alone && likely.gpu()
+                ? environment(likely).connect().device()
+                : null;
     }
 
     /**

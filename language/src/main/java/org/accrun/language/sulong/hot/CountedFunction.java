@@ -36,7 +36,7 @@ final class CountedFunction extends LLVMExpressionNode {
 
     @Override
     public Object executeGeneric(VirtualFrame frame) {
-        if (counting && calls++ >= HotCode.THRESHOLD) {
+        if (counting && calls++ >= hot.threshold()) {
             CompilerDirectives.transferToInterpreterAndInvalidate();
             counting = false;
             compiled = hot.compileFunction(function);

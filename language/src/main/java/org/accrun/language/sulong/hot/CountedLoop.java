@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class CountedLoop extends LLVMBasicBlockNode {
     private final Supplier<@Nullable CompiledLoop> compiler;
     private final AtomicBoolean tried = new AtomicBoolean();
+    private final HotCode hot;
     private int runs;
 
     @Child
@@ -22,8 +23,9 @@ final class CountedLoop extends LLVMBasicBlockNode {
     @CompilationFinal
     private boolean counting = true;
 
-    CountedLoop(LLVMBasicBlockNode header, Supplier<@Nullable CompiledLoop> compiler) {
+    CountedLoop(LLVMBasicBlockNode header, HotCode hot, Supplier<@Nullable CompiledLoop> compiler) {
         super(header);
+        this.hot = hot;
         setNullableFrameSlots(header.nullableBefore, header.nullableAfter);
         this.header = header;
         this.compiler = compiler;
@@ -31,7 +33,7 @@ final class CountedLoop extends LLVMBasicBlockNode {
 
     @Override
     public void execute(VirtualFrame frame) {
-        if (counting && runs++ >= HotCode.THRESHOLD) {
+        if (counting && runs++ >= hot.threshold()) {
             CompilerDirectives.transferToInterpreterAndInvalidate();
             counting = false;
             CompiledLoop loop = tried.getAndSet(true) ? null : compiler.get();

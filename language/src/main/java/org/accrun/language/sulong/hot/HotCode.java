@@ -1,5 +1,7 @@
 package org.accrun.language.sulong.hot;
 
+import org.accrun.runtime.EntryPoint;
+
 import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import com.oracle.truffle.api.TruffleLogger;
 import com.oracle.truffle.api.nodes.RootNode;
@@ -36,7 +38,12 @@ import org.jspecify.annotations.Nullable;
 /** One context's bytecode. */
 public final class HotCode {
     /** How often the interpreter runs a loop's body or a function first. Tests set it to 0, which compiles all that can be. */
-    static final int THRESHOLD = Integer.getInteger("accrun.hostThreshold", 2000);
+    private static final int THRESHOLD = Integer.getInteger("accrun.hostThreshold", 2000);
+
+    /** The same in a program that keeps a device busy, where the interpreter takes longer over a step than the device. */
+    private static final int HURRIED_THRESHOLD = 8;
+
+    private static final int HURRYING_LAUNCHES = 4;
 
     private static final TruffleLogger LOG = TruffleLogger.getLogger("openacc", "host");
     private static final MethodTypeDesc BOXED =
@@ -48,9 +55,29 @@ public final class HotCode {
     private final Map<RootNode, SulongFunction> functions = new ConcurrentHashMap<>();
     private final GeneratedClasses classes = new GeneratedClasses();
     private final Callees callees;
+    private int threshold = THRESHOLD;
+    private int launches;
 
     public HotCode(LLVMContext context, Errno errno) {
         callees = new Callees(context, classes, functions, new NativeCalls(errno));
+    }
+
+    /** The entry point, which counts the regions that run on a device if it launches them. Threads may race for the count. */
+    public EntryPoint counting(EntryPoint entry) {
+        EntryPoint.Body body = entry.body();
+        return !entry.name().equals("__accrun_launch")
+                ? entry
+                : new EntryPoint(entry.name(), entry.signature(), (a, b, c, d, e, f) -> {
+                    long inPlace = body.call(a, b, c, d, e, f);
+                    if (launches < HURRYING_LAUNCHES && inPlace == 0 && ++launches == HURRYING_LAUNCHES) {
+                        threshold = Math.min(THRESHOLD, HURRIED_THRESHOLD);
+                    }
+                    return inPlace;
+                });
+    }
+
+    int threshold() {
+        return threshold;
     }
 
     /** Has the loops among {@code blocks} count, before {@code maker} builds the function of them, and then the function. */
@@ -66,7 +93,7 @@ public final class HotCode {
         for (InstructionBlock block : function.blocks()) {
             if (graph.isHeader(block)) {
                 int index = block.getBlockIndex();
-                blocks[index] = new CountedLoop(blocks[index], () -> {
+                blocks[index] = new CountedLoop(blocks[index], this, () -> {
                     Loop loop = compileLoop(function, graph, block);
                     return loop == null ? null : new CompiledLoop(loop, originals, exceptionSlot);
                 });

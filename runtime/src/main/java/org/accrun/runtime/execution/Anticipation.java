@@ -1,0 +1,145 @@
+package org.accrun.runtime.execution;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import org.accrun.compiler.ir.Region;
+import org.accrun.runtime.device.Device;
+import org.accrun.runtime.launch.Precedent;
+import org.accrun.runtime.launch.Tuning;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What other threads do for a program before it asks: open its device, plan its regions, and make the kernels that its last
+ * run needed. A failure is left for the program to meet again.
+ */
+public final class Anticipation implements AutoCloseable {
+    /** The program, the JVM's compilers and the device's keep so many cores busy. */
+    private static final int BUSY_CORES = 3;
+
+    private static final int MOST_THREADS = 6;
+    private static final long STACK_BYTES = 64 << 20;
+
+    /** A program that runs longer than this gets a GPU opened in case it needs one. A shorter one would wait for that at its end. */
+    private static final long BRIEF_MILLISECONDS = 1500;
+
+    private final Run run;
+    private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    private final CompletableFuture<@Nullable Device> device = new CompletableFuture<>();
+    private volatile @Nullable PrecedentFile file;
+
+    public Anticipation(Run run) {
+        this.run = run;
+    }
+
+    public static int spareCores() {
+        return Runtime.getRuntime().availableProcessors() - BUSY_CORES;
+    }
+
+    /** {@code keepsData} tells that the program is sure to need a device. */
+    public void begin(boolean keepsData) {
+        boolean needed = keepsData || !run.devices().isAutomatic();
+        if (needed) {
+            start("accrun-open", this::open);
+        }
+        if (spareCores() > 0 && run.regions().unobserved() instanceof StoredRegions regions) {
+            start("accrun-prepare", () -> prepare(regions, needed));
+        }
+    }
+
+    private void open() {
+        Device opened = null;
+        try {
+            opened = run.devices().anticipate();
+        } finally {
+            device.complete(opened);
+        }
+        if (opened != null) {
+            opened.warmUp();
+        }
+    }
+
+    private void prepare(StoredRegions regions, boolean opening) {
+        List<Region> all = regions.program().regions();
+        if (all.stream().allMatch(Anticipation::isOpenMp)) {
+            return;
+        }
+        PrecedentFile last = run.options().tuning().mode() == Tuning.Mode.OFF
+                ? null
+                : new PrecedentFile(regions.program(), run.options());
+        file = last;
+        if (!opening) {
+            boolean wanted = (last != null && !last.isEmpty())
+                    || !ended.copy()
+                            .completeOnTimeout(false, BRIEF_MILLISECONDS, TimeUnit.MILLISECONDS)
+                            .join();
+            if (!wanted) {
+                return;
+            }
+            start("accrun-open", this::open);
+        }
+        forEach(all.size(), index -> {
+            if (last == null || last.isEmpty()) {
+                regions.code(index).guess();
+            } else {
+                var _ = regions.code(index);
+            }
+        });
+        if (last != null && !last.isEmpty() && device.join() instanceof Device opened && opened.compilers() != null) {
+            forEach(all.size(), index -> {
+                List<Precedent> precedents = last.of(all.get(index), index);
+                if (!precedents.isEmpty()) {
+                    regions.code(index).repeat(precedents, opened, run.options().tuning());
+                }
+            });
+        }
+    }
+
+    private static boolean isOpenMp(Region region) {
+        return region.construct() == Region.Construct.OMP_PARALLEL;
+    }
+
+    private void forEach(int count, IntConsumer action) {
+        AtomicInteger next = new AtomicInteger();
+        for (int i = 0; i < Math.min(count, Math.min(MOST_THREADS, spareCores())); i++) {
+            start("accrun-prepare", () -> {
+                for (int index; !ended.isDone() && (index = next.getAndIncrement()) < count; ) {
+                    try {
+                        action.accept(index);
+                    } catch (RuntimeException _) {
+                        // The region cannot run, or has changed since the last run.
+                    }
+                }
+            });
+        }
+    }
+
+    private void start(String name, Runnable task) {
+        tasks.add(CompletableFuture.runAsync(
+                        task,
+                        each -> Thread.ofPlatform().daemon().name(name).stackSize(STACK_BYTES).start(each))
+                .exceptionally(_ -> null));
+    }
+
+    /** Waits for the other threads, and leaves this run's precedents for the next. */
+    @Override
+    public void close() {
+        ended.complete(true);
+        for (int i = 0; i < tasks.size(); i++) {
+            tasks.get(i).join();
+        }
+        if (file instanceof PrecedentFile last && run.regions().unobserved() instanceof StoredRegions regions) {
+            Map<Integer, List<Precedent>> precedents = new TreeMap<>();
+            regions.prepared().forEach((index, code) -> precedents.put(index, code.precedents()));
+            precedents.entrySet().removeIf(entry -> entry.getValue().isEmpty()
+                    || isOpenMp(regions.program().regions().get(entry.getKey())));
+            last.write(regions.program(), precedents);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package org.accrun.runtime.launch;
+
+import org.accrun.compiler.ir.Kernel;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.ObjDoubleConsumer;
+import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.runtime.device.Device;
+import org.accrun.runtime.device.PendingKernel;
+
+/** Stands for the launches of a region that are yet to come. It keeps what the report is to count if they do. */
+final class Foresight implements Planning {
+    private record Compiled(CompiledKernel kernel, double seconds) {}
+
+    /** The answer to the next {@link #turn}. */
+    boolean turned;
+
+    private final Device device;
+    private final Tuning tuning;
+    private final List<CompletableFuture<Compiled>> compilations = new ArrayList<>();
+    private int variants;
+
+    /** The device compiles on threads of its own. */
+    Foresight(Device device, Tuning tuning) {
+        this.device = device;
+        this.tuning = tuning;
+    }
+
+    void handOver(Launch launch) {
+        for (int i = 0; i < variants; i++) {
+            launch.specialised();
+        }
+        ObjDoubleConsumer<String> account = launch.compilations();
+        for (CompletableFuture<Compiled> compilation : compilations) {
+            CompletableFuture<?> _ = compilation.thenAccept(done -> account.accept(done.kernel.route(), done.seconds));
+        }
+    }
+
+    @Override
+    public Device device() {
+        return device;
+    }
+
+    @Override
+    public Tuning tuning() {
+        return tuning;
+    }
+
+    @Override
+    public void specialised() {
+        variants++;
+    }
+
+    @Override
+    public boolean turn(boolean reversible) {
+        return reversible && turned;
+    }
+
+    @Override
+    public List<Launch.PrivateSection> privateSections() {
+        return List.of();
+    }
+
+    @Override
+    public CompiledKernel compile(Kernel kernel) {
+        compilations.add(CompletableFuture.supplyAsync(
+                () -> {
+                    long start = System.nanoTime();
+                    return new Compiled(device.compile(kernel), (System.nanoTime() - start) / 1e9);
+                },
+                Objects.requireNonNull(device.compilers())));
+        return new PendingKernel(compilations.getLast().thenApply(Compiled::kernel));
+    }
+}
