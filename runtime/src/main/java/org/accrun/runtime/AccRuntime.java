@@ -1,7 +1,5 @@
 package org.accrun.runtime;
 
-import org.accrun.runtime.execution.Anticipation;
-
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -13,6 +11,7 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Program;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.device.DeviceInfo;
+import org.accrun.runtime.execution.Anticipation;
 import org.accrun.runtime.execution.EntryPoints;
 import org.accrun.runtime.execution.OutsideCalls;
 import org.accrun.runtime.execution.Run;

@@ -11,11 +11,14 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the report tells of how regions were launched. */
 class LaunchTest {
+    private static final String FIRST = "-Daccrun.anticipateFirst=true";
+
     @TempDir
     Path directory;
 
@@ -51,24 +54,48 @@ class LaunchTest {
 
     @Test
     void neighbouringRegionsFuse() throws Exception {
-        Path source = Path.of("programs", "jit", "fused_regions.c").toAbsolutePath();
-        Path file = directory.resolve("run.json");
-        ProcessBuilder builder = new ProcessBuilder(
-                        "../target/accrun/bin/accrun",
-                        "--device=opencl",
-                        "--report",
-                        file.toString(),
-                        source.toString())
-                .redirectErrorStream(true);
-        builder.environment().put("ACCRUN_JAVA_OPTIONS", "-Daccrun.anySchedule=1");
-        Process process = builder.start();
-        assertEquals(
-                Files.readString(source.resolveSibling("fused_regions.out")),
-                new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8));
-        assertEquals(0, process.waitFor());
-        JsonObject total = read(file).getAsJsonArray("regions").get(2).getAsJsonObject();
+        JsonObject report = run("jit/fused_regions.c", "-Daccrun.anySchedule=1");
+        JsonObject total = report.getAsJsonArray("regions").get(2).getAsJsonObject();
         assertEquals(15, total.get("line").getAsInt());
         assertTrue(total.get("variants").getAsInt() > 1, "the sum has a kernel that also does the work before it");
+    }
+
+    @Test
+    void aSecondRunWaitsForNoAnalysis() throws Exception {
+        String program = "jit/moving_bounds.c";
+        int first = total(run(program, FIRST), "plans");
+        JsonObject second = run(program, FIRST);
+        assertTrue(total(second, "plans") < first / 10, second + " after " + first);
+        assertTrue(total(second, "variants") > 0, "the kernels that were made ahead count");
+    }
+
+    @Test
+    void theLastRunDoesNotHideAGangsOwnArray() throws Exception {
+        String program = "language/gang_private.c";
+        assertEquals(run(program, FIRST).get("diagnostics"), run(program, FIRST).get("diagnostics"));
+    }
+
+    /** Runs a test program, checks its output and gives its report. */
+    private JsonObject run(String program, String javaOptions) throws Exception {
+        Path source = directory.resolve(Path.of(program).getFileName());
+        Files.copy(Path.of("programs", program), source, StandardCopyOption.REPLACE_EXISTING);
+        Path file = directory.resolve("run.json");
+        ProcessBuilder builder = new ProcessBuilder(
+                        "../target/accrun/bin/accrun", "--device=opencl", "--report", file.toString(), source.toString())
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().put("ACCRUN_JAVA_OPTIONS", javaOptions);
+        Process process = builder.start();
+        assertEquals(
+                Files.readString(Path.of("programs", program.replace(".c", ".out"))),
+                new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8));
+        assertEquals(0, process.waitFor());
+        return read(file);
+    }
+
+    private static int total(JsonObject report, String field) {
+        return report.getAsJsonArray("regions").asList().stream()
+                .mapToInt(region -> region.getAsJsonObject().get(field).getAsInt())
+                .sum();
     }
 
     private static JsonObject read(Path report) throws IOException {

@@ -1,9 +1,8 @@
 package org.accrun.compiler.schedule;
 
-import org.accrun.compiler.Target;
-
 import java.util.ArrayList;
 import java.util.List;
+import org.accrun.compiler.Target;
 import org.accrun.compiler.analysis.LoopScope;
 import org.accrun.compiler.plan.Parallelism;
 

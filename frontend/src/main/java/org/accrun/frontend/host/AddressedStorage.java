@@ -123,7 +123,8 @@ public final class AddressedStorage {
                     && !line.contains(" = ptrtoint ")
                     && !line.contains("#dbg_")
                     && Names.mentions(line, '@').stream()
-                            .noneMatch(m -> m.called() && (!module.defines(m.name()) || m.name().contains("__accrun_")))) {
+                            .noneMatch(m -> m.called()
+                                    && (!module.defines(m.name()) || m.name().contains("__accrun_")))) {
                 Names.mentions(line, '%').forEach(mention -> handedOn.add(mention.name()));
             }
         }

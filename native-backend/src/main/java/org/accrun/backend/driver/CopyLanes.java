@@ -1,16 +1,14 @@
 package org.accrun.backend.driver;
 
-import org.accrun.compiler.diagnostic.Failure;
-import java.util.stream.Stream;
-
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.driver.NativeFunction;
 
@@ -43,7 +41,7 @@ final class CopyLanes implements AutoCloseable {
     /** Makes all lanes, which takes as long as a copy of hundreds of megabytes. A failure is left for a copy to meet again. */
     void prepare() {
         try {
-            Stream.generate(this::take).limit(width).toList().forEach(this::giveBack);
+            giveBack(take());
             threads.prestartAllCoreThreads();
         } catch (Failure _) {
             // The driver has no pinned memory to spare now.
@@ -103,7 +101,14 @@ final class CopyLanes implements AutoCloseable {
     }
 
     private synchronized Lane take() {
-        return idle.isEmpty() ? new Lane(driver.newQueue(), driver.allocatePinned(LARGEST_CHUNK)) : idle.pop();
+        if (idle.isEmpty()) {
+            // A driver takes about as long to pin much memory as little.
+            long buffers = driver.allocatePinned(width * LARGEST_CHUNK);
+            for (int i = 0; i < width; i++) {
+                idle.push(new Lane(driver.newQueue(), buffers + i * LARGEST_CHUNK));
+            }
+        }
+        return idle.pop();
     }
 
     private synchronized void giveBack(Lane lane) {

@@ -1,5 +1,7 @@
 package org.accrun.backend.opencl;
 
+import org.accrun.compiler.ir.ConvertOp;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -25,6 +27,11 @@ final class BasedPointers {
         int nextId = firstFreeId(kernel);
         List<Kernel.Parameter> parameters = new ArrayList<>();
         List<Stmt> body = new ArrayList<>();
+        // NVIDIA's compiler has been seen to take overlapping parameters to be apart. Such a kernel gives it nothing to go by.
+        boolean overlaps = kernel.parameters().stream()
+                        .filter(parameter -> parameter.variable().type() == Type.PTR && !parameter.unaliased())
+                        .count()
+                > 1;
         for (Kernel.Parameter parameter : kernel.parameters()) {
             Var pointer = parameter.variable();
             if (pointer.type() != Type.PTR) {
@@ -33,11 +40,17 @@ final class BasedPointers {
             }
             Var start = new Var(pointer.name() + "_start", nextId++, Type.PTR);
             Var offset = new Var(pointer.name() + "_offset", nextId++, Type.I64);
-            parameters.add(new Kernel.Parameter(start, START_ALIGNMENT, parameter.readOnly(), parameter.unaliased()));
+            parameters.add(new Kernel.Parameter(start, START_ALIGNMENT, parameter.readOnly() && !overlaps, parameter.unaliased() && !overlaps));
             parameters.add(new Kernel.Parameter(offset));
             // The mask changes no value. It shows that the sum is as aligned as the pointer was.
             Expr mask = new Expr.Const(Type.I64, -Math.min(parameter.alignment(), START_ALIGNMENT));
-            body.add(new Stmt.Assign(pointer, new Expr.Offset(start, new Expr.Binary(BinaryOp.AND, offset, mask))));
+            Expr past = new Expr.Binary(BinaryOp.AND, offset, mask);
+            Expr sum = new Expr.Binary(BinaryOp.ADD, new Expr.Convert(ConvertOp.REINTERPRET, Type.I64, start), past);
+            body.add(new Stmt.Assign(
+                    pointer,
+                    overlaps && !parameter.unaliased()
+                            ? new Expr.Convert(ConvertOp.REINTERPRET, Type.PTR, sum)
+                            : new Expr.Offset(start, past)));
         }
         body.addAll(kernel.body());
         return new Kernel(

@@ -103,7 +103,9 @@ public final class Grant {
         bytes.lastUse = memory.cache().epoch();
         return bytes.validity.isKept(from, to)
                 || bytes.validity.missing(from, to).isEmpty()
-                || (!written && bytes.refresh(from, to, memory, queue));
+                || (written
+                        ? mapping == null && memory.residency().lendAgain(bytes, from, to, queue)
+                        : bytes.refresh(from, to, memory, queue));
     }
 
     private boolean isAlone(MappingIndex standing) {

@@ -50,26 +50,47 @@ public final class Residency implements HostWatch.Keeper {
      * @param guessed its ends may lie in memory that is not its own
      * @param linked a pointer in data leads to it
      */
-    public Terms terms(Extent extent, boolean guessed, boolean linked, Traffic traffic) {
+    public Terms terms(Extent extent, boolean guessed, boolean linked, boolean written, Traffic traffic) {
         Allocation allocation = holding(extent);
         boolean again = allocation != null && allocation.isUsedAgain(extent.start(), extent.end());
         return new Terms(
                 allocation,
-                !eager && watch.canWatch(allocation) && (again || linked || extent.bytes() >= WATCHED_AT_ONCE_BYTES),
+                !eager && watch.canWatch(allocation) && (linked || extent.bytes() >= WATCHED_AT_ONCE_BYTES || (again && (written || !travels(allocation)))),
                 guessed || linked || watch.isThreaded() || (allocation != null && allocation.hasEscaped()),
                 traffic);
     }
 
     /** The terms for the data of a clause, which is watched from its second mapping on. */
-    Terms clauseTerms(Extent extent, Traffic traffic) {
+    Terms clauseTerms(Extent extent, boolean written, Traffic traffic) {
         Allocation allocation = eager ? null : holding(extent);
         return new Terms(
                 allocation,
                 allocation != null
                         && allocation.isUsedAgain(extent.start(), extent.end())
-                        && watch.canWatch(allocation),
+                        && watch.canWatch(allocation)
+                        && (written || !travels(allocation)),
                 false,
                 traffic);
+    }
+
+    /** Little data that the host keeps changing goes with each launch that finds it changed, which is cheaper than to watch it. */
+    private static boolean travels(@Nullable Allocation allocation) {
+        return allocation != null && Transfers.takesAtOnce(allocation.extent().bytes()) && allocation.isRestless();
+    }
+
+    /** Lends a kernel bytes again that could never be watched, such as a local array's. Returns false if that takes a search. */
+    boolean lendAgain(CachedCopy copy, long from, long to, ActivityQueue queue) {
+        Extent bytes = new Extent(from, to);
+        if (watch.canWatch(allocations.at(from))
+                || copy.mapping.copy.holders > 1
+                || copy.mapping.copy.hasLinks()
+                || !copy.validity.missing(from, to).equals(List.of(bytes))
+                || !copy.refresh(from, to, memory, queue)) {
+            return false;
+        }
+        copy.validity.lend(bytes);
+        lenders.add(copy);
+        return true;
     }
 
     boolean compares(long bytes) {
@@ -120,7 +141,7 @@ public final class Residency implements HostWatch.Keeper {
 
     /** Gives a library a managed block on the device, where it stays until the host or a region uses it. Returns the shift. */
     public long handOver(Section section, Traffic traffic, ActivityQueue queue) {
-        Terms terms = terms(section.extent(), false, true, traffic);
+        Terms terms = terms(section.extent(), false, true, true, traffic);
         cache.cover(List.of(new Cache.Request(section, terms)), queue);
         CachedCopy copy = Objects.requireNonNull(cache.containing(section.start()));
         Needs needs = new Needs(memory);
@@ -191,6 +212,9 @@ public final class Residency implements HostWatch.Keeper {
 
     @Override
     public void reach(long from, long to, HostAccess access) {
+        if (access != HostAccess.READ && allocations.at(from) instanceof Allocation changed) {
+            changed.noteChange();
+        }
         synchronized (monitor) {
             for (CachedCopy copy : closed ? List.<CachedCopy>of() : cache.overlapping(from, to)) {
                 Extent part = new Extent(from, to).within(copy.mapping.copy.extent);

@@ -28,6 +28,9 @@ public final class Anticipation implements AutoCloseable {
     /** A program that runs longer than this gets a GPU opened in case it needs one. A shorter one would wait for that at its end. */
     private static final long BRIEF_MILLISECONDS = 1500;
 
+    /** For tests: all is done before the program starts, on any device and with any number of cores. */
+    private static final boolean FIRST = Boolean.getBoolean("accrun.anticipateFirst");
+
     private final Run run;
     private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
@@ -39,7 +42,7 @@ public final class Anticipation implements AutoCloseable {
     }
 
     public static int spareCores() {
-        return Runtime.getRuntime().availableProcessors() - BUSY_CORES;
+        return FIRST ? 1 : Runtime.getRuntime().availableProcessors() - BUSY_CORES;
     }
 
     /** {@code keepsData} tells that the program is sure to need a device. */
@@ -51,12 +54,17 @@ public final class Anticipation implements AutoCloseable {
         if (spareCores() > 0 && run.regions().unobserved() instanceof StoredRegions regions) {
             start("accrun-prepare", () -> prepare(regions, needed));
         }
+        if (FIRST) {
+            await();
+        }
     }
 
     private void open() {
         Device opened = null;
         try {
-            opened = run.devices().anticipate();
+            opened = FIRST && !run.devices().initial().isShared()
+                    ? run.devices().initial().connect().device()
+                    : run.devices().anticipate();
         } finally {
             device.complete(opened);
         }
@@ -123,22 +131,33 @@ public final class Anticipation implements AutoCloseable {
     private void start(String name, Runnable task) {
         tasks.add(CompletableFuture.runAsync(
                         task,
-                        each -> Thread.ofPlatform().daemon().name(name).stackSize(STACK_BYTES).start(each))
+                        each -> Thread.ofPlatform()
+                                .daemon()
+                                .name(name)
+                                .stackSize(STACK_BYTES)
+                                .start(each))
                 .exceptionally(_ -> null));
+    }
+
+    /** A task may start more. */
+    private void await() {
+        for (int i = 0; i < tasks.size(); i++) {
+            tasks.get(i).join();
+        }
     }
 
     /** Waits for the other threads, and leaves this run's precedents for the next. */
     @Override
     public void close() {
         ended.complete(true);
-        for (int i = 0; i < tasks.size(); i++) {
-            tasks.get(i).join();
-        }
+        await();
         if (file instanceof PrecedentFile last && run.regions().unobserved() instanceof StoredRegions regions) {
             Map<Integer, List<Precedent>> precedents = new TreeMap<>();
             regions.prepared().forEach((index, code) -> precedents.put(index, code.precedents()));
-            precedents.entrySet().removeIf(entry -> entry.getValue().isEmpty()
-                    || isOpenMp(regions.program().regions().get(entry.getKey())));
+            precedents
+                    .entrySet()
+                    .removeIf(entry -> entry.getValue().isEmpty()
+                            || isOpenMp(regions.program().regions().get(entry.getKey())));
             last.write(regions.program(), precedents);
         }
     }

@@ -28,7 +28,8 @@ final class PrecedentFile {
                 .collect(Collectors.joining("\n"));
         new String(cache.find(key).orElse(new byte[0]), StandardCharsets.UTF_8)
                 .lines()
-                .forEach(line -> lines.put(line.substring(0, line.indexOf('\t')), line.substring(line.indexOf('\t') + 1)));
+                .forEach(line ->
+                        lines.put(line.substring(0, line.indexOf('\t')), line.substring(line.indexOf('\t') + 1)));
     }
 
     boolean isEmpty() {
@@ -37,7 +38,9 @@ final class PrecedentFile {
 
     List<Precedent> of(Region region, int index) {
         return lines.get(name(region, index)) instanceof String line
-                ? java.util.Arrays.stream(line.split("\t", -1)).map(Precedent::parse).toList()
+                ? java.util.Arrays.stream(line.split("\t", -1))
+                        .map(Precedent::parse)
+                        .toList()
                 : List.of();
     }
 
@@ -48,10 +51,12 @@ final class PrecedentFile {
                 name(program.regions().get(index), index),
                 own.stream().map(Precedent::toString).collect(Collectors.joining("\t"))));
         if (!next.equals(lines)) {
-            cache.store(key, () -> next.entrySet().stream()
-                    .map(line -> line.getKey() + "\t" + line.getValue() + "\n")
-                    .collect(Collectors.joining())
-                    .getBytes(StandardCharsets.UTF_8));
+            cache.store(
+                    key,
+                    () -> next.entrySet().stream()
+                            .map(line -> line.getKey() + "\t" + line.getValue() + "\n")
+                            .collect(Collectors.joining())
+                            .getBytes(StandardCharsets.UTF_8));
         }
     }
 

@@ -1,11 +1,8 @@
 package org.accrun.runtime.execution;
 
-import java.util.TreeMap;
-
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.accrun.compiler.RegionFacts;
@@ -51,7 +48,7 @@ public final class StoredRegions implements IntFunction<Regions.Code> {
 
     private final Supplier<Program> source;
     private final Map<Integer, Slot> slots = new ConcurrentHashMap<>();
-    
+
     private @Nullable Program program;
 
     /** It asks for the program once. */

@@ -65,7 +65,14 @@ final class Courses {
 
     private final Journal journal;
 
-    Courses(Nest nest, boolean drivable, Device device, Frame frame, NestPointers pointers, Analyses analyses, Journal journal) {
+    Courses(
+            Nest nest,
+            boolean drivable,
+            Device device,
+            Frame frame,
+            NestPointers pointers,
+            Analyses analyses,
+            Journal journal) {
         this.journal = journal;
         this.nest = nest;
         this.drivable = drivable;

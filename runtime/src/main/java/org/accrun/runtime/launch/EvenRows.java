@@ -96,7 +96,8 @@ final class EvenRows {
 
     private Flat flatten(Set<Var> roots, Launch launch) {
         FlatRows rows = FlatRows.of(nest, roots);
-        return new Flat(rows, new NestLauncher(rows.nest(), false, launch.device(), results, pointers, Journal.unread()));
+        return new Flat(
+                rows, new NestLauncher(rows.nest(), false, launch.device(), results, pointers, Journal.unread()));
     }
 
     private static Optional<Spacing> measure(Slots slots, Launch launch) {

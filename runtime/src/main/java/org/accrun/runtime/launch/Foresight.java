@@ -1,12 +1,11 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.ir.Kernel;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ObjDoubleConsumer;
+import org.accrun.compiler.ir.Kernel;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.PendingKernel;

@@ -1,7 +1,6 @@
 package org.accrun.runtime.launch;
 
 import java.util.ArrayList;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,5 @@
 package org.accrun.runtime.launch;
 
-import java.util.stream.LongStream;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -9,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.accrun.compiler.analysis.Extent;
 import org.accrun.compiler.analysis.Overlap;
 import org.accrun.compiler.ir.Kernel;

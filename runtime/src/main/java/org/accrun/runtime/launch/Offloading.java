@@ -1,8 +1,9 @@
 package org.accrun.runtime.launch;
 
-import java.util.Arrays;
+import org.accrun.compiler.launch.Frame;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -50,16 +51,19 @@ final class Offloading implements LaunchFunction.Action {
             PendingResults results = function.results();
             results.provide(used, launch);
             prologue.evaluate(results.frame(), launch);
-            if (foreseen != null
-                    && !Arrays.equals(
-                            foreseen,
-                            nest.steering().stream().mapToLong(results.frame()::get).toArray())) {
-                // Sizes that only the two runs differ in would count as changing, and not be folded into kernels.
+            if (foreseen != null && !isAsForeseen(launch)) {
                 launchers.clear();
                 journal.forget();
             }
             foreseen = null;
             return launcher(launch.device());
+        }
+
+        /** Sizes in which only the two runs differ would count as changing, and not be folded into kernels. */
+        private boolean isAsForeseen(Launch launch) {
+            Frame frame = function.results().frame();
+            return launch.privateSections().isEmpty()
+                    && Arrays.equals(foreseen, nest.steering().stream().mapToLong(frame::get).toArray());
         }
 
         private NestLauncher launcher(Device device) {
@@ -74,10 +78,12 @@ final class Offloading implements LaunchFunction.Action {
 
         void repeat(Precedent precedent, Foresight foresight) {
             switch (precedent.kind()) {
-                case REPLACE -> replacement(NestLauncher.Outcome.values()[(int) precedent.part(0, 1)[0]]);
+                case HOST_LOOP, DISTRIBUTE, APART, ASSUMPTION_BROKEN ->
+                    replacement(NestLauncher.Outcome.valueOf(precedent.kind().name()));
                 case FUSE -> fusions();
                 default -> {
-                    foreseen = foreseen == null ? precedent.part(1, nest.steering().size()) : foreseen;
+                    foreseen =
+                            foreseen == null ? precedent.part(1, nest.steering().size()) : foreseen;
                     launcher(foresight.device()).repeat(precedent, foresight);
                 }
             }
@@ -160,7 +166,7 @@ final class Offloading implements LaunchFunction.Action {
     private LaunchFunction.Action replacement(NestLauncher.Outcome outcome) {
         LaunchFunction.Action action = replacements.get(outcome);
         if (action == null) {
-            alone.journal.note(Precedent.Kind.REPLACE, new long[] {outcome.ordinal()});
+            alone.journal.note(Precedent.Kind.valueOf(outcome.name()));
             Supplier<Step> other =
                     switch (outcome) {
                         case HOST_LOOP -> Objects.requireNonNull(step.driven());

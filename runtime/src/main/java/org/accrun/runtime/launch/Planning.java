@@ -1,26 +1,11 @@
 package org.accrun.runtime.launch;
 
-import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.Set;
-import java.util.function.ObjDoubleConsumer;
-import org.accrun.compiler.LoopVerdict;
-import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.ir.Kernel;
-import org.accrun.compiler.ir.Type;
-import org.accrun.compiler.launch.Loads;
-import org.accrun.compiler.plan.Parallelism;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.compiler.schedule.Scheduler;
-import org.accrun.runtime.data.Mailbox;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
-import org.accrun.runtime.device.DeviceQueue;
-import org.accrun.runtime.device.PendingKernel;
-import org.accrun.runtime.memory.Extent;
-import org.accrun.runtime.report.SampledTime;
-import org.accrun.runtime.stream.HoldingQueue;
-import org.jspecify.annotations.Nullable;
 
 /** What is needed to analyse a nest and to make its kernels, which a launch supplies, or one that is foreseen. */
 public interface Planning {

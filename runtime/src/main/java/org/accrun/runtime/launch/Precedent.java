@@ -15,8 +15,11 @@ public record Precedent(Kind kind, int form, List<Long> numbers) {
     public enum Kind {
         /** The region was planned: for several gangs or not, and then whether each variable is shared. */
         PLAN,
-        /** What replaces the nest was linked: the outcome that asked for it. */
-        REPLACE,
+        /** The step was linked that replaces the nest after the outcome of this name, and likewise for the next three. */
+        HOST_LOOP,
+        DISTRIBUTE,
+        APART,
+        ASSUMPTION_BROKEN,
         /** Its fusions with the nests after it were linked. */
         FUSE,
         /** It was analysed: for a range or not, and then the steering values of this launch and of the one before. */
@@ -26,7 +29,10 @@ public record Precedent(Kind kind, int form, List<Long> numbers) {
     }
 
     static Precedent of(Kind kind, int form, long[]... parts) {
-        return new Precedent(kind, form, Arrays.stream(parts).flatMapToLong(Arrays::stream).boxed().toList());
+        return new Precedent(
+                kind,
+                form,
+                Arrays.stream(parts).flatMapToLong(Arrays::stream).boxed().toList());
     }
 
     public static Precedent parse(String line) {
@@ -38,7 +44,9 @@ public record Precedent(Kind kind, int form, List<Long> numbers) {
     }
 
     long[] part(int from, int count) {
-        return numbers.subList(from, from + count).stream().mapToLong(Long::longValue).toArray();
+        return numbers.subList(from, from + count).stream()
+                .mapToLong(Long::longValue)
+                .toArray();
     }
 
     boolean flag(int index) {

@@ -1,9 +1,7 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.runtime.device.Device;
-import java.util.List;
-
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.accrun.compiler.RegionFacts;
@@ -11,6 +9,7 @@ import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
 import org.accrun.compiler.plan.OpenMpNeeds;
 import org.accrun.compiler.plan.PreparedRegion;
+import org.accrun.runtime.device.Device;
 
 /** The device code of one region, compiled as its launches need it. Any thread may call it. */
 public final class RegionCode {

@@ -1,19 +1,18 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.ir.HostVariable;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.accrun.compiler.RegionFacts;
+import org.accrun.compiler.ir.HostVariable;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.launch.Frame;
 import org.accrun.compiler.plan.Planner;
 import org.accrun.compiler.plan.PreparedRegion;
+import org.jspecify.annotations.Nullable;
 
 /** One form of a region, with the plans that its launches have needed. */
 final class RegionForm {
@@ -85,7 +84,8 @@ final class RegionForm {
                 .mapToLong(i -> planned.shared()[i] ? 1 : 0)
                 .toArray();
         Precedent plan = Precedent.of(Precedent.Kind.PLAN, 0, new long[] {planned.severalGangs() ? 1 : 0}, shared);
-        return Stream.concat(Stream.of(plan), planned.function().precedents().stream()).toList();
+        return Stream.concat(Stream.of(plan), planned.function().precedents().stream())
+                .toList();
     }
 
     /** Does what the launches of an earlier run had to wait for. If the precedents do not fit, it throws and keeps nothing. */

@@ -45,7 +45,7 @@ final class Tuner {
     private final BiFunction<Schedule, Planning, Option> compile;
     private final @Nullable RememberedSchedule memory;
     private final Tuning.Mode mode;
-    
+
     private final Deque<Trial> trials = new ArrayDeque<>();
     private final List<Option> options = new ArrayList<>();
     private final SampledTime sampled = new SampledTime();

@@ -14,6 +14,8 @@ public final class Allocation {
         CONSTANT
     }
 
+    private static final int RESTLESS_CHANGES = 2;
+
     private final Extent extent;
     private final Kind kind;
     private final List<Consumer<Extent>> listeners = new ArrayList<>(1);
@@ -25,6 +27,7 @@ public final class Allocation {
     volatile boolean escaped;
 
     private volatile boolean ended;
+    private int changes;
 
     Allocation(Extent extent, Kind kind) {
         this.extent = extent;
@@ -53,6 +56,16 @@ public final class Allocation {
         boolean again = used != null && used.contains(middle, middle + 1);
         used = used == null ? new Extent(from, to) : used.with(new Extent(from, to));
         return again;
+    }
+
+    /** Notes that the host has written bytes of it that were watched. */
+    public synchronized void noteChange() {
+        changes = Math.min(changes + 1, RESTLESS_CHANGES);
+    }
+
+    /** Whether the host keeps changing it between the launches that use it. */
+    public synchronized boolean isRestless() {
+        return changes == RESTLESS_CHANGES;
     }
 
     /** Has the listener called once, before the memory is freed. */

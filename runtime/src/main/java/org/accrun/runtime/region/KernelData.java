@@ -2,7 +2,6 @@ package org.accrun.runtime.region;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.accrun.runtime.data.Cache;
 import org.accrun.runtime.data.Needs;
 import org.accrun.runtime.launch.PointerUse;

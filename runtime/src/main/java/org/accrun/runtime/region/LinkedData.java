@@ -1,8 +1,5 @@
 package org.accrun.runtime.region;
 
-import org.accrun.runtime.launch.PointerUse;
-import java.util.function.Predicate;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -10,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.accrun.compiler.analysis.Shape;
 import org.accrun.compiler.analysis.Stride;
@@ -20,6 +18,7 @@ import org.accrun.runtime.data.Links;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.Needs;
 import org.accrun.runtime.data.Parcels;
+import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostMemory;
 
@@ -151,7 +150,8 @@ final class LinkedData {
     void readBack(RegionContext context) {
         Parcels reads = new Parcels(memory);
         Map<List<Object>, List<LinkWalk.Scan>> scans = new HashMap<>();
-        for (LinkWalk.Scan scan : Stream.concat(stores.stream(), otherStores.stream()).toList()) {
+        for (LinkWalk.Scan scan :
+                Stream.concat(stores.stream(), otherStores.stream()).toList()) {
             Mapping holder = scan.place().mapping(context);
             // A store of bytes may change part of a word.
             Extent words = scan.field().type() == Type.I8

@@ -1,10 +1,9 @@
 package org.accrun.runtime.region;
 
-import java.util.Objects;
-
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.memory.Extent;

@@ -1,7 +1,5 @@
 package org.accrun.runtime.region;
 
-import org.accrun.runtime.data.Section;
-
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -10,6 +8,7 @@ import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.HostVariable;
+import org.accrun.runtime.data.Section;
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Row;

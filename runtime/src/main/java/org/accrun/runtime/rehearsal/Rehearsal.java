@@ -19,7 +19,7 @@ import org.accrun.runtime.selection.Backends;
 /** Plays the host code of a program whose regions have the commonest shapes, in a runtime of its own. */
 public final class Rehearsal {
     /** Enough for the JVM to compile a method for good. */
-    private static final int ROUNDS = Integer.getInteger("rounds", 2000);
+    private static final int ROUNDS = 2000;
 
     /** What is rare in programs is played once in so many rounds. */
     private static final int SELDOM = 8;
@@ -51,6 +51,17 @@ public final class Rehearsal {
                 i = i +! 1
               }
             }
+            region parallel(sums:ptr = aggregate 32 "double[4]") @5:1 {
+              i:i32 = 0
+              loop L1 @5:1 acc {
+                if i >= 4 {
+                  break L1
+                }
+                f64[sums + sext<i64>(i) *! 8] = 1.0
+                i = i +! 1
+              }
+            }
+
             region parallel(rows:ptr = pointer 8 "double **") @3:1 {
               j:i32 = 0
               loop L1 @3:1 acc {
@@ -113,6 +124,9 @@ public final class Rehearsal {
         long scaled = words(k, 0, words(N), 0, to, 0, from, 0, words(0), 0);
         long summed = words(words(0), 0, words(vector), 0, weights, 0);
         long filled = words(rows, 0);
+        long sums = words(0, 0, 0, 0);
+        call("local", sums, 32, 0);
+        long returned = words(sums, 0);
         long both = words(to, 8, 1, 0, N, 8, 0, from, 8, 1, 0, N, 8, 0);
         long ofRows = words(rows, 8, 1, 0, ROWS, 8, 1, 0, N, 8, 0);
         long ofWeights = words(weights, 32, 0);
@@ -142,7 +156,11 @@ public final class Rehearsal {
                 }
             }
             HostMemory.setWord(weights, round / 2);
-            launches += launch(reduces, ofWeights, 1, summed, depth) + launch(inRows, ofRows, 2, filled, depth);
+            launches += launch(reduces, ofWeights, 1, summed, depth) + launch(inRows, ofRows, 3, filled, depth);
+            if (round % 2 == 0) {
+                HostMemory.setWord(sums, round);
+                launches += launch(plain, both, 2, returned, depth);
+            }
             if (round % SELDOM == 0) {
                 call("touch", arrays[3] + 8L * (round % N), 8, round / SELDOM % 2);
                 run.catchUp();

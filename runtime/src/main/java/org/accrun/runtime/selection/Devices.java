@@ -111,10 +111,11 @@ public final class Devices {
                 ? backends.best()
                 : initial().info();
         boolean alone = request().number() >= 0
-                || backends.devices(likely.kind()).stream().filter(DeviceInfo::gpu).count() == 1;
-        return alone && likely.gpu()
-                ? environment(likely).connect().device()
-                : null;
+                || backends.devices(likely.kind()).stream()
+                                .filter(DeviceInfo::gpu)
+                                .count()
+                        == 1;
+        return alone && likely.gpu() ? environment(likely).connect().device() : null;
     }
 
     /**

@@ -1,7 +1,5 @@
 package org.accrun.language.sulong.hot;
 
-import org.accrun.runtime.EntryPoint;
-
 import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import com.oracle.truffle.api.TruffleLogger;
 import com.oracle.truffle.api.nodes.RootNode;
@@ -33,6 +31,7 @@ import org.accrun.language.sulong.CallSites;
 import org.accrun.language.sulong.Errno;
 import org.accrun.language.sulong.PrivateField;
 import org.accrun.language.sulong.hot.GeneratedClasses.Recipe;
+import org.accrun.runtime.EntryPoint;
 import org.jspecify.annotations.Nullable;
 
 /** One context's bytecode. */
