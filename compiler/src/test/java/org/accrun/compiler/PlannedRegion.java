@@ -143,7 +143,7 @@ public final class PlannedRegion {
         List<Kernel.Parameter> pointers = nest().pointers().stream()
                 .map(root -> new Kernel.Parameter(root, 16, !nest().writes(root), true))
                 .toList();
-        return KernelBuilder.build(nest(), new Specialisation(schedule, Map.of(), pointers, List.of()), target);
+        return KernelBuilder.build(nest(), new Specialisation(schedule, Map.of(), pointers, List.of(), false), target);
     }
 
     /** The same after its kernels have run with so many groups. */

@@ -81,7 +81,12 @@ class LaunchTest {
         Files.copy(Path.of("programs", program), source, StandardCopyOption.REPLACE_EXISTING);
         Path file = directory.resolve("run.json");
         ProcessBuilder builder = new ProcessBuilder(
-                        "../target/accrun/bin/accrun", "--device=opencl", "--report", file.toString(), source.toString())
+                        "../target/accrun/bin/accrun",
+                        "-I" + Path.of("programs", "language").toAbsolutePath(),
+                        "--device=opencl",
+                        "--report",
+                        file.toString(),
+                        source.toString())
                 .redirectError(ProcessBuilder.Redirect.DISCARD);
         builder.environment().put("ACCRUN_JAVA_OPTIONS", javaOptions);
         Process process = builder.start();

@@ -51,6 +51,7 @@ final class ArrayReductions {
     private static final int BIN_BYTES = 16 * 1024;
 
     private final Schedule schedule;
+    private final boolean repeatable;
     private final Group group;
     private final Names names;
     private final Set<Var> results;
@@ -66,8 +67,10 @@ final class ArrayReductions {
 
     /** {@code results} are the variables that outlast the point, and {@code folded} puts in the constant inputs. */
     ArrayReductions(
-            Nest nest, Schedule schedule, List<Stmt> point, Set<Var> results, UnaryOperator<Expr> folded, Group group) {
-        this.schedule = schedule;
+            Nest nest, Specialisation specialisation,
+            List<Stmt> point, Set<Var> results, UnaryOperator<Expr> folded, Group group) {
+        this.schedule = specialisation.schedule();
+        this.repeatable = specialisation.repeatable();
         this.group = group;
         this.names = nest.names();
         this.results = results;
@@ -173,7 +176,7 @@ final class ArrayReductions {
             turns = dynamic.isEmpty() ? null : taken;
         } else {
             dynamic.values().stream()
-                    .filter(sections -> sections.stream().allMatch(section -> atomicOp(section) != null))
+                    .filter(sections -> sections.stream().allMatch(section -> atomicOp(section) != null && (section.type().isInteger() || !repeatable)))
                     .forEach(this::atomically);
         }
     }

@@ -106,7 +106,7 @@ public final class KernelBuilder {
             group.reserveExchanges(schedule instanceof Schedule.Lanes lanes ? lanes.lanes() : group.size());
         }
         ArrayReductions arrays = new ArrayReductions(
-                nest, schedule, point, PointPasses.results(point, results.partials()), passes::folded, group);
+                nest, specialisation, point, PointPasses.results(point, results.partials()), passes::folded, group);
         List<Partial> partials = Stream.concat(results.partials().stream(), arrays.partials().stream())
                 .toList();
         point = arrays.point();

@@ -28,7 +28,7 @@ class MergeableAccessesTest {
                 .toList();
         Kernel kernel = KernelBuilder.build(
                         region.nest(),
-                        new Specialisation(new Schedule.Serial(), Map.of(), traits, List.of()),
+                        new Specialisation(new Schedule.Serial(), Map.of(), traits, List.of(), false),
                         new Target(4, 1, 256, 48 << 10, 32, true))
                 .main()
                 .kernel();

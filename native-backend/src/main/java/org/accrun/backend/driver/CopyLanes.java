@@ -7,7 +7,6 @@ import java.util.concurrent.Phaser;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.driver.NativeFunction;

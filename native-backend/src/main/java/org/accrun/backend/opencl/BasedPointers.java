@@ -1,11 +1,10 @@
 package org.accrun.backend.opencl;
 
-import org.accrun.compiler.ir.ConvertOp;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.accrun.compiler.ir.BinaryOp;
+import org.accrun.compiler.ir.ConvertOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Stmt;
@@ -27,7 +26,8 @@ final class BasedPointers {
         int nextId = firstFreeId(kernel);
         List<Kernel.Parameter> parameters = new ArrayList<>();
         List<Stmt> body = new ArrayList<>();
-        // NVIDIA's compiler has been seen to take overlapping parameters to be apart. Such a kernel gives it nothing to go by.
+        // NVIDIA's compiler has been seen to take overlapping parameters to be apart. Such a kernel gives it nothing to
+        // go by.
         boolean overlaps = kernel.parameters().stream()
                         .filter(parameter -> parameter.variable().type() == Type.PTR && !parameter.unaliased())
                         .count()
@@ -40,7 +40,8 @@ final class BasedPointers {
             }
             Var start = new Var(pointer.name() + "_start", nextId++, Type.PTR);
             Var offset = new Var(pointer.name() + "_offset", nextId++, Type.I64);
-            parameters.add(new Kernel.Parameter(start, START_ALIGNMENT, parameter.readOnly() && !overlaps, parameter.unaliased() && !overlaps));
+            parameters.add(new Kernel.Parameter(
+                    start, START_ALIGNMENT, parameter.readOnly() && !overlaps, parameter.unaliased() && !overlaps));
             parameters.add(new Kernel.Parameter(offset));
             // The mask changes no value. It shows that the sum is as aligned as the pointer was.
             Expr mask = new Expr.Const(Type.I64, -Math.min(parameter.alignment(), START_ALIGNMENT));

@@ -23,7 +23,8 @@ final class NewMappings {
         // The rows of one clause go into one block.
         Map<Object, List<Piece>> groups = new LinkedHashMap<>();
         for (Piece piece : pieces) {
-            piece.terms = memory.residency().clauseTerms(piece.extent(), !passing || piece.clause() != Clause.COPYIN, piece.row.traffic());
+            piece.terms = memory.residency()
+                    .clauseTerms(piece.extent(), !passing || piece.clause() != Clause.COPYIN, piece.row.traffic());
             groups.computeIfAbsent(
                             List.of(piece.row.first(), piece.role, isCached(piece, passing, memory)),
                             _ -> new ArrayList<>())

@@ -55,7 +55,11 @@ public final class Residency implements HostWatch.Keeper {
         boolean again = allocation != null && allocation.isUsedAgain(extent.start(), extent.end());
         return new Terms(
                 allocation,
-                !eager && watch.canWatch(allocation) && (linked || extent.bytes() >= WATCHED_AT_ONCE_BYTES || (again && (written || !travels(allocation)))),
+                !eager
+                        && watch.canWatch(allocation)
+                        && (linked
+                                || extent.bytes() >= WATCHED_AT_ONCE_BYTES
+                                || (again && (written || !travels(allocation)))),
                 guessed || linked || watch.isThreaded() || (allocation != null && allocation.hasEscaped()),
                 traffic);
     }

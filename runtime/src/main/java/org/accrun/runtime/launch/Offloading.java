@@ -1,7 +1,5 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.launch.Frame;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -12,6 +10,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.launch.Frame;
 import org.accrun.compiler.plan.Fusion;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Step;
@@ -63,7 +62,9 @@ final class Offloading implements LaunchFunction.Action {
         private boolean isAsForeseen(Launch launch) {
             Frame frame = function.results().frame();
             return launch.privateSections().isEmpty()
-                    && Arrays.equals(foreseen, nest.steering().stream().mapToLong(frame::get).toArray());
+                    && Arrays.equals(
+                            foreseen,
+                            nest.steering().stream().mapToLong(frame::get).toArray());
         }
 
         private NestLauncher launcher(Device device) {

@@ -84,7 +84,12 @@ final class Place {
         if (terms == null) {
             terms = context.memory()
                     .residency()
-                    .terms(section.extent(), guessed, linked, written, context.region().traffic(section.name()));
+                    .terms(
+                            section.extent(),
+                            guessed,
+                            linked,
+                            written,
+                            context.region().traffic(section.name()));
         }
         return terms;
     }

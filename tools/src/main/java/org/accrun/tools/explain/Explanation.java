@@ -96,7 +96,7 @@ public final class Explanation {
                     Schedule schedule = Objects.requireNonNull(planned.schedule());
                     return KernelBuilder.build(
                                     nest,
-                                    new Specialisation(schedule, planned.constants(), pointers, List.of()),
+                                    new Specialisation(schedule, planned.constants(), pointers, List.of(), false),
                                     target)
                             .main()
                             .kernel();
