@@ -29,6 +29,9 @@ public final class Prover {
     private static final int ATTEMPTS = 3;
     private static final int MOST_PATIENCE = 1024;
 
+    /** After so many failures, a proof may take a launch to touch more than it does, as long as that is bounded. */
+    private static final int STRICT_FAILURES = 2;
+
     /** Values stay below this, so that sums of them are exact in a double. */
     private static final long FAR = 1L << 46;
 
@@ -45,6 +48,7 @@ public final class Prover {
     private int waiting;
 
     private int patience;
+    private int failures;
 
     public Prover(Nest nest) {
         this.nest = nest;
@@ -103,6 +107,7 @@ public final class Prover {
         } catch (ArithmeticException overflow) {
             reach = FIRST_REACH;
         }
+        failures = Math.min(STRICT_FAILURES, failures + 1);
         patience = Math.min(MOST_PATIENCE, 2 * patience + 1);
         waiting = patience - 1;
         return exact;
@@ -159,8 +164,8 @@ public final class Prover {
                                         wide.written(root).get(), exact.range().written(root)));
     }
 
-    private static boolean isWithin(Extent wide, Extent exact) {
+    private boolean isWithin(Extent wide, Extent exact) {
         return !exact.bounded()
-                || (wide.bounded() && (wide.isEmpty() || (wide.low() >= exact.low() && wide.high() <= exact.high())));
+                || (wide.bounded() && (wide.isEmpty() || (failures == STRICT_FAILURES && !exact.isEmpty()) || (wide.low() >= exact.low() && wide.high() <= exact.high())));
     }
 }

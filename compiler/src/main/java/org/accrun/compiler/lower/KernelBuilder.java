@@ -99,6 +99,9 @@ public final class KernelBuilder {
                 Band.point(nest, schedule.band()),
                 stmt -> List.of(Trees.mapSource(stmt, source -> new LoopSource(source.position(), null))));
         point = results.track(point, Band.loops(nest, inSourceOrder(schedule.band())));
+        if (schedule instanceof Schedule.Lanes lanes) {
+            point = CollapseLanes.run(point, lanes.laneLoops(), names);
+        }
         if (!(schedule instanceof Schedule.Serial || schedule instanceof Schedule.Staged)) {
             point = passes.unroll(point, results.partials());
         }

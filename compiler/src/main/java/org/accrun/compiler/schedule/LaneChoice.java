@@ -1,5 +1,12 @@
 package org.accrun.compiler.schedule;
 
+import org.accrun.compiler.ir.Expr;
+import java.util.HashMap;
+import java.util.Map;
+import org.accrun.compiler.plan.Marking;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -29,12 +36,21 @@ final class LaneChoice {
     /** How many elements of a row a lane keeps; twice as many at the most. */
     private static final int KEPT = 16;
 
+    /** Up to three loops are collapsed while the innermost is shorter than this, and all together are not too long to count. */
+    private static final int LONG_TRIPS = 128;
+
+    private static final int MOST_COLLAPSED = 3;
+    private static final double MOST_COLLAPSED_TRIPS = 1 << 24;
+
     private final Parallelism parallelism;
     private final Nest nest;
     private final Target target;
     private final List<Stmt.For> order;
     private final Set<Var> assigned;
     private final List<Stmt.For> laneLoops = new ArrayList<>();
+    /** For each of them, itself and the loops that are collapsed with it, outermost first. */
+    private final Map<Var, List<Stmt.For>> collapsed = new HashMap<>();
+
     private final List<Var> band;
     private final double trips;
     private final double items;
@@ -52,7 +68,7 @@ final class LaneChoice {
             collect(Band.point(nest, band), false);
         }
         this.trips = laneLoops.stream()
-                .mapToDouble(loop -> Traffic.trips(parallelism.scope(loop)))
+                .mapToDouble(loop -> trips(chain(loop)))
                 .max()
                 .orElse(0);
         this.items = Scheduler.iterations(parallelism, order);
@@ -72,8 +88,8 @@ final class LaneChoice {
     /** One thread does better with such loops: it unrolls them, makes wide accesses, and needs no other's results. */
     private boolean areShort() {
         return laneLoops.stream()
-                .map(parallelism::scope)
-                .allMatch(scope -> scope.hasKnownTrips() && scope.maxTrips() <= UNROLLED_TRIPS);
+                .allMatch(loop -> parallelism.scope(loop).hasKnownTrips()
+                        && Scheduler.iterations(parallelism, chain(loop)) <= UNROLLED_TRIPS);
     }
 
     /** Whether the loops walk down columns, of which there are enough to give each unit a warp. */
@@ -82,7 +98,7 @@ final class LaneChoice {
     }
 
     private double sectorsWithLanes() {
-        return laneLoops.stream().mapToDouble(loop -> sectors(loop, loop)).sum();
+        return laneLoops.stream().mapToDouble(loop -> sectors(loop, chain(loop).getLast())).sum();
     }
 
     private double sectorsWithout() {
@@ -122,7 +138,7 @@ final class LaneChoice {
                 || nest.has(Stmt.Allocate.class::isInstance)
                 || nest.followsPointers()
                 || nest.pointers().stream().anyMatch(root -> nest.reads(root) && !parallelism.isConstant(root));
-        Set<Var> shared = laneLoops.stream().map(Stmt.For::index).collect(Collectors.toSet());
+        Set<Var> shared = collapsed.values().stream().flatMap(List::stream).map(Stmt.For::index).collect(Collectors.toSet());
         return IntStream.of(likeliest, likeliest * 2, likeliest / 2, likeliest * 4)
                 .map(lanes -> Math.min(lanes, largest))
                 .distinct()
@@ -142,8 +158,10 @@ final class LaneChoice {
      */
     private void collect(List<Stmt> body, boolean uneven) {
         for (Stmt stmt : body) {
-            if (stmt instanceof Stmt.For loop && isShareable(loop) && !holdsBetter(loop)) {
+            List<Stmt.For> chain = stmt instanceof Stmt.For loop ? collapsible(loop) : List.of();
+            if (stmt instanceof Stmt.For loop && (chain.size() > 1 || (isShareable(loop) && !holdsBetter(loop)))) {
                 laneLoops.add(loop);
+                collapsed.put(loop.index(), chain.size() > 1 ? chain : List.of(loop));
                 needsWholeGroup |= uneven;
             } else if (stmt instanceof Stmt.For loop) {
                 collect(loop.body(), uneven || Exprs.reads(loop.from(), assigned) || Exprs.reads(loop.to(), assigned));
@@ -153,10 +171,63 @@ final class LaneChoice {
         }
     }
 
+    /** The loop with the short ones that the user marked inside it, if lanes gain by sharing all of them. */
+    private List<Stmt.For> collapsible(Stmt.For outer) {
+        List<Stmt.For> chain = new ArrayList<>(List.of(outer));
+        Set<Var> changing = Trees.assigned(List.of(outer));
+        while (chain.size() < MOST_COLLAPSED
+                && isIndependent(chain.getLast())
+                && only(chain.getLast()) instanceof Stmt.For inner
+                && isIndependent(inner)
+                && nest.member(inner).marking() != Marking.UNMARKED
+                && parallelism.scope(inner).maxTrips() < LONG_TRIPS
+                && !Exprs.reads(inner.from(), changing)
+                && !Exprs.reads(inner.to(), changing)) {
+            chain.add(inner);
+        }
+        double all = chain.size() > 1 ? Scheduler.iterations(parallelism, chain) : 0;
+        boolean gains = all >= MIN_TRIPS
+                && all <= MOST_COLLAPSED_TRIPS
+                && (parallelism.scope(outer).maxTrips() < WARP
+                        || sectors(outer, chain.getLast()) <= sectors(outer, outer));
+        return gains ? chain : List.of();
+    }
+
+    /** The last statement of a loop, if those before it only compute values that it does not change. */
+    private static @Nullable Stmt only(Stmt.For loop) {
+        if (loop.body().isEmpty()) {
+            return null;
+        }
+        Set<Var> pending = Trees.assigned(loop.body());
+        Set<Var> inside = Trees.assigned(List.of(loop.body().getLast()));
+        for (Stmt stmt : loop.body().subList(0, loop.body().size() - 1)) {
+            if (!(stmt instanceof Stmt.Assign(Var target, Expr value))
+                    || Exprs.loads(value)
+                    || Exprs.reads(value, pending)
+                    || inside.contains(target)) {
+                return null;
+            }
+            pending.remove(target);
+        }
+        return loop.body().getLast();
+    }
+
+    private List<Stmt.For> chain(Stmt.For laneLoop) {
+        return Objects.requireNonNull(collapsed.get(laneLoop.index()));
+    }
+
+    private double trips(List<Stmt.For> chain) {
+        return chain.stream()
+                .mapToDouble(loop -> Traffic.trips(parallelism.scope(loop)))
+                .reduce(1, (a, b) -> a * b);
+    }
+
+    private boolean isIndependent(Stmt.For loop) {
+        return parallelism.isReached(loop) && parallelism.isParallel(loop) && Scheduler.passesOnlyReductions(nest.member(loop));
+    }
+
     private boolean isShareable(Stmt.For loop) {
-        return parallelism.isParallel(loop)
-                && Scheduler.passesOnlyReductions(nest.member(loop))
-                && parallelism.scope(loop).maxTrips() >= MIN_TRIPS;
+        return isIndependent(loop) && parallelism.scope(loop).maxTrips() >= MIN_TRIPS;
     }
 
     private boolean holdsBetter(Stmt.For loop) {

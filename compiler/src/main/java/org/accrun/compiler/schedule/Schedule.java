@@ -143,6 +143,7 @@ public sealed interface Schedule {
      * Each iteration of the band goes to a few neighbouring threads, its lanes, which share out the loops inside it.
      *
      * @param band innermost first
+     * @param laneLoops one that is the last statement of another is collapsed with it
      * @param barriers the lanes may pass values to each other through memory
      */
     record Lanes(List<Var> band, Set<Var> laneLoops, int lanes, int groupSize, boolean barriers, boolean wide)
