@@ -1,5 +1,8 @@
 package org.accrun.runtime.region;
 
+import org.accrun.runtime.directive.Clause;
+import java.util.List;
+
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DeviceMemory;
@@ -80,8 +83,28 @@ public final class RegionClauses {
     private void enter(RegionContext context) {
         standing = null;
         sections.check(context.variables().construct());
-        actions.enter(context.variables().construct(), skipped, context.memory(), context.queue());
+        Directive construct = context.variables().construct();
+        actions.enter(construct, skippedAlone(construct), context.memory(), context.queue());
         entered = true;
+    }
+
+    /** Clauses for the same storage act together, as {@code copyin(x) copyout(x)} do, so none of them can be left out. */
+    private long skippedAlone(Directive construct) {
+        List<Row> rows = construct.site().variables();
+        long alone = skipped;
+        for (long rest = skipped; rest != 0; rest &= rest - 1) {
+            Row row = rows.get(Long.numberOfTrailingZeros(rest));
+            for (Row other : rows) {
+                if (other.first() != row.first()
+                        && other.clause() != Clause.REDUCTION
+                        && construct.address(other) != 0
+                        && construct.address(row)
+                                == (other.dimensions() == 0 ? construct.address(other) : construct.base(other))) {
+                    alone &= ~Long.lowestOneBit(rest);
+                }
+            }
+        }
+        return alone;
     }
 
     /** Comes before the launch searches the present table, or changes it. */
