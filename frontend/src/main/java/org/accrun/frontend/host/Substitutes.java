@@ -46,7 +46,7 @@ public final class Substitutes {
                 substitutes.renamed.put(name, substitute);
             }
         }
-        String text = module.print(substitutes::rewrite, (_, line) -> Names.replace(line, substitutes.renamed));
+        String text = module.print(function -> substitutes.rewrite(function).stream().map(line -> StackPadding.insert(line, module)).toList(), (_, line) -> Names.replace(line, substitutes.renamed));
         return text + String.join("\n", substitutes.declarations) + "\n";
     }
 
