@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.accrun.runtime.device.CompiledKernel;
-import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.stream.DeferringQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * host and the device far less for each. Launches are held back until the graph's are complete, until anything else is
  * asked of the queue, or until the program has not kept up for a millisecond.
  */
-final class RepeatingQueue implements DeviceQueue {
+final class RepeatingQueue extends DeferringQueue {
     /** The most launches in a graph, and so the longest period that is found. */
     static final int LONGEST = 64;
 
@@ -175,7 +175,8 @@ final class RepeatingQueue implements DeviceQueue {
     }
 
     /** Gives the driver's queue all that it is owed. */
-    private synchronized Graphing flush() {
+    @Override
+    protected synchronized Graphing flush() {
         if (fault instanceof RuntimeException earlier) {
             fault = null;
             throw earlier;
@@ -203,46 +204,6 @@ final class RepeatingQueue implements DeviceQueue {
         held = 0;
         repeating = false;
         discardGraph();
-    }
-
-    @Override
-    public void copyToDevice(long deviceAddress, long hostAddress, long bytes) {
-        flush().copyToDevice(deviceAddress, hostAddress, bytes);
-    }
-
-    @Override
-    public void copyToHost(long hostAddress, long deviceAddress, long bytes) {
-        flush().copyToHost(hostAddress, deviceAddress, bytes);
-    }
-
-    @Override
-    public void copyWithin(long toAddress, long fromAddress, long bytes) {
-        flush().copyWithin(toAddress, fromAddress, bytes);
-    }
-
-    @Override
-    public void zero(long deviceAddress, long bytes) {
-        flush().zero(deviceAddress, bytes);
-    }
-
-    @Override
-    public Event mark() {
-        return flush().mark();
-    }
-
-    @Override
-    public void after(Event event) {
-        flush().after(event);
-    }
-
-    @Override
-    public boolean isIdle() {
-        return flush().isIdle();
-    }
-
-    @Override
-    public void finish() {
-        flush().finish();
     }
 
     /** From now on the program adds work of its own, which nothing may be held behind. */
