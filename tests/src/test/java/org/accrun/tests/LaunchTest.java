@@ -1,5 +1,7 @@
 package org.accrun.tests;
 
+import java.util.List;
+
 import static org.accrun.tests.ToolSession.accrun;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -67,6 +69,16 @@ class LaunchTest {
         JsonObject second = run(program, FIRST);
         assertTrue(total(second, "plans") < first / 10, second + " after " + first);
         assertTrue(total(second, "variants") > 0, "the kernels that were made ahead count");
+    }
+
+    @Test
+    void aFirstRunSupposesTheSizesOfLaterRegions() throws Exception {
+        JsonObject report = run("jit/supposed_sizes.c", FIRST);
+        assertEquals(
+                List.of(1, 0, 0, 1),
+                report.getAsJsonArray("regions").asList().stream()
+                        .map(region -> region.getAsJsonObject().get("plans").getAsInt())
+                        .toList());
     }
 
     @Test

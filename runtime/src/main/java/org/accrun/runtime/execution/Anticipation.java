@@ -1,10 +1,15 @@
 package org.accrun.runtime.execution;
 
+import java.util.concurrent.ConcurrentHashMap;
+import org.accrun.runtime.launch.DryRun;
+import org.accrun.runtime.launch.Sighting;
+
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
@@ -16,13 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What other threads do for a program before it asks: open its device, plan its regions, and make the kernels that its last
- * run needed. A failure is left for the program to meet again.
+ * run needed, or else that its first regions suggest. A failure is left for the program to meet again.
  */
 public final class Anticipation implements AutoCloseable {
     /** The program, the JVM's compilers and the device's keep so many cores busy. */
     private static final int BUSY_CORES = 3;
 
-    private static final int MOST_THREADS = 6;
+    private static final int MOST_THREADS = 8;
+    private static final int FURTHEST = 32;
     private static final long STACK_BYTES = 64 << 20;
 
     /** A program that runs longer than this gets a GPU opened in case it needs one. A shorter one would wait for that at its end. */
@@ -35,6 +41,12 @@ public final class Anticipation implements AutoCloseable {
     private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
     private final CompletableFuture<@Nullable Device> device = new CompletableFuture<>();
+    private final Map<String, Long> seen = new ConcurrentHashMap<>();
+
+    /** Counts the rounds of suppositions. A new one ends the last. */
+    private final AtomicInteger rounds = new AtomicInteger();
+
+    private final Semaphore supposing = new Semaphore(MOST_THREADS);
     private volatile @Nullable PrecedentFile file;
 
     public Anticipation(Run run) {
@@ -82,6 +94,9 @@ public final class Anticipation implements AutoCloseable {
                 ? null
                 : new PrecedentFile(regions.program(), run.options());
         file = last;
+        if (last != null && last.isEmpty()) {
+            regions.onFirstLaunch((sighting, index) -> suppose(regions, sighting, index));
+        }
         if (!opening) {
             boolean wanted = (last != null && !last.isEmpty())
                     || !ended.copy()
@@ -106,6 +121,34 @@ public final class Anticipation implements AutoCloseable {
                     regions.code(index).repeat(precedents, opened, run.options().tuning());
                 }
             });
+        }
+    }
+
+    /** Compiles for the regions after one that is launched for the first time. Few kernels at a time leave room for those that are needed. */
+    private void suppose(StoredRegions regions, Sighting sighting, int launched) {
+        Device used = sighting.device();
+        
+        seen.putAll(sighting.values());
+        if ( used.compilers() == null || !(used.info().gpu() || FIRST)) {
+            return;
+        }
+        int round = rounds.incrementAndGet();
+        List<Region> all = regions.program().regions();
+        DryRun.Clues clues = new DryRun.Clues(
+                new Sighting(seen, sighting.severalGangs(), used), run.program()::symbol, run.program().pages());
+        forEach(Math.min(FURTHEST, all.size() - 1), distance -> {
+            int index = (launched + 1 + distance) % all.size();
+            supposing.acquireUninterruptibly();
+            try {
+                if (rounds.get() == round && !isOpenMp(all.get(index))) {
+                    regions.code(index).suppose(clues, run.options().tuning(), distance % 2 == 0);
+                }
+            } finally {
+                supposing.release();
+            }
+        });
+        if (FIRST) {
+            await();
         }
     }
 

@@ -1,5 +1,8 @@
 package org.accrun.runtime.execution;
 
+import java.util.function.ObjIntConsumer;
+import org.accrun.runtime.launch.Sighting;
+
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,7 +43,7 @@ public final class StoredRegions implements IntFunction<Regions.Code> {
         private volatile @Nullable RegionCode code;
 
         synchronized RegionCode get(int index) {
-            RegionCode made = code instanceof RegionCode known ? known : new RegionCode(program(), index);
+            RegionCode made = code instanceof RegionCode known ? known : new RegionCode(program(), index, seen -> sightings.accept(seen, index));
             code = made;
             return made;
         }
@@ -50,6 +53,7 @@ public final class StoredRegions implements IntFunction<Regions.Code> {
     private final Map<Integer, Slot> slots = new ConcurrentHashMap<>();
 
     private @Nullable Program program;
+    private volatile ObjIntConsumer<Sighting> sightings = (_, _) -> {};
 
     /** It asks for the program once. */
     public StoredRegions(Supplier<Program> source) {
@@ -59,6 +63,11 @@ public final class StoredRegions implements IntFunction<Regions.Code> {
     @Override
     public Regions.Code apply(int index) {
         return new Stored(code(index));
+    }
+
+    /** Has the listener hear of each region's first launch, with the region's index. */
+    void onFirstLaunch(ObjIntConsumer<Sighting> listener) {
+        sightings = listener;
     }
 
     RegionCode code(int index) {

@@ -28,6 +28,11 @@ final class Foresight implements Planning {
         this.tuning = tuning;
     }
 
+    /** Completes once all its kernels are compiled. */
+    CompletableFuture<?> done() {
+        return CompletableFuture.allOf(compilations.toArray(CompletableFuture<?>[]::new));
+    }
+
     void handOver(Launch launch) {
         for (int i = 0; i < variants; i++) {
             launch.specialised();

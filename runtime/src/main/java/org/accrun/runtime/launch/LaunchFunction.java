@@ -1,5 +1,7 @@
 package org.accrun.runtime.launch;
 
+import org.accrun.compiler.plan.Nest;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -53,6 +55,10 @@ final class LaunchFunction {
 
     List<Precedent> precedents() {
         return precedents;
+    }
+
+    Offloading.Form formOf(Nest nest) {
+        return forms.stream().filter(form -> form.nest == nest).findFirst().orElseThrow();
     }
 
     void repeat(Precedent precedent, Foresight foresight) {

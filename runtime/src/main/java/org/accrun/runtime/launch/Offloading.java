@@ -1,5 +1,7 @@
 package org.accrun.runtime.launch;
 
+import java.util.stream.LongStream;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -22,6 +24,11 @@ final class Offloading implements LaunchFunction.Action {
     /** With less work than this, fusing would not earn its compilation back. */
     private static final double WORTH_FUSING = 1e6;
 
+    private static final int MOST_SUPPOSITIONS = 2;
+
+    /** More than any array takes. */
+    private static final long FAR = 1L << 44;
+
     /** A nest with the steps around it. */
     final class Form {
         final Nest nest;
@@ -33,8 +40,10 @@ final class Offloading implements LaunchFunction.Action {
 
         final Journal journal = function.enrol(this);
 
-        /** The steering values that an earlier run began with, until a launch shows whether this one does too. */
+        /** The steering values that its first launch is expected to have, until that comes. */
         private long @Nullable [] foreseen;
+
+        private int suppositions;
 
         Form(List<Stmt> before, Nest nest, List<Step> after, boolean drivable) {
             this.nest = nest;
@@ -51,20 +60,25 @@ final class Offloading implements LaunchFunction.Action {
             results.provide(used, launch);
             prologue.evaluate(results.frame(), launch);
             if (foreseen != null && !isAsForeseen(launch)) {
-                launchers.clear();
-                journal.forget();
+                forget();
             }
             foreseen = null;
             return launcher(launch.device());
         }
 
-        /** Sizes in which only the two runs differ would count as changing, and not be folded into kernels. */
+        /** Sizes that were foreseen wrongly would count as changing, and not be folded into kernels. */
         private boolean isAsForeseen(Launch launch) {
             Frame frame = function.results().frame();
             return launch.privateSections().isEmpty()
                     && Arrays.equals(
                             foreseen,
                             nest.steering().stream().mapToLong(frame::get).toArray());
+        }
+
+        private void forget() {
+            launchers.clear();
+            journal.forget();
+            foreseen = null;
         }
 
         private NestLauncher launcher(Device device) {
@@ -75,6 +89,20 @@ final class Offloading implements LaunchFunction.Action {
                 launchers.put(device, launcher);
             }
             return launcher;
+        }
+
+        /** Makes the kernel for these steering values, and for arrays that are aligned and apart. */
+        void suppose(long[] steering, Foresight foresight) {
+            if (Arrays.equals(foreseen, steering) || suppositions++ >= MOST_SUPPOSITIONS) {
+                return;
+            }
+            forget();
+            long[] places = LongStream.rangeClosed(1, nest.pointers().size())
+                    .flatMap(i -> LongStream.of(2 * i * FAR, (2 * i - 1) * FAR, (2 * i + 1) * FAR))
+                    .toArray();
+            long[] course = {0, 0, foresight.turned ? 1 : 0};
+            repeat(Precedent.of(Precedent.Kind.ANALYSE, 0, new long[] {1}, steering, steering), foresight);
+            repeat(Precedent.of(Precedent.Kind.CHOOSE, 0, course, steering, places), foresight);
         }
 
         void repeat(Precedent precedent, Foresight foresight) {

@@ -1,5 +1,8 @@
 package org.accrun.runtime.launch;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +24,15 @@ public final class RegionCode {
     /** By the scalars that stay in memory. */
     private final Map<Set<Integer>, RegionForm> forms = new HashMap<>();
 
+    private final Consumer<Sighting> onFirstLaunch;
+    private volatile boolean launched;
+
     public RegionCode(Program program, int index) {
+        this(program, index, _ -> {});
+    }
+
+    public RegionCode(Program program, int index, Consumer<Sighting> onFirstLaunch) {
+        this.onFirstLaunch = onFirstLaunch;
         this.program = program;
         this.region = program.regions().get(index);
         PreparedRegion prepared = new PreparedRegion(program, region);
@@ -51,6 +62,24 @@ public final class RegionCode {
         }
     }
 
+    /**
+     * Makes the kernels that the clues suggest for its first launch, and waits for them.
+     *
+     * @param turned its first nest is likely to follow one that ran forwards
+     */
+    public void suppose(DryRun.Clues clues, Tuning tuning, boolean turned) {
+        if (launched) {
+            return;
+        }
+        guess();
+        
+        CompletableFuture<?> compiled;
+        synchronized (this) {
+            compiled = plain.suppose(clues, tuning, turned);
+        }
+        compiled.join();
+    }
+
     /** What its launches have had to wait for. */
     public synchronized List<Precedent> precedents() {
         return plain.precedents();
@@ -68,13 +97,16 @@ public final class RegionCode {
 
     /** Queues the region's work, waiting for the device only where the host needs a result. */
     public synchronized void run(Launch launch) {
+        if (!launched) {
+            launched = true;
+        }
         Set<Integer> aliased = launch.aliased();
         try {
             (aliased.isEmpty()
                             ? plain
                             : forms.computeIfAbsent(
                                     aliased, _ -> new RegionForm(new PreparedRegion(program, region, aliased))))
-                    .run(launch);
+                    .run(launch, onFirstLaunch);
         } catch (AliasFound _) {
             run(launch);
         }

@@ -1,5 +1,12 @@
 package org.accrun.runtime.launch;
 
+import java.util.concurrent.CompletableFuture;
+
+import java.util.function.Consumer;
+import java.util.HashMap;
+import java.util.Map;
+import org.accrun.compiler.ir.Stmt;
+
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -48,11 +55,13 @@ final class RegionForm {
         return estimate.of(begin(launch).plan().steps(), launch);
     }
 
-    void run(Launch launch) {
+    /** {@code onFirst} hears of the first launch, before its nests are analysed. */
+    void run(Launch launch, Consumer<Sighting> onFirst) {
         frame.set(region.deviceType(), launch.device().target().deviceType());
         Planned planned = begin(launch);
         if (firstRun == null) {
             firstRun = planned;
+            onFirst.accept(new Sighting(values(), planned.severalGangs(), launch.device()));
             if (foresight != null) {
                 foresight.handOver(launch);
             }
@@ -61,9 +70,45 @@ final class RegionForm {
         end(launch);
     }
 
+    private Map<String, Long> values() {
+        Map<String, Long> values = new HashMap<>();
+        List<RegionFacts.Use> uses = facts().variables();
+        for (int i = 0; i < uses.size(); i++) {
+            values.put(Sighting.name(uses.get(i).variable(), Sighting.ADDRESS), frame.get(region.addresses().get(i)));
+        }
+        for (PreparedRegion.Part part : region.parts()) {
+            values.put(Sighting.name(uses.get(part.owner()).variable(), part.offset()), frame.get(part.variable()));
+        }
+        return values;
+    }
+
+    /** Begins the kernels that the clues suggest for a plan that was guessed. The result completes with them. */
+    CompletableFuture<?> suppose(DryRun.Clues clues, Tuning tuning, boolean turned) {
+        if (firstRun != null || plans.isEmpty()) {
+            return CompletableFuture.completedFuture(null);
+        }
+        Foresight ahead = foresight != null ? foresight : new Foresight(clues.seen().device(), tuning);
+        foresight = ahead;
+        ahead.turned = turned;
+        Planned planned = plans.stream()
+                .filter(plan -> plan.severalGangs() == clues.seen().severalGangs())
+                .findFirst()
+                .orElse(plans.getFirst());
+        new DryRun(region, clues).through(planned.plan().steps(), (nest, steering) -> {
+            // The schedule of such a nest depends on how large its arrays are, or on where their rows lie.
+            if (!nest.has(Stmt.Atomic.class::isInstance) && !nest.followsPointers()) {
+                planned.function().formOf(nest).suppose(steering, ahead);
+                ahead.turned = !ahead.turned;
+            }
+        });
+        return ahead.done();
+    }
+
     /** Makes the plan that a launch is likely to need. */
     void guess(boolean sharesScalars, boolean severalGangs) {
-        if (firstRun == null && !region.variesByDevice()) {
+        if (firstRun == null
+                && !region.variesByDevice()
+                && plans.stream().noneMatch(plan -> plan.severalGangs() == severalGangs)) {
             boolean[] shared = new boolean[region.addresses().size()];
             for (PreparedRegion.Part part : region.parts()) {
                 RegionFacts.Use use = facts().variables().get(part.owner());

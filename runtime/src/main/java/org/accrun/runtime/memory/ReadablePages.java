@@ -1,5 +1,8 @@
 package org.accrun.runtime.memory;
 
+import java.util.OptionalLong;
+import org.accrun.compiler.ir.Type;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -9,10 +12,22 @@ import org.accrun.compiler.diagnostic.Failure;
 public final class ReadablePages implements AutoCloseable {
     public static final long PAGE = 4096;
 
-    private final MemorySegment descriptors = Arena.ofAuto().allocate(ValueLayout.JAVA_INT, 3);
+    private final MemorySegment descriptors = Arena.ofAuto().allocate(ValueLayout.JAVA_INT, 6);
     private boolean open;
 
-    public synchronized boolean isReadable(long address) {
+    public boolean isReadable(long address) {
+        return take(address, 1);
+    }
+
+    /** The value at an address, which the program may be changing or freeing meanwhile. */
+    public synchronized OptionalLong peek(long address, Type type) {
+        return take(address, type.bytes())
+                ? OptionalLong.of(HostMemory.load(descriptors.address() + 8, type))
+                : OptionalLong.empty();
+    }
+
+    /** Passes up to 16 bytes through the pipe, to behind the descriptors. */
+    private synchronized boolean take(long address, int bytes) {
         if (address < PAGE) {
             return false;
         }
@@ -20,8 +35,8 @@ public final class ReadablePages implements AutoCloseable {
             throw Failure.machine("no file descriptor is left; raise the limit with ulimit -n");
         }
         open = true;
-        return Libc.write(descriptor(1), address, 1) == 1
-                && Libc.read(descriptor(0), descriptors.address() + 8, 1) == 1;
+        long written = Libc.write(descriptor(1), address, bytes);
+        return written > 0 && Libc.read(descriptor(0), descriptors.address() + 8, written) == bytes;
     }
 
     /** The part of {@code extent} around {@code anchor} that can be read, which is empty if the anchor cannot. */

@@ -88,11 +88,11 @@ public final class HostProgram implements AutoCloseable {
         return allocation == null ? locals.containing(address) : allocation;
     }
 
-    long symbol(int index) {
+    public long symbol(int index) {
         return symbols[index];
     }
 
-    ReadablePages pages() {
+    public ReadablePages pages() {
         return pages;
     }
 
