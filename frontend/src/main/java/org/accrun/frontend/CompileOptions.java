@@ -1,5 +1,7 @@
 package org.accrun.frontend;
 
+import java.util.ArrayList;
+
 import java.nio.file.Path;
 import java.util.List;
 
@@ -14,4 +16,20 @@ import java.util.List;
 public record CompileOptions(
         List<String> compilerFlags, List<String> libraries, List<Path> libraryDirectories, boolean managed) {
     public static final CompileOptions NONE = new CompileOptions(List.of(), List.of(), List.of(), false);
+
+    /** Those that the flags add to the search for headers. */
+    List<Path> includeDirectories() {
+        List<Path> directories = new ArrayList<>();
+        for (int i = 0; i < compilerFlags.size(); i++) {
+            String flag = compilerFlags.get(i);
+            for (String option : List.of("-I", "-isystem", "-iquote", "-idirafter")) {
+                if (flag.equals(option) && i + 1 < compilerFlags.size()) {
+                    directories.add(Path.of(compilerFlags.get(i + 1)));
+                } else if (flag.startsWith(option)) {
+                    directories.add(Path.of(flag.substring(option.length())));
+                }
+            }
+        }
+        return directories;
+    }
 }

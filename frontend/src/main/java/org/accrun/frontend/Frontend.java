@@ -112,7 +112,7 @@ public final class Frontend {
         try {
             String installation = installation(toolchain);
             ProgramCache cache =
-                    new ProgramCache(cacheDirectory, command.add(installation).name());
+                    new ProgramCache(cacheDirectory, command.add(installation).name(), options.includeDirectories());
             Optional<Path> cached = cache.find(warnings);
             return cached.isPresent() ? cached.get() : build(inputs, toolchain, installation, cache);
         } catch (IOException e) {

@@ -1,5 +1,8 @@
 package org.accrun.frontend;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -25,7 +28,10 @@ final class ProgramCache {
     private final Path directory;
     private final String command;
 
-    ProgramCache(Path cacheDirectory, String command) {
+    private final List<Path> includeDirectories;
+
+    ProgramCache(Path cacheDirectory, String command, List<Path> includeDirectories) {
+        this.includeDirectories = includeDirectories;
         this.directory = cacheDirectory.resolve("programs");
         this.command = command;
     }
@@ -73,7 +79,29 @@ final class ProgramCache {
                 fingerprint.add(file).add(Files.readAllBytes(Path.of(file)));
             }
         }
+        addRivals(files, fingerprint);
         return fingerprint.name();
+    }
+
+    /** Adds the files that an {@code #include} of those might find instead, because they have the same name in a searched directory. */
+    private void addRivals(Collection<String> files, Fingerprint fingerprint) {
+        Set<Path> searched = new LinkedHashSet<>(includeDirectories);
+        files.stream()
+                .filter(file -> !file.startsWith("/usr/"))
+                .forEach(file -> searched.add(Path.of(file).resolveSibling("")));
+        for (Path searchedDirectory : searched) {
+            String[] names = searchedDirectory.toAbsolutePath().toFile().list();
+            Set<String> entries = names == null ? Set.of() : Set.of(names);
+            for (String file : files) {
+                Path path = Path.of(file);
+                for (int first = 0; first < path.getNameCount(); first++) {
+                    if (entries.contains(path.getName(first).toString())) {
+                        Path rival = searchedDirectory.resolve(path.subpath(first, path.getNameCount()));
+                        fingerprint.add(Files.exists(rival) ? rival.toString() : "");
+                    }
+                }
+            }
+        }
     }
 
     private static byte[] encode(List<Diagnostic> warnings) throws IOException {

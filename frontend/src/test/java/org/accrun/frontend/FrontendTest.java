@@ -63,6 +63,22 @@ class FrontendTest {
     }
 
     @Test
+    void aNewHeaderThatHidesAnOldOneIsAChange() throws IOException {
+        Files.createDirectories(directory.resolve("defaults/config"));
+        Files.createDirectories(directory.resolve("local/config"));
+        write("defaults/config/size.h", "#define N 1\n");
+        List<Path> source = List.of(write("main.c", "#include \"config/size.h\"\nint main(void) { return N; }\n"));
+        List<String> flags = List.of("-I", directory + "/local", "-I" + directory + "/defaults");
+        Frontend frontend = new Frontend(new CompileOptions(flags, List.of(), List.of(), false), _ -> {}, Compiled.CACHE);
+        Path first = frontend.compileCached(source);
+
+        write("local/unrelated.h", "");
+        assertEquals(first, frontend.compileCached(source));
+        write("local/config/size.h", "#define N 2\n");
+        assertNotEquals(first, frontend.compileCached(source));
+    }
+
+    @Test
     void theCacheLosesWhatIsOldOrBeyondItsSize() throws IOException {
         List<Path> files = List.of(
                 aged("programs/today.bc", 0),

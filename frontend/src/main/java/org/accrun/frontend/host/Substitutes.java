@@ -46,8 +46,16 @@ public final class Substitutes {
                 substitutes.renamed.put(name, substitute);
             }
         }
-        String text = module.print(function -> substitutes.rewrite(function).stream().map(line -> StackPadding.insert(line, module)).toList(), (_, line) -> Names.replace(line, substitutes.renamed));
+        String text = module.print(function -> repairCalls(substitutes.rewrite(function), module), (_, line) -> Names.replace(line, substitutes.renamed));
         return text + String.join("\n", substitutes.declarations) + "\n";
+    }
+
+    private static List<String> repairCalls(List<String> function, LlvmModule module) {
+        List<String> lines = new ArrayList<>();
+        for (String line : function) {
+            lines.addAll(UndeclaredCalls.rewrite(StackPadding.insert(line, module), "%.whole" + lines.size(), module));
+        }
+        return lines;
     }
 
     /** C cannot return this pair as the intrinsic does, so the library gives the exponent through a pointer. */

@@ -20,6 +20,9 @@ final class SulongFaults {
 
     private static final Pattern UNSIGNED = Pattern.compile("  (\\S+) = uitofp i64 (\\S+) to (float|double)(?:,.*)?");
 
+    private static final Pattern POWER = Pattern.compile(
+            "(  \\S+ = .*call .*@(?:powf?|llvm\\.pow\\.f\\d+)\\()(float|double)(?: noundef)? ([^ ,]+), \\w+(?: noundef)? ([^ )]+)(\\).*)");
+
     private final List<String> lines = new ArrayList<>();
     private final Set<String> defined = new HashSet<>();
 
@@ -44,11 +47,33 @@ final class SulongFaults {
             addConversion(line);
         } else if (line.contains(" = fcmp ")) {
             addComparison(line);
+        } else if (line.contains("@pow") || line.contains("@llvm.pow.")) {
+            addPower(line);
         } else if (line.contains(" = udiv ") || line.contains(" = urem ")) {
             addDivision(line);
         } else {
             lines.add(line);
         }
+    }
+
+    /** Its {@code pow} is Java's, for which 1 to a NaN and ±1 to an infinity are NaN. In C they are 1, as is the 0th power. */
+    private void addPower(String line) {
+        Matcher power = POWER.matcher(line);
+        if (!power.matches()) {
+            lines.add(line);
+            return;
+        }
+        String name = "%.power" + lines.size();
+        String base = power.group(2) + " " + power.group(3);
+        String exponent = power.group(2) + " " + power.group(4);
+        lines.add("  " + name + ".one = fcmp oeq " + base + ", 1.0");
+        lines.add("  " + name + ".minus = fcmp oeq " + base + ", -1.0");
+        lines.add("  " + name + ".above = fcmp oeq " + exponent + ", 0x7FF0000000000000");
+        lines.add("  " + name + ".below = fcmp oeq " + exponent + ", 0xFFF0000000000000");
+        lines.add("  " + name + ".endless = or i1 " + name + ".above, " + name + ".below");
+        lines.add("  " + name + ".unit = select i1 " + name + ".minus, i1 " + name + ".endless, i1 " + name + ".one");
+        lines.add("  " + name + " = select i1 " + name + ".unit, " + power.group(2) + " 0.0, " + exponent);
+        lines.add(power.group(1) + base + ", " + power.group(2) + " " + name + power.group(5));
     }
 
     /** It reads an unsigned divisor of more than 64 bits as signed, so both operands get room for a sign. */

@@ -88,16 +88,17 @@ final class Printing {
                             padded(t, conversion.group(1), conversion.group(2)).replace("%", "%%"))
                     .orElse(conversion.group()));
         });
-        code.add(new Stmt.Print(folded, operands.parts(kept), code.position()));
+        code.add(new Stmt.Print(folded.replaceAll("[\\x80-\\xff]", "%$0"), operands.parts(kept), code.position()));
     }
 
     private static String padded(String text, String flags, String width) {
-        int missing = width.isEmpty() ? 0 : Integer.parseInt(width) - text.getBytes(StandardCharsets.UTF_8).length;
+        int missing = width.isEmpty() ? 0 : Integer.parseInt(width) - text.length();
         String blanks = " ".repeat(Math.max(0, missing));
         return flags.contains("-") ? text + blanks : blanks + text;
     }
 
+    /** A character for each byte. */
     private Optional<String> literal(Value value) {
-        return module.string(value).map(bytes -> new String(bytes, StandardCharsets.UTF_8));
+        return module.string(value).map(bytes -> new String(bytes, StandardCharsets.ISO_8859_1));
     }
 }

@@ -5,3 +5,10 @@
 #include </usr/include/complex.h>
 #undef complex
 #endif
+
+/* glibc has these for GCC alone. */
+#if !defined __cplusplus && !defined CMPLX
+#define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))
+#define CMPLXF(x, y) __builtin_complex((float)(x), (float)(y))
+#define CMPLXL(x, y) __builtin_complex((long double)(x), (long double)(y))
+#endif

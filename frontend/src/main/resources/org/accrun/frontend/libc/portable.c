@@ -45,9 +45,17 @@ static double complex quotient(double a, double b, double c, double d) {
 static double complex times_i(double complex z) { return __builtin_complex(-IM(z), RE(z)); }
 static double complex over_i(double complex z) { return __builtin_complex(IM(z), -RE(z)); }
 
+static int is_finite(double x) { return __builtin_fabs(x) < INFINITY; }
+
+/* The number with these factors of cos and sin of an angle. Where the angle is not finite, a zero or an infinity may remain. */
+static double complex turned(double of_cosine, double of_sine, double angle) {
+    if (is_finite(angle)) return __builtin_complex(of_cosine * cos(angle), angle == 0 && !is_finite(of_sine) ? __builtin_copysign(1, of_sine) * angle : of_sine * sin(angle));
+    return __builtin_complex(of_cosine == 0 || __builtin_fabs(of_cosine) == INFINITY ? __builtin_fabs(of_cosine) : NAN, of_sine == 0 ? 0.0 : NAN);
+}
+
 static double complex exponential(double complex z) {
-    double size = exp(RE(z));
-    return __builtin_complex(size * cos(IM(z)), IM(z) == 0 ? IM(z) : size * sin(IM(z)));
+    double size = is_finite(RE(z)) && !is_finite(IM(z)) ? NAN : exp(RE(z));
+    return turned(size, size, IM(z));
 }
 
 static double complex logarithm(double complex z) {
@@ -56,6 +64,7 @@ static double complex logarithm(double complex z) {
 
 static double complex root(double complex z) {
     if (z == 0) return __builtin_complex(0.0, IM(z));
+    if (__builtin_fabs(IM(z)) == INFINITY) return __builtin_complex((double) INFINITY, IM(z));
     double larger = __builtin_sqrt(__builtin_fabs(RE(z)) / 2 + hypot(RE(z), IM(z)) / 2);
     double smaller = __builtin_fabs(IM(z)) / (2 * larger);
     return RE(z) >= 0 ? __builtin_complex(larger, __builtin_copysign(smaller, IM(z)))
@@ -67,25 +76,33 @@ static double complex power(double complex z, double complex w) {
 }
 
 static double complex hyperbolic_sine(double complex z) {
-    return __builtin_complex(sinh(RE(z)) * cos(IM(z)), cosh(RE(z)) * sin(IM(z)));
+    return turned(sinh(RE(z)), cosh(RE(z)), IM(z));
 }
 
 static double complex hyperbolic_cosine(double complex z) {
-    return __builtin_complex(cosh(RE(z)) * cos(IM(z)), sinh(RE(z)) * sin(IM(z)));
+    return turned(cosh(RE(z)), sinh(RE(z)), IM(z));
 }
 
 static double complex hyperbolic_tangent(double complex z) {
     double t = tanh(RE(z)), u = tan(IM(z));
+    if (__builtin_fabs(RE(z)) == INFINITY) return __builtin_complex(t, __builtin_copysign(0, u));
+    if (RE(z) == 0 || IM(z) == 0) return __builtin_complex(t, u);
     return quotient(t, u, 1, t * u);
 }
 
 /* The inverse functions follow Kahan's formulas, which keep the side of each branch cut. */
 static double complex arc_sine(double complex z) {
+    if (is_infinite(RE(z), IM(z)))
+        return __builtin_complex(atan2(RE(z), __builtin_fabs(IM(z))), __builtin_copysign(INFINITY, IM(z)));
+    if (RE(z) == 0) return __builtin_complex(RE(z), asinh(IM(z)));
     double complex m = root(__builtin_complex(1 - RE(z), -IM(z))), p = root(__builtin_complex(1 + RE(z), IM(z)));
     return __builtin_complex(atan2(RE(z), RE(m) * RE(p) - IM(m) * IM(p)), asinh(RE(m) * IM(p) - IM(m) * RE(p)));
 }
 
 static double complex arc_cosine(double complex z) {
+    if (is_infinite(RE(z), IM(z)))
+        return __builtin_complex(atan2(__builtin_fabs(IM(z)), RE(z)), -__builtin_copysign(INFINITY, IM(z)));
+    if (RE(z) == 0) return __builtin_complex(atan2(1, 0), -asinh(IM(z)));
     double complex m = root(__builtin_complex(1 - RE(z), -IM(z))), p = root(__builtin_complex(1 + RE(z), IM(z)));
     return __builtin_complex(2 * atan2(RE(m), RE(p)), asinh(RE(p) * IM(m) - IM(p) * RE(m)));
 }
@@ -97,6 +114,8 @@ static double complex area_cosine(double complex z) {
 
 static double complex area_tangent(double complex z) {
     double x = RE(z), y = IM(z);
+    if (is_infinite(x, y)) return __builtin_complex(__builtin_copysign(0, x), y != y ? y : __builtin_copysign(atan2(1, 0), y));
+    if (x == 0) return __builtin_complex(x, atan2(y, 1));
     return __builtin_complex(log1p(4 * x / ((1 - x) * (1 - x) + y * y)) / 4, atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2);
 }
 

@@ -32,6 +32,7 @@ final class Signals {
     private static final int EINTR = 4;
     private static final int EINVAL = 22;
     private static final int SIGKILL = 9;
+    private static final int SIGPIPE = 13;
     private static final int SIGSTOP = 19;
     private static final int LAST = 64;
     private static final int FLAGS_IN_ACTION = 136;
@@ -55,6 +56,9 @@ final class Signals {
         this.context = context;
         this.errno = errno;
         this.process = ownsProcess ? new ProcessSignals(this::arrived) : null;
+        if (ownsProcess) {
+            CLibrary.call("signal", SIGPIPE, DEFAULT); // the JVM ignores it
+        }
     }
 
     void install(JavaFunctions functions) {

@@ -46,6 +46,10 @@ final class KernelPrintf {
             text(format.substring(start, end));
             return end;
         }
+        if (end < format.length() && format.charAt(end) >= 0x80 && format.charAt(end) <= 0xff) {
+            Libc.printf(arena.allocateFrom("%c"), format.charAt(end));
+            return end + 1;
+        }
         StringBuilder specification = new StringBuilder("%");
         for (; end < format.length() && "-+ #'0123456789.*hlLqjzt".indexOf(format.charAt(end)) >= 0; end++) {
             extend(specification, format.charAt(end));
