@@ -1,4 +1,5 @@
 // Later regions have the sizes of the first, a global's and a member's, but for the last, whose n is another and whose arrays overlap.
+// test(opencl,cuda,tornado,multicore): warning 0: overlap in memory
 #include <stdio.h>
 
 typedef struct { int rows; } Shape;

@@ -1,8 +1,7 @@
 package org.accrun.frontend;
 
-import java.util.ArrayList;
-
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /**

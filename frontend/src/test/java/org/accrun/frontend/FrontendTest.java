@@ -69,7 +69,8 @@ class FrontendTest {
         write("defaults/config/size.h", "#define N 1\n");
         List<Path> source = List.of(write("main.c", "#include \"config/size.h\"\nint main(void) { return N; }\n"));
         List<String> flags = List.of("-I", directory + "/local", "-I" + directory + "/defaults");
-        Frontend frontend = new Frontend(new CompileOptions(flags, List.of(), List.of(), false), _ -> {}, Compiled.CACHE);
+        Frontend frontend =
+                new Frontend(new CompileOptions(flags, List.of(), List.of(), false), _ -> {}, Compiled.CACHE);
         Path first = frontend.compileCached(source);
 
         write("local/unrelated.h", "");

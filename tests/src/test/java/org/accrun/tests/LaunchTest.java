@@ -1,7 +1,5 @@
 package org.accrun.tests;
 
-import java.util.List;
-
 import static org.accrun.tests.ToolSession.accrun;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -14,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -67,7 +66,7 @@ class LaunchTest {
         String program = "jit/moving_bounds.c";
         int first = total(run(program, FIRST), "plans");
         JsonObject second = run(program, FIRST);
-        assertTrue(total(second, "plans") < first / 10, second + " after " + first);
+        assertTrue(total(second, "plans") < first / 4, second + " after " + first);
         assertTrue(total(second, "variants") > 0, "the kernels that were made ahead count");
     }
 

@@ -166,6 +166,9 @@ public final class Prover {
 
     private boolean isWithin(Extent wide, Extent exact) {
         return !exact.bounded()
-                || (wide.bounded() && (wide.isEmpty() || (failures == STRICT_FAILURES && !exact.isEmpty()) || (wide.low() >= exact.low() && wide.high() <= exact.high())));
+                || (wide.bounded()
+                        && (wide.isEmpty()
+                                || (failures == STRICT_FAILURES && !exact.isEmpty())
+                                || (wide.low() >= exact.low() && wide.high() <= exact.high())));
     }
 }

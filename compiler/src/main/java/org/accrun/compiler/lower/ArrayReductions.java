@@ -67,8 +67,12 @@ final class ArrayReductions {
 
     /** {@code results} are the variables that outlast the point, and {@code folded} puts in the constant inputs. */
     ArrayReductions(
-            Nest nest, Specialisation specialisation,
-            List<Stmt> point, Set<Var> results, UnaryOperator<Expr> folded, Group group) {
+            Nest nest,
+            Specialisation specialisation,
+            List<Stmt> point,
+            Set<Var> results,
+            UnaryOperator<Expr> folded,
+            Group group) {
         this.schedule = specialisation.schedule();
         this.repeatable = specialisation.repeatable();
         this.group = group;
@@ -176,7 +180,9 @@ final class ArrayReductions {
             turns = dynamic.isEmpty() ? null : taken;
         } else {
             dynamic.values().stream()
-                    .filter(sections -> sections.stream().allMatch(section -> atomicOp(section) != null && (section.type().isInteger() || !repeatable)))
+                    .filter(sections -> sections.stream()
+                            .allMatch(section ->
+                                    atomicOp(section) != null && (section.type().isInteger() || !repeatable)))
                     .forEach(this::atomically);
         }
     }

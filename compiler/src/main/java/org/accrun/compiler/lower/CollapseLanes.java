@@ -38,7 +38,8 @@ final class CollapseLanes {
         Var row = names.like(both);
         List<Stmt> body = new ArrayList<>(outer.body().subList(0, outer.body().size() - 1));
         body.addAll(inner.body());
-        Expr column = Exprs.resize(Exprs.binary(BinaryOp.UREM, both, width), inner.index().type());
+        Expr column = Exprs.resize(
+                Exprs.binary(BinaryOp.UREM, both, width), inner.index().type());
         List<Stmt> indices = List.of(
                 Stmts.assign(row, Exprs.add(outer.from(), Exprs.binary(BinaryOp.UDIV, both, width))),
                 Stmts.assign(inner.index(), Exprs.add(inner.from(), column)));

@@ -15,4 +15,8 @@ import org.accrun.compiler.schedule.Schedule;
  * @param repeatable its reductions must give the same bits at every launch
  */
 public record Specialisation(
-        Schedule schedule, Map<Var, Long> constants, List<Kernel.Parameter> pointers, List<Var> privateRoots, boolean repeatable) {}
+        Schedule schedule,
+        Map<Var, Long> constants,
+        List<Kernel.Parameter> pointers,
+        List<Var> privateRoots,
+        boolean repeatable) {}

@@ -1,25 +1,24 @@
 package org.accrun.compiler.schedule;
 
-import org.accrun.compiler.ir.Expr;
-import java.util.HashMap;
-import java.util.Map;
-import org.accrun.compiler.plan.Marking;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.accrun.compiler.Target;
+import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
+import org.accrun.compiler.plan.Marking;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether several threads should share each iteration of the band, and which of its loops. */
 final class LaneChoice {
@@ -67,10 +66,8 @@ final class LaneChoice {
         if (!nest.has(Stmt.Trap.class::isInstance)) {
             collect(Band.point(nest, band), false);
         }
-        this.trips = laneLoops.stream()
-                .mapToDouble(loop -> trips(chain(loop)))
-                .max()
-                .orElse(0);
+        this.trips =
+                laneLoops.stream().mapToDouble(loop -> trips(chain(loop))).max().orElse(0);
         this.items = Scheduler.iterations(parallelism, order);
     }
 
@@ -98,7 +95,9 @@ final class LaneChoice {
     }
 
     private double sectorsWithLanes() {
-        return laneLoops.stream().mapToDouble(loop -> sectors(loop, chain(loop).getLast())).sum();
+        return laneLoops.stream()
+                .mapToDouble(loop -> sectors(loop, chain(loop).getLast()))
+                .sum();
     }
 
     private double sectorsWithout() {
@@ -138,7 +137,10 @@ final class LaneChoice {
                 || nest.has(Stmt.Allocate.class::isInstance)
                 || nest.followsPointers()
                 || nest.pointers().stream().anyMatch(root -> nest.reads(root) && !parallelism.isConstant(root));
-        Set<Var> shared = collapsed.values().stream().flatMap(List::stream).map(Stmt.For::index).collect(Collectors.toSet());
+        Set<Var> shared = collapsed.values().stream()
+                .flatMap(List::stream)
+                .map(Stmt.For::index)
+                .collect(Collectors.toSet());
         return IntStream.of(likeliest, likeliest * 2, likeliest / 2, likeliest * 4)
                 .map(lanes -> Math.min(lanes, largest))
                 .distinct()
@@ -223,7 +225,9 @@ final class LaneChoice {
     }
 
     private boolean isIndependent(Stmt.For loop) {
-        return parallelism.isReached(loop) && parallelism.isParallel(loop) && Scheduler.passesOnlyReductions(nest.member(loop));
+        return parallelism.isReached(loop)
+                && parallelism.isParallel(loop)
+                && Scheduler.passesOnlyReductions(nest.member(loop));
     }
 
     private boolean isShareable(Stmt.For loop) {

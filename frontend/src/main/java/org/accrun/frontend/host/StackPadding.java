@@ -33,7 +33,9 @@ final class StackPadding {
             LlvmType type = parameters.get(i).value().type();
             if (parameters.get(i).copiedBytes() > 0) {
                 stack += Math.ceilDiv(parameters.get(i).copiedBytes(), 8) * 8;
-                copied = call.arguments().get(i).substring(call.arguments().get(i).lastIndexOf(' '));
+                copied = call.arguments()
+                        .get(i)
+                        .substring(call.arguments().get(i).lastIndexOf(' '));
             } else if (type.equals(LlvmType.Primitive.LONG_DOUBLE)) {
                 if (stack % 16 != 0 && i >= call.named()) {
                     padded.add(filler(integers, reals, copied));

@@ -46,7 +46,9 @@ public final class Substitutes {
                 substitutes.renamed.put(name, substitute);
             }
         }
-        String text = module.print(function -> repairCalls(substitutes.rewrite(function), module), (_, line) -> Names.replace(line, substitutes.renamed));
+        String text = module.print(
+                function -> repairCalls(substitutes.rewrite(function), module),
+                (_, line) -> Names.replace(line, substitutes.renamed));
         return text + String.join("\n", substitutes.declarations) + "\n";
     }
 

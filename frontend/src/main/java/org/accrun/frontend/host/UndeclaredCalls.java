@@ -1,11 +1,10 @@
 package org.accrun.frontend.host;
 
-import org.accrun.frontend.llvm.LlvmModule;
-import org.accrun.frontend.llvm.Names;
-
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.Names;
 
 /**
  * Old C calls a function without its header, and so takes the result for an {@code int}. A native function then loses its

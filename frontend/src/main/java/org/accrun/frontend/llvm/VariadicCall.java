@@ -21,7 +21,10 @@ public record VariadicCall(String head, List<String> arguments, String tail) {
 
     /** How many parameters the function declares. */
     public int named() {
-        return head.substring(head.lastIndexOf('(', head.indexOf(TYPE_END)), head.indexOf(TYPE_END)).split(",", -1).length - 1;
+        return head.substring(head.lastIndexOf('(', head.indexOf(TYPE_END)), head.indexOf(TYPE_END))
+                        .split(",", -1)
+                        .length
+                - 1;
     }
 
     public String with(List<String> others) {

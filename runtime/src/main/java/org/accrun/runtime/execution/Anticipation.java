@@ -1,13 +1,10 @@
 package org.accrun.runtime.execution;
 
-import java.util.concurrent.ConcurrentHashMap;
-import org.accrun.runtime.launch.DryRun;
-import org.accrun.runtime.launch.Sighting;
-
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -15,7 +12,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import org.accrun.compiler.ir.Region;
 import org.accrun.runtime.device.Device;
+import org.accrun.runtime.launch.DryRun;
 import org.accrun.runtime.launch.Precedent;
+import org.accrun.runtime.launch.Sighting;
 import org.accrun.runtime.launch.Tuning;
 import org.jspecify.annotations.Nullable;
 
@@ -127,15 +126,17 @@ public final class Anticipation implements AutoCloseable {
     /** Compiles for the regions after one that is launched for the first time. Few kernels at a time leave room for those that are needed. */
     private void suppose(StoredRegions regions, Sighting sighting, int launched) {
         Device used = sighting.device();
-        
+
         seen.putAll(sighting.values());
-        if ( used.compilers() == null || !(used.info().gpu() || FIRST)) {
+        if (used.compilers() == null || !(used.info().gpu() || FIRST)) {
             return;
         }
         int round = rounds.incrementAndGet();
         List<Region> all = regions.program().regions();
         DryRun.Clues clues = new DryRun.Clues(
-                new Sighting(seen, sighting.severalGangs(), used), run.program()::symbol, run.program().pages());
+                new Sighting(seen, sighting.severalGangs(), used),
+                run.program()::symbol,
+                run.program().pages());
         forEach(Math.min(FURTHEST, all.size() - 1), distance -> {
             int index = (launched + 1 + distance) % all.size();
             supposing.acquireUninterruptibly();

@@ -1,18 +1,17 @@
 package org.accrun.runtime.execution;
 
-import java.util.function.ObjIntConsumer;
-import org.accrun.runtime.launch.Sighting;
-
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.plan.OpenMpNeeds;
 import org.accrun.runtime.launch.Launch;
 import org.accrun.runtime.launch.RegionCode;
+import org.accrun.runtime.launch.Sighting;
 import org.jspecify.annotations.Nullable;
 
 /** The regions of a stored program. Each is prepared once: when it is first needed, or before that on another core. */
@@ -43,7 +42,9 @@ public final class StoredRegions implements IntFunction<Regions.Code> {
         private volatile @Nullable RegionCode code;
 
         synchronized RegionCode get(int index) {
-            RegionCode made = code instanceof RegionCode known ? known : new RegionCode(program(), index, seen -> sightings.accept(seen, index));
+            RegionCode made = code instanceof RegionCode known
+                    ? known
+                    : new RegionCode(program(), index, seen -> sightings.accept(seen, index));
             code = made;
             return made;
         }

@@ -240,7 +240,10 @@ final class Courses {
                         : steady && large && device.info().gpu() ? directed(candidates, launch) : candidates,
                 (schedule, current) -> new Tuner.Option(
                         schedule,
-                        variant(new Specialisation(schedule, constants, traits, privateRoots, tuning.mode() == Tuning.Mode.OFF), current),
+                        variant(
+                                new Specialisation(
+                                        schedule, constants, traits, privateRoots, tuning.mode() == Tuning.Mode.OFF),
+                                current),
                         new Grid(schedule, scheduler, analysis.proof),
                         parallelism,
                         Verdicts.of(parallelism, schedule)),

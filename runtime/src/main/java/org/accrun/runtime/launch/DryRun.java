@@ -1,7 +1,5 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.launch.Frame;
-
 import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
@@ -15,6 +13,7 @@ import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.launch.Formula;
+import org.accrun.compiler.launch.Frame;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.PreparedRegion;
 import org.accrun.compiler.plan.Step;
@@ -46,7 +45,9 @@ public final class DryRun {
             RegionFacts.Use use = uses.get(part.owner());
             if (use.symbol() >= 0) {
                 clues.memory
-                        .peek(clues.symbols.applyAsLong(use.symbol()) + part.offset(), part.variable().type())
+                        .peek(
+                                clues.symbols.applyAsLong(use.symbol()) + part.offset(),
+                                part.variable().type())
                         .ifPresent(value -> set(part.variable(), value));
             } else if (clues.seen.values().get(Sighting.name(use.variable(), part.offset())) instanceof Long seen) {
                 set(part.variable(), seen);
@@ -66,7 +67,11 @@ public final class DryRun {
                 case Step.Offload s -> {
                     s.prologue().forEach(this::compute);
                     if (known.containsAll(s.nest().steering())) {
-                        found.accept(s.nest(), s.nest().steering().stream().mapToLong(frame::get).toArray());
+                        found.accept(
+                                s.nest(),
+                                s.nest().steering().stream()
+                                        .mapToLong(frame::get)
+                                        .toArray());
                     }
                     s.nest().outputs().forEach(known::remove);
                     through(s.epilogue(), found);
@@ -83,7 +88,9 @@ public final class DryRun {
     private void compute(Stmt stmt) {
         if (stmt instanceof Stmt.Assign s && value(s.value()) instanceof OptionalLong value && value.isPresent()) {
             set(s.target(), value.getAsLong());
-        } else if (stmt instanceof Stmt.If s && value(s.condition()) instanceof OptionalLong taken && taken.isPresent()) {
+        } else if (stmt instanceof Stmt.If s
+                && value(s.condition()) instanceof OptionalLong taken
+                && taken.isPresent()) {
             (taken.getAsLong() != 0 ? s.then() : s.otherwise()).forEach(this::compute);
         } else {
             known.removeAll(Trees.assigned(List.of(stmt)));

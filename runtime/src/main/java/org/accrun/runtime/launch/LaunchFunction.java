@@ -1,7 +1,5 @@
 package org.accrun.runtime.launch;
 
-import org.accrun.compiler.plan.Nest;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +9,7 @@ import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.launch.Formula;
 import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Step;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,5 @@
 package org.accrun.runtime.launch;
 
-import java.util.stream.LongStream;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -10,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.launch.Formula;
 import org.accrun.compiler.launch.Frame;

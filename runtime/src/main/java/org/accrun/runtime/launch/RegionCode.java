@@ -1,12 +1,11 @@
 package org.accrun.runtime.launch;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
@@ -72,7 +71,7 @@ public final class RegionCode {
             return;
         }
         guess();
-        
+
         CompletableFuture<?> compiled;
         synchronized (this) {
             compiled = plain.suppose(clues, tuning, turned);

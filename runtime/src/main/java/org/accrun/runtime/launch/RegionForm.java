@@ -1,20 +1,18 @@
 package org.accrun.runtime.launch;
 
-import java.util.concurrent.CompletableFuture;
-
-import java.util.function.Consumer;
-import java.util.HashMap;
-import java.util.Map;
-import org.accrun.compiler.ir.Stmt;
-
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.ir.HostVariable;
+import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.launch.Frame;
 import org.accrun.compiler.plan.Planner;
@@ -74,7 +72,9 @@ final class RegionForm {
         Map<String, Long> values = new HashMap<>();
         List<RegionFacts.Use> uses = facts().variables();
         for (int i = 0; i < uses.size(); i++) {
-            values.put(Sighting.name(uses.get(i).variable(), Sighting.ADDRESS), frame.get(region.addresses().get(i)));
+            values.put(
+                    Sighting.name(uses.get(i).variable(), Sighting.ADDRESS),
+                    frame.get(region.addresses().get(i)));
         }
         for (PreparedRegion.Part part : region.parts()) {
             values.put(Sighting.name(uses.get(part.owner()).variable(), part.offset()), frame.get(part.variable()));
@@ -87,7 +87,8 @@ final class RegionForm {
         if (firstRun != null || plans.isEmpty()) {
             return CompletableFuture.completedFuture(null);
         }
-        Foresight ahead = foresight != null ? foresight : new Foresight(clues.seen().device(), tuning);
+        Foresight ahead =
+                foresight != null ? foresight : new Foresight(clues.seen().device(), tuning);
         foresight = ahead;
         ahead.turned = turned;
         Planned planned = plans.stream()

@@ -1,12 +1,11 @@
 package org.accrun.runtime.memory;
 
-import java.util.OptionalLong;
-import org.accrun.compiler.ir.Type;
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.OptionalLong;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.ir.Type;
 
 /** Finds out whether memory can be read without touching it: the kernel refuses to write a bad address into a pipe. */
 public final class ReadablePages implements AutoCloseable {

@@ -1,14 +1,13 @@
 package org.accrun.runtime.region;
 
-import org.accrun.runtime.directive.Clause;
 import java.util.List;
-
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.MappingIndex;
 import org.accrun.runtime.data.StandingClauses;
+import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.directive.Site;

@@ -5,7 +5,6 @@ import java.util.concurrent.TimeUnit;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.device.PendingKernel;
-import org.accrun.runtime.observe.Event;
 import org.jspecify.annotations.Nullable;
 
 /**
