@@ -11,6 +11,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "skips.h"
+
 /* The JVM's handler, which it exports for programs that install their own. */
 static int (*jvm_handles)(int signal, siginfo_t *info, void *context, int abort_if_not);
 static void (*stop_run)(int signal);
@@ -19,25 +21,6 @@ static int skips_left;
 
 /* The address of the first access that failed, or -1. */
 volatile long accrun_first_fault = -1;
-
-/* The JVM steps over the instruction that faulted, and gives up on any whose length it does not know. */
-static bool can_be_skipped(const siginfo_t *info, const ucontext_t *context) {
-#ifdef __x86_64__
-    unsigned char *code = (unsigned char *)context->uc_mcontext.gregs[REG_RIP];
-    if (code == info->si_addr) return false;
-    if (*code == 0x62 || *code == 0xc4 || *code == 0xc5) return true; /* AVX */
-    bool narrow = *code == 0x66;
-    while (*code == 0x66 || *code == 0xf2 || *code == 0xf3 || (*code & 0xf0) == 0x40) code++;
-    if (*code == 0x0f) return memchr("\x10\x11\x2e\x2f\x58\x59\xaf\xb6\xb7\xbe\xbf", code[1], 11);
-    if (narrow) return memchr("\x89\x8b\xc7", *code, 3);
-    /* A load that extends the sign is as long as a plain one. Only the JVM's compiled code is in no library. */
-    Dl_info library;
-    if (*code == 0x63 && !dladdr(code, &library)) *code = 0x8b;
-    return (*code < 0x40 && (*code & 7) < 4) || memchr("\x69\x6b\x80\x81\x83\x85\x88\x89\x8a\x8b\xc6\xc7", *code, 12);
-#else
-    return true;
-#endif
-}
 
 /* Java can be called only from a library that the program called: not from compiled code, nor from the JVM's own. */
 static __attribute__((noinline)) bool may_call_java(void) {
@@ -66,8 +49,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     if (number != SIGABRT && jvm_handles(number, info, context, false)) return;
     if (number == SIGSEGV) {
         if (accrun_first_fault == -1) accrun_first_fault = (long)info->si_addr;
-        /* Host code reaches memory through Unsafe, where the JVM answers a SIGBUS by throwing InternalError. It may
-         * first finish a compiled loop, which could take hours. */
+        /* Host code reaches memory through Unsafe, where the JVM answers a SIGBUS by throwing InternalError. */
         if (skips_left-- > 0 && can_be_skipped(info, context) && jvm_handles(SIGBUS, info, context, false)) return;
     }
     fatal_signal = number;
@@ -86,7 +68,7 @@ void accrun_catch_faults(void (*stop)(int signal)) {
     stop_run = stop;
     may_call_java(); /* Its first call loads a library, which a handler should not. */
     accrun_first_fault = -1;
-    skips_left = 200000;
+    skips_left = MOST_SKIPS;
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
     const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) sigaction(signals[i], &action, NULL);

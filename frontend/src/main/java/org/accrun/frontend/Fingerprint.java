@@ -11,18 +11,17 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /** The name of a cache entry: a digest of all that the entry depends on. */
-final class Fingerprint {
+public final class Fingerprint {
     private final MessageDigest digest;
 
-    Fingerprint() {
-        try {
+    public Fingerprint() { try {
             digest = MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every Java platform has SHA-256", e);
         }
     }
 
-    Fingerprint add(String text) {
+    public Fingerprint add(String text) {
         return add(text.getBytes(StandardCharsets.UTF_8));
     }
 
@@ -39,7 +38,7 @@ final class Fingerprint {
                 + attributes.lastModifiedTime().toMillis());
     }
 
-    String name() {
+    public String name() {
         return HexFormat.of().formatHex(digest.digest(), 0, 16);
     }
 }

@@ -50,7 +50,7 @@ public final class Frontend {
 
     /** Where accrun keeps what it can make again. It may not exist yet. */
     public static Path cacheDirectory() {
-        String own = System.getenv().getOrDefault("ACCRUN_CACHE", "");
+        String own = System.getProperty("accrun.cache", System.getenv().getOrDefault("ACCRUN_CACHE", ""));
         String shared = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
         String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
         if (!own.isEmpty()) {
@@ -79,9 +79,7 @@ public final class Frontend {
         if (inputs.stream().anyMatch(input -> input.toAbsolutePath().normalize().equals(absolute))) {
             throw ProgramFile.failure(output, "is both an input and the output; give -o another name");
         }
-        if (inputs.size() == 1 && InputKind.of(inputs.getFirst()) == InputKind.LINKED) {
-            throw onlyForDriver(inputs.getFirst());
-        }
+        
         Path program = compileCached(inputs);
         try {
             AtomicFile.write(output, Files.readAllBytes(program));
@@ -99,14 +97,9 @@ public final class Frontend {
                 return file.path();
             }
         }
-        if (inputs.size() == 1 && InputKind.of(inputs.getFirst()) == InputKind.LINKED) {
-            Payload payload = Payload.read(inputs.getFirst());
-            if (payload.isLinked()
-                    && (probes == Probes.NONE
-                            || Toolchain.search(System.getenv()).isEmpty())) {
-                return fileOf(payload.program().bitcode(), ".bc");
-            }
-        }
+        if (partial && inputs.size() == 1 && InputKind.of(inputs.getFirst()) == InputKind.LINKED) {
+    return fileOf(Payload.read(inputs.getFirst()).own().head().code(), ".bc");
+}
         Fingerprint command = command(inputs);
         Toolchain toolchain = Toolchain.find(System.getenv());
         try {
@@ -136,10 +129,7 @@ public final class Frontend {
         List<Diagnostic> given = new ArrayList<>();
         try (Workspace workspace = new Workspace(cacheDirectory, toolchain, warnings.andThen(given::add))) {
             Support support = new Support(cacheDirectory.resolve("support").resolve(installation), workspace);
-            if (inputs.size() == 1 && InputKind.of(inputs.getFirst()) == InputKind.LINKED) {
-                List<Unit> modules = Payload.read(inputs.getFirst()).modules();
-                return cache.store(List.of(), new ProgramLinker(workspace, support, probes).link(modules), given);
-            }
+            
             SourceCompiler compiler = new SourceCompiler(workspace, support, options);
             List<String> libraries = Libraries.find(options, workspace);
             if (options.managed()) {
@@ -150,20 +140,17 @@ public final class Frontend {
             for (Path input : inputs) {
                 InputKind kind = InputKind.of(input);
                 if (kind == InputKind.LINKED) {
-                    throw onlyForDriver(input);
+                    throw ProgramFile.failure(input, "is an object, a library or a program; link it with `accrun cc`, where --bitcode also writes a .bc");
                 }
                 objects.add(kind == InputKind.BITCODE ? input : compiler.compile(input, kind));
                 cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
             }
-            byte[] program = new ProgramLinker(workspace, support, probes)
-                    .link(objects, cxx, libraries, partial, options.managed());
+            byte[] program = new ProgramLinker(workspace, support, probes, Lifting::sourceText).link(objects, cxx, libraries, partial, options.managed());
             return cache.store(compiler.filesRead(), program, given);
         }
     }
 
-    private static Failure onlyForDriver(Path file) {
-        return ProgramFile.failure(file, "is an object, a library or a program; link it with `accrun cc`");
-    }
+    
 
     private static ProgramFile linkable(Path bitcode) {
         ProgramFile file = ProgramFile.read(bitcode);

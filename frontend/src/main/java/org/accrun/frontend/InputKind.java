@@ -10,11 +10,11 @@ public enum InputKind {
     C,
     CXX,
     BITCODE,
-    /** A program or library from {@code accrun cc}, or its payload. */
+    /** A program or library from {@code accrun cc}. */
     LINKED;
 
     public static InputKind of(Path file) {
-        if (file.toString().endsWith(Payload.EXTENSION) || ElfFile.isElf(file)) {
+        if ( ElfFile.isElf(file)) {
             return LINKED;
         }
         String name = file.toString();

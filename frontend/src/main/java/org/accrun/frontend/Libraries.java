@@ -25,10 +25,14 @@ public final class Libraries {
 
     private Libraries() {}
 
-    /** With real managed memory, these libraries would take any pointer to the heap. */
+    public static boolean isNvidias(String library) {
+    return OF_CUDA.matcher(library).find();
+}
+
+/** With real managed memory, these libraries would take any pointer to the heap. */
     public static void warnOfManagedMemory(List<String> libraries, Consumer<Diagnostic> warnings) {
         libraries.stream()
-                .filter(OF_CUDA.asPredicate())
+                .filter(Libraries::isNvidias)
                 .findFirst()
                 .ifPresent(library -> warnings.accept(Diagnostic.warning(
                         Position.UNKNOWN,

@@ -32,8 +32,12 @@ public final class ProgramFile {
 
     /** Reads and checks a file; throws a {@link Failure} if it is missing, damaged or of a newer format. */
     public static ProgramFile read(Path path) {
-        byte[] bytes = readInput(path);
-        return ProgramFormat.isProgram(bytes)
+        return of(path, readInput(path));
+}
+
+/** The same for bytes that lie inside {@code path}. */
+public static ProgramFile of(Path path, byte[] bytes) {
+return ProgramFormat.isProgram(bytes)
                 ? new ProgramFile(path, ProgramFormat.read(path, bytes), false)
                 : new ProgramFile(path, PlainBitcode.read(path, bytes), true);
     }
@@ -52,7 +56,12 @@ public final class ProgramFile {
         return Failure.program(new Position(path.toString(), 0, 0), message);
     }
 
-    public Path path() {
+    /** The same program, as that of another file. */
+public ProgramFile named(Path other) {
+    return new ProgramFile(other, contents, plain);
+}
+
+public Path path() {
         return path;
     }
 

@@ -40,7 +40,7 @@ public final class SourceCompiler {
             // Keeps libc's headers from replacing calls such as putchar by their insides.
             "-O0",
             "-D_OPENACC=202506",
-            "-D_OPENMP=201511",
+            
             // Makes isdigit and its like calls, which a device has, and not lookups in a table of the host's libc.
             "-D__NO_CTYPE");
 
@@ -69,6 +69,8 @@ public final class SourceCompiler {
     private final List<String> lastFlags = new ArrayList<>(List.of("-U_FORTIFY_SOURCE"));
     private boolean listsSystemHeaders = true;
     private boolean soughtMpi;
+private boolean forSulong = true;
+private boolean hasTeams;
 
     public SourceCompiler(Workspace workspace, Support support, CompileOptions options) {
         this.workspace = workspace;
@@ -83,7 +85,13 @@ public final class SourceCompiler {
         lastFlags.add("-U" + macro);
     }
 
-    /** Leaves them out of {@link #filesRead}. */
+    /** Compiles against the system's C++ library, and with {@code openMp} leaves its directives to clang. */
+public void targetNativeHost(boolean openMp) {
+    forSulong = false;
+    hasTeams = openMp;
+}
+
+/** Leaves them out of {@link #filesRead}. */
     public void omitSystemHeaders() {
         listsSystemHeaders = false;
     }
@@ -99,13 +107,22 @@ public final class SourceCompiler {
     }
 
     public Path compile(Path source, InputKind kind) throws IOException {
-        boolean cxx = kind == InputKind.CXX;
-        String rewritten = rewrite(source, cxx);
-        List<String> flags = flags(cxx, GENERATE);
-        // With "." for its directory, clang records the names of files as they were given.
-        flags.addAll(List.of("-fopenmp", "-g", "-fdebug-compilation-dir=.", "-undef"));
-        return workspace.make("bc", "clang", flags, workspace.write(cxx ? "ii" : "i", rewritten));
-    }
+    return generate(rewritten(source, kind, List.of()), kind, List.of());
+}
+
+/** The preprocessed source, in which directives have become code. {@code flags} may define further macros. */
+public Path rewritten(Path source, InputKind kind, List<String> flags) throws IOException {
+lastFlags.addAll(flags);
+    return workspace.write(kind == InputKind.CXX ? "ii" : "i", rewrite(source, kind == InputKind.CXX));
+}
+
+/** The bitcode of that, or whatever {@code more} flags make of it. */
+public Path generate(Path rewritten, InputKind kind, List<String> more) throws IOException { List<String> flags = flags(kind == InputKind.CXX, GENERATE);
+    // With "." for its directory, clang records the names of files as they were given.
+    flags.addAll(List.of("-fopenmp", "-g", "-fdebug-compilation-dir=.", "-undef"));
+    flags.addAll(more);
+    return workspace.make(more.contains("-S") ? "ll" : "bc", "clang", flags, rewritten);
+}
 
     /** The specification lets a macro replace any word of a directive. Only if that fails are OpenACC's words spared. */
     private String rewrite(Path source, boolean cxx) throws IOException {
@@ -134,7 +151,7 @@ public final class SourceCompiler {
     /** An attempt that fails says nothing. */
     private String rewrite(String preprocessed, boolean cxx, List<Diagnostic> earlier) {
         List<Diagnostic> warnings = new ArrayList<>(earlier);
-        String rewritten = Rewriter.rewrite(preprocessed, cxx, warnings::add);
+        String rewritten = Rewriter.rewrite(preprocessed, cxx, hasTeams, warnings::add);
         warnings.forEach(workspace.warnings());
         return rewritten;
     }
@@ -176,7 +193,8 @@ public final class SourceCompiler {
     private String runPreprocessor(Path source, boolean cxx, List<String> more) throws IOException {
         Path dependencies = workspace.newFile("d");
         List<String> flags = flags(cxx, PREPROCESS);
-        flags.addAll(lastFlags);
+        flags.addAll(hasTeams ? List.of("-fopenmp", "-D__ACCRUN_LIBOMP") : List.of("-D_OPENMP=201511"));
+flags.addAll(lastFlags);
         flags.addAll(more);
         flags.addAll(List.of("-isystem", support.headers().toString()));
         flags.addAll(List.of(
@@ -204,9 +222,7 @@ public final class SourceCompiler {
     /** The step's own flags come last, so that they win. */
     private List<String> flags(boolean cxx, List<String> step) {
         List<String> flags = new ArrayList<>(COMMON);
-        if (cxx) {
-            flags.add("-stdlib=libc++");
-        }
+        if (cxx && forSulong) { flags.add("-stdlib=libc++"); }
         for (String flag : userFlags) {
             // One command may hold both languages, and a standard is that of one of them.
             if (!flag.startsWith("-std=") || flag.contains("++") == cxx) {

@@ -1,5 +1,8 @@
 package org.accrun.frontend;
 
+import org.accrun.frontend.elf.BuiltIns;
+import java.util.stream.Collectors;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -30,15 +33,19 @@ public final class Support {
                 Frontend.cacheDirectory().toAbsolutePath().resolve("support").resolve(installation), workspace);
     }
 
-    /** The native object that starts accrun from a linked file. */
-    public Path startObject() throws IOException {
-        Path object = directory.resolve("start.o");
-        if (CacheFile.read(object).isEmpty()) {
-            Path made = workspace.make("o", "clang", List.of("-c", "-O1", "-fPIC"), unpack("libc/start.c"));
-            CacheFile.write(object, Files.readAllBytes(made));
-        }
-        return object;
+    /** One of the objects that a link adds: {@code start}, {@code program} or {@code serial}. */
+public Path object(String name) throws IOException {
+    Path object = directory.resolve(name + ".o");
+    if (CacheFile.read(object).isEmpty()) {
+        unpack("libc/module.h");
+        unpack("libc/watch.c");
+        String routines = BuiltIns.openAccRoutines().stream().map(routine -> "ROUTINE(" + routine + ")").collect(Collectors.joining(" "));
+        List<String> flags = List.of("-c", "-O2", "-w", "-fPIC", "-fvisibility=hidden", "-ftls-model=initial-exec",
+            "-I" + headers(), "-DROUTINES=" + routines);
+        CacheFile.write(object, Files.readAllBytes(workspace.make("o", "clang", flags, unpack("libc/" + name + ".c"))));
     }
+    return object;
+}
 
     public Path headers() throws IOException {
         for (String header : HEADERS) {
@@ -61,6 +68,7 @@ public final class Support {
         Path library = directory.resolve(name + ".ll");
         if (CacheFile.read(library).isEmpty()) {
             unpack("libc/portable.c");
+unpack("libc/watch.c");
             List<String> flags = new ArrayList<>(SourceCompiler.GENERATE);
             flags.addAll(List.of("--target=" + Toolchain.TRIPLE, "-w", "-fno-builtin", "-fexceptions"));
             flags.add("-I" + headers());

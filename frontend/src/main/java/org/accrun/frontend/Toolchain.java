@@ -16,7 +16,7 @@ record Toolchain(Path clang) {
 
     private static final String VERSION = "19";
     private static final String REMEDY =
-            "install it (on Debian and Ubuntu: apt-get install clang-19 llvm-19 libc++-19-dev), or set ACCRUN_CLANG to its path";
+            "install it (on Debian and Ubuntu: apt-get install clang-19 llvm-19 libc++-19-dev libomp-19-dev), or set ACCRUN_CLANG to its path";
 
     static Toolchain find(Map<String, String> environment) {
         if (File.separatorChar == '\\') {

@@ -1,5 +1,7 @@
 package org.accrun.frontend;
 
+import org.accrun.frontend.llvm.LlvmModule;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -44,7 +46,13 @@ public final class Workspace implements AutoCloseable {
         return toolchain;
     }
 
-    public Consumer<Diagnostic> warnings() {
+    /** A library that was installed with clang, or else the flag with which the linker looks for it. */
+public String library(String name) {
+    Path library = toolchain.clang().resolveSibling("../lib/lib" + name + ".so").normalize();
+    return Files.exists(library) ? library.toString() : "-l" + name;
+}
+
+public Consumer<Diagnostic> warnings() {
         return warnings;
     }
 
@@ -76,7 +84,18 @@ public final class Workspace implements AutoCloseable {
         return output;
     }
 
-    /** Runs a tool, and gives what it printed. */
+    /** Runs LLVM's optimiser on the text of a module. */
+public LlvmModule optimise(String text, List<String> flags) throws IOException {
+    return new LlvmModule(read(make("ll", "opt", Stream.concat(Stream.of("-S"), flags.stream()).toList(), write("ll", text))));
+}
+
+/** The text of the module that joins these. Their names go through a file, since they may be thousands. */
+public String join(List<Path> modules) throws IOException {
+    Path list = Files.writeString(newFile("rsp"), Words.join(modules.stream().map(module -> module.toAbsolutePath().toString()).toList()));
+    return read(make("ll", "llvm-link", List.of("-S", "--suppress-warnings", "@" + list)));
+}
+
+/** Runs a tool, and gives what it printed. */
     public String run(String tool, List<String> arguments) {
         Outcome outcome = attempt(tool, arguments);
         if (!outcome.succeeded()) {

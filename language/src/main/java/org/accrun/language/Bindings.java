@@ -61,6 +61,6 @@ final class Bindings implements TruffleObject {
         }
         return name.equals(DEVICES)
                 ? AccRuntime.describeDevices()
-                : env.asGuestValue(ProfileObjects.of(runtime.report(), OpenAccOptions.timesKernels(env)));
+                : env.asGuestValue(ProfileObjects.of(runtime.report(), OpenAccOptions.settings(env).timesKernels()));
     }
 }

@@ -1,5 +1,7 @@
 package org.accrun.language;
 
+import org.accrun.tools.run.Stop;
+
 import com.oracle.truffle.api.exception.AbstractTruffleException;
 import com.oracle.truffle.api.interop.ExceptionType;
 import com.oracle.truffle.api.interop.InteropLibrary;

@@ -24,10 +24,7 @@ final class LoadedProgram implements TruffleObject {
     /** Unlisted, and for the typed API only: {@link Members#bind}. */
     private static final String BIND = "<bind>";
 
-    /** Unlisted, and for linked files only: {@link Run#enter} and {@link Run#exit}. */
-    private static final String ENTER = "<enter>";
-
-    private static final String EXIT = "<exit>";
+    
 
     private final Env env;
     private final Run run;
@@ -78,7 +75,7 @@ final class LoadedProgram implements TruffleObject {
     @ExportMessage
     @TruffleBoundary
     boolean isMemberInvocable(String member) {
-        return member.equals(BIND) || member.equals(ENTER) || member.equals(EXIT) || isMemberReadable(member);
+        return member.equals(BIND) ||  isMemberReadable(member);
     }
 
     @ExportMessage
@@ -97,11 +94,7 @@ final class LoadedProgram implements TruffleObject {
             throws UnknownIdentifierException, UnsupportedTypeException, ArityException, UnsupportedMessageException {
         return switch (member) {
             case BIND -> run.members().bind((String) arguments[0], (MethodType) env.asHostObject(arguments[1]));
-            case ENTER -> {
-                run.enter((String) arguments[0], (Long) arguments[1]);
-                yield true;
-            }
-            case EXIT -> run.exit();
+            
             default -> InteropLibrary.getUncached().execute(readMember(member), arguments);
         };
     }

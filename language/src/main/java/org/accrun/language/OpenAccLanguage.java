@@ -16,7 +16,7 @@ import org.graalvm.options.OptionDescriptors;
  *   <li>{@link ProgramInputs} reads what a source asks for, and {@link OpenAccOptions} how it is to run.
  *   <li>{@link Run} has the front end compile it, loads it on Sulong with the runtime's entry points, and ends it.
  *   <li>{@link LoadedProgram} leads calls of its functions to the package {@code calls}.
- *   <li>{@link Stop} puts whatever ended it early into the user's terms, and {@link ProgramException} carries that out.
+ *   <li>{@link HostStops} puts whatever ended it early into the user's terms, and {@link ProgramException} carries that out.
  *   <li>{@link FaultHandler} keeps a bad pointer from crashing the JVM.
  * </ul>
  */

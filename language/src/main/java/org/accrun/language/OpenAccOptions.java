@@ -1,5 +1,7 @@
 package org.accrun.language;
 
+import org.accrun.tools.run.Settings;
+
 import com.oracle.truffle.api.Option;
 import com.oracle.truffle.api.TruffleLanguage.Env;
 import java.util.List;
@@ -128,33 +130,16 @@ final class OpenAccOptions {
             stability = OptionStability.STABLE)
     static final OptionKey<Boolean> Attached = new OptionKey<>(false);
 
-    @Option(
-            help = "What a linked program gets as argv[0].",
-            category = OptionCategory.INTERNAL,
-            stability = OptionStability.STABLE)
-    static final OptionKey<String> Name = new OptionKey<>("");
-
-    @Option(
-            help = "The addresses of the tables of symbols in the linked files that make up the program.",
-            category = OptionCategory.INTERNAL,
-            stability = OptionStability.STABLE)
-    static final OptionKey<String> LinkedSymbols = new OptionKey<>("");
+    
 
     private OpenAccOptions() {}
 
-    static List<Long> linkedSymbols(Env env) {
-        String addresses = env.getOptions().get(LinkedSymbols);
-        return addresses.isEmpty()
-                ? List.of()
-                : Stream.of(addresses.split(" ")).map(Long::valueOf).toList();
-    }
+    static Settings settings(Env env) {
+    OptionValues options = env.getOptions();
+    return new Settings(forRuntime(env), options.get(Check), options.get(Profile), options.get(Timing), options.get(Report), options.get(Html), options.get(Trace));
+}
 
-    /** The value of an option that names an output, of which each rank of an MPI job writes its own. */
-    static String fileOf(Env env, OptionKey<String> option) {
-        return Rank.of(env.getEnvironment()).own(env.getOptions().get(option));
-    }
-
-    static RuntimeOptions forRuntime(Env env) {
+private static RuntimeOptions forRuntime(Env env) {
         OptionValues options = env.getOptions();
         return new RuntimeOptions(
                 options.hasBeenSet(Device)
@@ -165,19 +150,16 @@ final class OpenAccOptions {
                         : "multicore",
                 options.get(Strict),
                 options.get(EagerCopies),
-                Frontend.cacheDirectory().resolve("kernels"),
+                Settings.kernelCache(),
                 options.get(FastMath),
                 options.get(HotLaunches),
                 options.get(HotWork),
-                new Tuning(options.get(Tune), Frontend.cacheDirectory().resolve("schedules")),
+                Settings.tuning(options.get(Tune)),
                 new RuntimeOptions.Limits(options.get(Cores), options.get(DeviceMemory)),
                 env.getEnvironment());
     }
 
-    /** Timing slows small launches down, so it is done only for those who will see the times. */
-    static boolean timesKernels(Env env) {
-        return env.getOptions().get(Timing) || !env.getOptions().get(Report).isEmpty();
-    }
+    
 
     private static int count(String text) {
         if (!text.matches("\\d{1,6}")) {

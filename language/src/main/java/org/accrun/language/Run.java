@@ -1,5 +1,12 @@
 package org.accrun.language;
 
+import org.accrun.tools.explore.Attachment;
+import org.accrun.frontend.Probes;
+import org.accrun.tools.run.Settings;
+import org.accrun.tools.run.Stop;
+import org.accrun.tools.run.Subject;
+import org.accrun.tools.run.Supervisor;
+
 import com.oracle.truffle.api.TruffleLanguage.Env;
 import com.oracle.truffle.api.TruffleSafepoint;
 import com.oracle.truffle.api.interop.ExceptionType;
@@ -33,7 +40,8 @@ final class Run {
     private final PrintStream errors;
     private final AccRuntime runtime;
     private final HostProgram host;
-    private final Tools tools;
+    private final Settings settings;
+private final Supervisor supervisor;
     private final CallFailures failures;
     private final Calls calls;
     private final boolean ownsProcess;
@@ -41,35 +49,27 @@ final class Run {
     private final Thread onShutdown = new Thread(this::interrupted);
     private @Nullable FaultHandler faults;
     private @Nullable ProgramFile file;
-    private @Nullable ReportFile report;
+    
     private @Nullable Source source;
     private @Nullable LoadedProgram program;
     private volatile @Nullable Members members;
-    private volatile @Nullable Stop ending;
+    
     private boolean devicesClosed;
     private volatile boolean cutShort;
 
     Run(Env env) {
         this.env = env;
         this.errors = new PrintStream(env.err(), true, StandardCharsets.UTF_8);
-        this.runtime = new AccRuntime(
-                OpenAccOptions.forRuntime(env),
-                () -> Objects.requireNonNull(file).program(),
-                message -> errors.println(located(message)));
-        this.tools = new Tools(env, errors);
+        this.settings = OpenAccOptions.settings(env);
+this.supervisor = new Supervisor(settings, errors, _ -> Objects.requireNonNull(file).program(), CallSites::current);
+this.runtime = supervisor.runtime();
         this.host = new HostProgram(env, env.getOptions().get(OpenAccOptions.OwnsProcess));
         this.failures = new CallFailures(this, runtime);
         this.calls = new Calls(env, host, runtime.outsideCalls(), failures);
         this.ownsProcess = env.getOptions().get(OpenAccOptions.OwnsProcess);
     }
 
-    /** A routine of the API does not know the line that called it. */
-    private static Diagnostic located(Diagnostic message) {
-        return message.severity() == Diagnostic.Severity.WARNING
-                        && message.position().file().isEmpty()
-                ? new Diagnostic(message.severity(), CallSites.current(), message.variable(), message.message())
-                : message;
-    }
+    
 
     /** Gives the program, which only the first evaluation of its source loads. */
     LoadedProgram evaluate(Source wanted) {
@@ -97,47 +97,34 @@ final class Run {
     /** Compiles and loads the program, which runs its constructors. */
     private void load(Source source) {
         try {
-            report = ReportFile.reserve("the report", OpenAccOptions.fileOf(env, OpenAccOptions.Report), "run.json");
-            tools.reserveFiles();
+            supervisor.reserveFiles();
             if (ownsProcess) {
                 Runtime.getRuntime().addShutdownHook(onShutdown);
                 faults = FaultHandler.install(this::signalled);
             }
             ProgramInputs inputs = ProgramInputs.of(source);
-            Frontend frontend = new Frontend(inputs.options(), this::tell);
-            frontend.insert(tools.probes());
+            Frontend frontend = new Frontend(inputs.options(), supervisor::tell);
+Attachment session = env.getOptions().get(OpenAccOptions.Attached) ? (Attachment) env.asHostObject(env.importSymbol(Attachment.BINDING)) : null;
+frontend.insert(settings.checks() ? Probes.ACCESSES : settings.profiles() || session != null ? Probes.LOOPS : Probes.NONE);
             Path path = frontend.compileCached(inputs.files());
             file = ProgramFile.read(path);
             if (inputs.files().size() == 1
                     && Frontend.isPlainBitcode(inputs.files().getFirst())) {
-                tell(Diagnostic.note(
-                        new Position(inputs.files().getFirst().toString(), 0, 0),
+                supervisor.tell(Diagnostic.note( new Position(inputs.files().getFirst().toString(), 0, 0),
                         "clang discarded any OpenACC directives of this bitcode, so it runs on the host; "
                                 + "`accrun compile -o prog.bc FILE...` keeps them"));
             }
             if (inputs.options().managed() && !file.isManaged()) {
-                Libraries.warnOfManagedMemory(file.libraries(), this::tell);
-            }
-            if (file.isManaged() || inputs.options().managed()) {
-                runtime.manageHeap();
-            }
-            tools.attach(runtime, file, inputs.files());
-            runtime.shareDeviceWith(file.libraries());
-            if (!file.isPlain()) {
-                runtime.anticipate(file.keepsData());
-            }
-            runtime.allowRunningAhead(!file.libraries().isEmpty());
-            if (OpenAccOptions.timesKernels(env)) {
-                runtime.timeKernels();
-            }
-            String name = env.getOptions().get(OpenAccOptions.Name);
-            runtime.watch().resume();
-            host.load(
-                    name.isEmpty() ? inputs.files().getFirst() : Path.of(name),
-                    file,
-                    OpenAccOptions.linkedSymbols(env),
-                    runtime.entryPoints(),
-                    runtime::catchUp);
+                Libraries.warnOfManagedMemory(file.libraries(), supervisor::tell); }
+if (session != null) {
+    HostProgram.resetLibrary();
+}
+supervisor.prepare(
+    new Subject(file, inputs.files(), file.libraries(), file.isManaged() || inputs.options().managed(), file.mentions("acc_prof_register"),
+        file.path().equals(inputs.files().getFirst()) && !file.isPlain() ? "when it is given the sources" : ""),
+    session);
+runtime.watch().resume();
+host.load(inputs.files().getFirst(), file, runtime.entryPoints(), runtime::catchUp);
             runtime.watch().callEnds(!ownsProcess);
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
             Stop stop = explain(thrown);
@@ -172,42 +159,20 @@ final class Run {
     }
 
     /** How the program has ended, if it has. */
-    @Nullable
-    Stop ending() {
-        return ending;
-    }
+    @Nullable Stop ending() { return supervisor.ending(); }
 
     private static ProgramException refusal(String message) {
-        return new ProgramException(ExceptionType.RUNTIME_ERROR, Stop.of(Failure.program(Position.UNKNOWN, message)));
+        return new ProgramException(ExceptionType.RUNTIME_ERROR, HostStops.of(Failure.program(Position.UNKNOWN, message)));
     }
 
     /** Runs {@code main} and gives the exit status. */
     int main() {
         failures.requireRunning();
-        return runToEnd(host::main);
-    }
-
-    /** Native code calls a function of a linked file. C has no exceptions, so whatever stops the call ends the run. */
-    void enter(String entry, long frame) {
-        try {
-            runtime.watch().resume();
-            host.entry(entry).call(HostFunction.pointer(frame));
-            runtime.watch().callEnds(true);
-        } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
-            throw new ProgramException(ExceptionType.EXIT, end(explain(thrown)));
-        }
-    }
-
-    /** The process of a linked library is ending. Closing the context instead would wait for the library's threads. */
-    int exit() {
-        return ending != null ? 0 : runToEnd(host::exit);
-    }
-
-    private int runToEnd(IntSupplier code) {
+        
         Stop stop;
         try {
             runtime.watch().resume();
-            stop = Stop.exit(code.getAsInt());
+            stop = Stop.exit(host.main());
             runtime.watch().processEnds();
             runtime.finish();
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
@@ -240,11 +205,11 @@ final class Run {
     /** Waits for what calls have left queued, before Sulong frees the globals that it may copy. */
     void finishCalls() {
         try {
-            if (members != null && ending == null) {
+            if (members != null && ending() == null) {
                 runtime.finish();
             }
         } catch (Failure failure) {
-            end(Stop.of(failure));
+            end(HostStops.of(failure));
         }
     }
 
@@ -269,10 +234,7 @@ final class Run {
         }
     }
 
-    private void tell(Diagnostic diagnostic) {
-        errors.println(diagnostic);
-        runtime.record(List.of(diagnostic));
-    }
+    
 
     Stop explain(Throwable thrown) {
         if (env.getEnvironment().containsKey("ACCRUN_DEBUG")) {
@@ -281,7 +243,7 @@ final class Run {
         // Java learns of a bad access a little late, so the program may have tripped over what it read meanwhile.
         OptionalLong address = faults == null ? OptionalLong.empty() : faults.address();
         if (address.isEmpty()) {
-            return Stop.of(thrown);
+            return HostStops.of(thrown);
         }
         return badAccess(address.getAsLong(), CallSites.of(thrown));
     }
@@ -310,26 +272,7 @@ final class Run {
         }
     }
 
-    /** Flushes the program's output, shows the messages and writes the report. The first stop is the one that counts. */
-    synchronized Stop end(Stop stop) {
-        if (ending != null) {
-            return ending;
-        }
-        host.abandon();
-        stop.diagnostics().forEach(this::tell);
-        ending = stop;
-        try {
-            if (!runtime.endObserving(stop.diagnostics().isEmpty() && !cutShort) && stop.status() == 0) {
-                ending = Stop.exit(1);
-            }
-            host.abandon(); // flushes what a tool's callbacks have printed since
-            if (report != null) {
-                report.write(runtime.report());
-            }
-        } catch (Failure unwritten) {
-            ending = Stop.of(unwritten);
-            ending.diagnostics().forEach(errors::println);
-        }
-        return ending;
-    }
+    Stop end(Stop stop) {
+    return supervisor.end(stop, cutShort, host::abandon);
+}
 }

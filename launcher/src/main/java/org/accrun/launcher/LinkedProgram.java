@@ -24,13 +24,13 @@ final class LinkedProgram {
 
     /** Returns only by throwing. A child process would lose the files that mpirun has left open for a rank. */
     static Failure become(String file, List<String> options, List<String> programArguments) {
-        if (!Payload.read(Path.of(file)).own().get(Unit.Fact.NAME).equals(Unit.PROGRAM)) {
+        if (!Payload.read(Path.of(file)).own().name().equals(Payload.PROGRAM)) {
             throw Failure.program(new Position(file, 0, 0), "is a library; link a program with it");
         }
         List<String> arguments = new ArrayList<>(programArguments);
         arguments.addFirst(file);
         Map<String, String> environment = new HashMap<>(System.getenv());
-        environment.merge(LinkedRun.OPTIONS, Words.join(options), (old, more) -> old + " " + more);
+        environment.merge(LinkedOptions.VARIABLE, Words.join(options), (old, more) -> old + " " + more);
         environment.putIfAbsent("ACCRUN_HOME", System.getProperty("accrun.home", ""));
         Linker linker = Linker.nativeLinker();
         MethodHandle execve = linker.downcallHandle(

@@ -1,5 +1,11 @@
 package org.accrun.launcher;
 
+import java.util.HashMap;
+import java.util.Locale;
+import org.accrun.runtime.RuntimeOptions;
+import org.accrun.tools.run.Settings;
+import org.accrun.runtime.launch.Tuning;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -153,12 +159,12 @@ final class RunCommand implements Callable<Integer> {
                     .setExpandAtFiles(false)
                     .setOverwrittenOptionsAllowed(true)
                     .parseArgs(words.toArray(String[]::new));
-            builder();
+settings("", false);
         } catch (CommandLine.ParameterException mistake) {
-            throw Failure.program(Position.UNKNOWN, LinkedRun.OPTIONS + ": " + mistake.getMessage());
+            throw Failure.program(Position.UNKNOWN, LinkedOptions.VARIABLE + ": " + mistake.getMessage());
         }
         if (!files.isEmpty()) {
-            throw Failure.program(Position.UNKNOWN, LinkedRun.OPTIONS + ": '" + files.getFirst() + "' is no option");
+            throw Failure.program(Position.UNKNOWN, LinkedOptions.VARIABLE + ": '" + files.getFirst() + "' is no option");
         }
         if (flags.needCompiler()) {
             throw Failure.program(
@@ -168,12 +174,28 @@ final class RunCommand implements Callable<Integer> {
         return flags;
     }
 
-    boolean namesDevice() {
-        return !device.isEmpty()
-                || !System.getenv().getOrDefault("ACC_DEVICE_TYPE", "").isBlank();
+    /** The settings of a native program that was built for {@code target}, and perhaps with looser arithmetic. */
+Settings settings(String target, boolean builtFast) {
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    boolean free = device.isEmpty() && environment.getOrDefault("ACC_DEVICE_TYPE", "").isBlank();
+    if (free && target.equals("gpu")) {
+        environment.put("ACCRUN_BUILT_FOR", target);
     }
+    RuntimeOptions runtime = new RuntimeOptions(
+        free && !target.equals("gpu") ? target : device,
+        strict,
+        eagerCopies,
+        Settings.kernelCache(),
+        fastMath || builtFast,
+        threshold("--hot-launches", hotLaunches, RuntimeOptions.DEFAULT_HOT_LAUNCHES),
+        threshold("--hot-work", hotWork, RuntimeOptions.DEFAULT_HOT_WORK),
+        Settings.tuning(Tuning.Mode.valueOf(tune.name().toUpperCase(Locale.ROOT))),
+        RuntimeOptions.Limits.NONE,
+        environment);
+    return new Settings(runtime, checkedLaunches(), profile, false, report, html, trace);
+}
 
-    Context.Builder builder() {
+    private Context.Builder builder() {
         return Contexts.builder(device, programArguments)
                 .option("openacc.Strict", String.valueOf(strict))
                 .option("openacc.EagerCopies", String.valueOf(eagerCopies))
@@ -184,8 +206,8 @@ final class RunCommand implements Callable<Integer> {
                 .option("openacc.Trace", trace)
                 .option("openacc.Report", report)
                 .option("openacc.Check", String.valueOf(checkedLaunches()))
-                .options(threshold("openacc.HotLaunches", "--hot-launches", hotLaunches))
-                .options(threshold("openacc.HotWork", "--hot-work", hotWork));
+                .option("openacc.HotLaunches", String.valueOf(threshold("--hot-launches", hotLaunches, RuntimeOptions.DEFAULT_HOT_LAUNCHES)))
+.option("openacc.HotWork", String.valueOf(threshold("--hot-work", hotWork, RuntimeOptions.DEFAULT_HOT_WORK)));
     }
 
     private long checkedLaunches() {
@@ -196,12 +218,12 @@ final class RunCommand implements Callable<Integer> {
         return checkLaunches != null ? checkLaunches : check ? Long.MAX_VALUE : 0;
     }
 
-    private Map<String, String> threshold(String key, String flag, @Nullable Long value) {
+    private long threshold(String flag, @Nullable Long value, long otherwise) {
         if (value != null && value < 0) {
             throw new CommandLine.ParameterException(
                     Objects.requireNonNull(spec).commandLine(), flag + " takes a number that is not negative");
         }
-        return value == null ? Map.of() : Map.of(key, value.toString());
+        return value == null ? otherwise : value;
     }
 
     private enum Tune {

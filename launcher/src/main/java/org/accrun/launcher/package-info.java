@@ -1,2 +1,2 @@
-/** The {@code accrun} command. It runs programs through the polyglot API alone. */
+/** The {@code accrun} command. It runs sources and bitcode through the polyglot API alone. */
 package org.accrun.launcher;

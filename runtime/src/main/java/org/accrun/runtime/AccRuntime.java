@@ -1,5 +1,8 @@
 package org.accrun.runtime;
 
+import java.util.function.IntFunction;
+import org.accrun.runtime.memory.NativeHost;
+
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -42,9 +45,10 @@ public final class AccRuntime implements AutoCloseable {
     /**
      * Opens no device and reads no program until a directive needs them.
      *
-     * @param messages receives each warning and note once; an error is thrown from an entry point as a {@link Failure}
+     * @param program see {@link StoredRegions}
+* @param messages receives each warning and note once; an error is thrown from an entry point as a {@link Failure}
      */
-    public AccRuntime(RuntimeOptions options, Supplier<Program> program, Consumer<Diagnostic> messages) {
+    public AccRuntime(RuntimeOptions options, IntFunction<Program> program, Consumer<Diagnostic> messages) {
         this(Run.of(options, new Backends(), new StoredRegions(program), messages));
     }
 
@@ -109,7 +113,13 @@ public final class AccRuntime implements AutoCloseable {
         run.program().allocations().manageHeap();
     }
 
-    /** What sees host code use the data that stays on a device. */
+    /** Has the runtime ask a native host for what other host code tells it. Called before any entry point. */
+public void follow(NativeHost host) {
+    run.program().allocations().follow(host);
+    run.program().locals().follow(host);
+}
+
+/** What sees host code use the data that stays on a device. */
     public HostWatch watch() {
         return run.program().allocations().watch();
     }

@@ -1,5 +1,7 @@
 package org.accrun.tests;
 
+import java.util.HashMap;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,16 +32,20 @@ final class Suite implements AutoCloseable {
     private final Path home;
     private final @Nullable Path bitcode;
     private final WorkerPool pool;
+private final NativePrograms natives;
+private final Map<String, String> environment;
 
     /**
      * @param home where accrun is installed
      * @param root the folder of the programs
      * @param bitcode where {@link #precompile} writes and runs read, or null to run from source
      */
-    Suite(Path home, Path root, @Nullable Path bitcode, int jobs) {
+    Suite(Path home, Path root, @Nullable Path bitcode, int jobs, TestHost host) {
+this.natives = new NativePrograms(home, LIMIT);
+this.environment = host == TestHost.BYTECODE ? Map.of("ACCRUN_JAVA_OPTIONS", "-Daccrun.hostThreshold=0") : Map.of();
         this.home = home;
         this.bitcode = bitcode;
-        pool = new WorkerPool(jobs, () -> new WorkerProcess(home, root, Map.of(), LIMIT));
+        pool = new WorkerPool(jobs, () -> new WorkerProcess(home, root, environment, LIMIT));
     }
 
     /** Starts the tests of these programs on one device, and gives them by name. */
@@ -47,7 +53,7 @@ final class Suite implements AutoCloseable {
         Map<String, Future<Result>> tests = new LinkedHashMap<>();
         for (TestProgram program : programs) {
             if (program.isFor(device)) {
-                tests.put(program.sources().getFirst() + " on " + device.option(), run(program, device));
+                tests.put(program.sources().getFirst() + " on " + device, run(program, device));
             }
         }
         return tests;
@@ -64,23 +70,21 @@ final class Suite implements AutoCloseable {
     }
 
     /** Keeps the compiler's messages too, since a test may expect them. */
-    Future<Result> precompile(TestProgram program) {
-        return pool.submit(worker -> {
-            Path file = stored(program, ".bc");
-            Files.createDirectories(file.getParent());
-            Files.deleteIfExists(file);
-            List<String> command = new ArrayList<>(List.of("compile", "-o", file.toString()));
-            program.words("options", TestDevice.HOST).stream()
-                    .filter(word -> !isRunOption(word))
-                    .forEach(command::add);
-            command.addAll(program.sources());
-            Outcome outcome = execute(worker, program, command, List.of());
-            Files.writeString(stored(program, ".messages"), outcome.errors());
-            boolean asExpected = outcome.status() == 0
-                    || !program.words("error", TestDevice.HOST).isEmpty();
-            return new Result(asExpected ? Verdict.PASSED : Verdict.FAILED, outcome.errors());
-        });
-    }
+    Future<Result> precompile(TestProgram program, TestHost host) {
+    return pool.submit(worker -> {
+        TestDevice device = TestDevice.HOST.from(host);
+        Path file = stored(program, device, "");
+        Files.createDirectories(file.getParent());
+        Files.deleteIfExists(file);
+        List<String> command = new ArrayList<>(List.of("compile", "-o", file.toString()));
+        program.words("options", device).stream().filter(word -> !isRunOption(word)).forEach(command::add);
+        command.addAll(program.sources());
+        Outcome outcome = host == TestHost.NATIVE ? natives.build(worker, program, file) : worker.run(command, Optional.empty());
+        Files.writeString(stored(program, device, ".messages"), outcome.errors());
+        boolean asExpected = outcome.status() == 0 || !program.words("error", device).isEmpty() || isSkipped(program, device);
+        return new Result(asExpected ? Verdict.PASSED : Verdict.FAILED, outcome.errors());
+    });
+}
 
     @Override
     public void close() {
@@ -95,33 +99,60 @@ final class Suite implements AutoCloseable {
         }
         Path report = Files.createTempFile("accrun-test", ".json");
         try {
-            Outcome outcome = execute(worker, program, command(program, device, report), program.words("env", device));
+            Outcome outcome = device.host() == TestHost.NATIVE
+    ? runNatively(worker, program, device, report)
+    : execute(worker, program, command(program, device, report), program.environment(device));
             if (bitcode != null) {
                 outcome = new Outcome(
                         outcome.status(),
                         outcome.output(),
-                        Files.readString(stored(program, ".messages")) + outcome.errors());
+                        Files.readString(stored(program, device, ".messages")) + outcome.errors());
             }
             List<String> problems = Expectations.check(program, device, outcome, Files.readString(report));
             if (problems.isEmpty()) {
                 return new Result(Verdict.PASSED, "");
             }
             // After a kernel's fault, NVIDIA's driver refuses all further work from that process.
-            worker.close();
-            return new Result(Verdict.FAILED, String.join("\n", problems) + "\n" + outcome.errors());
+            if (device.host() != TestHost.NATIVE) {
+    worker.close();
+}
+return new Result(Verdict.FAILED, String.join("\n", problems) + "\n" + outcome.errors());
         } finally {
             Files.delete(report);
         }
     }
 
-    private Optional<String> reasonToSkip(TestProgram program, TestDevice device) throws IOException {
-        if (program.settings(device).stream().anyMatch(setting -> setting.key().equals("skip"))) {
+    private Outcome runNatively(WorkerProcess worker, TestProgram program, TestDevice device, Path report) throws IOException, InterruptedException {
+    if (bitcode != null) {
+        return natives.run(program, device, stored(program, device, ""), report);
+    }
+    Path executable = Files.createTempFile("accrun-test", "");
+    try {
+        Outcome built = natives.build(worker, program, executable);
+        if (built.status() != 0) {
+            // Only a run writes a report.
+            Files.writeString(report, "{regions: []}");
+            return built;
+        }
+        Outcome run = natives.run(program, device, executable, report);
+        return new Outcome(run.status(), run.output(), built.errors() + run.errors());
+    } finally {
+        Files.delete(executable);
+    }
+}
+
+private static boolean isSkipped(TestProgram program, TestDevice device) throws IOException {
+    return program.settings(device).stream().anyMatch(setting -> setting.key().equals("skip"));
+}
+
+private Optional<String> reasonToSkip(TestProgram program, TestDevice device) throws IOException {
+    if (isSkipped(program, device)) {
             return Optional.of("the program says so");
         }
-        if (bitcode != null && !Files.exists(stored(program, ".bc"))) {
+        if (bitcode != null && !Files.exists(stored(program, device, ""))) {
             return Optional.of("it has no bitcode");
         }
-        if (bitcode != null && program.words("options", device).contains("--check")) {
+        if (bitcode != null && device.host() != TestHost.NATIVE && program.words("options", device).contains("--check")) {
             return Optional.of("--check needs the sources to see the host's accesses");
         }
         return device.absence();
@@ -135,19 +166,17 @@ final class Suite implements AutoCloseable {
         command.addAll(
                 bitcode == null
                         ? program.sources()
-                        : List.of(stored(program, ".bc").toString()));
+                        : List.of(stored(program, device, "").toString()));
         command.add("--");
         command.addAll(program.words("args", device));
         return command;
     }
 
-    private Outcome execute(WorkerProcess worker, TestProgram program, List<String> command, List<String> variables)
-            throws IOException, InterruptedException {
-        if (!variables.isEmpty()) {
-            Map<String, String> environment = variables.stream()
-                    .map(word -> word.split("=", 2))
-                    .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
-            try (WorkerProcess own = new WorkerProcess(home, program.root(), environment, LIMIT)) {
+    private Outcome execute(WorkerProcess worker, TestProgram program, List<String> command, Map<String, String> variables) throws IOException, InterruptedException {
+if (!variables.isEmpty()) {
+    Map<String, String> all = new HashMap<>(environment);
+    all.putAll(variables);
+    try (WorkerProcess own = new WorkerProcess(home, program.root(), all, LIMIT)) {
                 return own.run(command, program.beside(".in"));
             }
         }
@@ -158,7 +187,7 @@ final class Suite implements AutoCloseable {
         return word.startsWith("--");
     }
 
-    private Path stored(TestProgram program, String ending) {
-        return Objects.requireNonNull(bitcode).toAbsolutePath().resolve(program.name() + ending);
-    }
+    private Path stored(TestProgram program, TestDevice device, String ending) {
+    return Objects.requireNonNull(bitcode).toAbsolutePath().resolve(program.name() + (device.host() == TestHost.NATIVE ? ".native" : ".bc") + ending);
+}
 }

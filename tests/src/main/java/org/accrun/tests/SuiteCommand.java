@@ -32,7 +32,10 @@ public final class SuiteCommand implements Callable<Integer> {
     @Option(names = "--device", split = ",", paramLabel = "KIND", description = "Only these devices.")
     private List<String> devices = new ArrayList<>();
 
-    @Option(names = "--jobs", paramLabel = "N", description = "How many run at once.")
+    @Option(names = "--host", paramLabel = "HOST", description = "How host code runs: sulong (the default), bytecode or native.")
+private TestHost host = TestHost.SULONG;
+
+@Option(names = "--jobs", paramLabel = "N", description = "How many run at once.")
     private int jobs = Math.min(8, Runtime.getRuntime().availableProcessors());
 
     @Option(names = "--programs", paramLabel = "DIR", description = "The folder of the programs.")
@@ -52,7 +55,7 @@ public final class SuiteCommand implements Callable<Integer> {
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new SuiteCommand())
-                .setOverwrittenOptionsAllowed(true)
+                .setOverwrittenOptionsAllowed(true).setCaseInsensitiveEnumValuesAllowed(true)
                 .execute(arguments));
     }
 
@@ -63,19 +66,19 @@ public final class SuiteCommand implements Callable<Integer> {
                         || filters.stream().anyMatch(program.sources().getFirst()::contains))
                 .toList();
         Map<String, Future<Suite.Result>> results = new LinkedHashMap<>();
-        try (Suite suite = new Suite(tested.home, root, precompile == null ? tested.bitcode : precompile, jobs)) {
+        try (Suite suite = new Suite(tested.home, root, precompile == null ? tested.bitcode : precompile, jobs, host)) {
             if (precompile != null) {
                 Files.createDirectories(precompile);
                 Files.copy(
                         WorkerProcess.ownClassPath(),
                         precompile.resolve("harness.jar"),
                         StandardCopyOption.REPLACE_EXISTING);
-                programs.forEach(program -> results.put(program.name(), suite.precompile(program)));
+                programs.forEach(program -> results.put(program.name(), suite.precompile(program, host)));
             } else {
                 for (TestDevice device : devices.isEmpty()
                         ? TestDevice.all()
                         : devices.stream().map(TestDevice::new).toList()) {
-                    results.putAll(suite.runAll(programs, device));
+                    results.putAll(suite.runAll(programs, device.from(host)));
                 }
             }
             return summarise(results);

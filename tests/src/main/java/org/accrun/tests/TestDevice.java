@@ -1,13 +1,27 @@
 package org.accrun.tests;
 
+import java.util.Locale;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A value of {@code --device}. */
-public record TestDevice(String option) {
+/** A value of {@code --device}, and the host that drives it. */
+public record TestDevice(String option, TestHost host) {
+public TestDevice(String option) {
+    this(option, TestHost.SULONG);
+}
+
+TestDevice from(TestHost other) {
+    return new TestDevice(option, other);
+}
+
+@Override
+public String toString() {
+    return option + (host == TestHost.SULONG ? "" : ", " + host.name().toLowerCase(Locale.ROOT));
+}
     static final TestDevice HOST = new TestDevice("host");
 
     static List<TestDevice> all() {
@@ -29,7 +43,7 @@ public record TestDevice(String option) {
     }
 
     boolean isNamedBy(String word) {
-        return word.equals(kind()) || word.equals(memory());
+        return word.equals(kind()) || word.equals(memory()) || host.isNamedBy(word);
     }
 
     /** Why its tests are skipped on this machine. The other devices must be there, so their absence is a failure. */

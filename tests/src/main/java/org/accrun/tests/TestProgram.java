@@ -1,5 +1,8 @@
 package org.accrun.tests;
 
+import java.util.stream.Collectors;
+import java.util.Map;
+
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -57,14 +60,18 @@ record TestProgram(Path root, String name, List<String> sources) {
                 .toList();
     }
 
-    /** A program that names devices is no test on the others. */
+    Map<String, String> environment(TestDevice device) throws IOException {
+    return words("env", device).stream().map(word -> word.split("=", 2)).collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+}
+
+/** A program that names devices is no test on the others. */
     boolean isFor(TestDevice device) throws IOException {
         List<String> named = words("devices", device);
         return named.isEmpty() || named.stream().anyMatch(device::isNamedBy);
     }
 
     String expectedOutput(TestDevice device) throws IOException {
-        Optional<Path> file = beside("." + device.memory() + ".out").or(() -> beside(".out"));
+        Optional<Path> file = beside(".native.out").filter(_ -> device.host() == TestHost.NATIVE).or(() -> beside("." + device.memory() + ".out")).or(() -> beside(".out"));
         return file.isPresent() ? Files.readString(file.get()) : "";
     }
 

@@ -84,7 +84,7 @@ final class WorkerProcess implements AutoCloseable {
         return answer == null ? worker.waitFor() : Integer.parseInt(answer);
     }
 
-    private static String text(Path file) throws IOException {
+    static String text(Path file) throws IOException {
         return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
     }
 }

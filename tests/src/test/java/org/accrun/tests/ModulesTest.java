@@ -31,7 +31,7 @@ class ModulesTest {
         "tools, org.accrun.compiler org.accrun.runtime org.accrun.frontend",
         "language, org.accrun.tools org.accrun.compiler org.accrun.runtime org.accrun.frontend org.graalvm com.oracle.truffle",
         "api, org.graalvm.polyglot",
-        "launcher, org.accrun.tools org.accrun.compiler.diagnostic org.accrun.frontend org.graalvm.polyglot",
+        "launcher, org.accrun.tools org.accrun.compiler org.accrun.runtime org.accrun.frontend org.graalvm.polyglot",
     })
     void dependenciesPointDown(String module, String allowed) throws IOException {
         StringWriter listing = new StringWriter();

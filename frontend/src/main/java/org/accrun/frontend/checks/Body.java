@@ -93,7 +93,16 @@ final class Body {
                         Metadata.NONE)));
     }
 
-    Block block(int node) {
+    static boolean isFixedAlloca(String line) {
+    return line.contains(" = alloca ") && !line.contains(", i64 %") && !line.contains(", i32 %");
+}
+
+/** How many the function begins with. Behind a branch they would be made one by one. */
+int fixedAllocas() {
+    return (int) blocks.getFirst().lines().stream().map(Line::text).takeWhile(Body::isFixedAlloca).count();
+}
+
+Block block(int node) {
         return Objects.requireNonNull(byLabel.get(graph.block(node).label()));
     }
 

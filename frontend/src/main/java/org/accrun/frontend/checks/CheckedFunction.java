@@ -1,5 +1,9 @@
 package org.accrun.frontend.checks;
 
+import java.util.stream.Collectors;
+import java.util.function.Consumer;
+import org.accrun.frontend.llvm.LlvmType;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,7 +23,7 @@ final class CheckedFunction {
     private final Body body;
     private final Effects effects;
     private final Placement placement;
-    private final java.util.function.Function<Instruction, String> ownTest;
+    private final Host host;
     private final CheckCode code = new CheckCode();
     private final Map<Placement.Point, List<Effect>> others = new HashMap<>();
     private final Map<Placement.Point, Map<Boolean, Switch>> switches = new HashMap<>();
@@ -29,26 +33,34 @@ final class CheckedFunction {
 
     private String current = "";
 
-    /** {@code ownTest} gives the function that tells whether a call through a pointer stays in the program. */
-    CheckedFunction(
-            Body body, Effects effects, boolean quiet, java.util.function.Function<Instruction, String> ownTest) {
-        this.body = body;
-        this.effects = effects;
-        this.ownTest = ownTest;
+    private final Map<Placement.Point, List<Consumer<CheckCode>>> locals;
+
+/** {@code locals} are what {@link Locals} gives. */
+CheckedFunction(Body body, Effects effects, boolean quiet, Host host, Map<Placement.Point, List<Consumer<CheckCode>>> locals) {
+    this.body = body;
+    this.effects = effects;
+    this.host = host;
+    this.locals = locals;
         this.placement = new Placement(body, effects, quiet);
     }
 
-    /** The lines between the braces. */
+    /** Whether {@link #write} has added a check. */
+boolean hasChecks() {
+    return !switches.isEmpty();
+}
+
+/** The lines between the braces. */
     List<String> write() {
         forEachPoint(this::place);
         forEachPoint((point, _) -> {
             placement.at(point).forEach(check -> switchFor(point, check.access()));
             for (Effect effect : others.getOrDefault(point, List.of())) {
-                if (effect instanceof Effect.TouchBlock
-                        || effect instanceof Effect.TouchBehind
-                        || effect instanceof Effect.TouchListed) {
-                    switchFor(point, effect instanceof Effect.TouchBlock touch ? touch.access() : Effect.WRITE);
-                }
+                switch (effect) {
+    case Effect.TouchBlock touch -> switchFor(point, touch.access());
+    case Effect.TouchLanes touch -> switchFor(point, touch.access());
+    case Effect.TouchBehind _, Effect.TouchListed _ -> switchFor(point, Effect.WRITE);
+    default -> {}
+}
             }
         });
         Map<Integer, Body.Block> phis = new LinkedHashMap<>();
@@ -91,25 +103,25 @@ final class CheckedFunction {
     }
 
     private void write(Body.Block block, Placement.Point point) {
-        switches.getOrDefault(point, Map.of()).forEach((writes, loaded) -> {
+        if (locals.get(point) instanceof List<Consumer<CheckCode>> notices) {
+    when(code.let("icmp ne i64 " + code.let("load i64, ptr " + HostChecks.TRACKING + ", align 8") + ", 0"), () -> notices.forEach(notice -> notice.accept(code)));
+}
+switches.getOrDefault(point, Map.of()).forEach((writes, loaded) -> {
             code.add(loaded.table() + " = load i64, ptr " + HostChecks.SWITCHES.get(writes ? 1 : 0) + ", align 8");
             code.add(loaded.on() + " = icmp ne i64 " + loaded.table() + ", 0");
         });
         for (Placement.Check check : placement.at(point)) {
             Switch marks = switchFor(point, check.access());
-            when(
-                    marks.on(),
-                    () -> code.add("call void @__accrun_check(i64 " + marks.table() + ", " + code.bounds(check)
-                            + ", i32 " + check.access() + ")"));
+            when(marks.on(), () -> check(marks, code.bounds(check), check.access()));
         }
-        List<String> afterwards = new ArrayList<>();
+        List<Runnable> afterwards = new ArrayList<>();
         others.getOrDefault(point, List.of())
                 .forEach(effect ->
                         before(effect, point, block.lines().get(point.index()).instruction(), afterwards));
         String text = block.lines().get(point.index()).text();
         if (point.index() < block.lines().size() - 1) {
             code.lines.add(text);
-            afterwards.forEach(code::add);
+afterwards.forEach(Runnable::run);
             return;
         }
         block.successors().forEach(next -> sources.put(List.of(block.label(), next), current));
@@ -122,12 +134,20 @@ final class CheckedFunction {
         String between = code.fresh();
         code.lines.add(text.replace("to label " + next + " unwind", "to label " + between + " unwind"));
         begin(between);
-        afterwards.forEach(code::add);
-        code.add("br label " + next);
-        sources.put(List.of(block.label(), next), between);
-    }
+afterwards.forEach(Runnable::run);
+code.add("br label " + next);
+sources.put(List.of(block.label(), next), current);
+}
 
-    private void before(Effect effect, Placement.Point point, Instruction instruction, List<String> afterwards) {
+private void check(Switch marks, String bounds, int access) {
+    code.add("call " + host.checkConvention() + "void @__accrun_check(i64 " + marks.table() + ", " + bounds + ", i32 " + access + ")");
+}
+
+private Runnable later(String instruction) {
+    return () -> code.add(instruction);
+}
+
+    private void before(Effect effect, Placement.Point point, Instruction instruction, List<Runnable> afterwards) {
         switch (effect) {
             case Effect.Touch _ -> throw new IllegalStateException("it has been placed");
             case Effect.TouchBlock(Value pointer, int access) ->
@@ -135,7 +155,14 @@ final class CheckedFunction {
                         switchFor(point, access).on(),
                         () -> code.add("call void @__accrun_touch_block(ptr " + code.operand(pointer) + ", i32 "
                                 + access + ")"));
-            case Effect.TouchBehind(Value object, long bytes) ->
+            case Effect.TouchLanes(Value addresses, long bytes, int access) ->
+    when(switchFor(point, access).on(), () -> {
+        for (long lane = 0; lane < ((LlvmType.Sequence) addresses.type()).count(); lane++) {
+            String address = code.let("extractelement " + addresses.type() + " " + code.operand(addresses) + ", i64 " + lane);
+            check(switchFor(point, access), "i64 " + code.let("ptrtoint ptr " + address + " to i64") + ", i64 " + bytes, access);
+        }
+    });
+case Effect.TouchBehind(Value object, long bytes) ->
                 when(
                         switchFor(point, Effect.WRITE).on(),
                         () -> code.add("call void @__accrun_touch_behind(ptr " + code.operand(object) + ", i64 " + bytes
@@ -146,30 +173,34 @@ final class CheckedFunction {
                         () -> code.add("call void @__accrun_touch_listed(ptr " + code.operand(format) + ", ptr "
                                 + code.operand(list) + ", i32 " + (scans ? 1 : 0) + ")"));
             case Effect.StartsList(Value list) ->
-                afterwards.add(
-                        "call void @__accrun_touch_block(ptr " + code.operand(list) + ", i32 " + Effect.READ + ")");
-            case Effect.Escape(Value pointer) ->
+    afterwards.add(later("call void @__accrun_touch_block(ptr " + code.operand(list) + ", i32 " + Effect.READ + ")"));
+case Effect.Escape(Value pointer) ->
                 code.add("call void @__accrun_escape(ptr " + code.pointer(pointer) + ")");
             case Effect.Unchecked(boolean leaks) ->
-                afterwards.add("call void @__accrun_unchecked_ends(i32 "
-                        + code.let("call i32 @__accrun_unchecked(i32 " + (leaks ? 1 : 0) + ")") + ")");
-            case Effect.PerhapsUnchecked(Value callee, List<Value> pointers) -> {
-                String foreign =
-                        code.let("call i1 " + ownTest.apply(instruction) + "(ptr " + code.operand(callee) + ")");
-                when(foreign, () -> {
-                    pointers.forEach(
-                            pointer -> code.add("call void @__accrun_escape(ptr " + code.operand(pointer) + ")"));
-                    code.let("call i32 @__accrun_unchecked(i32 1)");
-                });
-                afterwards.add(
-                        "call void @__accrun_unchecked_ends(i32 " + code.let("zext i1 " + foreign + " to i32") + ")");
-            }
-            case Effect.Publishes _ ->
+    afterwards.add(later("call void @__accrun_unchecked_ends(i32 " + code.let("call i32 @__accrun_unchecked(i32 " + (leaks ? 1 : 0) + ")") + ")"));
+case Effect.PerhapsUnchecked(Value callee, List<Value> pointers, boolean leaks) -> {
+    String foreign = host.isForeign(callee, instruction, code);
+    when(foreign, () -> {
+        pointers.forEach(pointer -> code.add("call void @__accrun_escape(ptr " + code.pointer(pointer) + ")"));
+        code.let("call i32 @__accrun_unchecked(i32 " + (leaks ? 1 : 0) + ")");
+    });
+    afterwards.add(() -> when(foreign, later("call void @__accrun_checked()")));
+}
+case Effect.Notice(String function, List<Value> arguments, boolean after) -> {
+    Runnable call = () -> code.add("call void @__accrun_" + function
+        + arguments.stream().map(value -> value.type() + " " + code.operand(value)).collect(Collectors.joining(", ", "(", ")")));
+    if (after) {
+        afterwards.add(call);
+    } else {
+        call.run();
+    }
+}
+case Effect.Publishes _ ->
                 code.add("call void @__accrun_unchecked_ends(i32 " + code.let("call i32 @__accrun_unchecked(i32 0)")
                         + ")");
             case Effect.Waits _ -> {
                 code.add("call void @__accrun_pause()");
-                afterwards.add("call void @__accrun_resume()");
+                afterwards.add(later("call void @__accrun_resume()"));
             }
         }
     }
@@ -177,8 +208,8 @@ final class CheckedFunction {
     private void when(String condition, Runnable guarded) {
         String then = code.fresh();
         String rest = code.fresh();
-        code.add("br i1 " + condition + ", label " + then + ", label " + rest);
-        begin(then);
+        code.add("br i1 " + condition + ", label " + then + ", label " + rest + host.unlikely());
+begin(then);
         guarded.run();
         code.add("br label " + rest);
         begin(rest);

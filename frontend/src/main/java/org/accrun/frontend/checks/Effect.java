@@ -17,7 +17,10 @@ sealed interface Effect {
     /** It may touch any part of the allocation that a pointer leads into. */
     record TouchBlock(Value pointer, int access) implements Effect {}
 
-    /** It is given a small object, and may touch what the words of that point to. */
+    /** It touches so many bytes at each of the addresses in a vector. */
+record TouchLanes(Value addresses, long bytes, int access) implements Effect {}
+
+/** It is given a small object, and may touch what the words of that point to. */
     record TouchBehind(Value object, long bytes) implements Effect {}
 
     /** It prints or scans what a format names of a {@code va_list}. */
@@ -36,8 +39,11 @@ sealed interface Effect {
      */
     record Unchecked(boolean leaks) implements Effect {}
 
-    /** It calls through a pointer, which may lead to such code. */
-    record PerhapsUnchecked(Value callee, List<Value> pointers) implements Effect {}
+    /** It calls a function that may turn out to be such code. */
+record PerhapsUnchecked(Value callee, List<Value> pointers, boolean leaks) implements Effect {}
+
+/** A function of the runtime is to be called before it, or after it. */
+record Notice(String function, List<Value> arguments, boolean after) implements Effect {}
 
     /** It may let a thread without checks go on, which can use any pointer that native code has learnt. */
     record Publishes() implements Effect {}

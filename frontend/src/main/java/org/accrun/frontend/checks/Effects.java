@@ -25,39 +25,21 @@ import org.jspecify.annotations.Nullable;
 /** Tells what each instruction of a module does to memory, and whether marks may appear while it runs. */
 final class Effects {
     /** The runtime watches no global of this size. */
-    private static final long UNWATCHED_BYTES = 16;
+    static final long UNWATCHED_BYTES = 16;
 
     private static final Pattern STREAM_HEADER = Pattern.compile(".*/c\\+\\+/.*(streambuf|locale|stream).*");
     private static final Set<String> SETS_BUFFER = Set.of("setg", "setp");
     private static final Set<String> ORDERED = Set.of("atomic", "volatile", "fence", "asm");
 
     private final LlvmModule module;
-    private final LibraryCalls libraries;
-    private final Set<String> addressTaken;
-    private final Set<String> loud = new HashSet<>();
+    private final Host host;
+private final Set<String> loud = new HashSet<>();
 
-    /** A pointer to a function may lead out of the program. */
-    private final boolean open;
-
-    Effects(LlvmModule module, LibraryCalls libraries, Map<String, Body> bodies) {
-        this.module = module;
-        this.libraries = libraries;
-        this.addressTaken = Stream.concat(
-                        module.functions().stream().flatMap(function -> function.body().stream()),
-                        module.globals().stream()
-                                .filter(global -> !global.name().startsWith("@llvm."))
-                                .map(LlvmGlobal::initializer))
-                .flatMap(line -> Names.mentions(line, '@').stream())
-                .filter(mention -> !mention.called())
-                .map(Names.Mention::name)
-                .collect(Collectors.toSet());
-        this.open = libraries.meetsNativeCode()
-                || module.functions().stream()
-                        .anyMatch(function -> !function.isDefined()
-                                && addressTaken.contains(function.name())
-                                && LibraryCalls.touchesMemory(function));
-        findLoud(bodies);
-    }
+Effects(LlvmModule module, Host host, Map<String, Body> bodies) {
+    this.module = module;
+    this.host = host;
+    findLoud(bodies);
+}
 
     /** A function is loud if anything that it may call is. */
     private void findLoud(Map<String, Body> bodies) {
@@ -98,18 +80,7 @@ final class Effects {
                 || !Collections.disjoint(instruction.modifiers(), ORDERED);
     }
 
-    /** The functions that a call through a pointer may mean, and that have checks or need none. */
-    List<String> ownTargets(Instruction call) {
-        return module.functions().stream()
-                .filter(function -> addressTaken.contains(function.name()))
-                .filter(function -> function.isDefined()
-                        || !(function.name().startsWith("@_") || LibraryCalls.touchesMemory(function)))
-                .filter(function -> function.signature().variadic()
-                        || function.signature().parameters().size()
-                                == call.arguments().size())
-                .map(LlvmFunction::name)
-                .toList();
-    }
+    
 
     List<Effect> of(Body.Line line, Body body) {
         Instruction instruction = line.instruction();
@@ -120,9 +91,10 @@ final class Effects {
                     case "atomicrmw", "cmpxchg" ->
                         List.of(touch(
                                 instruction.operand(0), instruction.operand(1).type(), Effect.WRITE));
-                    case "call", "invoke" -> ofCall(instruction);
+                    // Nothing may follow a call that must be the last.
+case "call", "invoke" -> line.text().contains("musttail call ") ? List.<Effect>of() : ofCall(instruction);
                     default ->
-                        isUnknown(instruction) && line.text().contains("ptr ")
+                        isUnknown(instruction) && line.text().contains("ptr ") && !line.text().contains("callbr ")
                                 ? List.<Effect>of(new Effect.Unchecked(true))
                                 : List.<Effect>of();
                 };
@@ -136,7 +108,7 @@ final class Effects {
                 .toList();
     }
 
-    /** A stream buffer may be set over the program's own memory, which libc++ then reads and writes at any time. */
+    /** A stream buffer may be set over the program's own memory, which the library then reads and writes at any time. */
     private static List<Effect> ofStore(Instruction store) {
         Value value = store.operand(0);
         Effect touch = touch(store.operand(1), value.type(), Effect.WRITE);
@@ -156,14 +128,15 @@ final class Effects {
         if (!(call.operand(0) instanceof Value.Global(String name))) {
             if (STREAM_HEADER.matcher(Positions.of(call.location()).file()).matches()) {
                 effects.addAll(LibraryCalls.touching(arguments, Effect.WRITE));
-            } else if (open) {
-                effects.add(new Effect.PerhapsUnchecked(
-                        call.operand(0),
-                        arguments.stream().filter(LibraryCalls::isPointer).toList()));
-            }
-        } else if (!module.defines(name) && module.global(name).isEmpty()) {
-            effects.addAll(libraries.effects(Names.plain(name), call, module));
-        }
+if (call.location().node("scope").text("name").equals("pubsetbuf")) {
+    effects.add(new Effect.Escape(arguments.get(1)));
+}
+} else {
+    effects.addAll(host.effectsThroughPointer(call));
+}
+} else if (module.global(name).isEmpty()) {
+    effects.addAll(host.effects(name, call));
+}
         return effects;
     }
 
@@ -172,8 +145,7 @@ final class Effects {
         return switch (base) {
             case Value.Global(String name) ->
                 module.global(name)
-                        .filter(global ->
-                                global.isWritableHere() && global.type().bytes() > UNWATCHED_BYTES)
+                        .filter(host::mayWatch)
                         .isPresent();
             case Value.Local _ ->
                 !(body.definition(base) instanceof Body.Definition(int _, Instruction defined)

@@ -1,17 +1,17 @@
 package org.accrun.frontend.checks;
 
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.accrun.frontend.host.SharedVariables;
 import org.accrun.frontend.lift.Bindings;
-import org.accrun.frontend.llvm.Instruction;
+import java.util.function.Consumer;
+import java.util.HashMap;
+import java.util.List;
 import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
+import java.util.Map;
+import java.util.Objects;
 
-/** Adds the checks to a module that has regions. */
+/** Adds the checks to a module: to a whole program that has regions, or to any file of a native one. */
 public final class HostChecks {
     /** Gives every loop the one block before it in which its checks can stand. */
     public static final String PREPARATION = "function(loop-simplify)";
@@ -19,33 +19,48 @@ public final class HostChecks {
     /** Two words that the runtime sets: the marks that a read must look at, and those for a write. Each is 0 while there are none. */
     static final List<String> SWITCHES = List.of("@__accrun_marks", "getelementptr (i8, ptr @__accrun_marks, i64 8)");
 
+    /** In a native program, a third that is 0 while no file of the process can have a region. */
+    static final String TRACKING = "getelementptr (i8, ptr @__accrun_marks, i64 16)";
+
     private static final String START = "@__accrun_start";
 
     private static final String DECLARATIONS = """
-            @__accrun_marks = internal global [2 x i64] zeroinitializer, align 8
-            declare void @__accrun_watch(ptr, i32)
-            declare void @__accrun_check(i64, i64, i64, i32) nounwind
             declare void @__accrun_touch_block(ptr, i32) nounwind
             declare void @__accrun_touch_behind(ptr, i64) nounwind
             declare void @__accrun_touch_listed(ptr, ptr, i32) nounwind
             declare void @__accrun_escape(ptr) nounwind
             declare i32 @__accrun_unchecked(i32) nounwind
             declare void @__accrun_unchecked_ends(i32) nounwind
+            declare void @__accrun_checked() nounwind
             declare void @__accrun_pause() nounwind
             declare void @__accrun_resume() nounwind
             """;
 
-    private final LlvmModule module;
-    private final Map<String, Body> bodies = new HashMap<>();
-    private final Effects effects;
-    private final Map<List<String>, String> ownTests = new LinkedHashMap<>();
+    private static final String FOR_SULONG = """
+            @__accrun_marks = internal global [2 x i64] zeroinitializer, align 8
+            declare void @__accrun_watch(ptr, i32)
+            declare void @__accrun_check(i64, i64, i64, i32) nounwind
+            """;
 
-    private HostChecks(LlvmModule module, LlvmModule unoptimised) {
-        this.module = module;
-        module.functions().stream()
-                .filter(LlvmFunction::isDefined)
-                .forEach(function -> bodies.put(function.name(), new Body(function, module)));
-        this.effects = new Effects(module, new LibraryCalls(unoptimised), bodies);
+    /** A check goes through no stub of the loader's, which would not keep the registers. */
+    private static final String FOR_NATIVE_CODE = """
+            @__accrun_marks = external hidden global [3 x i64], align 8
+            declare hidden preserve_allcc void @__accrun_check(i64, i64, i64, i32) nounwind
+            declare void @__accrun_allocated(ptr, i64) nounwind
+            declare void @__accrun_freed(ptr) nounwind
+            declare void @__accrun_catch_up() nounwind
+            declare void @__accrun_frame() nounwind
+            declare void @__accrun_local(ptr, i64) nounwind
+            """;
+
+    private final Map<String, Body> bodies = new HashMap<>();
+    private final Host host;
+    private final Effects effects;
+
+    private HostChecks(LlvmModule module, Host host) {
+        this.host = host;
+        module.functions().stream().filter(LlvmFunction::isDefined).forEach(function -> bodies.put(function.name(), new Body(function, module)));
+        this.effects = new Effects(module, host, bodies);
     }
 
     /** {@code unoptimised} is the same module before the optimiser. */
@@ -53,47 +68,60 @@ public final class HostChecks {
         if (!module.defines(START)) {
             return module;
         }
-        HostChecks checks = new HostChecks(module, unoptimised);
-        boolean binds = unoptimised.globals().stream().anyMatch(Bindings::isBinding);
-        StringBuilder text = new StringBuilder(module.print(
-                function -> function.name().equals(START) ? checks.announce(function, binds) : checks.check(function),
-                (_, line) -> line));
-        checks.ownTests.forEach((targets, name) -> text.append(isForeign(name, targets)));
-        return new LlvmModule(text + DECLARATIONS);
+        WholeProgram host = new WholeProgram(module, unoptimised);
+        HostChecks checks = new HostChecks(module, host);
+        String text = module.print(
+            function -> function.name().equals(START)
+                ? announce(function, Bindings.areIn(unoptimised))
+                : function.isDefined() ? whole(function, checks.of(function, Map.of()).write()) : function.lines(),
+            (_, line) -> line);
+        return new LlvmModule(text + host.tests() + DECLARATIONS + FOR_SULONG);
     }
 
-    private List<String> announce(LlvmFunction start, boolean binds) {
+    /** The same for one file of a native program. */
+    public static String insertNatively(LlvmModule module, LlvmModule unoptimised) {
+        OwnCode own = new OwnCode(module);
+        Entrances entrances = new Entrances();
+        HostChecks checks = new HostChecks(module, new SeparateFile(module, unoptimised, own));
+        String text = module.print(
+            function -> function.isDefined() ? own.apply(function, checks.natively(function, module, own, entrances)) : function.lines(),
+            (_, line) -> line);
+        return text + own.oldNames() + entrances.definitions(module) + DECLARATIONS + FOR_NATIVE_CODE;
+    }
+
+    /** The variables through which a file may exchange pointers with others. */
+    public static List<String> sharedPointers(LlvmModule module) {
+        return module.globals().stream()
+            .filter(global -> global.initializer().isEmpty() ? LibraryCalls.isForeignPointer(global) : LibraryCalls.isSharedPointer(global))
+            .map(LlvmGlobal::name)
+            .toList();
+    }
+
+    private List<String> natively(LlvmFunction function, LlvmModule module, OwnCode own, Entrances entrances) {
+        boolean loud = effects.isLoud(function.name());
+        CheckedFunction checked = of(function, loud && !function.name().startsWith("@__accrun_") ? Locals.notices(function, body(function), module) : Map.of());
+        List<String> lines = whole(function, checked.write());
+        return own.isReachable(function) && (loud || checked.hasChecks()) ? entrances.add(function, lines, host.unlikely()) : lines;
+    }
+
+    private static List<String> announce(LlvmFunction start, boolean binds) {
         List<String> lines = new ArrayList<>(start.lines());
         lines.add(lines.size() - 2, "  call void @__accrun_watch(ptr @__accrun_marks, i32 " + (binds ? 1 : 0) + ")");
-        module.globals().stream()
-                .filter(global -> SharedVariables.isShared(global, module))
-                .forEach(global ->
-                        lines.add(lines.size() - 2, "  call void @__accrun_escape(ptr " + global.name() + ")"));
         return lines;
     }
 
-    private List<String> check(LlvmFunction function) {
-        Body body = bodies.get(function.name());
-        if (body == null) {
-            return function.lines();
-        }
+    private CheckedFunction of(LlvmFunction function, Map<Placement.Point, List<Consumer<CheckCode>>> locals) {
+        return new CheckedFunction(body(function), effects, !effects.isLoud(function.name()), host, locals);
+    }
+
+    private Body body(LlvmFunction function) {
+        return Objects.requireNonNull(bodies.get(function.name()));
+    }
+
+    private static List<String> whole(LlvmFunction function, List<String> body) {
         List<String> lines = new ArrayList<>(function.lines().subList(0, 1));
-        lines.addAll(new CheckedFunction(body, effects, !effects.isLoud(function.name()), this::ownTest).write());
+        lines.addAll(body);
         lines.add("}");
         return lines;
-    }
-
-    private String ownTest(Instruction call) {
-        return ownTests.computeIfAbsent(effects.ownTargets(call), _ -> "@__accrun_is_foreign." + ownTests.size());
-    }
-
-    private static String isForeign(String name, List<String> own) {
-        CheckCode code = new CheckCode();
-        String foreign = "true";
-        for (String target : own) {
-            foreign = code.let("and i1 " + code.let("icmp ne ptr %callee, " + target) + ", " + foreign);
-        }
-        code.add("ret i1 " + foreign);
-        return "define internal i1 " + name + "(ptr %callee) {\n" + String.join("\n", code.lines) + "\n}\n";
     }
 }

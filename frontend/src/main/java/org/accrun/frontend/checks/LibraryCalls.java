@@ -1,5 +1,7 @@
 package org.accrun.frontend.checks;
 
+import org.accrun.frontend.llvm.LlvmGlobal;
+
 import java.lang.foreign.Linker;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -7,9 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.accrun.frontend.elf.Boundary;
 import org.accrun.frontend.elf.BuiltIns;
-import org.accrun.frontend.host.SharedVariables;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
@@ -36,26 +36,29 @@ final class LibraryCalls {
                     + "|(frexp|modf|sincos|remquo|lgamma)[fl]?(_r)?|time|times|gettimeofday|clock_get(time|res)|timespec_get|getrusage|[gs]etrlimit"
                     + "|mktime|strftime|(localtime|gmtime)_r|[fl]?stat(64)?|getcwd|gethostname|uname|realpath|mkstemp|pipe|f[gs]etpos|sig(action|(empty|fill|add|del)set)"
                     + "|getopt(_long)?|mb(r?len|r?towc|stowcs|sinit)|wcr?tomb|nanosleep|clock_nanosleep|munmap|__atomic_.*|pthread_(create|join|attr_\\w+|key_create)"
-                    + "|(_ZNK?|_Z)St.*");
+                    + "|_?(_sig|sig)?(set|long)jmp|__longjmp_chk|ftime|_Z(T[hv][\\dn_]+)?N?[KO]?(S[tabsiod]|9__gnu_cxx|10__cxxabiv1).*");
 
     /** These use their arguments after other threads have run, so what those lie in cannot be watched. */
     private static final Pattern SYNCHRONISING = Pattern.compile(
             "pthread_(mutex|cond|barrier|rwlock|spin|once).*|(sem|mtx|cnd)_(init|destroy|post|getvalue|signal|broadcast|(try|timed|un)?(wait|lock))"
-                    + "|_ZNK?St3__1\\d+\\w*(mutex|condition_variable|atomic_(wait|notify|monitor)|call_once).*");
+                    + "|_ZNK?St3__1\\d+\\w*(mutex|condition_variable|atomic_(wait|notify|monitor)|call_once).*"
++ "|_ZNSt(18condition_variable|28__atomic_futex_unsigned_base).*|omp_\\w+_lock(_with_hint)?");
 
     private static final Pattern WAITING = Pattern.compile(
             "pthread_(join|barrier_wait|cond_(timed|clock)?wait)|sem_(timed)?wait|u?sleep|(clock_)?nanosleep|pause"
-                    + "|_ZNSt3__1(6thread4join|18condition_variable(4wait|15__do_timed_wait)|11this_thread9sleep_for|17__assoc_sub_state(4wait|10__sub_wait)).*");
+                    + "|_ZNSt3__1(6thread4join|18condition_variable(4wait|15__do_timed_wait)|11this_thread9sleep_for|17__assoc_sub_state(4wait|10__sub_wait)).*"
++ "|_ZNSt(6thread4join|18condition_variable4wait|28__atomic_futex_unsigned_base\\d+_M_futex_wait).*|thrd_(join|sleep)|cnd_(timed)?wait");
 
     /** No other thread's directive is ordered by these, and they call nothing back. */
     private static final Pattern QUIET = Pattern.compile(
-            "llvm\\..*|__accrun_(local|surrogate)|(m|c|re|aligned_)alloc|free|posix_memalign|_Z(n[wa]|d[la]).*|v?(f|s|sn)?printf|f?put(s|c|char)|w?mem\\w+|bcmp|str\\w+|ato\\w+"
+            "llvm\\..*|__accrun_(local|surrogate|unwatched_new)|__ubsan_handle_.*|(m|c|re|aligned_)alloc|free|posix_memalign|_Z(n[wa]|d[la]).*|v?(f|s|sn)?printf|f?put(s|c|char)|w?mem\\w+|bcmp|str\\w+|ato\\w+"
                     + "|\\w*rand\\w*|(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[lt]gamma|fmod|remainder|frexp|ldexp|modf|l?l?(round|rint))[fl]?"
                     + "|(is|to)(upper|lower|alpha|alnum|digit|space)|__errno_location|__(mul|div)[sdx]c3|abort|__assert_fail|__cxa_(allocate_exception|free_exception|throw|rethrow|begin_catch|end_catch)"
-                    + "|__dynamic_cast|_ZSt9terminatev|_ZSt\\d+__throw_.*|_ZNK?St3__1(12basic_string|12__next_prime|6__sort|9to_string).*|_ZNSt(11logic|13runtime)_error.*");
+                    + "|__dynamic_cast|_ZSt9terminatev|_ZSt\\d+__throw_.*|_ZNK?St3__1(12basic_string|12__next_prime|6__sort|9to_string).*|_ZNSt(11logic|13runtime)_error.*"
++ "|_ZNK?St(7__cxx1112basic_string|8__detail(15_List_node_base|20_Prime_rehash_policy)).*|_ZSt(\\d+_Rb_tree_|11_Hash_bytes).*");
 
     private static final Pattern RUNTIME = Pattern.compile(
-            "llvm\\..*|(__accrun|__kmpc)_.*|free|_Z(n[wa]|d[la]).*|pthread_([gs]etspecific|exit)|__gxx_personality_v0");
+            "llvm\\..*|(__accrun|__kmpc|__ubsan|__asan|__sanitizer|__cyg_profile)_.*|_ZSt18_Rb_tree_(in|de)crement.*|free|_Z(n[wa]|d[la]).*|pthread_([gs]etspecific|exit)|__gxx_personality_v0");
 
     /** The compiler's and the C library's own names, which those of Fortran's modules only resemble. */
     private static final Pattern RESERVED = Pattern.compile("__(?!\\w+_MOD_).*");
@@ -67,7 +70,7 @@ final class LibraryCalls {
     /** With this conversion, {@code printf} writes through an argument. */
     private static final Pattern COUNTING = Pattern.compile("%[hljzt]*n");
 
-    private static final Pattern OF_CXX_LIBRARY = Pattern.compile("@_Z(T|N?St).*");
+    private static final Pattern OF_CXX_LIBRARY = Pattern.compile("@_Z(T|N?S[tsiod]).*");
 
     private final LlvmModule unoptimised;
     private final Map<String, Boolean> leaking = new HashMap<>();
@@ -75,41 +78,34 @@ final class LibraryCalls {
     /** Native code and the program share a variable that may hold a pointer. */
     private final boolean sharesPointers;
 
-    private final boolean meetsNativeCode;
-
     /** {@code unoptimised} still has the types of the functions that it declares. */
-    LibraryCalls(LlvmModule unoptimised) {
-        this.unoptimised = unoptimised;
-        this.sharesPointers = unoptimised.globals().stream()
-                .anyMatch(global -> holdsPointer(global.type())
-                        && (SharedVariables.isShared(global, unoptimised)
-                                || (global.initializer().isEmpty()
-                                        && isForeign(Names.plain(global.name()))
-                                        && !OF_CXX_LIBRARY
-                                                .matcher(global.name())
-                                                .matches()
-                                        && !global.name().contains("mpi_"))));
-        this.meetsNativeCode = sharesPointers
-                || !unoptimised.defines("@main")
-                || unoptimised.functions().stream().anyMatch(this::joinsNativeCode);
-    }
+LibraryCalls(LlvmModule unoptimised, boolean sharesPointers) {
+    this.unoptimised = unoptimised;
+    this.sharesPointers = sharesPointers;
+}
 
-    /** Whether code without checks may come to hold any of the program's pointers, and give it pointers to functions. */
-    boolean meetsNativeCode() {
-        return meetsNativeCode;
-    }
+/** Whether a variable may hold a pointer, and belongs to another file that is not the system's. */
+static boolean isForeignPointer(LlvmGlobal global) {
+    return global.initializer().isEmpty() && isSharedPointer(global) && isForeign(Names.plain(global.name()));
+}
 
-    private boolean joinsNativeCode(LlvmFunction function) {
-        String name = Names.plain(function.name());
-        return function.isDefined() ? Boundary.isEntry(name) : name.equals("dlsym") || (isForeign(name) && leaks(name));
-    }
+/** Whether a variable may hold a pointer, and another file may set it or follow it. */
+static boolean isSharedPointer(LlvmGlobal global) {
+    return !global.isLocal() && holdsPointer(global.type()) && !global.name().startsWith("@llvm.")
+        && !OF_CXX_LIBRARY.matcher(global.name()).matches() && !global.name().contains("mpi_");
+}
 
-    static boolean isQuiet(String name) {
+/** Whether a function hands the pointers that it is given to no code of the program's. */
+static boolean keepsToItself(String name) {
+    return name.startsWith("llvm.") || (isListed(name) && !name.equals("pthread_create"));
+}
+
+static boolean isQuiet(String name) {
         return QUIET.matcher(name).matches() && !isForeign(name);
     }
 
     private static boolean isOfRuntime(String name) {
-        return RUNTIME.matcher(name).matches() || BuiltIns.isRoutine(name);
+        return RUNTIME.matcher(name).matches() || (BuiltIns.isRoutine(name) && !name.endsWith("_lock"));
     }
 
     /** Whether it comes from a library of the user's. */
@@ -142,11 +138,9 @@ final class LibraryCalls {
     List<Effect> effects(String name, Instruction call, LlvmModule module) {
         List<Value> arguments = call.arguments();
         List<Effect> effects = new ArrayList<>(sized(name.replaceFirst("^llvm\\.(mem[a-z]+)\\..*", "$1"), arguments));
-        if (name.equals("pthread_exit")) {
-            return List.of(new Effect.Waits());
-        } else if (name.startsWith("llvm.va_start") || name.startsWith("llvm.va_copy")) {
-            return List.of(new Effect.StartsList(arguments.getFirst()));
-        } else if (!effects.isEmpty() || isOfRuntime(name)) {
+        if (name.startsWith("llvm.masked.") || name.startsWith("llvm.x86.")) {
+    return ofVectors(name, call);
+} else if (!effects.isEmpty() || isOfRuntime(name)) {
             return effects;
         }
         if (arguments.stream().anyMatch(argument -> isForeignFunction(argument, module))) {
@@ -160,9 +154,7 @@ final class LibraryCalls {
                 .stream().filter(LibraryCalls::isPointer).toList();
         if (SYNCHRONISING.matcher(name).matches()) {
             pointers.forEach(pointer -> effects.add(new Effect.Escape(pointer)));
-            if (meetsNativeCode) {
-                effects.add(new Effect.Publishes());
-            }
+            effects.add(new Effect.Publishes());
         } else if (isListed(name)) {
             boolean reads = READING.matcher(name).matches() && !(name.contains("printf") && counts(pointers, module));
             effects.addAll(touching(pointers, reads ? Effect.READ : Effect.WRITE));
@@ -171,11 +163,13 @@ final class LibraryCalls {
                         arguments.get(arguments.size() - 2), arguments.getLast(), name.endsWith("scanf")));
             }
             call.parameters().stream()
-                    .filter(parameter -> name.contains("basic_string")
-                            && parameter.dereferenceable() > 0
+                    .filter(parameter -> name.contains("St3__112basic_string") && parameter.dereferenceable() > 0
                             && parameter.dereferenceable() <= 32)
                     .forEach(string -> effects.add(new Effect.TouchBehind(string.value(), string.dereferenceable())));
-        } else if (isForeign(name) || !pointers.isEmpty()) {
+        if (name.contains("_List_node_base")) {
+    pointers.forEach(node -> effects.add(new Effect.TouchBehind(node, 2 * Long.BYTES)));
+}
+} else if (isForeign(name) || !pointers.isEmpty()) {
             arguments.stream()
                     .filter(argument -> isPointer(argument)
                             || (argument instanceof Value.Local && Sweep.bits(argument.type()) == Long.SIZE))
@@ -188,7 +182,20 @@ final class LibraryCalls {
         return effects;
     }
 
-    /** Such as what {@code qsort} or {@code pthread_create} is to call. */
+    /** A vector's store may leave lanes out, so it never overwrites. */
+private static List<Effect> ofVectors(String name, Instruction call) {
+    List<Value> arguments = call.arguments();
+    if (!name.startsWith("llvm.masked.")) {
+        return touching(arguments, Effect.WRITE);
+    }
+    boolean stores = call.type().equals(LlvmType.Primitive.VOID);
+    LlvmType data = stores ? arguments.getFirst().type() : call.type();
+    Value address = arguments.get(stores ? 1 : 0);
+    int access = stores ? Effect.WRITE : Effect.READ;
+    return List.of(isPointer(address) ? new Effect.Touch(address, Sum.of(data.bytes()), access) : new Effect.TouchLanes(address, data.member(0).bytes(), access));
+}
+
+/** Such as what {@code qsort} or {@code pthread_create} is to call. */
     private static boolean isForeignFunction(Value value, LlvmModule module) {
         return value instanceof Value.Global(String name)
                 && module.function(name).isPresent()
@@ -247,7 +254,7 @@ final class LibraryCalls {
     }
 
     /** Whether a function's prototype lets it reach memory other than what its arguments point into. */
-    private boolean leaks(String name) {
+    boolean leaks(String name) {
         return leaking.computeIfAbsent(name, _ -> {
             if (name.startsWith("MPI_") || name.startsWith("PMPI_")) {
                 return false; // its buffers are void *, and hold numbers

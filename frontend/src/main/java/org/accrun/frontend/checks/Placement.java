@@ -50,7 +50,7 @@ final class Placement {
             segments[node] = new int[lines.size()];
             int start = (int) lines.stream()
                     .takeWhile(line ->
-                            line.text().contains(" = phi ") || line.text().contains(" = landingpad "))
+                            line.text().contains(" = phi ") || line.text().contains(" = landingpad ") || Body.isFixedAlloca(line.text()))
                     .count();
             for (int index = 0; index < lines.size(); index++) {
                 segments[node][index] = start;
@@ -184,7 +184,7 @@ final class Placement {
     /** The earliest point at which a check may learn whether there are any marks. */
     Point switchFor(Point check) {
         if (quiet) {
-            return new Point(0, 0);
+            return new Point(0, body.fixedAllocas());
         }
         Point point = check;
         while (canLeave(body.loopOf(point.node()))) {

@@ -1,5 +1,11 @@
 package org.accrun.frontend.driver;
 
+import org.accrun.frontend.object.DeviceSide;
+import org.accrun.frontend.object.HostSide;
+import org.accrun.frontend.Lifting;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,13 +22,11 @@ import org.accrun.frontend.ProgramLinker;
 import org.accrun.frontend.SourceCompiler;
 import org.accrun.frontend.Support;
 import org.accrun.frontend.Workspace;
-import org.accrun.frontend.elf.StandIns;
 import org.accrun.frontend.elf.Unit;
 
 /** The way of one input from its source to an object. */
 final class Compilation {
-    /** Arrays above 2 GB need the medium model. */
-    static final List<String> NATIVE = List.of("-c", "-fPIC", "-mcmodel=medium", "-w");
+    
 
     /**
      * CMake tells a compiler by the macros that this source of its own sees. Its FindOpenACC has no flag for clang and then
@@ -46,21 +50,27 @@ final class Compilation {
         this.input = input;
         source = input.isStandardInput() ? Files.write(workspace.newFile("c"), System.in.readAllBytes()) : input.file();
         List<String> flags = new ArrayList<>(request.compilerFlags);
-        if (String.valueOf(source.getFileName()).matches(CMAKE_PROBE)) {
+flags.addAll(request.code.shaping(request.offloading.fastMath));
+if (String.valueOf(source.getFileName()).matches(CMAKE_PROBE)) {
             flags.addAll(AS_GCC);
         }
-        compiler = new SourceCompiler(
-                workspace, support, new CompileOptions(flags, request.libraries(), List.of(), false));
-        if (!request.offloading.openAcc) {
-            compiler.ignore("acc", "_OPENACC");
-        }
-        if (!request.offloading.openMp) {
-            compiler.ignore("omp", "_OPENMP");
-        }
-        if (request.dependencies.wanted && !request.dependencies.systemHeaders) {
-            compiler.omitSystemHeaders();
-        }
+        compiler = compiler(flags);
+    compiler.targetNativeHost(request.offloading.openMp);
+}
+
+private SourceCompiler compiler(List<String> flags) {
+    SourceCompiler made = new SourceCompiler(workspace, support, new CompileOptions(flags, request.libraries(), List.of(), false));
+    if (!request.offloading.openAcc) {
+        made.ignore("acc", "_OPENACC");
     }
+    if (!request.offloading.openMp) {
+        made.ignore("omp", "_OPENMP");
+    }
+    if (request.dependencies.wanted && !request.dependencies.systemHeaders) {
+        made.omitSystemHeaders();
+    }
+    return made;
+}
 
     String preprocessed() throws IOException {
         return compiler.preprocess(source, kind(), request.listingFlags);
@@ -78,38 +88,49 @@ final class Compilation {
             preprocessed();
             return workspace.write("gch", "");
         }
-        Path bitcode = input.language() == Input.Language.BITCODE ? source : compiler.compile(source, kind());
-        Unit unit = unit(bitcode);
-        String ir = Workspace.read(workspace.make("ll", "llvm-dis", List.of(), bitcode));
-        return workspace.make("o", "clang", NATIVE, workspace.write("ll", StandIns.of(ir, unit)));
-    }
-
-    private Unit unit(Path bitcode) throws IOException {
-        boolean cxx = input.isCxx();
         if (input.language() == Input.Language.BITCODE) {
-            ProgramFile file = ProgramFile.read(bitcode);
-            if (!file.isPlain()) {
-                throw Failure.program(
-                        new Position(bitcode.toString(), 0, 0),
-                        "is a whole program, and cannot be linked again; give its sources instead");
-            }
-            cxx = file.needsCxxLibrary();
+        if (!ProgramFile.read(source).isPlain()) {
+            throw Failure.program(new Position(source.toString(), 0, 0), "is a whole program, and cannot be linked again; give its sources instead");
         }
-        // The link may run in another directory, or after the sources have changed.
-        Map<String, String> sources = new TreeMap<>();
-        for (String file : filesRead()) {
-            ProgramLinker.sourceText(file)
-                    .ifPresent(text -> sources.put(Path.of(file).normalize().toString(), text));
-        }
-        Offloading offloading = request.offloading;
-        return new Unit(Files.readAllBytes(bitcode))
-                .with(Unit.Fact.CXX, cxx)
-                .with(Unit.Fact.TARGET, offloading.target())
+        return object(workspace.make("ll", "opt", List.of("-S", "-passes=function(instnamer)"), source), null, request.bitcode ? source : null);
+    }
+    List<String> instruments = request.code.instruments();
+    Path rewritten = compiler.rewritten(source, kind(), instruments);
+    // These come after the compiler's own, which they may undo.
+    List<String> flags = new ArrayList<>(request.code.shaping(request.offloading.fastMath));
+    flags.add("-S");
+    Path plain = compiler.generate(rewritten, kind(), flags);
+    flags.addAll(instruments);
+    flags.add("-w");
+    return object(
+        plain,
+        instruments.isEmpty() ? null : Workspace.read(compiler.generate(rewritten, kind(), flags)),
+        request.bitcode ? compiler(request.compilerFlags).compile(source, kind()) : null);
+}
+
+/** {@code portable} is the bitcode for Sulong. */
+private Path object(Path ir, @Nullable String instrumented, @Nullable Path portable) throws IOException {
+    // The link may run in another directory, or after the sources have changed.
+    Map<String, String> sources = new TreeMap<>();
+    for (String file : filesRead()) {
+        Lifting.sourceText(file).ifPresent(text -> sources.put(Path.of(file).normalize().toString(), text));
+    }
+    Offloading offloading = request.offloading;
+    List<Unit> others = portable == null ? List.of() : List.of(new Unit(Files.readAllBytes(portable))
+        .with(Unit.Fact.PORTABLE, true)
+        .with(Unit.Fact.CXX, input.isCxx() || ProgramFile.read(portable).needsCxxLibrary()));
+    return new HostSide(workspace, request.code.options(offloading.fastMath)).compile(
+        new DeviceSide(Workspace.read(ir)),
+        instrumented,
+        unit -> Stream.concat(
+            Stream.of(unit.with(Unit.Fact.TARGET, offloading.target())
                 .with(Unit.Fact.FAST_MATH, offloading.fastMath)
                 .with(Unit.Fact.MANAGED, offloading.managed)
                 .with(Unit.Fact.EXPLAIN, offloading.explain)
-                .withSources(sources);
-    }
+                .with(Unit.Fact.OPENMP, offloading.openMp)
+                .withSources(sources)),
+            others.stream()).toList());
+}
 
     /** The source and its headers. accrun's own are left out: they lie in a cache, and Make stops at a file that is gone. */
     List<String> filesRead() throws IOException {

@@ -1,5 +1,7 @@
 package org.accrun.frontend.driver;
 
+import java.util.Optional;
+
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -78,7 +80,13 @@ public final class Driver {
         if (links) {
             arguments.removeIf(String::isEmpty);
             Path output = Objects.requireNonNullElse(request.output, Path.of("a.out"));
-            deliver(new Link(workspace, support, request, arguments, output).run(home, explain), output);
+            Link link = new Link(workspace, support, request, arguments, output);
+Path linked = link.run(home, explain);
+Optional<Path> bitcode = link.bitcode();
+if (bitcode.isEmpty() || !output.toString().endsWith(".bc")) {
+    deliver(linked, output);
+}
+bitcode.ifPresent(file -> deliver(file, Path.of(output.toString().replaceFirst("(\\.bc)?$", ".bc"))));
         }
     }
 
@@ -87,7 +95,7 @@ public final class Driver {
         boolean cxx = request.inputs.stream().anyMatch(Input::isCxx);
         System.err.print(workspace.run(
                 "clang",
-                List.of("-v", "-fsyntax-only", "-stdlib=libc++", "-Qunused-arguments", cxx ? "-xc++" : "-xc", "-")));
+                List.of("-v", "-fsyntax-only",  "-Qunused-arguments", cxx ? "-xc++" : "-xc", "-")));
     }
 
     private void checkFiles() throws IOException {

@@ -9,8 +9,14 @@ import java.util.regex.Pattern;
 final class FlagRules {
     enum Treatment {
         COMPILER,
-        LINKER,
-        BOTH,
+LINKER,
+BOTH,
+
+/** It shapes the machine code, and leaves regions as they are. */
+CODE,
+
+/** It adds to host code what no device could run, and may need a library. */
+INSTRUMENT,
         /** It changes nothing that a correct program can see. */
         DROPPED,
         WARNING,
@@ -62,21 +68,22 @@ final class FlagRules {
             error("-r", "objects cannot be linked in part; put them in an archive with ar"),
             error("-m32|-mx32|-m16|-mlong-double-(64|128)", "the target is x86-64 Linux, with its usual types"),
             error("-stdpar.*|-fsycl.*|-fcilkplus|-fcuda.*", "accrun offloads only OpenACC regions"),
-            warning("-fsanitize=.*|-Mbounds", "there are no sanitizers; run the program with `accrun --check`"),
-            warning(
-                    "-pg?|--coverage|-fprofile-(arcs|generate.*|instr-generate.*)|-ftest-coverage|-finstrument-functions"
-                            + "|-Mprof.*|-Minstrument.*",
-                    "code is not instrumented; run the program with `accrun --profile`"),
-            warning("-stdlib=libstdc\\+\\+", "C++ always uses libc++"),
-            warning(
-                    "-frounding-math|-fsignaling-nans|-Ktrap=(?!none).*",
-                    "arithmetic rounds to nearest and does not trap"),
-            warning("-ftrapv", "overflow does not trap"),
+            warning("-Mbounds", "use -fsanitize=address, or run the program with `accrun --check`"),
+warning("-Mprof.*|-Minstrument.*", "run the program with `accrun --profile`"),
+warning("-fsignaling-nans|-Ktrap=(?!none).*", "arithmetic does not trap"),
             warning("-fsingle-precision-constant|-Mfcon|-Msingle", "constants without a suffix stay double"),
             warning("-Mflushz|-Mdaz|-mdaz-ftz", "denormal numbers are kept"),
             warning("-fopenmp-targets=.*|--offload-arch=.*|-mp=.*gpu.*", "OpenMP runs on the host's cores"),
             warning("-Xclang.*|-mllvm.*", "clang's internal options are accrun's to choose"),
-            rule(Treatment.BOTH, "-pthread|--sysroot.*|--gcc-toolchain=.*"),
+            rule(Treatment.BOTH, "-pthread|--sysroot.*|--gcc-toolchain=.*|-stdlib=lib(std)?c\\+\\+"),
+rule(Treatment.INSTRUMENT,
+    "-f(no-)?sanitize.*|-(static|shared)-libsan|-pg|--coverage|-fprofile-(arcs|generate.*|instr-generate.*)|-ftest-coverage|-fcoverage-mapping"
+        + "|-finstrument-functions|-ftrapv|-frounding-math|-fmath-errno|-ffp-contract=(on|fast)"),
+rule(Treatment.CODE,
+    "-m(arch=.*|tune=.*|cmodel=.*|prefer-vector-width=.*|(no-)?(sse[234]?(\\.[12])?|ssse3|avx(2|512(f|cd|vl|bw|dq))?|fma|bmi2?|f16c|popcnt|aes|red-zone|omit-leaf-frame-pointer))"
+        + "|-f(no-)?(pic|PIC|pie|PIE|plt|inline|omit-frame-pointer|optimize-sibling-calls|stack-clash-protection|(function|data)-sections"
+        + "|(asynchronous-)?unwind-tables|signed-zeros|finite-math-only|unsafe-math-optimizations|associative-math|reciprocal-math|cx-limited-range)"
+        + "|-fstack-protector(-strong|-all)?|-fcf-protection.*|-gdwarf-[45]"),
             rule(
                     Treatment.COMPILER,
                     "-[IDU].+|-std=.*|-ansi|-w|-trigraphs|-nostdinc(\\+\\+)?|-i(nclude|macros|system|quote|dirafter|sysroot).+"
@@ -90,17 +97,15 @@ final class FlagRules {
                     "-[lLTuz].+|-Wl,.*|-Xlinker.+|-rpath.+|-s|-rdynamic|-(no-)?pie|-(static|shared)-lib(gcc|stdc\\+\\+)"),
             rule(
                     Treatment.DROPPED,
-                    "-O.*|-fast(sse)?|-g.*|-W.*|-pedantic(-errors)?|-pipe|-R(no-)?pass.*|--param.*|-Xassembler.*|-B.+|-Qunused-arguments"
-                            + "|-m(64|arch=.*|tune=.*|cpu=.*|cmodel=.*|fpmath=sse|prefer-vector-width=.*|(no-)?(sse|ssse|avx|fma|bmi|f16c|mmx|popcnt|aes|red-zone|omit-leaf).*)"
-                            + "|-stdlib=libc\\+\\+|--?target=?x86_64.*linux.*"
-                            + "|-f(no-)?(pic|PIC|pie|PIE|plt|lto.*|fat-lto-objects|use-ld=.*|use-linker-plugin|permissive|inline.*|unroll.*"
+                    "-W.*|-pedantic(-errors)?|-pipe|-R(no-)?pass.*|--param.*|-Xassembler.*|-B.+|-Qunused-arguments"
+                            + "|-m(64|cpu=.*|fpmath=sse|(no-)?(avx|mmx).*)"
+                            + "|--?target=?x86_64.*linux.*"
+                            + "|-f(no-)?(lto.*|fat-lto-objects|use-ld=.*|use-linker-plugin|permissive|inline.*|unroll.*"
                             + "|tree-.*|loop-.*|ipa-.*|align-.*|graphite.*|peel-loops|prefetch-loop-arrays|(slp-)?vectorize|vect-cost-model.*"
-                            + "|expensive-optimizations|omit-frame-pointer|optimize-sibling-calls|stack-(protector.*|clash-protection)|cf-protection.*"
-                            + "|(function|data)-sections|(asynchronous-)?unwind-tables|semantic-interposition|math-errno|trapping-math|signed-zeros"
-                            + "|finite-math-only|(unsafe-math-optimizations|associative-math|reciprocal-math)|cx-limited-range|fp-contract=.*"
+                            + "|expensive-optimizations|stack-protector|semantic-interposition|math-errno|trapping-math|fp-contract=.*"
                             + "|fast-math|excess-precision=.*|diagnostics-.*|color-diagnostics|message-length=.*|max-errors=.*|error-limit=.*"
                             + "|opt-info.*|dump-.*|verbose-asm|(debug|file)-prefix-map=.*|random-seed=.*|keep-inline-.*|profile-(use.*|correction)"
-                            + "|openmp-simd|openacc-(dim|kernels)=.*|offload-options=.*|input-charset=(?i:utf-?8)|sanitize-.*|pch-.*)"
+                            + "|openmp-simd|openacc-(dim|kernels)=.*|offload-options=.*|input-charset=(?i:utf-?8)|pch-.*)"
                             + "|-tp.*|-K(no)?ieee|-Ktrap=none|-K?(pic|PIC)|-(no)?traceback|-nomp|-restrict|-alias=.*|--?diag.suppress.*"
                             + "|-static-nvidia|-Bdynamic|-(no)?switcherror|-silent|--display_error_number"
                             + "|-M(no)?(vect|unroll|(auto)?inline|ipa|safeptr|large_arrays|cache_align|fma|fpapprox|lre|pre|smart|smartalloc"

@@ -1,42 +1,52 @@
 package org.accrun.frontend.driver;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
+
 import java.util.ArrayList;
-import java.util.HexFormat;
-import java.util.List;
 import java.util.function.Consumer;
+import org.accrun.frontend.elf.Descriptor;
 import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.elf.ElfFile;
+import org.accrun.compiler.diagnostic.Failure;
+import java.nio.file.Files;
+import org.accrun.frontend.Fingerprint;
+import java.util.HashMap;
 import org.accrun.frontend.Libraries;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.accrun.frontend.elf.Payload;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.Probes;
 import org.accrun.frontend.ProgramFile;
 import org.accrun.frontend.ProgramLinker;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.accrun.frontend.Support;
-import org.accrun.frontend.Words;
-import org.accrun.frontend.Workspace;
-import org.accrun.frontend.elf.Boundary;
-import org.accrun.frontend.elf.Descriptor;
-import org.accrun.frontend.elf.ElfFile;
-import org.accrun.frontend.elf.Payload;
+import org.accrun.frontend.elf.Trait;
 import org.accrun.frontend.elf.Unit;
+import org.accrun.frontend.Workspace;
 
 /**
- * Makes a program or a shared library. The system's linker runs twice. The first run collects the units of the objects that
- * it chooses, and the second adds the program that has been made of those.
+ * Makes a program or a shared library. The system's linker runs twice. The first run collects the units of the objects that it
+ * chooses, and the second adds the device code that has been lifted from those.
  */
 final class Link {
-    private static final String DROP_UNITS =
-            "SECTIONS { /DISCARD/ : { *(" + Unit.SECTION + ") } } INSERT AFTER .text;\n";
-    private static final String C_LIBRARY = "(lib(c|m|mvec|dl|rt|pthread|gcc_s)|ld-linux.*)\\.so\\.\\d+";
+    private static final String DROP_UNITS = "SECTIONS { /DISCARD/ : { *(" + Unit.SECTION + ") } } INSERT AFTER .text;\n";
+    private static final String OF_SYSTEM = "(lib(c|m|mvec|dl|rt|pthread|gcc_s|atomic|stdc\\+\\+|c\\+\\+(abi)?|unwind|g?omp|resolv)|ld-linux.*)\\.so\\.\\d+";
 
     private final Workspace workspace;
     private final Support support;
     private final Request request;
     private final Path output;
     private final NativeLinker linker;
+    private final List<Payload.Member> members = new ArrayList<>();
+
+    /** The libraries of other compilers that the file needs. */
+    private final List<Path> libraries = new ArrayList<>();
+
+    private List<String> nativeObjects = List.of();
 
     Link(Workspace workspace, Support support, Request request, List<String> arguments, Path output) {
         this.workspace = workspace;
@@ -48,106 +58,146 @@ final class Link {
 
     /** Gives the finished file, which is still in the workspace. */
     Path run(String home, Consumer<ProgramFile> explain) throws IOException {
+        Path start = support.object("start");
         Path trial = workspace.newFile("out");
-        LinkMap map = linker.trial(support.startObject(), trial);
+        LinkMap map = linker.trial(start, trial);
         ElfFile file = new ElfFile(trial);
-        List<Unit> units = Unit.read(file.section(Unit.SECTION), output.toString());
-        if (units.isEmpty()) {
-            return linker.link(map, List.of(), _ -> Position.UNKNOWN);
+        List<Unit> all = Unit.read(file.section(Unit.SECTION), output.toString());
+        List<Unit> units = all.stream().filter(unit -> !unit.has(Unit.Fact.PORTABLE)).toList();
+        Surface surface = new Surface(map, file, units, request.shared);
+        Set<Trait> traits = surface.traits(start, file.needed());
+        nativeObjects = map.nativeObjects();
+
+        members.add(new Payload.Member(head(file, units, surface, map), all));
+        findLibraries(file, map);
+        Unit head = new DeviceLink(workspace, support).link(members);
+        Path payload = Files.write(workspace.newFile("payload"), payload(head).bytes());
+        boolean sanitized = !request.shared && request.code.instruments().stream().anyMatch(flag -> flag.matches("-fsanitize=.*(address|leak).*"))
+            && !surface.defines("__lsan_default_suppressions") && !surface.defines("__lsan_default_options");
+        Descriptor descriptor = new Descriptor(traits, home, payload, surface.sharedVariables(), surface.hidden(), sanitized);
+
+        List<String> last = new ArrayList<>(List.of(
+            start.toString(),
+            workspace.make("o", "clang", List.of("-c", "-fPIC", "-w"), workspace.write("ll", descriptor.text())).toString(),
+            "-T",
+            workspace.write("ld", DROP_UNITS).toString()));
+        if (request.shared) {
+            // The runtime keeps the addresses of a library's variables.
+            last.add("-Wl,-z,nodelete");
+        } else if (traits.contains(Trait.DIRECTIVES) || head.has(Unit.Fact.REGIONS)) {
+            last.add(support.object("program").toString());
         }
-        String name = name(file);
-        OwnLibraries libraries = OwnLibraries.of(file, map);
-        Boundary boundary = new Boundary(
-                merged(units),
-                new Boundary.Resolution(
-                        name,
-                        request.shared,
-                        file.exports(),
-                        libraries.exports(),
-                        map::isUsedNatively,
-                        map::isDefinedNatively));
-        Unit own = module(boundary, units).with(Unit.Fact.NAME, name).with(Unit.Fact.LIBRARIES, needed(file, map));
-        if (own.has(Unit.Fact.MANAGED)) {
-            Libraries.warnOfManagedMemory(file.needed(), workspace.warnings());
-        }
-        List<Unit> modules = new ArrayList<>(libraries.modules());
-        modules.addFirst(own.withSources(Unit.sourcesOf(units)));
-        byte[] bytes = new ProgramLinker(workspace, support, Probes.NONE).link(modules);
-        ProgramFile program = ProgramFile.read(Files.write(workspace.newFile("bc"), bytes));
-        // Of the sources, the file keeps only those with device code.
-        modules.set(0, own.withSources(program.sources()));
-        String descriptor = Descriptor.of(new Payload(modules, new Unit(bytes)), boundary, home);
-        Path linked = linker.link(map, completion(descriptor), boundary::firstUse);
-        if (program.hasRegions()
-                && (request.offloading.explain || units.stream().anyMatch(unit -> unit.has(Unit.Fact.EXPLAIN)))) {
-            explain.accept(program);
+        Path linked = linker.link(map, openMp(map, units), last);
+        if (head.has(Unit.Fact.REGIONS) && (request.offloading.explain || any(units, Unit.Fact.EXPLAIN))) {
+            explain.accept(ProgramFile.of(output, head.code()));
         }
         return linked;
     }
 
-    /** A library is known by the name that others need it under. */
-    private String name(ElfFile file) throws IOException {
-        byte[] soname = file.soname(String.valueOf(output.getFileName())).getBytes(StandardCharsets.UTF_8);
-        return request.shared ? Unit.LIBRARY + HexFormat.of().formatHex(soname) : Unit.PROGRAM;
-    }
-
-    private String merged(List<Unit> units) throws IOException {
-        List<String> files = new ArrayList<>();
-        for (Unit unit : units) {
-            files.add(Files.write(workspace.newFile("bc"), unit.bitcode()).toString());
+    /** The {@code program.bc} that {@code --bitcode} asks for, after {@link #run}. */
+    Optional<Path> bitcode() throws IOException {
+        List<Unit> units = members.stream().flatMap(member -> member.units().stream()).toList();
+        List<Unit> portable = units.stream().filter(unit -> unit.has(Unit.Fact.PORTABLE)).toList();
+        if (request.shared || (portable.isEmpty() && !request.bitcode) || (!request.bitcode && 2 * portable.size() < units.size())) {
+            return Optional.empty();
         }
-        String list = "@" + Files.writeString(workspace.newFile("rsp"), Words.join(files));
-        return Workspace.read(workspace.make("ll", "llvm-link", List.of("-S", "--suppress-warnings", list)));
+        if (2 * portable.size() < units.size() || !nativeObjects.isEmpty()) {
+            String cause = nativeObjects.isEmpty() ? "an object or a library was compiled without --bitcode" : nativeObjects.getFirst() + " is from another compiler";
+            if (output.toString().endsWith(".bc")) {
+                throw Failure.program(new Position(output.toString(), 0, 0), "cannot be written, because " + cause);
+            }
+            workspace.warnings().accept(Diagnostic.warning(new Position(output + ".bc", 0, 0), "is not written, because " + cause));
+            return Optional.empty();
+        }
+        List<Path> objects = new ArrayList<>();
+        for (Unit unit : portable) {
+            objects.add(Files.write(workspace.newFile("bc"), unit.code()));
+        }
+        byte[] program = new ProgramLinker(workspace, support, Probes.NONE, Unit.sourcesOf(units))
+            .link(objects, any(portable, Unit.Fact.CXX), libraries.stream().map(Path::toString).toList(), false, members.getFirst().head().has(Unit.Fact.MANAGED));
+        return Optional.of(Files.write(workspace.newFile("bc"), program));
     }
 
-    private Unit module(Boundary boundary, List<Unit> units) throws IOException {
-        Path bitcode = workspace.make("bc", "llvm-as", List.of(), workspace.write("ll", boundary.text()));
-        return new Unit(Files.readAllBytes(bitcode))
-                .with(Unit.Fact.CXX, units.stream().anyMatch(unit -> unit.has(Unit.Fact.CXX)))
-                .with(Unit.Fact.FAST_MATH, units.stream().allMatch(unit -> unit.has(Unit.Fact.FAST_MATH)))
-                .with(
-                        Unit.Fact.MANAGED,
-                        request.offloading.managed || units.stream().anyMatch(unit -> unit.has(Unit.Fact.MANAGED)))
-                .with(Unit.Fact.TARGET, target(units));
+    private static boolean any(List<Unit> units, Unit.Fact fact) {
+        return units.stream().anyMatch(unit -> unit.has(fact));
+    }
+
+    private Unit head(ElfFile file, List<Unit> units, Surface surface, LinkMap map) throws IOException {
+        Fingerprint fingerprint = new Fingerprint();
+        units.forEach(unit -> fingerprint.add(unit.get(Unit.Fact.FINGERPRINT)));
+        boolean managed = request.offloading.managed || any(units, Unit.Fact.MANAGED);
+        if (managed) {
+            Libraries.warnOfManagedMemory(file.needed(), workspace.warnings());
+        }
+        return new Unit(new byte[0])
+            .with(Unit.Fact.NAME, request.shared ? file.soname(String.valueOf(output.getFileName())) : Payload.PROGRAM)
+            .with(Unit.Fact.FINGERPRINT, fingerprint.name())
+            .with(Unit.Fact.FAST_MATH, !units.isEmpty() && units.stream().allMatch(unit -> unit.has(Unit.Fact.FAST_MATH)))
+            .with(Unit.Fact.REPORTS_ACCESSES, units.stream().allMatch(unit -> unit.has(Unit.Fact.REPORTS_ACCESSES)))
+            .with(Unit.Fact.CALLS_BACK, map.isUsedBeside("acc_prof_register", support.object("start")))
+            .with(Unit.Fact.MANAGED, managed)
+            .with(Unit.Fact.TARGET, target(units))
+            .with(Unit.Fact.EXPORTS, request.shared ? surface.exports() : List.of())
+            .with(Unit.Fact.REPLACED, surface.replaced())
+            .with(Unit.Fact.LIBRARIES, Stream.concat(file.needed().stream().filter(library -> !library.matches(OF_SYSTEM)), nativeObjects.stream().limit(1)).toList());
     }
 
     /** The link's own flag wins. */
     private String target(List<Unit> units) {
-        List<String> named = units.stream()
-                .map(unit -> unit.get(Unit.Fact.TARGET))
-                .filter(target -> !target.isEmpty())
-                .distinct()
-                .toList();
+        List<String> named = units.stream().map(unit -> unit.get(Unit.Fact.TARGET)).filter(target -> !target.isEmpty()).distinct().toList();
         if (!request.offloading.target().isEmpty() || named.isEmpty()) {
             return request.offloading.target();
         }
         if (named.size() > 1) {
-            workspace
-                    .warnings()
-                    .accept(Diagnostic.warning(
-                            Position.UNKNOWN,
-                            "the objects were compiled for " + String.join(" and ", named)
-                                    + ", and a program starts on one device; it takes the best that is there"));
+            workspace.warnings().accept(Diagnostic.warning(Position.UNKNOWN,
+                "the objects were compiled for " + String.join(" and ", named) + ", and a program starts on one device; it takes the best that is there"));
         }
         return named.size() == 1 ? named.getFirst() : "";
     }
 
-    /** A program that has only libc around it has no clock but libc's, and so may run ahead of its regions. */
-    private String needed(ElfFile file, LinkMap map) throws IOException {
-        boolean alone = !request.shared
-                && map.nativeSymbols().isEmpty()
-                && file.needed().stream().allMatch(library -> library.matches(C_LIBRARY));
-        return alone ? "" : String.join("\n", file.needed());
+    /** Those from accrun become members, with their own libraries. */
+    private void findLibraries(ElfFile linked, LinkMap map) throws IOException {
+        List<String> needed = linked.needed();
+        for (Path path : map.sharedLibraries().stream().filter(ElfFile::isElf).distinct().toList()) {
+            ElfFile library = new ElfFile(path);
+            String name = library.soname(String.valueOf(path.getFileName()));
+            if (name.matches(OF_SYSTEM) || !(needed.contains(name) || needed.contains(path.toString()))) {
+                continue;
+            }
+            if (library.section(Payload.SECTION).hasRemaining()) {
+                Payload.read(path).members().stream()
+                    .filter(member -> members.stream().noneMatch(known -> known.name().equals(member.name())))
+                    .forEach(members::add);
+            } else {
+                libraries.add(path.resolveSibling(name).toAbsolutePath().normalize());
+            }
+        }
     }
 
-    /** What the second link adds. The JVM cannot be unloaded, so neither can a library that has started it. */
-    private List<String> completion(String descriptor) throws IOException {
-        Path object = workspace.make("o", "clang", Compilation.NATIVE, workspace.write("ll", descriptor));
-        return List.of(
-                support.startObject().toString(),
-                object.toString(),
-                "-T",
-                workspace.write("ld", DROP_UNITS).toString(),
-                "-Wl,-z,nodelete");
+    /** Units are kept only where a later link may need them, and of their sources only those with device code. */
+    private Payload payload(Unit head) {
+        Map<String, String> sources = new HashMap<>();
+        ProgramFile.of(output, head.code()).sources().forEach((file, text) -> sources.put(Path.of(file).normalize().toString(), text));
+        List<Unit> own = new ArrayList<>();
+        for (Unit unit : request.shared || members.size() > 1 ? members.getFirst().units() : List.<Unit>of()) {
+            own.add(unit.withSources(own.isEmpty() ? sources : Map.of()));
+        }
+        List<Payload.Member> kept = new ArrayList<>(List.of(new Payload.Member(head, own)));
+        members.stream().skip(1)
+            .forEach(member -> kept.add(new Payload.Member(member.head().withCode(new byte[0]), request.shared ? member.units() : List.of())));
+        return new Payload(kept);
+    }
+
+    /** The library comes first, so that all of the program finds the same one. */
+    private List<String> openMp(LinkMap map, List<Unit> units) throws IOException {
+        List<String> symbols = map.symbols().stream().filter(symbol -> symbol.matches("(omp|kmp|__kmpc|GOMP)_.*")).toList();
+        if (symbols.isEmpty()) {
+            return List.of();
+        } else if (any(units, Unit.Fact.OPENMP) || symbols.stream().anyMatch(symbol -> symbol.matches("__kmpc_(?!flush).*"))) {
+            return List.of("-Wl,--push-state,--no-as-needed", workspace.library("omp"), "-Wl,--pop-state");
+        }
+        return symbols.stream().anyMatch(map::isUsedNatively)
+            ? List.of("-Wl,--push-state,--no-as-needed", "-lgomp", "-Wl,--pop-state")
+            : List.of(support.object("serial").toString());
     }
 }

@@ -1,5 +1,7 @@
 package org.accrun.frontend.driver;
 
+import org.accrun.frontend.object.HostSide;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,14 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.accrun.frontend.elf.StandIns;
 
 /** What GNU ld's map and table of cross references say of a link. */
 final class LinkMap {
     private static final Pattern SHARED = Pattern.compile("\\.so(\\.[\\d.]+)?$");
 
-    /** What the toolchain adds to every link. */
-    private static final Pattern SYSTEM = Pattern.compile("/(S?crt\\w+\\.o|lib(gcc|c_nonshared)\\.a\\(.*\\))$");
+    /** What the toolchain adds to a link. */
+private static final Pattern SYSTEM = Pattern.compile("/([Sg]?crt\\w+\\.o|lib(gcc|c_nonshared|clang_rt\\.[^/]*)\\.a\\(.*\\))$");
 
     private final List<Path> sharedLibraries = new ArrayList<>();
 
@@ -38,7 +39,7 @@ final class LinkMap {
             }
             naming.add(line.substring(blank + 1).strip());
         }
-        ours = new HashSet<>(files.getOrDefault(StandIns.MARK, List.of()));
+        ours = new HashSet<>(files.getOrDefault(HostSide.MARK, List.of()));
     }
 
     /** Those that the linker read, whether or not the output needs them. */
@@ -54,10 +55,22 @@ final class LinkMap {
         return files.containsKey(symbol) && isNativeObject(files.get(symbol).getFirst());
     }
 
-    /** The symbols that native objects define or use. */
-    List<String> nativeSymbols() {
-        return files.keySet().stream().filter(this::isUsedNatively).toList();
-    }
+    /** Whether a file other than {@code definer} names the symbol. */
+boolean isUsedBeside(String symbol, Path definer) {
+    return files.getOrDefault(symbol, List.of()).stream().anyMatch(file -> !file.equals(definer.toString()));
+}
+
+/** Those that the objects define or use. */
+List<String> symbols() {
+    return files.keySet().stream()
+        .filter(symbol -> files.get(symbol).stream().anyMatch(file -> ours.contains(file) || isNativeObject(file)))
+        .toList();
+}
+
+/** The objects of other compilers. */
+List<String> nativeObjects() {
+    return files.values().stream().flatMap(List::stream).distinct().filter(this::isNativeObject).sorted().toList();
+}
 
     private boolean isNativeObject(String file) {
         return !ours.contains(file)

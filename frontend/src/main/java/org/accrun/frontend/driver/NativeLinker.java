@@ -22,17 +22,16 @@ import org.accrun.frontend.host.MissingSymbols;
 
 /** Runs the system's linker on the user's arguments. */
 final class NativeLinker {
-    /** The runtime libraries of other compilers. accrun stands in for them, so only native objects can need one. */
-    private static final Set<String> RUNTIMES = Set.of(
-            "-lstdc++", "-lc++", "-lc++abi", "-lgomp", "-lomp", "-liomp5", "-lacchost", "-laccdevice", "-lnvomp");
+    /** The runtime libraries of compilers. The link chooses its own, by the symbols that are used. */
+private static final Set<String> RUNTIMES = Set.of("-lgomp", "-lomp", "-liomp5", "-lacchost", "-laccdevice", "-lnvomp");
 
-    private static final Map<String, String> RUNTIME_BY_SYMBOL = Map.of(
-            "-lstdc++", "(?!.*St3__1)(_Z|__gxx_).*",
-            "-lc++", "_Z.*St3__1.*",
-            "-lgomp", "(GOMP|GOACC|omp)_.*",
-            "-lomp", "__kmpc_.*");
+private static final Map<String, String> RUNTIME_BY_SYMBOL = Map.of(
+    "-lstdc++", "(?!.*St3__1)(_Z|__gxx_|__cxa_(guard|throw|begin)).*",
+    "-lc++", "_Z.*St3__1.*",
+    "-latomic", "__atomic_.*",
+    "-lgomp", "GOACC_.*");
 
-    private static final Pattern UNDEFINED = Pattern.compile(".*undefined reference to `(.*)'");
+private static final Pattern UNDEFINED = Pattern.compile("(?:(?:\\./)*(.+?):(\\d+):)?.*undefined reference to `(.*)'");
 
     private final Workspace workspace;
     private final Request request;
@@ -45,7 +44,10 @@ final class NativeLinker {
         this.arguments = new ArrayList<>(arguments);
         this.arguments.removeAll(RUNTIMES);
         MpiWrapper.libraryDirectories(request.libraries()).forEach(directory -> this.arguments.add("-L" + directory));
-        this.arguments.addAll(List.of("-lm", "-fuse-ld=bfd", "-Wl,--no-demangle", "-Qunused-arguments"));
+        this.arguments.addAll(request.code.instruments());
+this.arguments.addAll(request.offloading.fastMath && !request.shared ? List.of("-ffast-math") : List.of());
+this.arguments.addAll(request.cxxDriver ? List.of("--driver-mode=g++") : List.of());
+this.arguments.addAll(List.of("-lm", "-fuse-ld=bfd", "-Wl,--no-demangle", "-Qunused-arguments"));
         if (request.shared) {
             this.arguments.add("-shared");
         }
@@ -54,37 +56,32 @@ final class NativeLinker {
     /** Links only to learn which objects and libraries take part. Undefined symbols are left to the second link. */
     LinkMap trial(Path start, Path output) throws IOException {
         Path map = workspace.newFile("map");
-        Workspace.Outcome outcome = run(
-                List.of(
-                        start.toString(),
+        Workspace.Outcome outcome = run(List.of(), List.of(start.toString(),
                         "-Xlinker",
                         "-Map=" + map,
                         "-Wl,--cref,--unresolved-symbols=ignore-all,--noinhibit-exec"),
                 output);
         if (!outcome.succeeded()) {
-            throw failure(outcome.output(), _ -> Position.UNKNOWN);
+            throw failure(outcome.output());
         }
         return new LinkMap(new String(Files.readAllBytes(map), StandardCharsets.UTF_8));
     }
 
-    /** {@code firstUse} gives the line to name for a symbol that is undefined. */
-    Path link(LinkMap map, List<String> more, Function<String, Position> firstUse) throws IOException {
-        List<String> all = new ArrayList<>(more);
-        List<String> symbols = map.nativeSymbols();
-        RUNTIME_BY_SYMBOL.keySet().stream()
-                .sorted()
-                .filter(library -> symbols.stream()
-                        .anyMatch(
-                                Pattern.compile(RUNTIME_BY_SYMBOL.get(library)).asMatchPredicate()))
-                .forEach(all::add);
+    /** {@code first} and {@code last} go around the user's arguments. */
+Path link(LinkMap map, List<String> first, List<String> last) throws IOException {
+    List<String> all = new ArrayList<>(last);
+    List<String> symbols = map.symbols();
+    RUNTIME_BY_SYMBOL.keySet().stream()
+        .sorted()
+        .filter(library -> !library.equals("-lstdc++") || !arguments.contains("-stdlib=libc++") || !map.nativeObjects().isEmpty())
+        .filter(library -> symbols.stream().anyMatch(Pattern.compile(RUNTIME_BY_SYMBOL.get(library)).asMatchPredicate()))
+        .forEach(all::add);
         all.addAll(searchPath(map));
         if (request.verbose) {
             all.add("-v");
         }
         Path output = workspace.newFile("out");
-        Workspace.Outcome outcome = run(all, output);
-        if (!outcome.succeeded()) {
-            throw failure(outcome.output(), firstUse);
+        Workspace.Outcome outcome = run(first, all, output); if (!outcome.succeeded()) { throw failure(outcome.output());
         }
         System.err.print(outcome.output());
         return output;
@@ -107,24 +104,25 @@ final class NativeLinker {
     }
 
     /** The arguments go through a file, since a build may have used one because they are too long. */
-    private Workspace.Outcome run(List<String> more, Path output) throws IOException {
-        List<String> all = new ArrayList<>(arguments);
-        all.addAll(more);
+    private Workspace.Outcome run(List<String> first, List<String> last, Path output) throws IOException {
+List<String> all = new ArrayList<>(first);
+all.addAll(arguments);
+all.addAll(last);
         all.addAll(List.of("-o", output.toString()));
         return workspace.attempt("clang", List.of("@" + Files.writeString(workspace.newFile("rsp"), Words.join(all))));
     }
 
-    private static Failure failure(String output, Function<String, Position> firstUse) {
+    private static Failure failure(String output) {
         Map<String, Diagnostic> errors = new LinkedHashMap<>();
         for (String line : output.lines().toList()) {
             String text = line.replaceFirst("^(\\S*ld(\\.bfd)?|clang\\S*): (error: )?", "");
             Matcher undefined = UNDEFINED.matcher(text);
             if (undefined.matches()) {
-                String symbol = undefined.group(1);
+                String symbol = undefined.group(3);
                 errors.putIfAbsent(
                         symbol,
                         Diagnostic.error(
-                                firstUse.apply(symbol),
+                                undefined.group(1) == null ? Position.UNKNOWN : new Position(undefined.group(1), Integer.parseInt(undefined.group(2)), 0),
                                 symbol.equals("main")
                                         ? "the program has no function 'main'; add the file that defines it"
                                         : MissingSymbols.undefined(symbol)));

@@ -43,6 +43,7 @@ final class Request {
 
     final Dependencies dependencies = new Dependencies();
     final Offloading offloading = new Offloading(this::ignore);
+final CodeFlags code = new CodeFlags();
     Stage stage = Stage.LINK;
 
     @Nullable
@@ -51,7 +52,10 @@ final class Request {
     boolean shared;
     boolean verbose;
 
-    private final boolean cxxDriver;
+/** A link also writes a {@code program.bc}. */
+boolean bitcode;
+
+    final boolean cxxDriver;
     private final Consumer<Diagnostic> warnings;
     private final Deque<String> rest;
     private Input.@Nullable Language language;
@@ -129,6 +133,7 @@ final class Request {
             case "-fsyntax-only" -> stopAfter(Stage.CHECK);
             case "-c" -> stopAfter(Stage.COMPILE);
             case "-shared" -> shared = true;
+case "--bitcode" -> bitcode = true;
             case "-v", "--verbose" -> verbose = true;
             case "-P", "-C", "-CC", "-dM", "-dD" -> listingFlags.add(flag);
             case "-dumpversion", "-dumpmachine" -> questions.add(flag);
@@ -154,7 +159,10 @@ final class Request {
             rest.push(flag.substring(1));
         } else if (flag.startsWith("-print-") || flag.startsWith("--print-")) {
             questions.add(flag);
-        } else if (!dependencies.take(flag) && !offloading.take(flag)) {
+        } else if (flag.equals("-Ofast")) {
+    rest.push("-ffast-math");
+    code.take(flag);
+} else if (!dependencies.take(flag) && !offloading.take(flag) && !code.take(flag)) {
             apply(
                     FlagRules.find(flag)
                             .orElseThrow(() -> Failure.program(Position.UNKNOWN, "unknown option '" + flag + "'")),
@@ -170,7 +178,9 @@ final class Request {
                 compilerFlags.addAll(words);
                 linkerArguments.addAll(words);
             }
-            case DROPPED -> {}
+            case CODE -> words.forEach(code::shape);
+case INSTRUMENT -> words.forEach(code::instrument);
+case DROPPED -> {}
             case WARNING -> ignore(String.join(" ", words), rule.reason());
             case ERROR ->
                 throw Failure.program(

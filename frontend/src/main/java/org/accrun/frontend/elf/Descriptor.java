@@ -1,43 +1,49 @@
 package org.accrun.frontend.elf;
 
-import java.util.ArrayList;
+import java.io.IOException;
+
+import java.util.stream.Collectors;
+import java.nio.file.Files;
 import java.util.List;
-import org.accrun.frontend.host.SharedVariables;
+import java.nio.file.Path;
+import java.util.Set;
+import java.nio.charset.StandardCharsets;
 
-/** The object that completes a linked file: the {@code struct module} of start.c, with all that it points at. */
-public final class Descriptor {
-    private Descriptor() {}
+/**
+ * The object that completes a linked file: the {@code struct link} of {@code module.h}, with all that it points at.
+ *
+ * @param home the installation that runs the file unless the user names another
+ * @param shared the variables that code without checks can name
+ * @param hidden the file's own symbols that no other file may see
+ * @param sanitized it has LeakSanitizer, to which the JVM's memory would be a leak
+ */
+public record Descriptor(Set<Trait> traits, String home, Path payload, List<String> shared, List<String> hidden, boolean sanitized) {
+    private static final List<String> OF_RUNTIME = List.of(
+        "libaccrun.so", "libjvm.so", "libjava.so", "libjimage.so", "libzip.so", "libnio.so", "libnet.so", "libOpenCL", "libpocl", "libLLVM", "libclang-cpp",
+        "libhwloc", "libcuda.so", "libnvrtc", "libnvidia-", "unknown module");
 
-    /**
-     * Gives its IR.
-     *
-     * @param home the installation that runs the file unless the user names another
-     */
-    public static String of(Payload payload, Boundary boundary, String home) {
-        NativeText text = new NativeText();
-        List<String> symbols = new ArrayList<>();
-        boundary.namesOfLibc().forEach(name -> text.assemble(".hidden \"" + name + "\""));
-        boundary.imports().forEach((name, required) -> {
-            text.add(NativeText.name(name) + " = " + (required ? "external" : "extern_weak") + " global i8");
-            symbols.addAll(List.of(text.string(name), NativeText.name(name)));
-        });
-        for (String name : boundary.sharedVariables()) {
-            text.add(NativeText.name(name) + " = external global i8");
-            symbols.addAll(List.of(text.string(SharedVariables.PREFIX + name), NativeText.name(name)));
+    /** Its IR. */
+    public String text() throws IOException {
+        StringBuilder text = new StringBuilder(NativeText.section(Payload.SECTION, "a", "__accrun_payload:\n", payload));
+        hidden.forEach(name -> text.append(NativeText.assembly(".hidden \"" + name + "\"")));
+        shared.forEach(name -> text.append(NativeText.name(name) + " = external global i8\n"));
+        text.append("@__accrun_payload = external dso_local constant i8\n")
+            .append(string("@.home", home))
+            .append("@.shared = private global [" + (shared.size() + 1) + " x ptr] [")
+            .append(shared.stream().map(name -> "ptr " + NativeText.name(name) + ", ").collect(Collectors.joining()))
+            .append("ptr null]\n@__accrun_link = hidden constant {i64, ptr, ptr, i64, ptr} {i64 ")
+            .append(traits.stream().mapToInt(trait -> trait.bit).sum())
+            .append(", ptr @.home, ptr @__accrun_payload, i64 " + Files.size(payload) + ", ptr @.shared}\n");
+        if (sanitized) {
+            text.append(string("@.leaks", OF_RUNTIME.stream().map(library -> "leak:" + library + "\n").collect(Collectors.joining())))
+                .append(string("@.quiet", "print_suppressions=0"))
+                .append("define ptr @__lsan_default_suppressions() {\n  ret ptr @.leaks\n}\n")
+                .append("define ptr @__lsan_default_options() {\n  ret ptr @.quiet\n}\n");
         }
-        for (String name : boundary.addNativeHalves(text)) {
-            symbols.addAll(List.of(text.string(name), NativeText.name(name)));
-        }
-        List<String> libraries = payload.modules().stream()
-                .skip(1)
-                .map(library -> text.string(library.get(Unit.Fact.NAME)))
-                .toList();
-        byte[] bytes = payload.bytes();
-        String type = "{ptr, ptr, ptr, i64, ptr, ptr, ptr}";
-        text.add("@__accrun_module = hidden global " + type + " {ptr @__accrun_module, ptr null, ptr "
-                + text.section(Payload.SECTION, bytes) + ", i64 " + bytes.length + ", ptr " + text.pointers(symbols)
-                + ", ptr " + text.pointers(libraries) + ", ptr " + text.string(home) + "}");
-        text.add("@" + payload.own().get(Unit.Fact.NAME) + " = alias " + type + ", ptr @__accrun_module");
-        return text.finish();
+        return text.toString();
+    }
+
+    private static String string(String name, String value) {
+        return name + " = private constant [" + (value.getBytes(StandardCharsets.UTF_8).length + 1) + " x i8] c" + NativeText.quoted(value + "\0") + "\n";
     }
 }

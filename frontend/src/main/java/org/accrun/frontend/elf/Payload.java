@@ -1,73 +1,68 @@
 package org.accrun.frontend.elf;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
+
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.List;
 import org.accrun.compiler.diagnostic.Failure;
+import java.util.List;
+import java.nio.file.Path;
 import org.accrun.compiler.diagnostic.Position;
+import java.util.stream.Stream;
+
+import java.nio.ByteBuffer;
 
 /**
- * What accrun runs of a linked file. A program and its libraries from accrun are one program on Sulong, so that they have
- * one present table and regions can call each other's routines.
+ * What a linked file holds for the runtime. Its device code is lifted from the file and the libraries from accrun that it
+ * was linked with, so that regions can call each other's routines.
  *
- * @param modules the file's own code, and then that of the libraries that it was linked with
- * @param program the {@code program.bc} of them all, which has no bitcode if they have yet to be linked
+ * @param members the file itself, and then those libraries
  */
-public record Payload(List<Unit> modules, Unit program) {
+public record Payload(List<Member> members) {
     public static final String SECTION = ".accrun.payload";
 
-    /** That of a file which holds only a payload. */
-    public static final String EXTENSION = ".payload";
+    /** The name of a linked file that is no library. */
+    public static final String PROGRAM = "(program)";
+
+    /**
+     * One linked file.
+     *
+     * @param head what is known of it; the code of the first member's is a {@code program.bc} without host code
+     * @param units those of its objects, if a later link may need them
+     */
+    public record Member(Unit head, List<Unit> units) {
+        public String name() {
+            return head.get(Unit.Fact.NAME);
+        }
+    }
 
     public static Payload read(ByteBuffer bytes, String file) {
-        List<Unit> units = Unit.read(bytes, file);
-        if (units.size() < 2) {
+        List<Member> members = new ArrayList<>();
+        for (Unit unit : Unit.read(bytes, file)) {
+            if (unit.has(Unit.Fact.NAME)) {
+                members.add(new Member(unit, new ArrayList<>()));
+            } else {
+                members.getLast().units().add(unit);
+            }
+        }
+        if (members.isEmpty()) {
             throw Failure.program(new Position(file, 0, 0), "is not a program or library that `accrun cc` has linked");
         }
-        return new Payload(units.subList(1, units.size()), units.getFirst());
+        return new Payload(members);
     }
 
     public static Payload read(Path file) {
         try {
-            return read(
-                    ElfFile.isElf(file)
-                            ? new ElfFile(file).section(SECTION)
-                            : ByteBuffer.wrap(Files.readAllBytes(file)),
-                    file.toString());
+            return read(new ElfFile(file).section(SECTION), file.toString());
         } catch (IOException e) {
             throw Failure.machine("cannot read " + e.getMessage());
         }
     }
 
-    /** The payload of the files that a process has loaded together. A library may have changed since the others were linked. */
-    public static Payload ofLoaded(List<Payload> loaded) {
-        List<Payload> outermostFirst = loaded.stream()
-                .sorted(Comparator.comparingInt(payload -> -payload.modules.size()))
-                .toList();
-        List<Unit> present = outermostFirst.stream().map(Payload::own).toList();
-        Payload outermost = outermostFirst.getFirst();
-        boolean unchanged = outermost.modules.size() == present.size()
-                && outermost.modules.stream()
-                        .allMatch(old -> present.stream().anyMatch(now -> Arrays.equals(old.bitcode(), now.bitcode())));
-        return unchanged ? outermost : new Payload(present, new Unit(new byte[0]));
-    }
-
-    public Unit own() {
-        return modules.getFirst();
-    }
-
-    public boolean isLinked() {
-        return program.bitcode().length > 0;
+    public Member own() {
+        return members.getFirst();
     }
 
     public byte[] bytes() {
-        List<Unit> units = new ArrayList<>(modules);
-        units.addFirst(program);
-        return Unit.write(units);
+        return Unit.write(members.stream().flatMap(member -> Stream.concat(Stream.of(member.head()), member.units().stream())).toList());
     }
 }

@@ -1,82 +1,113 @@
 package org.accrun.frontend.elf;
 
+import java.io.IOException;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import org.accrun.compiler.diagnostic.Failure;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.accrun.compiler.diagnostic.Position;
+import java.nio.charset.StandardCharsets;
+import java.util.TreeMap;
+import java.io.UncheckedIOException;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
-import org.accrun.compiler.diagnostic.Failure;
-import org.accrun.compiler.diagnostic.Position;
-import org.jspecify.annotations.Nullable;
+import java.util.zip.CRC32;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
 
 /**
- * Bitcode, with what is known of it: that of one source in an object, that of all its objects in a linked file, or a whole
- * program. The linker lays the units of objects end to end, so each states its length.
+ * Code with what is known of it: the IR of one source in an object, or the device code of a linked file. The linker lays the
+ * units of objects end to end, so each states its length. Code and sources are expanded only when they are asked for.
  */
 public final class Unit {
     public static final String SECTION = ".accrun.units";
 
-    /** The name of a linked file that is no library. */
-    public static final String PROGRAM = "__accrun_program";
+    private static final int FORMAT = 2;
 
-    /** How the name of a library's module begins. */
-    public static final String LIBRARY = "__accrun_library_";
-
-    private static final int FORMAT = 1;
-    private static final String SOURCE = "source ";
-
-    /** What may be known. Its stored key is its name. */
+    /** What may be known. Its stored key is its name, and a list has a line for each entry. */
     public enum Fact {
-        /** The symbol by which a linked file is found in a process. */
+        /** Of a linked file: its soname, or {@link Payload#PROGRAM}. */
         NAME,
-        /** It needs libc++. */
-        CXX,
+        /** What changes with its code. */
+        FINGERPRINT,
         /** The target that {@code -acc=} named. */
         TARGET,
         FAST_MATH,
-
         /** Its heap is managed. */
         MANAGED,
         /** Its loops are explained when it is linked. */
         EXPLAIN,
-        /** The libraries of a linked file that holds or calls native code other than libc's, a line each. */
-        LIBRARIES
+        /** It was compiled for OpenMP's library. */
+        OPENMP,
+        /** Its host code tells {@code --check} of its accesses. */
+        REPORTS_ACCESSES,
+        /** It is the bitcode for Sulong that {@code --bitcode} adds. */
+        PORTABLE,
+        CXX,
+        /** The keys of its regions. */
+        REGIONS,
+        /** How many addresses its object holds for device code. */
+        SYMBOLS,
+        /** The functions that it defines for other files. */
+        FUNCTIONS,
+        /** The variables that it defines for other files. */
+        VARIABLES,
+        /** The variables that it shares with other files, and that hold a pointer. */
+        POINTERS,
+        /** Of a library: what it offers. */
+        EXPORTS,
+        /** Of a linked file: the weak functions that another compiler's object replaces. */
+        REPLACED,
+        /** Of a linked file: the libraries that it needs besides the system's own. */
+        LIBRARIES,
+        /** Of a linked file: for each symbol of its device code, the tables that may hold the address. */
+        ADDRESSES,
+        /** Of a linked file: some routine has a stand-in on the device. */
+        BINDS,
+        /** Of a linked file: it registers callbacks of the profiling interface. */
+        CALLS_BACK
     }
 
-    private final byte[] bitcode;
-    private final SortedMap<String, String> entries;
+    private final Map<String, String> facts;
+    private final byte[] code;
+    private final byte[] sources;
 
-    /** Its bytes as they were read, which spares a start from compressing them again. */
-    private byte @Nullable [] stored;
-
-    public Unit(byte[] bitcode) {
-        this(bitcode, new TreeMap<>());
+    public Unit(byte[] code) {
+        this(new TreeMap<>(), compressed(code), compressed(new byte[0]));
     }
 
-    private Unit(byte[] bitcode, SortedMap<String, String> entries) {
-        this.bitcode = bitcode;
-        this.entries = entries;
+    private Unit(Map<String, String> facts, byte[] code, byte[] sources) {
+        this.facts = facts;
+        this.code = code;
+        this.sources = sources;
     }
 
-    public byte[] bitcode() {
-        return bitcode;
+    public byte[] code() {
+        return expanded(code);
+    }
+
+    public Unit withCode(byte[] other) {
+        return new Unit(facts, compressed(other), sources);
     }
 
     /** Empty if it is not known. */
     public String get(Fact fact) {
-        return entries.getOrDefault(fact.name(), "");
+        return facts.getOrDefault(fact.name(), "");
+    }
+
+    public List<String> list(Fact fact) {
+        return get(fact).lines().toList();
     }
 
     public boolean has(Fact fact) {
@@ -84,9 +115,13 @@ public final class Unit {
     }
 
     public Unit with(Fact fact, String value) {
-        SortedMap<String, String> more = new TreeMap<>(entries);
+        Map<String, String> more = new TreeMap<>(facts);
         more.put(fact.name(), value);
-        return new Unit(bitcode, more);
+        return new Unit(more, code, sources);
+    }
+
+    public Unit with(Fact fact, Collection<String> values) {
+        return with(fact, String.join("\n", values));
     }
 
     public Unit with(Fact fact, boolean holds) {
@@ -94,52 +129,26 @@ public final class Unit {
     }
 
     /** With the texts of source files, by the names that positions give them. */
-    public Unit withSources(Map<String, String> sources) {
-        SortedMap<String, String> more = new TreeMap<>(entries);
-        sources.forEach((file, text) -> more.put(SOURCE + file, text));
-        return new Unit(bitcode, more);
+    public Unit withSources(Map<String, String> texts) {
+        return new Unit(facts, code, compressed(bytesOf(texts)));
     }
 
-    public static Map<String, String> sourcesOf(List<Unit> units) {
-        Map<String, String> sources = new TreeMap<>();
-        for (Unit unit : units) {
-            unit.entries.forEach((key, text) -> {
-                if (key.startsWith(SOURCE)) {
-                    sources.putIfAbsent(key.substring(SOURCE.length()), text);
-                }
-            });
-        }
-        return sources;
+    /** Finds the text of a source file among those of some units. */
+    public static Function<String, Optional<String>> sourcesOf(List<Unit> units) {
+        Map<String, String> all = new HashMap<>();
+        units.reversed().forEach(unit -> all.putAll(entries(expanded(unit.sources))));
+        return file -> Optional.ofNullable(all.get(Path.of(file).normalize().toString()));
     }
 
     public static byte[] write(List<Unit> units) {
         ByteArrayOutputStream all = new ByteArrayOutputStream();
         for (Unit unit : units) {
-            byte[] body = unit.stored != null ? unit.stored : unit.compressed();
-            all.writeBytes(
-                    ByteBuffer.allocate(8).putInt(FORMAT).putInt(body.length).array());
-            all.writeBytes(body);
+            ByteArrayOutputStream body = new ByteArrayOutputStream();
+            List.of(bytesOf(unit.facts), unit.code, unit.sources).forEach(part -> field(body, part));
+            all.writeBytes(ByteBuffer.allocate(8).putInt(FORMAT).putInt(checksum(body.toByteArray())).array());
+            field(all, body.toByteArray());
         }
         return all.toByteArray();
-    }
-
-    private byte[] compressed() {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (DataOutputStream out = new DataOutputStream(new GZIPOutputStream(bytes))) {
-            field(out, bitcode);
-            for (Map.Entry<String, String> entry : entries.entrySet()) {
-                field(out, entry.getKey().getBytes(StandardCharsets.UTF_8));
-                field(out, entry.getValue().getBytes(StandardCharsets.UTF_8));
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toByteArray();
-    }
-
-    private static void field(DataOutputStream out, byte[] bytes) throws IOException {
-        out.writeInt(bytes.length);
-        out.write(bytes);
     }
 
     /** Reads the units that lie end to end in {@code file}. */
@@ -149,32 +158,71 @@ public final class Unit {
         try {
             while (in.hasRemaining()) {
                 if (in.getInt() != FORMAT) {
-                    throw Failure.program(
-                            new Position(file, 0, 0), "holds code from another release of accrun; build it again");
+                    throw Failure.program(new Position(file, 0, 0), "holds code from another release of accrun; build it again from the sources");
                 }
-                byte[] body = new byte[Math.clamp(in.getInt(), 0, in.remaining())];
-                in.get(body);
-                units.add(expanded(body));
+                int checksum = in.getInt();
+                ByteBuffer body = ByteBuffer.wrap(field(in));
+                if (checksum != checksum(body.array())) {
+                    throw damaged(file);
+                }
+                units.add(new Unit(entries(field(body)), field(body), field(body)));
             }
-        } catch (IOException | BufferUnderflowException _) {
-            throw Failure.program(new Position(file, 0, 0), "holds damaged code; build it again from the sources");
+        } catch (BufferUnderflowException _) {
+            throw damaged(file);
         }
         return units;
     }
 
-    private static Unit expanded(byte[] body) throws IOException {
-        try (GZIPInputStream checked = new GZIPInputStream(new ByteArrayInputStream(body))) {
-            DataInputStream in = new DataInputStream(new ByteArrayInputStream(checked.readAllBytes()));
-            Unit unit = new Unit(in.readNBytes(in.readInt()));
-            while (in.available() > 0) {
-                unit.entries.put(text(in), text(in));
-            }
-            unit.stored = body;
-            return unit;
-        }
+    private static Failure damaged(String file) {
+        return Failure.program(new Position(file, 0, 0), "holds damaged code; build it again from the sources");
     }
 
-    private static String text(DataInputStream in) throws IOException {
-        return new String(in.readNBytes(in.readInt()), StandardCharsets.UTF_8);
+    private static byte[] bytesOf(Map<String, String> entries) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        entries.forEach((key, value) -> List.of(key, value).forEach(text -> field(out, text.getBytes(StandardCharsets.UTF_8))));
+        return out.toByteArray();
+    }
+
+    private static Map<String, String> entries(byte[] bytes) {
+        Map<String, String> entries = new TreeMap<>();
+        for (ByteBuffer in = ByteBuffer.wrap(bytes); in.hasRemaining(); ) {
+            entries.put(new String(field(in), StandardCharsets.UTF_8), new String(field(in), StandardCharsets.UTF_8));
+        }
+        return entries;
+    }
+
+    private static void field(ByteArrayOutputStream out, byte[] bytes) {
+        out.writeBytes(ByteBuffer.allocate(4).putInt(bytes.length).array());
+        out.writeBytes(bytes);
+    }
+
+    private static byte[] field(ByteBuffer in) {
+        byte[] bytes = new byte[Math.clamp(in.getInt(), 0, in.remaining())];
+        in.get(bytes);
+        return bytes;
+    }
+
+    private static int checksum(byte[] bytes) {
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes);
+        return (int) checksum.getValue();
+    }
+
+    private static byte[] compressed(byte[] bytes) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        try (Deflater quick = new Deflater(Deflater.BEST_SPEED); DeflaterOutputStream stream = new DeflaterOutputStream(out, quick, 1 << 16)) {
+            stream.write(bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return out.toByteArray();
+    }
+
+    private static byte[] expanded(byte[] bytes) {
+        try (InflaterInputStream in = new InflaterInputStream(new ByteArrayInputStream(bytes))) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -1,5 +1,10 @@
 package org.accrun.frontend.host;
 
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.function.Predicate;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,7 +25,7 @@ import org.accrun.frontend.llvm.Names;
 
 /**
  * Makes each region a call of {@code __accrun_launch}, followed by a call of the outlined function if the runtime
- * answers that the host is to run it. A constructor tells the runtime where the program's symbols are.
+ * answers that the host is to run it. On Sulong, a constructor tells the runtime where the program's symbols are.
  */
 public final class Launches {
     private final LlvmModule module;
@@ -33,11 +38,11 @@ public final class Launches {
 
     private final Set<String> variables;
 
-    private Launches(LlvmModule module, List<RegionSite> sites) {
+    private Launches(LlvmModule module, List<RegionSite> sites, Predicate<LlvmGlobal> mayBePrivate) {
         this.module = module;
         this.sites = sites;
         this.variables = module.globals().stream()
-                .filter(LlvmGlobal::isWritableHere)
+                .filter(mayBePrivate)
                 .map(LlvmGlobal::name)
                 .collect(Collectors.toSet());
         sites.stream()
@@ -46,22 +51,31 @@ public final class Launches {
         sites.forEach(site -> indices.put(site.outlined().name(), indices.size()));
     }
 
-    public static String lower(LlvmModule module, List<RegionSite> sites, Program program) {
-        Launches launches = new Launches(module, sites);
-        if (sites.isEmpty()) {
-            return module.print(launches::lower, LargeGlobals::keepZeroed);
-        }
-        launches.added.append(
-                "declare i32 @__accrun_launch(i64, ptr)\ndeclare ptr @__accrun_surrogate(ptr) nounwind\n");
-        for (int index = 0; index < sites.size(); index++) {
-            launches.addLaunch(index);
-        }
-        launches.addRegistration(program);
-        return module.print(
-                        launches::lower,
-                        (global, line) -> Constructors.withoutTable(global, LargeGlobals.keepZeroed(global, line)))
-                + launches.added;
+    /** For a whole program on Sulong, whose regions are known by their indexes. */
+public static String lower(LlvmModule module, List<RegionSite> sites, Program program) {
+    Launches launches = new Launches(module, sites, LlvmGlobal::isWritableHere);
+    Function<LlvmFunction, List<String>> lower = function -> HugeFunctions.keepFromOptimiser(launches.lower(function));
+    if (sites.isEmpty()) {
+        return module.print(lower, LargeGlobals::keepZeroed);
     }
+    launches.addLaunches(LongStream.range(0, sites.size()).boxed().toList());
+    launches.addRegistration(program);
+    return module.print(lower, (global, line) -> Constructors.withoutTable(global, LargeGlobals.keepZeroed(global, line))) + launches.added;
+}
+
+/** For one file of a native program, whose regions are known by their keys. {@code finish} has the last word on each function. */
+public static String lower(LlvmModule module, List<RegionSite> sites, List<Long> keys, BiFunction<LlvmFunction, List<String>, List<String>> finish) {
+    Launches launches = new Launches(module, sites, LlvmGlobal::isWritable);
+    launches.addLaunches(keys);
+    return module.print(function -> finish.apply(function, launches.lower(function)), (_, line) -> line) + launches.added;
+}
+
+private void addLaunches(List<Long> numbers) {
+    added.append("declare i32 @__accrun_launch(i64, ptr)\ndeclare ptr @__accrun_surrogate(ptr) nounwind\n");
+    for (int index = 0; index < sites.size(); index++) {
+        addLaunch(index, numbers.get(index));
+    }
+}
 
     private List<String> lower(LlvmFunction function) {
         if (Markers.isMarker(Names.plain(function.name()))) {
@@ -79,14 +93,17 @@ public final class Launches {
                 ? new ComputedAddresses(variables, "%.own", name -> "call ptr @__accrun_surrogate(ptr " + name + ")")
                         .rewrite(function)
                 : function.lines();
-        return HugeFunctions.keepFromOptimiser(lines).stream()
+        return lines.stream()
                 .map(line -> RegionSite.isFork(line) ? lowerFork(line) : line)
                 .toList();
     }
 
     /** The call keeps its arguments, and gains the length of each variable-length array. */
     private String lowerFork(String line) {
-        int index = Objects.requireNonNull(indices.get(RegionSite.outlinedBy(module.instruction(line))));
+        Integer index = indices.get(RegionSite.outlinedBy(module.instruction(line)));
+if (index == null) {
+    return line;
+}
         StringBuilder lengths = new StringBuilder();
         for (RegionSite.Capture capture : sites.get(index).captures()) {
             lengths.append(", i64 ").append(capture.count());
@@ -97,7 +114,7 @@ public final class Launches {
     }
 
     /** Neither function is inlined: a caller that holds hundreds of regions would be slow to optimise and to compile. */
-    private void addLaunch(int index) {
+    private void addLaunch(int index, long number) {
         RegionSite site = sites.get(index);
         List<RegionSite.Capture> captures = site.captures();
         StringBuilder values = new StringBuilder();
@@ -122,7 +139,7 @@ public final class Launches {
                 .append("  %thread = alloca i32\n  store i32 0, ptr %thread\n")
                 .append(sizes);
         addArray("%arguments", words);
-        added.append("  %answer = call i32 @__accrun_launch(i64 " + index + ", ptr %arguments)\n")
+        added.append("  %answer = call i32 @__accrun_launch(i64 " + number + ", ptr %arguments)\n")
                 .append("  %here = icmp ne i32 %answer, 0\n  br i1 %here, label %run, label %done\nrun:\n")
                 .append(reloads)
                 .append("  call void " + site.outlined().name() + "(ptr %thread, ptr %thread" + reloaded

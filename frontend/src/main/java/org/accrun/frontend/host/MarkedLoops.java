@@ -18,26 +18,32 @@ import org.accrun.frontend.llvm.LlvmModule;
  * function. The variable is set where a loop is entered and left, so an iteration costs nothing.
  */
 public final class MarkedLoops {
-    /** {@code main} first calls this with the variable's address, and the names of the files, one to a line. */
-    public static final String FUNCTION = "__accrun_lines";
+    /** On Sulong, {@code main} first calls this with the address of the variable, which points at one of {@link PlaceNames}. */
+public static final String FUNCTION = "__accrun_lines";
 
-    /** The variable holds a file's index above this many bits of a line. */
-    public static final int LINE_BITS = 32;
+private static final String VARIABLE = "@__accrun_place";
 
-    private final LlvmModule module;
-    private final List<String> files = new ArrayList<>();
+private final LlvmModule module;
+private final boolean forSulong;
+private final PlaceNames places = new PlaceNames(VARIABLE + ".");
 
-    private MarkedLoops(LlvmModule module) {
-        this.module = module;
-    }
+private MarkedLoops(LlvmModule module, boolean forSulong) {
+    this.module = module;
+    this.forSulong = forSulong;
+}
 
-    public static LlvmModule insert(LlvmModule module) {
-        MarkedLoops loops = new MarkedLoops(module);
-        String text = module.print(loops::mark, (_, line) -> line);
-        return new LlvmModule(text + "@__accrun_line = internal global i64 0\n"
-                + ReportedAccesses.string("@__accrun_files", String.join("\n", loops.files))
-                + "declare void @" + FUNCTION + "(ptr, ptr)\n");
-    }
+public static LlvmModule insert(LlvmModule module) {
+    return new MarkedLoops(module, true).with(VARIABLE + " = internal global ptr null\ndeclare void @" + FUNCTION + "(ptr)\n");
+}
+
+/** Each thread of a native program has the variable, which also tells a routine of OpenACC where it was called. */
+public static LlvmModule insertNatively(LlvmModule module) {
+    return new MarkedLoops(module, false).with(VARIABLE + " = external thread_local(initialexec) global ptr\n");
+}
+
+private LlvmModule with(String declarations) {
+    return new LlvmModule(module.print(this::mark, (_, line) -> line) + declarations + places.definitions());
+}
 
     private List<String> mark(LlvmFunction function) {
         // Each is keyed by a label: the start of a loop, and where its last block leaves it.
@@ -59,15 +65,15 @@ public final class MarkedLoops {
         }
         List<String> lines = new ArrayList<>();
         boolean left = false;
-        boolean unannounced = function.name().equals("@main");
+        boolean unannounced = forSulong && function.name().equals("@main");
         for (String line : function.lines()) {
             left = LlvmFunction.isLabel(line) ? exits.contains(label(line)) && !headers.containsKey(label(line)) : left;
             if (LlvmFunction.isInstruction(line) && !line.contains(" = phi ") && !line.contains(" = landingpad ")) {
                 if (unannounced) {
-                    lines.add("  call void @" + FUNCTION + "(ptr @__accrun_line, ptr @__accrun_files)");
+                    lines.add("  call void @" + FUNCTION + "(ptr " + VARIABLE + ")");
                     unannounced = false;
                 }
-                if (left && line.contains("!dbg ")) {
+                if ((left || (!forSulong && line.contains(" @acc_"))) && line.contains("!dbg ") && !(lines.getLast().contains("musttail "))) {
                     left = !store(
                             Positions.of(module.instruction(line).location()).inUserCode(), lines);
                 }
@@ -94,14 +100,11 @@ public final class MarkedLoops {
     }
 
     private boolean store(Position position, List<String> lines) {
-        if (position.calledFrom(Position.UNKNOWN).inUserCode().line() == 0) {
-            return false;
-        }
-        if (!files.contains(position.file())) {
-            files.add(position.file());
-        }
-        lines.add("  store volatile i64 " + ((long) files.indexOf(position.file()) << LINE_BITS | position.line())
-                + ", ptr @__accrun_line, align 8");
+        if (!PlaceNames.isUsers(position)) {
+    return false;
+}
+// Graal would drop a store that nothing reads.
+lines.add("  store " + (forSulong ? "volatile " : "") + "ptr " + places.of(position) + ", ptr " + VARIABLE + ", align 8");
         return true;
     }
 

@@ -72,9 +72,7 @@ public final class MissingSymbols {
     public static String undefined(String name) {
         return "undefined reference to '" + SourceNames.of(name)
                 + "'; add the file that defines it, or its library with -l"
-                + (name.contains("NSt3__1")
-                        ? " (its type names classes of libc++, so code that g++ compiled cannot define it)"
-                        : "");
+                ;
     }
 
     private static boolean isWeak(LlvmModule module, String name) {
@@ -88,7 +86,7 @@ public final class MissingSymbols {
                 || Linker.nativeLinker().defaultLookup().find(name).isPresent();
     }
 
-    public static Position firstUse(LlvmModule module, String name) {
+    private static Position firstUse(LlvmModule module, String name) {
         for (LlvmFunction function : module.functions()) {
             for (String line : function.body()) {
                 if (LlvmFunction.isInstruction(line)

@@ -16,7 +16,7 @@ import org.accrun.frontend.llvm.LlvmModule;
 
 /**
  * Has host code call {@code __accrun_access(address, bytes, kind, place)} before each load and store, for
- * {@code --check}. The place is a string: the line, the column and the file. This comes before the optimiser, which
+ * {@code --check}. {@link PlaceNames} reads the place. This comes before the optimiser, which
  * would move accesses to where the source has none.
  */
 public final class ReportedAccesses {
@@ -37,7 +37,7 @@ public final class ReportedAccesses {
     private static final Pattern BULK = Pattern.compile(".* @(llvm\\.mem(?:cpy|move|set)|fwrite|fread|memcmp)[.(].*");
 
     private final LlvmModule module;
-    private final Map<String, Integer> places = new LinkedHashMap<>();
+    private final PlaceNames places = new PlaceNames("@__accrun_access.");
     private int products;
 
     private ReportedAccesses(LlvmModule module) {
@@ -48,16 +48,8 @@ public final class ReportedAccesses {
         ReportedAccesses accesses = new ReportedAccesses(module);
         StringBuilder text = new StringBuilder(module.print(accesses::instrument, (_, line) -> line));
         text.append("declare void @" + FUNCTION + "(ptr, i64, i32, ptr) nounwind\n");
-        accesses.places.forEach((place, number) -> text.append(string("@__accrun_place." + number, place)));
-        return text.toString();
-    }
-
-    /** The definition of a global that holds a C string. */
-    static String string(String name, String text) {
-        byte[] bytes = (text + "\0").getBytes(StandardCharsets.UTF_8);
-        return name + " = private constant [" + bytes.length + " x i8] c\""
-                + HexFormat.of().withPrefix("\\").formatHex(bytes) + "\"\n";
-    }
+        return text + accesses.places.definitions();
+}
 
     private List<String> instrument(LlvmFunction function) {
         // Sulong keeps a va_list outside native memory, and accrun's own glue touches no user data.
@@ -109,11 +101,8 @@ public final class ReportedAccesses {
     }
 
     private String call(String pointer, String bytes, int kind, Instruction at) {
-        Position position = Positions.of(at.location()).inUserCode();
-        String place = position.line() + " " + position.column() + " " + position.file();
-        int number = places.computeIfAbsent(place, _ -> places.size());
-        return "  call void @" + FUNCTION + "(" + pointer + ", " + bytes + ", i32 " + kind + ", ptr @__accrun_place."
-                + number + ")";
+        String place = places.of(Positions.of(at.location()).inUserCode());
+return "  call void @" + FUNCTION + "(" + pointer + ", " + bytes + ", i32 " + kind + ", ptr " + place + ")";
     }
 
     /** The second operand of a load or store, without the ordering that an atomic one has behind it. */

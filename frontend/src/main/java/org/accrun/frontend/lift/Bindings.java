@@ -40,7 +40,11 @@ public final class Bindings {
         }
     }
 
-    public static boolean isBinding(LlvmGlobal global) {
+    public static boolean areIn(LlvmModule module) {
+    return module.globals().stream().anyMatch(Bindings::isBinding);
+}
+
+static boolean isBinding(LlvmGlobal global) {
         return global.name().contains("__accrun_bind_");
     }
 

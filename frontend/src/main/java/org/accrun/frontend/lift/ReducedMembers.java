@@ -59,7 +59,7 @@ final class ReducedMembers {
             if (type.node().text("tag").equals("DW_TAG_union_type") || type.bytes() == 0) {
                 throw refusal("cannot take " + path + " apart, whose type is " + type);
             }
-            if (type.node().text("identifier").matches("_ZTSNSt3__17complexI[fde]EE")) {
+            if (type.node().text("identifier").matches("_ZTS(NSt3__1|St)7complexI[fde]EE?")) {
                 number(Kind.COMPLEX, type, path, offset);
             } else {
                 type.node().node("elements").nodes().forEach(element -> member(element, path, offset));

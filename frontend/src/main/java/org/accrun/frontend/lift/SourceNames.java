@@ -32,7 +32,7 @@ public final class SourceNames {
             parts.add(symbol.substring(start, at));
             more = nested;
         }
-        parts.remove("__1");
+        parts.removeAll(List.of("__1", "__cxx11"));
         if (parts.isEmpty()) {
             return symbol.startsWith("_Zn") ? "operator new" : symbol.startsWith("_Zd") ? "operator delete" : symbol;
         }

@@ -30,14 +30,24 @@ public record LlvmGlobal(String name, List<String> modifiers, LlvmType type, Str
 
     /** Whether this module holds its storage, which all threads share and may write. */
     public boolean isWritableHere() {
-        return modifiers.contains("global")
-                && !initializer.isEmpty()
-                && !modifiers.contains("thread_local")
-                && !modifiers.contains("available_externally")
-                && !name.startsWith("@llvm.");
+        return isWritable() && !isElsewhere();
     }
 
-    /** The bytes before the first zero, if this is a constant string. */
+    /** Whether it is a variable that all threads share and may write, wherever its storage is. */
+public boolean isWritable() {
+    return modifiers.contains("global") && !modifiers.contains("thread_local") && !name.startsWith("@llvm.");
+}
+
+/** Whether its storage is another file's. */
+public boolean isElsewhere() {
+    return initializer.isEmpty() || modifiers.contains("available_externally");
+}
+
+public boolean isLocal() {
+    return modifiers.contains("internal") || modifiers.contains("private");
+}
+
+/** The bytes before the first zero, if this is a constant string. */
     public Optional<byte[]> string() {
         if (!isConstant() || !(initializer.startsWith("c\"") || initializer.equals("zeroinitializer"))) {
             return Optional.empty();

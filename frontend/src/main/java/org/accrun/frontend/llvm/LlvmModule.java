@@ -1,5 +1,8 @@
 package org.accrun.frontend.llvm;
 
+import java.util.Set;
+import java.util.stream.Stream;
+
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -98,7 +101,18 @@ public final class LlvmModule {
         return new LlvmFunction(declared.name(), text, this);
     }
 
-    public Instruction instruction(String line) {
+    /** The functions and globals that code or data names other than to call them. */
+public Set<String> addressTaken() {
+    return Stream.concat(
+            functions.values().stream().flatMap(function -> function.body().stream()).filter(line -> !LlvmFunction.isDebugRecord(line)),
+            globals().stream().filter(global -> !global.name().startsWith("@llvm.")).map(this::line).map(line -> line.substring(1)))
+        .flatMap(line -> Names.mentions(line, '@').stream())
+        .filter(mention -> !mention.called())
+        .map(Names.Mention::name)
+        .collect(Collectors.toSet());
+}
+
+public Instruction instruction(String line) {
         return InstructionReader.read(line, this);
     }
 

@@ -21,13 +21,15 @@ public final class Rewriter {
 
     private final Unit unit;
     private final Consumer<Diagnostic> warnings;
-    private final OpenMp openMp;
+    private final boolean hasTeams;
+private final OpenMp openMp;
     private final ArrayParameters arrayParameters;
     private final StructuredBindings bindings;
     private final Deque<Integer> openConstructEnds = new ArrayDeque<>();
     private int computeEnd = -1;
 
-    private Rewriter(Unit unit, Consumer<Diagnostic> warnings) {
+    private Rewriter(Unit unit, boolean hasTeams, Consumer<Diagnostic> warnings) {
+this.hasTeams = hasTeams;
         this.unit = unit;
         this.warnings = warnings;
         this.bindings = new StructuredBindings(unit);
@@ -39,9 +41,10 @@ public final class Rewriter {
      * Every line keeps its number, and the user's tokens keep their columns.
      *
      * @param preprocessed the output of {@code clang -E -fms-extensions}, read as ISO-8859-1
-     * @throws Failure if a directive is wrong
+     * @param hasTeams the program has OpenMP's library, so clang may take that standard's directives as they are
+* @throws Failure if a directive is wrong
      */
-    public static String rewrite(String preprocessed, boolean cplusplus, Consumer<Diagnostic> warnings) {
+    public static String rewrite(String preprocessed, boolean cplusplus, boolean hasTeams, Consumer<Diagnostic> warnings) {
         if (preprocessed.contains(Lexer.NO_BREAK_SPACE)) {
             refuseNoBreakSpaces(new Tokens(Lexer.tokens(preprocessed)));
         }
@@ -53,7 +56,7 @@ public final class Rewriter {
                 cplusplus ? Dialect.CPP : Dialect.C,
                 Integer.toHexString(preprocessed.hashCode()));
         try {
-            new Rewriter(unit, warning -> warnings.accept(decoded(warning))).run();
+            new Rewriter(unit, hasTeams, warning -> warnings.accept(decoded(warning))).run();
         } catch (Failure failure) {
             throw new Failure(
                     failure.kind(),
@@ -122,13 +125,20 @@ public final class Rewriter {
             Directive directive = DirectiveParser.parse(token, unit.sources(), warnings);
             checkPlace(at, directive);
             directive(at, LengthSubscripts.complete(unit, at, arrayParameters.complete(at, directive), warnings));
-        } else if (token.isPragma("omp")) {
+        } else if (token.isPragma("omp") && (!hasTeams || at <= computeEnd || sharesLoopWithOpenAcc(at))) {
             unit.edits().replace(at, "");
             openMp.rewrite(at, at <= computeEnd);
         }
     }
 
-    private void directive(int at, Directive directive) {
+    /** Code for either standard has a directive of each on one loop, and clang takes nothing between its own and the loop. */
+private boolean sharesLoopWithOpenAcc(int at) {
+    Token token = unit.tokens().get(at);
+    return unit.tokens().get(at + 1).isPragma("acc")
+        && (token.isPragma("omp parallel for") || token.isPragma("omp parallel loop") || token.isPragma("omp simd"));
+}
+
+private void directive(int at, Directive directive) {
         switch (directive.kind()) {
             case PARALLEL, PARALLEL_LOOP -> compute(at, directive, Region.Construct.PARALLEL);
             case KERNELS, KERNELS_LOOP -> compute(at, directive, Region.Construct.KERNELS);

@@ -1,5 +1,11 @@
-/* The common routines of OpenMP. */
-#ifndef __ACCRUN_OMP_H
+/* The common routines of OpenMP, unless a native program has the real library. */
+#ifdef __ACCRUN_LIBOMP
+#if __has_include_next(<omp.h>)
+#include_next <omp.h>
+#else
+#error "-fopenmp needs LLVM's OpenMP library; install it (on Debian and Ubuntu: apt-get install libomp-19-dev)"
+#endif
+#elif !defined __ACCRUN_OMP_H
 #define __ACCRUN_OMP_H
 
 #ifdef __cplusplus

@@ -50,6 +50,29 @@ _Bool wide_replace(size_t bytes, uint32_t *address, uint32_t *expected, uint32_t
     return 1;
 }
 
+/* libstdc++ keeps the steps through a std::map or std::set out of its headers. The node that stands for the end is the
+ * red parent of the root, and its children are the first node and the last. */
+
+struct node { int black; struct node *parent, *child[2]; };
+
+__attribute__((always_inline)) static inline struct node *neighbour(struct node *node, int side) {
+    if (node->child[side]) {
+        for (node = node->child[side]; node->child[!side];) node = node->child[!side];
+        return node;
+    }
+    while (node->parent->parent != node && node == node->parent->child[side]) node = node->parent;
+    return node->parent;
+}
+
+#define TREE_STEPS(parameter)                                                                            \
+    struct node *_ZSt18_Rb_tree_increment##parameter(struct node *node) { return neighbour(node, 1); }   \
+    struct node *_ZSt18_Rb_tree_decrement##parameter(struct node *node) {                                \
+        return !node->black && node->parent->parent == node ? node->child[1] : neighbour(node, 0);       \
+    }
+
+TREE_STEPS(PSt18_Rb_tree_node_base)
+TREE_STEPS(PKSt18_Rb_tree_node_base)
+
 /* stdlib.h and ctype.h */
 
 int abs(int x) { return x < 0 ? -x : x; }

@@ -25,7 +25,7 @@ class RewriterTest {
 
     /** The body starts on line 2. A tilde stands for a line break. */
     private String rewrite(String body, boolean cplusplus) {
-        return Rewriter.rewrite(PARAMETERS + body.replace('~', '\n') + "\n}\n", cplusplus, warnings::add);
+        return Rewriter.rewrite(PARAMETERS + body.replace('~', '\n') + "\n}\n", cplusplus, false, warnings::add);
     }
 
     /** The rewritten function, without the line changes that place the user's expressions. */

@@ -1,10 +1,14 @@
 package org.accrun.language.sulong;
 
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
@@ -122,7 +126,13 @@ final class CLibrary {
         }
     }
 
-    /** The C library's clocks, each of which first runs {@code before}. */
+    /** The distribution's {@code clocks.c}, which an embedder's JVM lacks. */
+private static final class Own {
+    static final @Nullable SymbolLookup CLOCKS = System.getProperty("accrun.faultHandler") instanceof String library
+        ? SymbolLookup.libraryLookup(Path.of(library), Arena.global()) : null;
+}
+
+/** The C library's clocks, each of which first runs {@code before}. Those of the process's time leave out the JVM's compilers. */
     static List<EntryPoint> clocks(Runnable before) {
         return List.of(
                 after(before, "clock_gettime", "iip"),
@@ -135,10 +145,11 @@ final class CLibrary {
     }
 
     private static EntryPoint after(Runnable before, String name, String signature) {
-        EntryPoint.Body function = direct(name, signature).body();
-        return new EntryPoint(name, signature, (a, b, c, d, e, f) -> {
+        MemorySegment own = Own.CLOCKS == null ? null : Own.CLOCKS.find("accrun_" + name).orElse(null);
+MemorySegment function = own == null ? find(name) : own;
+return new EntryPoint(name, signature, (a, b, c, d, e, f) -> {
             before.run();
-            return function.call(a, b, c, d, e, f);
+            return call(function, a, b, c, d, e, f);
         });
     }
 

@@ -37,7 +37,7 @@ public final class HostProgram {
     private @Nullable Signals signals;
     private @Nullable LLVMContext context;
     private @Nullable Object module;
-    private final Map<String, HostFunction> entries = new ConcurrentHashMap<>();
+    
     private final ThreadStacks stacks = new ThreadStacks();
     private final Queue<Long> largeGlobals = new ConcurrentLinkedQueue<>();
 
@@ -50,7 +50,7 @@ public final class HostProgram {
     public void load(
             Path name,
             ProgramFile file,
-            List<Long> linkedSymbols,
+            
             List<EntryPoint> entryPoints,
             Runnable beforeClocks) {
         env.initializeLanguage(env.getInternalLanguages().get("llvm"));
@@ -74,7 +74,7 @@ public final class HostProgram {
             signals = new Signals(context, errno, ownsProcess);
             signals.install(functions);
         }
-        NativeLibraries.load(context, file.libraries(), linkedSymbols);
+        NativeLibraries.load(context, file.libraries());
         try {
             Modules modules = new Modules(context, hot);
             if (file.needsCxxLibrary()) {
@@ -126,30 +126,7 @@ public final class HostProgram {
         }
     }
 
-    /** The function through which native code calls another. Its name is that of a module, a dot, and the other's. */
-    public HostFunction entry(String name) {
-        return entries.computeIfAbsent(name, _ -> {
-            if (!InteropLibrary.getUncached().isMemberReadable(module, AsciiSymbols.of(name))) {
-                throw Failure.program(
-                        Position.UNKNOWN,
-                        "native code cannot call '" + SourceNames.of(name.substring(name.indexOf('.') + 1))
-                                + "', which takes variable arguments; give it a form with a va_list or an array");
-            }
-            return function(name);
-        });
-    }
-
-    /** Runs the exit handlers and destructors of a program that has no {@code main}, and gives the exit status. */
-    public int exit() {
-        try {
-            new HostFunction(
-                            context(), new JavaFunctions(context()).find("exit").getLLVMIRFunctionSlowPath())
-                    .call(0);
-        } catch (LLVMExitException exit) {
-            return exit.getExceptionExitStatus();
-        }
-        throw new IllegalStateException("exit returned");
-    }
+    
 
     public boolean hasMain() {
         return InteropLibrary.getUncached().isExecutable(module);

@@ -33,14 +33,8 @@ final class NativeLibraries {
 
     private NativeLibraries() {}
 
-    /** {@code tables} are the addresses of the linked files' lists of names and addresses, which come before any library. */
-    static void load(LLVMContext context, List<String> libraries, List<Long> tables) {
-        NativeContextExtension natives = context.getContextExtension(NativeContextExtension.class);
-        if (!tables.isEmpty()) {
-            @SuppressWarnings("unchecked")
-            List<Object> handles = (List<Object>) PrivateField.read(natives.getClass(), "libraryHandles", natives);
-            handles.addFirst(new LinkedSymbols(tables));
-        }
+    static void load(LLVMContext context, List<String> libraries) {
+    NativeContextExtension natives = context.getContextExtension(NativeContextExtension.class);
         if (libraries.isEmpty()) {
             return;
         }
@@ -70,47 +64,5 @@ final class NativeLibraries {
         }
     }
 
-    /** The system's linker and loader have resolved these, also those that no library exports. */
-    @ExportLibrary(InteropLibrary.class)
-    static final class LinkedSymbols implements TruffleObject {
-        private final Map<String, Long> addresses = new HashMap<>();
-
-        LinkedSymbols(List<Long> tables) {
-            for (long table : tables) {
-                for (long at = table; HostMemory.word(at) != 0; at += 2 * Long.BYTES) {
-                    long address = HostMemory.word(at + Long.BYTES);
-                    if (address != 0) {
-                        addresses.putIfAbsent(HostMemory.string(HostMemory.word(at)), address);
-                    }
-                }
-            }
-        }
-
-        @ExportMessage
-        boolean hasMembers() {
-            return true;
-        }
-
-        @ExportMessage
-        @SuppressWarnings("DoNotCallSuggester") // Sulong never lists a library's symbols
-        Object getMembers(boolean includeInternal) throws UnsupportedMessageException {
-            throw UnsupportedMessageException.create();
-        }
-
-        @ExportMessage
-        @TruffleBoundary
-        boolean isMemberReadable(String name) {
-            return addresses.containsKey(name);
-        }
-
-        @ExportMessage
-        @TruffleBoundary
-        Object readMember(String name) throws UnknownIdentifierException {
-            Long address = addresses.get(name);
-            if (address == null) {
-                throw UnknownIdentifierException.create(name);
-            }
-            return LLVMNativePointer.create(address);
-        }
-    }
+    
 }

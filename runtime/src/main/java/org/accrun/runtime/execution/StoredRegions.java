@@ -44,20 +44,20 @@ public final class StoredRegions implements IntFunction<Regions.Code> {
         synchronized RegionCode get(int index) {
             RegionCode made = code instanceof RegionCode known
                     ? known
-                    : new RegionCode(program(), index, seen -> sightings.accept(seen, index));
+                    : new RegionCode(source.apply(index), index, seen -> sightings.accept(seen, index));
             code = made;
             return made;
         }
     }
 
-    private final Supplier<Program> source;
+    private final IntFunction<Program> source;
     private final Map<Integer, Slot> slots = new ConcurrentHashMap<>();
 
-    private @Nullable Program program;
+    
     private volatile ObjIntConsumer<Sighting> sightings = (_, _) -> {};
 
-    /** It asks for the program once. */
-    public StoredRegions(Supplier<Program> source) {
+    /** {@code source} gives the program that holds a region. A library that is loaded later brings one whose indexes go on from the last. */
+public StoredRegions(IntFunction<Program> source) {
         this.source = source;
     }
 
@@ -86,8 +86,8 @@ public final class StoredRegions implements IntFunction<Regions.Code> {
         return prepared;
     }
 
-    synchronized Program program() {
-        program = program == null ? source.get() : program;
-        return program;
-    }
+    /** The one that lists all regions so far. */
+Program program() {
+    return source.apply(Integer.MAX_VALUE);
+}
 }

@@ -44,9 +44,16 @@ public final class HostWatch {
     /** Unchecked code has had the chance to learn pointers other than its arguments. */
     private volatile boolean leaked;
 
-    HostWatch(Allocations allocations) {
+    /** It counts the threads that are outside the runtime, and this class only those inside. */
+private @Nullable NativeHost host;
+
+HostWatch(Allocations allocations) {
         this.allocations = allocations;
     }
+
+void follow(NativeHost truth) {
+    host = truth;
+}
 
     /** Takes the address of the two words by which a program with checks learns of the marks. */
     public void enable(long switches) {
@@ -161,8 +168,7 @@ public final class HostWatch {
 
     /** Whether two of the program's threads have ever run at once. */
     public boolean isThreaded() {
-        return threaded;
-    }
+        return threaded || (host != null && host.isThreaded()); }
 
     private boolean isKeeper(Keeper device) {
         return device.equals(keeper);
@@ -173,14 +179,14 @@ public final class HostWatch {
      * of an access that is yet to come, so this is asked again once the marks are set.
      */
     public boolean admits(Keeper device) {
-        if (!enabled || running.get() > 0 || unchecked.get() > 0) {
+        if (!enabled || running.get() > 0 || unchecked.get() > 0 || (host != null && host.isBusy())) {
             return false;
         }
         return isKeeper(device) || elect(device);
     }
 
     private synchronized boolean elect(Keeper device) {
-        if (keeper == null || (!threaded && !isWatching())) {
+        if (keeper == null || (!isThreaded() && !isWatching())) {
             keeper = device;
         }
         return isKeeper(device);

@@ -12,7 +12,13 @@ import org.jspecify.annotations.Nullable;
 public final class LocalVariables {
     private final NavigableMap<Long, Extent> byStart = new TreeMap<>();
 
-    public synchronized void add(long start, long bytes) {
+    private @Nullable NativeHost host;
+
+public void follow(NativeHost truth) {
+    host = truth;
+}
+
+public synchronized void add(long start, long bytes) {
         for (Extent last; (last = lastBelow(start + bytes)) != null && last.end() > start; ) {
             if (last.start() == start && last.bytes() == bytes) {
                 return;
@@ -25,7 +31,10 @@ public final class LocalVariables {
     }
 
     public synchronized @Nullable Extent containing(long address) {
-        Extent last = lastBelow(address + 1);
+        if (host != null) {
+    return host.localAt(address);
+}
+Extent last = lastBelow(address + 1);
         return last != null && address < last.end() ? last : null;
     }
 

@@ -1,5 +1,8 @@
 package org.accrun.runtime.rehearsal;
 
+import java.util.function.IntFunction;
+import org.accrun.compiler.ir.Program;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.util.HashMap;
@@ -81,7 +84,12 @@ public final class Rehearsal {
     private final Arena arena;
     private final Map<String, EntryPoint.Body> routines = new HashMap<>();
 
-    private Rehearsal(Arena arena, Run run) {
+    private static IntFunction<Program> parsed() {
+    Program program = IrParser.parseProgram(REGIONS);
+    return _ -> program;
+}
+
+private Rehearsal(Arena arena, Run run) {
         this.arena = arena;
         new EntryPoints(run).all().forEach(entry -> routines.put(entry.name(), entry.body()));
     }
@@ -92,7 +100,7 @@ public final class Rehearsal {
             Run run = Run.of(
                     new RuntimeOptions("cuda", false, null, false, 0, 0, Map.of()),
                     new Backends(List.of(new IdleDevice(arena))),
-                    new StoredRegions(() -> IrParser.parseProgram(REGIONS)),
+                    new StoredRegions(parsed()),
                     _ -> {});
             run.program().pace().clocksCatchUp(false);
             try {

@@ -1,5 +1,8 @@
 package org.accrun.tools.check;
 
+import java.util.function.IntFunction;
+import org.accrun.frontend.host.PlaceNames;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -44,7 +47,7 @@ public final class Checker implements Observer {
         Runnable afterLaunch;
     }
 
-    private final Supplier<Program> program;
+    private final IntFunction<Program> program;
     private final Supplier<Position> caller;
     private final long launchLimit;
     private final Run run;
@@ -61,9 +64,10 @@ public final class Checker implements Observer {
     /**
      * Checks the first {@code launchLimit} launches of each region.
      *
-     * @param caller finds the line of host code that the calling thread is at
+     * @param program gives the one that holds a region
+* @param caller finds the line of host code that the calling thread is at
      */
-    public Checker(Run run, Supplier<Program> program, Supplier<Position> caller, long launchLimit) {
+    public Checker(Run run, IntFunction<Program> program, Supplier<Position> caller, long launchLimit) {
         this.run = run;
         this.program = program;
         this.caller = caller;
@@ -109,10 +113,9 @@ public final class Checker implements Observer {
 
     private Position position(long place) {
         return places.computeIfAbsent(place, _ -> {
-            String[] fields = HostMemory.string(place).split(" ", 3);
-            Position position = new Position(fields[2], Integer.parseInt(fields[0]), Integer.parseInt(fields[1]));
-            return position.calledFrom(Position.UNKNOWN).inUserCode().line() > 0 ? position : caller.get();
-        });
+    Position position = PlaceNames.parse(HostMemory.string(place));
+    return position.line() > 0 ? position : caller.get();
+});
     }
 
     @Override
@@ -227,7 +230,7 @@ public final class Checker implements Observer {
         }
         // Another thread may launch the same region before this launch has been compared.
         Deque<InOrder> idle = idleRegions.computeIfAbsent(List.of(index, launch.aliased()), _ -> new ArrayDeque<>());
-        InOrder region = idle.isEmpty() ? new InOrder(program.get(), index, launch.aliased()) : idle.pop();
+        InOrder region = idle.isEmpty() ? new InOrder(program.apply(index), index, launch.aliased()) : idle.pop();
         DeviceQueue queue = ownQueues.computeIfAbsent(device.device(), Device::newQueue);
         Blocks blocks = new Blocks(region, launch, coherence, run.program().allocations(), pages);
         LaunchMemory memory = new LaunchMemory(

@@ -1,5 +1,7 @@
 package org.accrun.tools.profile;
 
+import org.accrun.frontend.host.PlaceNames;
+
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.HashMap;
@@ -16,17 +18,17 @@ final class HostSampler {
     private static final long PERIOD_NANOSECONDS = 2_000_000;
 
     private final long variable;
-    private final List<String> files;
+    
     private final BooleanSupplier inHostCode;
     private final long sampled = Thread.currentThread().threadId();
     private final Map<Long, Long> nanoseconds = new HashMap<>();
     private final Thread clock = Thread.ofPlatform().daemon().name("sampler").unstarted(this::sample);
     private volatile boolean stopped;
 
-    /** Starts to sample the calling thread. The arguments are as {@link MarkedLoops} describes them. */
-    HostSampler(long variable, String files, BooleanSupplier inHostCode) {
+    /** Starts to sample the calling thread. {@link MarkedLoops} describes the variable. */
+    HostSampler(long variable, BooleanSupplier inHostCode) {
         this.variable = variable;
-        this.files = files.lines().toList();
+        
         this.inHostCode = inHostCode;
         clock.start();
     }
@@ -53,11 +55,10 @@ final class HostSampler {
             Thread.currentThread().interrupt();
         }
         Map<Position, Double> seconds = new HashMap<>();
-        nanoseconds.forEach((line, time) -> seconds.put(
-                line == 0
-                        ? Position.UNKNOWN
-                        : new Position(files.get((int) (line >> MarkedLoops.LINE_BITS)), line.intValue(), 0),
-                time / 1e9));
+        nanoseconds.forEach((place, time) -> {
+    Position at = place == 0 ? Position.UNKNOWN : PlaceNames.parse(HostMemory.string(place));
+    seconds.merge(new Position(at.file(), at.line(), 0), time / 1e9, Double::sum);
+});
         return seconds;
     }
 }

@@ -103,16 +103,15 @@ public final class Profiler implements Observer {
     public List<EntryPoint> entryPoints() {
         return everyLaunch
                 ? List.of()
-                : List.of(new EntryPoint(MarkedLoops.FUNCTION, "vpp", (variable, files, _, _, _, _) -> {
-                    mainStarts(variable, HostMemory.string(files));
+                : List.of(new EntryPoint(MarkedLoops.FUNCTION, "vp", (variable, _, _, _, _, _) -> { mainStarts(variable);
                     return 0;
                 }));
     }
 
-    private synchronized void mainStarts(long variable, String files) {
+    private synchronized void mainStarts(long variable) {
         if (sampler == null) {
             loading = timeline.now() - inRuntime / 1e9;
-            sampler = new HostSampler(variable, files, () -> inHostCode);
+            sampler = new HostSampler(variable, () -> inHostCode);
         }
     }
 

@@ -1,6 +1,9 @@
-package org.accrun.language;
+package org.accrun.tools.run;
 
-import com.oracle.truffle.api.TruffleLanguage.Env;
+import java.util.function.IntFunction;
+import org.accrun.compiler.ir.Program;
+import java.util.function.Supplier;
+
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,8 +14,6 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.Probes;
 import org.accrun.frontend.ProgramFile;
-import org.accrun.language.sulong.CallSites;
-import org.accrun.language.sulong.HostProgram;
 import org.accrun.runtime.AccRuntime;
 import org.accrun.tools.advice.Advice;
 import org.accrun.tools.check.Checker;
@@ -30,68 +31,43 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets the tools that the options and the environment ask for to follow a run. */
 final class Tools {
-    private final Env env;
+    private final Settings settings;
+private final IntFunction<Program> program;
+private final Supplier<Position> caller;
     private final PrintStream errors;
     private final long created = System.nanoTime();
     private @Nullable ReportFile html;
     private @Nullable ReportFile trace;
 
-    Tools(Env env, PrintStream errors) {
-        this.env = env;
-        this.errors = errors;
-    }
+    Tools(Settings settings, PrintStream errors, IntFunction<Program> program, Supplier<Position> caller) {
+    this.settings = settings;
+    this.errors = errors;
+    this.program = program;
+    this.caller = caller;
+}
 
-    /** Finds a wrong path before anything is compiled. */
-    void reserveFiles() {
-        html = ReportFile.reserve("the page", OpenAccOptions.fileOf(env, OpenAccOptions.Html), "run.html");
-        trace = ReportFile.reserve("the trace", OpenAccOptions.fileOf(env, OpenAccOptions.Trace), "trace.json");
-    }
+void reserveFiles() {
+    html = settings.reserve("the page", settings.html(), "run.html");
+    trace = settings.reserve("the trace", settings.trace(), "trace.json");
+}
 
-    Probes probes() {
-        return checks() ? Probes.ACCESSES : profiles() || attachment() != null ? Probes.LOOPS : Probes.NONE;
-    }
-
-    private @Nullable Attachment attachment() {
-        return env.getOptions().get(OpenAccOptions.Attached)
-                ? (Attachment) env.asHostObject(env.importSymbol(Attachment.BINDING))
-                : null;
-    }
-
-    private boolean profiles() {
-        return env.getOptions().get(OpenAccOptions.Profile) || html != null || trace != null;
-    }
-
-    private boolean checks() {
-        return env.getOptions().get(OpenAccOptions.Check) > 0;
-    }
-
-    /** Called on the program's main thread, before it is loaded. */
-    void attach(AccRuntime runtime, ProgramFile file, List<Path> inputs) {
-        Consumer<Diagnostic> user = message -> {
-            errors.println(message);
-            runtime.record(List.of(message));
-        };
-        if (checks()) {
-            runtime.observe(run -> new Checker(
-                    run, file::program, CallSites::current, env.getOptions().get(OpenAccOptions.Check)));
-            if (file.path().equals(inputs.getFirst()) && !file.isPlain()) {
-                user.accept(Diagnostic.note(
-                        new Position(file.path().toString(), 0, 0),
-                        "--check sees the host's own reads and writes only when it is given the sources"));
-            }
+void attach(AccRuntime runtime, Subject subject, @Nullable Attachment session, Consumer<Diagnostic> user) {
+    if (settings.checks()) {
+        runtime.observe(run -> new Checker(run, program, caller, settings.checkedLaunches()));
+        if (!subject.blindness().isEmpty()) {
+            user.accept(Diagnostic.note(new Position(subject.file().path().toString(), 0, 0),
+                "--check sees the host's own reads and writes only " + subject.blindness()));
         }
-        if (attachment() instanceof Attachment session) {
-            HostProgram.resetLibrary();
-            session.attach(runtime, file);
-        }
-        int notify = variable("NOTIFY");
+    }
+    if (session != null) {
+        session.attach(runtime, subject.file());
+    }
+    int notify = variable("NOTIFY");
         boolean timed = variable("TIME") != 0;
-        String libraries = env.getEnvironment().getOrDefault("ACC_PROFLIB", "");
-        boolean calledBack = !libraries.isBlank() || file.mentions("acc_prof_register");
-        if (notify == 0 && !timed && !calledBack && !profiles()) {
-            return;
-        }
-        Sources sources = new Sources(file, inputs);
+        String libraries = settings.runtime().environment().getOrDefault("ACC_PROFLIB", "");
+boolean calledBack = !libraries.isBlank() || subject.callsBack();
+if (notify == 0 && !timed && !calledBack && !settings.profiles()) { return; }
+Sources sources = new Sources(subject.file(), subject.inputs());
         if (notify != 0) {
             runtime.observe(_ -> new Notices(notify, sources, errors::println));
         }
@@ -111,24 +87,22 @@ final class Tools {
                     Profiler.Detail.LAUNCHES,
                     profile -> errors.print(KernelTimingData.of(profile))));
         }
-        if (profiles()) {
-            Profiler.Detail detail = html != null || trace != null ? Profiler.Detail.TIMELINE : Profiler.Detail.SUMMARY;
+        if (settings.profiles()) { Profiler.Detail detail = html != null || trace != null ? Profiler.Detail.TIMELINE : Profiler.Detail.SUMMARY;
             runtime.observe(run -> new Profiler(
                     sources,
                     run.report(),
                     (System.nanoTime() - created) / 1e9,
                     detail,
-                    profile -> show(profile, inputs.getFirst(), user)));
+                    profile -> show(profile, subject.inputs().getFirst(), user)));
         }
     }
 
-    private void show(Profile profile, Path program, Consumer<Diagnostic> user) {
-        if (env.getOptions().get(OpenAccOptions.Profile)) {
+    private void show(Profile profile, Path name, Consumer<Diagnostic> user) { if (settings.profile()) {
             errors.println("\n" + ProfileTables.text(profile));
             Advice.of(profile).forEach(advice -> user.accept(advice.diagnostic()));
         }
         if (html != null) {
-            html.write(HtmlPage.of(profile, program.toString()));
+            html.write(HtmlPage.of(profile, name.toString()));
         }
         if (trace != null) {
             trace.write(TraceFile.of(profile));
@@ -139,7 +113,7 @@ final class Tools {
     private int variable(String suffix) {
         for (String prefix : List.of("NV_ACC_", "NVCOMPILER_ACC_", "PGI_ACC_")) {
             String value =
-                    env.getEnvironment().getOrDefault(prefix + suffix, "").strip();
+                    settings.runtime().environment().getOrDefault(prefix + suffix, "").strip();
             try {
                 if (!value.isEmpty()) {
                     return Integer.decode(value);

@@ -1,4 +1,4 @@
-package org.accrun.language;
+package org.accrun.tools.run;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

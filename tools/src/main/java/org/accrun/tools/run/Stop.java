@@ -1,54 +1,45 @@
-package org.accrun.language;
+package org.accrun.tools.run;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.language.sulong.CallSites;
-import org.accrun.language.sulong.HostFault;
 
 /** How a run ended: its exit status, and what the user is told. A fault has the status that its signal gives a native program. */
-record Stop(int status, List<Diagnostic> diagnostics) {
+public record Stop(int status, List<Diagnostic> diagnostics) {
     private static final int FAILED = 1;
     private static final int BUG = 70;
     private static final int SIGNALLED = 128;
-    private static final int SIGABRT = 6;
-    private static final int SIGFPE = 8;
-    private static final int SIGSEGV = 11;
+public static final int SIGABRT = 6;
+public static final int SIGFPE = 8;
+public static final int SIGSEGV = 11;
 
-    static Stop exit(int status) {
+    public static Stop exit(int status) {
         return new Stop(status, List.of());
     }
 
     /** Unlike {@code main}'s caller, that of any other function is to be told where {@code exit} was called. */
-    static Stop exitFromCall(int status, Position position) {
+    public static Stop exitFromCall(int status, Position position) {
         return error(status, position, "the program called exit(" + status + ")");
     }
 
-    static Stop of(Throwable thrown) {
-        // Sulong wraps what is thrown while a native library calls back into the program.
-        if (thrown instanceof AssertionError && thrown.getCause() != null) {
-            return of(thrown.getCause());
-        }
-        if (thrown instanceof Failure failure) {
-            return new Stop(FAILED, failure.at(CallSites.of(thrown)).diagnostics());
-        }
-        Position position = CallSites.of(thrown);
-        return switch (HostFault.of(thrown)) {
-            case HostFault.Exit(int status) -> exit(status);
-            case HostFault.Abort(String message) -> error(SIGNALLED + SIGABRT, position, message);
-            case HostFault.Unrunnable(String message) -> error(FAILED, position, message);
-            case HostFault.DivisionByZero() ->
-                error(SIGNALLED + SIGFPE, position, "integer division by zero in this function");
-            case HostFault.StackOverflow() -> stackOverflow(position);
-            case HostFault.BadAccess(String what) -> error(SIGNALLED + SIGSEGV, position, what);
-            case HostFault.Foreign() -> thrown instanceof OutOfMemoryError ? outOfMemory(position) : bug(thrown);
-        };
-    }
+    /** What the runtime has thrown, while host code was at {@code position}. */
+public static Stop of(Throwable thrown, Position position) {
+    return switch (thrown) {
+        case Failure failure -> new Stop(FAILED, failure.at(position).diagnostics());
+        case OutOfMemoryError _ -> outOfMemory(position);
+        default -> bug(thrown);
+    };
+}
+
+/** The program has done what raises this signal natively. */
+public static Stop fault(int signal, Position position, String message) {
+    return error(SIGNALLED + signal, position, message);
+}
 
     /** An access to {@code address} failed. A position without a column is that of a whole function. */
-    static Stop badPointer(Position position, long address) {
+    public static Stop badPointer(Position position, long address) {
         String pointer = Long.compareUnsigned(address, 4096) < 0
                 ? "a null pointer"
                 : "a bad pointer (0x" + Long.toHexString(address) + ")";
@@ -59,7 +50,7 @@ record Stop(int status, List<Diagnostic> diagnostics) {
                         + (position.line() > 0 && position.column() == 0 ? " in this function" : ""));
     }
 
-    static Stop stackOverflow(Position position) {
+    public static Stop stackOverflow(Position position) {
         return error(
                 SIGNALLED + SIGSEGV,
                 position,
@@ -67,7 +58,7 @@ record Stop(int status, List<Diagnostic> diagnostics) {
     }
 
     /** A native library that was called at {@code position} raised a signal. */
-    static Stop signal(int signal, Position position) {
+    public static Stop signal(int signal, Position position) {
         String what =
                 switch (signal) {
                     case SIGABRT ->
@@ -79,14 +70,14 @@ record Stop(int status, List<Diagnostic> diagnostics) {
     }
 
     /** This stop with {@code position} on each message that had none. */
-    Stop at(Position position) {
+    public Stop at(Position position) {
         return new Stop(
                 status,
                 new Failure(Failure.Kind.PROGRAM, diagnostics).at(position).diagnostics());
     }
 
     /** What a caller is told who finds that the program has ended so. */
-    Stop afterwards() {
+    public Stop afterwards() {
         List<Diagnostic> told = new ArrayList<>(diagnostics);
         told.add(Diagnostic.error(
                 Position.UNKNOWN, "the program has ended with status " + status + "; evaluate it in a new context"));

@@ -1,0 +1,66 @@
+package org.accrun.frontend;
+
+import java.io.IOException;
+
+import org.accrun.frontend.lift.DeviceModule;
+import java.nio.file.Files;
+import java.util.function.Function;
+import org.accrun.compiler.ir.text.IrPrinter;
+import java.util.List;
+import org.accrun.frontend.llvm.LlvmModule;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.nio.file.Path;
+import org.accrun.compiler.ir.Program;
+import org.accrun.frontend.lift.ProgramLifter;
+import org.accrun.frontend.lift.RegionSite;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+
+/** The device code of a linked module, and the sources that it came from. */
+public final class Lifting {
+    private static final Pattern DATA_SITE = Pattern.compile(" c\"(data|enter_data|declare) \\d+ \\d+ ");
+
+    private Lifting() {}
+
+    public static Program lift(Workspace workspace, Support support, LlvmModule linked, List<RegionSite> sites) throws IOException {
+        if (sites.isEmpty()) {
+            return Program.EMPTY;
+        }
+        DeviceModule device = new DeviceModule(linked, sites);
+        LlvmModule prepared = workspace.optimise(device.text(), List.of("-passes=" + DeviceModule.PASSES));
+        return new ProgramLifter(prepared, new LlvmModule(Workspace.read(support.deviceLibrary()))).lift(linked, sites, device.pointerTargets());
+    }
+
+    /** Whether the text of a module has a directive that keeps data on the device. */
+    public static boolean keepsData(String module) {
+        return DATA_SITE.matcher(module).find();
+    }
+
+    /** The text of each file that holds device code, as far as {@code reader} has it. */
+    static Map<String, String> sources(Program program, Function<String, Optional<String>> reader) {
+        Map<String, String> sources = new TreeMap<>();
+        Stream.concat(program.regions().stream().map(region -> region.position().file()), program.functions().stream().map(function -> function.position().file()))
+            .distinct()
+            .forEach(file -> reader.apply(file).ifPresent(text -> sources.put(file, text)));
+        return sources;
+    }
+
+    /** What is stored of a source file, which is nothing of the system's headers. */
+    public static Optional<String> sourceText(String file) {
+        if (file.startsWith("/usr/") || !Files.isRegularFile(Path.of(file))) {
+            return Optional.empty();
+        }
+        String text = new String(ProgramFile.readInput(Path.of(file)), StandardCharsets.UTF_8);
+        return Optional.of(text.startsWith("\uFEFF") ? text.substring(1) : text);
+    }
+
+    /** The bytes of a {@code program.bc} that has no host code. */
+    public static byte[] withoutHost(Program program, Function<String, Optional<String>> reader, boolean keepsData) {
+        return ProgramFormat.write(
+            new ProgramFormat.Contents(Toolchain.TRIPLE, false, List.of(), IrPrinter.print(program), sources(program, reader), keepsData, false, ""),
+            new byte[0]);
+    }
+}

@@ -1,0 +1,43 @@
+package org.accrun.tools.run;
+
+import org.accrun.frontend.Frontend;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import org.accrun.runtime.selection.Rank;
+import org.accrun.runtime.RuntimeOptions;
+import org.accrun.runtime.launch.Tuning;
+
+/**
+ * What the user asks of a run.
+ *
+ * @param checkedLaunches how many launches of each region {@code --check} follows, or 0
+ * @param timing regions and transfers are timed, though no report is written
+ * @param report like {@code html} and {@code trace}, the name of a file, or empty
+ */
+public record Settings(RuntimeOptions runtime, long checkedLaunches, boolean profile, boolean timing, String report, String html, String trace) {
+    public static Path kernelCache() {
+        return Frontend.cacheDirectory().resolve("kernels");
+    }
+
+    public static Tuning tuning(Tuning.Mode mode) {
+        return new Tuning(mode, Frontend.cacheDirectory().resolve("schedules"));
+    }
+
+    /** Timing slows small launches down, so it is done only for those who will see the times. */
+    public boolean timesKernels() {
+        return timing || !report.isEmpty();
+    }
+
+    public boolean checks() {
+        return checkedLaunches > 0;
+    }
+
+    public boolean profiles() {
+        return profile || !html.isEmpty() || !trace.isEmpty();
+    }
+
+    /** Finds a wrong path before a long run. Each rank of an MPI job writes a file of its own. */
+    @Nullable ReportFile reserve(String what, String name, String example) {
+        return ReportFile.reserve(what, Rank.of(runtime.environment()).own(name), example);
+    }
+}

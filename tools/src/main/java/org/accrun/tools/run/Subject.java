@@ -1,0 +1,15 @@
+package org.accrun.tools.run;
+
+import java.util.List;
+import java.nio.file.Path;
+import org.accrun.frontend.ProgramFile;
+
+/**
+ * A program that is about to start.
+ *
+ * @param inputs the files that the user named
+ * @param libraries the native ones that it may hand addresses to
+ * @param callsBack it may register callbacks of the profiling interface
+ * @param blindness if host code does not tell {@code --check} of its accesses, what would make it; else empty
+ */
+public record Subject(ProgramFile file, List<Path> inputs, List<String> libraries, boolean managed, boolean callsBack, String blindness) {}

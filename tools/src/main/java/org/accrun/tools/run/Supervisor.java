@@ -1,0 +1,109 @@
+package org.accrun.tools.run;
+
+import org.accrun.runtime.AccRuntime;
+import org.accrun.tools.explore.Attachment;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Failure;
+import java.util.function.IntFunction;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.Program;
+import java.util.function.Supplier;
+
+import java.io.PrintStream;
+
+/** Sets a runtime up for one program, and ends its run. Every way out passes through {@link #end}. */
+public final class Supervisor {
+    private final Settings settings;
+    private final PrintStream errors;
+    private final AccRuntime runtime;
+    private final Tools tools;
+    private @Nullable ReportFile report;
+    private volatile @Nullable Stop ending;
+
+    /**
+     * Opens nothing yet.
+     *
+     * @param program gives the one that holds a region
+     * @param caller finds the line of host code that the calling thread is at
+     */
+    public Supervisor(Settings settings, PrintStream errors, IntFunction<Program> program, Supplier<Position> caller) {
+        this.settings = settings;
+        this.errors = errors;
+        this.runtime = new AccRuntime(settings.runtime(), program, message -> errors.println(located(message, caller)));
+        this.tools = new Tools(settings, errors, program, caller);
+    }
+
+    /** A routine of the API does not know the line that called it. */
+    private static Diagnostic located(Diagnostic message, Supplier<Position> caller) {
+        return message.severity() == Diagnostic.Severity.WARNING && message.position().file().isEmpty()
+            ? new Diagnostic(message.severity(), caller.get(), message.variable(), message.message())
+            : message;
+    }
+
+    public AccRuntime runtime() {
+        return runtime;
+    }
+
+    /** Finds a wrong path before anything is compiled. */
+    public void reserveFiles() {
+        report = settings.reserve("the report", settings.report(), "run.json");
+        tools.reserveFiles();
+    }
+
+    /** Called on the program's main thread, before any of its code. A session of {@code explore} may be {@code attached}. */
+    public void prepare(Subject subject, @Nullable Attachment attached) {
+        if (subject.managed()) {
+            runtime.manageHeap();
+        }
+        tools.attach(runtime, subject, attached, this::tell);
+        runtime.shareDeviceWith(subject.libraries());
+        if (!subject.file().isPlain()) {
+            runtime.anticipate(subject.file().keepsData());
+        }
+        runtime.allowRunningAhead(!subject.libraries().isEmpty());
+        if (settings.timesKernels()) {
+            runtime.timeKernels();
+        }
+    }
+
+    public void tell(Diagnostic diagnostic) {
+        errors.println(diagnostic);
+        runtime.record(List.of(diagnostic));
+    }
+
+    /** How the program has ended, if it has. */
+    public @Nullable Stop ending() {
+        return ending;
+    }
+
+    /**
+     * Shows the messages and writes the report. The first stop is the one that counts.
+     *
+     * @param flush empties the program's buffers of output
+     */
+    public synchronized Stop end(Stop stop, boolean cutShort, Runnable flush) {
+        if (ending instanceof Stop first) {
+            return first;
+        }
+        flush.run();
+        stop.diagnostics().forEach(this::tell);
+        Stop result = stop;
+        ending = stop;
+        try {
+            if (!runtime.endObserving(stop.diagnostics().isEmpty() && !cutShort) && stop.status() == 0) {
+                result = Stop.exit(1);
+            }
+            flush.run(); // a tool's callbacks may have printed since
+            if (report != null) {
+                report.write(runtime.report());
+            }
+        } catch (Failure unwritten) {
+            result = Stop.of(unwritten, Position.UNKNOWN);
+            result.diagnostics().forEach(errors::println);
+        }
+        ending = result;
+        return result;
+    }
+}
