@@ -14,8 +14,8 @@ static double work(void) {
     return a[N * N - 1] + b[N + 5];
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     a = malloc(sizeof(double) * N * N);
     b = malloc(sizeof(double) * N * N);
-    return rounds(work);
+    return rounds(work, argv);
 }

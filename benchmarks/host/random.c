@@ -10,4 +10,4 @@ static double work(void) {
     return x[N - 1];
 }
 
-int main(void) { return rounds(work); }
+int main(int argc, char **argv) { return rounds(work, argv); }

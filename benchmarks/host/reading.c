@@ -19,8 +19,8 @@ static double work(void) {
     return sum;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     file = tmpfile();
     for (int i = 0; i < 100000; i++) fprintf(file, "%d %d %.12g\n", i / 5, i % 977, 1.0 / (i + 1));
-    return rounds(work);
+    return rounds(work, argv);
 }

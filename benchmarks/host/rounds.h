@@ -1,14 +1,8 @@
-/* Runs a piece of host work several times. Prints the seconds of the first round, those of the fastest, and a checksum. */
+/* Runs a piece of host work as often as the program's argument says, and prints a checksum. */
 #include <stdio.h>
-#include <time.h>
+#include <stdlib.h>
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec + time.tv_nsec * 1e-9;
-}
-
-/* With -DLAUNCHES=1 the program has a region, so its host code has checks. With 2, an array also stays on the device. */
+/* With -DLAUNCHES=1 the program has a region, so its allocations are tracked. With 2, an array also stays on the device. */
 static void launch(void) {
 #ifdef LAUNCHES
     static double other[1 << 16];
@@ -20,16 +14,10 @@ static void launch(void) {
 }
 
 /* The pointer is volatile so that the work stays a function, as it would be in a program. */
-static int rounds(double (*volatile work)(void)) {
+static int rounds(double (*volatile work)(void), char **arguments) {
     launch();
-    double first = 0, fastest = 1e9, checksum = 0, end = now() + 5;
-    for (int round = 0; round < 3 || now() < end; round++) {
-        double start = now();
-        checksum = work();
-        double seconds = now() - start;
-        first = round == 0 ? seconds : first;
-        fastest = seconds < fastest ? seconds : fastest;
-    }
-    printf("%f %f %.10g\n", first, fastest, checksum);
+    double checksum = 0;
+    for (int left = arguments[1] ? atoi(arguments[1]) : 1; left > 0; left--) checksum = work();
+    printf("%.9g\n", checksum);
     return 0;
 }

@@ -14,4 +14,4 @@ static double work() {
     return std::accumulate(flat.begin(), flat.begin() + 1000, 0.0);
 }
 
-int main() { return rounds(work); }
+int main(int argc, char **argv) { return rounds(work, argv); }

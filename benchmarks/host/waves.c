@@ -11,4 +11,4 @@ static double work(void) {
     return u[700][300];
 }
 
-int main(void) { return rounds(work); }
+int main(int argc, char **argv) { return rounds(work, argv); }

@@ -1,6 +1,6 @@
 // OpenMP's parallel loops run as regions. Its other directives run on one thread, and say so.
-// test: warning 42: because of the 'omp critical' on line 44
-// test: warning 49: 'omp parallel' runs on one thread
+// test(sulong): warning 42: because of the 'omp critical' on line 44
+// test(sulong): warning 49: 'omp parallel' runs on one thread
 
 #include <omp.h>
 #include <stdio.h>

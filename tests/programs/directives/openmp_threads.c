@@ -58,3 +58,4 @@ int main(void) {
     for (int i = 0; i < 12; i++) snprintf(text[i], sizeof text[i], "%d", i * i);
     printf("%d %s\n", counted, text[11]);
 }
+// test(native): skip

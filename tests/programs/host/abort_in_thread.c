@@ -16,3 +16,4 @@ int main(void) {
     pthread_join(thread, NULL);
     puts("after");
 }
+// test(native): skip

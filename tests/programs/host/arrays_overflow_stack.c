@@ -13,3 +13,4 @@ int main(int argc, char **argv) {
     puts("before");
     return descend(argc);
 }
+// test(native): skip

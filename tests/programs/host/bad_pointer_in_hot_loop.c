@@ -14,3 +14,4 @@ int main(void) {
         for (int i = 0; i < n; i++) sum += a[i];
     printf("%ld\n", sum);
 }
+// test(native): skip

@@ -8,3 +8,4 @@ int main(void) {
     puts("before");
     sscanf("1", "%d", nowhere);
 }
+// test(native): skip

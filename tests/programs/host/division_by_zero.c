@@ -8,3 +8,4 @@ int main(int argc, char **argv) {
     puts("before");
     return argc / zero;
 }
+// test(native): skip

@@ -8,3 +8,4 @@ int main(int argc, char **argv) {
     puts("before");
     assert(argc == 2);
 }
+// test(native): skip

@@ -8,3 +8,4 @@ int main(int argc, char **argv) {
     for (int i = 0; i < 5000; i++)
         sscanf("1", "%d", i == 4000 * argc ? (int *)0x123456780 : &cell);
 }
+// test(native): skip

@@ -146,3 +146,4 @@ int main(void) {
     for (int i = 0; i < 2; i++) pthread_join(threads[i], &results[i]);
     printf("%ld %ld %ld %ld\n", (long)results[0], (long)results[1], own, (long)shared);
 }
+// test(native): skip

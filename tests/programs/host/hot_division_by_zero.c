@@ -10,3 +10,4 @@ int main(int argc, char **argv) {
     for (int parts = 5000; parts > -argc; parts--) sum += share(1000000, parts);
     printf("%ld\n", sum);
 }
+// test(native): skip

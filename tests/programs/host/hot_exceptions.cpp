@@ -56,3 +56,4 @@ int main(int argc, char **) {
     std::fflush(stdout);
     for (int i = 0;; i += 2) measure(i, 6000 * argc);
 }
+// test(native): skip

@@ -8,3 +8,4 @@ int main(void) {
     puts("before");
     printf("%d\n", *nowhere);
 }
+// test(native): skip

@@ -16,3 +16,4 @@ int main(void) {
     pthread_create(&thread, NULL, start, NULL);
     pthread_join(thread, NULL);
 }
+// test(native): skip

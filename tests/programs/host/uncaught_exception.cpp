@@ -9,3 +9,4 @@ int main() {
     std::cout << "before\n";
     throw std::runtime_error("no such file");
 }
+// test(native): skip

@@ -23,3 +23,4 @@ int main(void) {
     printf("\n");
 #pragma acc enter data copyin(large[0:3 * N])
 }
+// test(native): skip

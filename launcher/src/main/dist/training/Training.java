@@ -30,6 +30,13 @@ public final class Training {
             String program = lib.resolve("training/regions.c.bc").toString();
             run.invoke(null, (Object) new String[] {"--device=" + device, program});
         }
+        // Without clang this fails, and then no build needs it.
+        run.invoke(null, (Object) new String[] {
+            "cc", "-O2", "-o", "linked", lib.resolve("training/regions.c").toString()
+        });
+        for (String name : List.of("LinkedOptions", "linked.NativeEntries", "linked.NativeProcess", "linked.LoadedFile")) {
+            Class.forName("org.accrun.launcher." + name, true, loader);
+        }
         System.exit(0);
     }
 }

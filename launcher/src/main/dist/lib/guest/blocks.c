@@ -159,8 +159,8 @@ void escape(void *address) {
     struct global *global = global_at((uintptr_t) address);
     int flags = ESCAPED;
     if (!global) heap_block_at((uintptr_t) address, ESCAPED, &flags);
-    else if (!global->constant && !global->escaped) global->escaped = true, flags = used ? NOTICED : 0;
-    if (flags == NOTICED && !forked && !self.in_java) await_java(), tell(&routine, (long) address, 0, 0, 0);
+    else if (!global->constant && !global->escaped) global->escaped = true, flags = ready ? NOTICED : 0;
+    if (flags == NOTICED && !forked && !self.in_java) tell(&routine, (long) address, 0, 0, 0);
 }
 
 void touch_block(void *address, int access) {

@@ -72,9 +72,10 @@ static void arrive(struct module *module, const char *place) {
     if (!module->reached && !(module->link->traits & PROGRAM) && is_in_dlopen())
         fail(place, "a constructor cannot use OpenACC while dlopen loads its library; ",
              "do this in a function that is called later, or link the program with the library");
-    used = module->reached = true;
+    used = true;
     await_java();
     declare();
+    __atomic_store_n(&module->reached, true, __ATOMIC_RELEASE);
 }
 
 /* The sites that host code passes begin with a word, and go on as a place does. */
@@ -89,7 +90,7 @@ long call(struct module *module, struct routine *routine, const char *place, con
         postpone(module, routine, site, (const long *) arguments[1]);
         return 0;
     }
-    if (!module->reached || declarations || forked) arrive(module, takes_site(name) ? strchr(site, ' ') + 1 : place);
+    if (!__atomic_load_n(&module->reached, __ATOMIC_ACQUIRE) || declarations || forked) arrive(module, takes_site(name) ? strchr(site, ' ') + 1 : place);
 
     /* A thread that has come by no way in is in code without checks. One that is in a directive is amid no access. */
     bool outside = !self.depth;
@@ -111,7 +112,7 @@ long call(struct module *module, struct routine *routine, const char *place, con
 void report_access(void *address, size_t bytes, int kind, const char *place) {
     static struct routine routine = {"__accrun_access"};
     static _Atomic bool unwanted;
-    if (used && !unwanted && !forked && !self.in_java) unwanted = tell(&routine, (long) address, bytes, kind, (long) place) < 0;
+    if (ready && !unwanted && !forked && !self.in_java) unwanted = tell(&routine, (long) address, bytes, kind, (long) place) < 0;
 }
 
 void touch(uintptr_t start, size_t bytes, int access) {

@@ -59,6 +59,7 @@ void report_access(void *address, size_t bytes, int kind, const char *place);
 void touch(uintptr_t start, size_t bytes, int access), catch_up(void), surrender(void);
 
 /* java.c */
+extern _Atomic bool ready;
 void start_java(void), await_java(void);
 bool abandon_java(void), java_has_started(void), java_is_borrowed(void);
 long call_java(struct module *, struct routine *, const char *place, const long arguments[6]);

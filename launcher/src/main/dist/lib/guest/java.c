@@ -22,6 +22,9 @@ enum { LOOK_UP = -1, ADD_MODULE = -2, BEGIN = -3 };
 /* A JVM that is only booting may be left to itself at the exit. From BEGUN on, it may load drivers. */
 enum phase { UNSTARTED, BOOTING, BEGUN, ABANDONED };
 
+/* The runtime takes calls. */
+_Atomic bool ready;
+
 static _Atomic int phase;
 static _Atomic bool borrowed;
 static pthread_t booter;
@@ -96,16 +99,19 @@ static FILE *ask_script(void) {
 }
 
 static JNIEnv *create(void) {
-    JavaVMOption options[MOST_OPTIONS];
+    static JavaVMOption options[MOST_OPTIONS];
     int count = 0;
     void *library = NULL;
     size_t room = 0;
     FILE *words = ask_script();
     trouble = "cannot start Java; check that `accrun --version` runs";
-    for (char *word = NULL; words && getdelim(&word, &room, 0, words) > 1 && count < MOST_OPTIONS; word = NULL) {
+    char *word = NULL;
+    for (; words && getdelim(&word, &room, 0, words) > 1 && count < MOST_OPTIONS; word = NULL) {
         if (*word == '-') options[count++] = (JavaVMOption){word};
         else if (!(library = dlopen(word, RTLD_NOW | RTLD_GLOBAL))) trouble = "cannot start Java: ", trouble_detail = strdup(dlerror());
+        if (*word != '-') free(word);
     }
+    free(word);
     if (words) fclose(words);
     if (!library) return NULL;
     jint (*create_jvm)(JavaVM **, JNIEnv **, JavaVMInitArgs *) = dlsym(library, "JNI_CreateJavaVM");
@@ -229,6 +235,7 @@ void await_java(void) {
     attach_thread();
     if (phase != BEGUN) phase = BEGUN, begin(false);
     add_modules();
+    ready = true;
     pthread_mutex_unlock(&turn);
     errno = error;
 }

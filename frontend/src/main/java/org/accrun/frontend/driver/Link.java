@@ -72,8 +72,8 @@ final class Link {
         findLibraries(file, map);
         Unit head = new DeviceLink(workspace, support).link(members);
         Path payload = Files.write(workspace.newFile("payload"), payload(head).bytes());
-        boolean sanitized = !request.shared && request.code.instruments().stream().anyMatch(flag -> flag.matches("-fsanitize=.*(address|leak).*"))
-            && !surface.defines("__lsan_default_suppressions") && !surface.defines("__lsan_default_options");
+        boolean sanitized = !request.shared && request.code.instruments().stream().anyMatch(flag -> flag.matches("-fsanitize=.*address.*"))
+            && !surface.defines("__lsan_default_suppressions") && !surface.defines("__asan_default_options");
         Descriptor descriptor = new Descriptor(traits, home, payload, surface.sharedVariables(), surface.hidden(), sanitized);
 
         List<String> last = new ArrayList<>(List.of(

@@ -15,7 +15,7 @@ import java.nio.charset.StandardCharsets;
  * @param home the installation that runs the file unless the user names another
  * @param shared the variables that code without checks can name
  * @param hidden the file's own symbols that no other file may see
- * @param sanitized it has LeakSanitizer, to which the JVM's memory would be a leak
+ * @param sanitized it has AddressSanitizer, to which the JVM's memory would be a leak
  */
 public record Descriptor(Set<Trait> traits, String home, Path payload, List<String> shared, List<String> hidden, boolean sanitized) {
     private static final List<String> OF_RUNTIME = List.of(
@@ -36,9 +36,10 @@ public record Descriptor(Set<Trait> traits, String home, Path payload, List<Stri
             .append(", ptr @.home, ptr @__accrun_payload, i64 " + Files.size(payload) + ", ptr @.shared}\n");
         if (sanitized) {
             text.append(string("@.leaks", OF_RUNTIME.stream().map(library -> "leak:" + library + "\n").collect(Collectors.joining())))
-                .append(string("@.quiet", "print_suppressions=0"))
+                // CUDA maps memory where the sanitizer would keep a gap.
+.append(string("@.quiet", "print_suppressions=0:protect_shadow_gap=0"))
                 .append("define ptr @__lsan_default_suppressions() {\n  ret ptr @.leaks\n}\n")
-                .append("define ptr @__lsan_default_options() {\n  ret ptr @.quiet\n}\n");
+                .append("define ptr @__asan_default_options() {\n  ret ptr @.quiet\n}\n");
         }
         return text.toString();
     }

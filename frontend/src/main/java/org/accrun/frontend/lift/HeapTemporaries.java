@@ -1,5 +1,10 @@
 package org.accrun.frontend.lift;
 
+import java.util.ArrayList;
+import java.util.stream.IntStream;
+import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.Parameter;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -15,8 +20,8 @@ import org.accrun.frontend.llvm.LlvmType.Primitive;
 import org.accrun.frontend.llvm.Value;
 
 /**
- * Finds the heap allocations that can be local storage instead: those whose address is never stored, returned, passed
- * to another function of the program or carried round a loop, so that nothing can reach them once they are made again or their function returns.
+ * Finds the heap allocations that can be local storage instead: those whose address is never stored, returned
+ * or carried round a loop, so that nothing can reach them once they are made again or their function returns.
  */
 final class HeapTemporaries {
     private static final Set<String> ALLOCATORS = Set.of("malloc", "_Znwm", "_Znam");
@@ -55,11 +60,11 @@ final class HeapTemporaries {
                 if (user.is("getelementptr")
                         || user.is("select")
                         || (user.is("phi") && !carries(user, call))
-                        || isLibraryCall(user)) {
+                        || isLibraryCall(user) || lends(user, pointer, new HashSet<>())) {
                     if (user.type().equals(Primitive.POINTER) && found.add(user.value())) {
                         pointers.push(user.value());
                     }
-                } else if (!keepsNoCopy(user, pointer)) {
+                } else if (!keepsNoCopy(user, pointer, users)) {
                     return false;
                 }
             }
@@ -78,7 +83,40 @@ final class HeapTemporaries {
         return user.is("call") && user.operand(0) instanceof Value.Global callee && !module.defines(callee.name());
     }
 
-    /** Whether the phi hands a pointer from one iteration of a loop around the allocation to the next. */
+    /** Whether this calls a function of the program that keeps no copy of the pointer, though it may return one. */
+private boolean lends(Instruction call, Value pointer, Set<List<Object>> seen) {
+    if (!call.is("call") || !(call.operand(0) instanceof Value.Global(String name)) || !module.defines(name)) {
+        return false;
+    }
+    LlvmFunction callee = module.function(name).orElseThrow();
+    List<Parameter> parameters = callee.signature().parameters();
+    return IntStream.range(0, call.arguments().size())
+        .filter(i -> call.arguments().get(i).equals(pointer) && seen.add(List.of(name, i)))
+        .allMatch(i -> i < parameters.size() && borrows(callee, parameters.get(i).value(), seen));
+}
+
+private boolean borrows(LlvmFunction function, Value parameter, Set<List<Object>> seen) {
+    Map<Value, List<Instruction>> inside = new HashMap<>();
+    function.blocks().stream().flatMap(block -> block.instructions().stream()).filter(user -> !user.opcode().startsWith("#"))
+        .forEach(user -> user.operands().forEach(operand -> inside.computeIfAbsent(operand, _ -> new ArrayList<>()).add(user)));
+    Deque<Value> pointers = new ArrayDeque<>(List.of(parameter));
+    Set<Value> found = new HashSet<>(pointers);
+    while (!pointers.isEmpty()) {
+        Value pointer = pointers.pop();
+        for (Instruction user : inside.getOrDefault(pointer, List.of())) {
+            if (user.is("getelementptr") || user.is("select") || user.is("phi") || (isLibraryCall(user) && !releases(user)) || lends(user, pointer, seen)) {
+                if (user.type().equals(Primitive.POINTER) && found.add(user.value())) {
+                    pointers.push(user.value());
+                }
+            } else if (!keepsNoCopy(user, pointer, inside) && !(user.is("ret") && user.type().equals(Primitive.POINTER))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/** Whether the phi hands a pointer from one iteration of a loop around the allocation to the next. */
     private boolean carries(Instruction phi, Instruction allocation) {
         int node = definedIn.getOrDefault(phi.result(), FlowGraph.NONE);
         return node != FlowGraph.NONE
@@ -90,7 +128,7 @@ final class HeapTemporaries {
         return RELEASERS.contains(call.callee());
     }
 
-    private boolean keepsNoCopy(Instruction user, Value pointer) {
+    private static boolean keepsNoCopy(Instruction user, Value pointer, Map<Value, List<Instruction>> users) {
         return switch (user.opcode()) {
             case "load", "icmp" -> true;
             case "ptrtoint" ->

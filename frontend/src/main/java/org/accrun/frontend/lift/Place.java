@@ -62,7 +62,7 @@ record Place(String name, SourceType type, long offset, boolean arrow, long elem
 
     /** A member of the standard library's is left out, so that an element of a vector has the vector's name. */
     private Place member(SourceType.Member member) {
-        boolean hidden = member.name().isEmpty() || member.name().startsWith("__") || name.isEmpty();
+        boolean hidden = member.name().isEmpty() || member.name().matches("_(_|M_).*") || name.isEmpty();
         String owner = name.equals("this") ? "" : name + (arrow ? "->" : ".");
         return new Place(
                 hidden ? name : owner + member.name(),

@@ -23,9 +23,11 @@ public final class JvmSignals {
             for (long signal = 1; signal <= LAST_SIGNAL; signal++) {
                 sigaction.call(signal, 0, actions + signal * ACTION_BYTES);
             }
-            try {
-                return start.get();
-            } finally {
+            // LLVM also gives the thread a stack for handlers, in place of the program's own.
+NativeFunction sigaltstack = NativeFunction.inLibc("sigaltstack");
+sigaltstack.call(0, actions);
+try { return start.get(); } finally {
+sigaltstack.call(actions, 0);
                 for (long signal = 1; signal <= LAST_SIGNAL; signal++) {
                     sigaction.call(signal, actions + signal * ACTION_BYTES, 0);
                 }
