@@ -1,5 +1,7 @@
 package org.accrun.frontend.driver;
 
+import java.util.Collections;
+
 import org.accrun.frontend.object.HostSide;
 
 import java.nio.file.Path;
@@ -23,9 +25,11 @@ private static final Pattern SYSTEM = Pattern.compile("/([Sg]?crt\\w+\\.o|lib(gc
     /** The objects that name each symbol. One that defines it comes first. */
     private final Map<String, List<String>> files = new HashMap<>();
 
-    private final Set<String> ours;
+    private final Set<String> natives = new HashSet<>();
+private final List<String> symbols = new ArrayList<>();
 
-    LinkMap(String map) {
+    /** The symbols that the linker itself defines stand under the name of its {@code output}. */
+LinkMap(String map, Path output) {
         int table = map.lastIndexOf("\nCross Reference Table\n");
         map.substring(0, table)
                 .lines()
@@ -39,7 +43,15 @@ private static final Pattern SYSTEM = Pattern.compile("/([Sg]?crt\\w+\\.o|lib(gc
             }
             naming.add(line.substring(blank + 1).strip());
         }
-        ours = new HashSet<>(files.getOrDefault(HostSide.MARK, List.of()));
+        Set<String> ours = new HashSet<>(files.getOrDefault(HostSide.MARK, List.of()));
+files.values().forEach(natives::addAll);
+natives.removeIf(file -> ours.contains(file) || file.equals(output.toString()) || SHARED.matcher(file).find() || SYSTEM.matcher(file).find());
+ours.addAll(natives);
+files.forEach((symbol, users) -> {
+    if (!Collections.disjoint(ours, users)) {
+        symbols.add(symbol);
+    }
+});
     }
 
     /** Those that the linker read, whether or not the output needs them. */
@@ -62,19 +74,14 @@ boolean isUsedBeside(String symbol, Path definer) {
 
 /** Those that the objects define or use. */
 List<String> symbols() {
-    return files.keySet().stream()
-        .filter(symbol -> files.get(symbol).stream().anyMatch(file -> ours.contains(file) || isNativeObject(file)))
-        .toList();
-}
+    return symbols; }
 
 /** The objects of other compilers. */
 List<String> nativeObjects() {
-    return files.values().stream().flatMap(List::stream).distinct().filter(this::isNativeObject).sorted().toList();
+    return natives.stream().sorted().toList();
 }
 
     private boolean isNativeObject(String file) {
-        return !ours.contains(file)
-                && !SHARED.matcher(file).find()
-                && !SYSTEM.matcher(file).find();
+        return natives.contains(file);
     }
 }

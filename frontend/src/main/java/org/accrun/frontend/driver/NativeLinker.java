@@ -64,8 +64,7 @@ this.arguments.addAll(List.of("-lm", "-fuse-ld=bfd", "-Wl,--no-demangle", "-Qunu
         if (!outcome.succeeded()) {
             throw failure(outcome.output());
         }
-        return new LinkMap(new String(Files.readAllBytes(map), StandardCharsets.UTF_8));
-    }
+        return new LinkMap(new String(Files.readAllBytes(map), StandardCharsets.UTF_8), output); }
 
     /** {@code first} and {@code last} go around the user's arguments. */
 Path link(LinkMap map, List<String> first, List<String> last) throws IOException {

@@ -1,5 +1,7 @@
 package org.accrun.frontend.driver;
 
+import org.accrun.frontend.object.HostSide;
+
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -43,7 +45,7 @@ class RequestTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"-acc=noautopar", "-fsanitize=address", "-stdlib=libstdc++", "-mp=gpu", "-fnew"})
+    @ValueSource(strings = {"-acc=noautopar", "-Mbounds", "-Ktrap=fp", "-mp=gpu", "-fnew"})
     void whatCannotBeHonouredSaysSo(String flag) {
         request(flag);
         assertEquals(1, warnings.size());
@@ -74,6 +76,16 @@ class RequestTest {
     }
 
     @Test
+void hostCodeIsOptimisedUnlessAFlagSaysOtherwise() {
+    assertEquals("2", request("-g").code.options(false).level());
+    assertEquals("3", request("-O1 -fast").code.options(false).level());
+    HostSide.Options options = request("-Ofast -O0 -g -march=native -fsanitize=address").code.options(false);
+    assertEquals("0", options.level());
+    assertTrue(options.debug() && options.instrumented());
+    assertTrue(options.flags().containsAll(List.of("-march=native", "-fsanitize=address")), options.toString());
+}
+
+@Test
     void responseFilesNestAndQuote(@TempDir Path directory) throws IOException {
         Path inner = Files.writeString(directory.resolve("inner"), "\uFEFF-DS=\\\"a\\\"\r\n'my file.c'\r\n");
         Path outer = Files.writeString(directory.resolve("outer"), Words.join(List.of("-c", "@" + inner)));

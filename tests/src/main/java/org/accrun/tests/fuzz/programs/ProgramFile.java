@@ -23,10 +23,12 @@ final class ProgramFile {
 
     private final Path stem;
     private final List<Program> programs;
+private Path compiled;
 
     ProgramFile(Path stem, List<Program> programs) throws IOException {
         this.stem = stem;
         this.programs = programs;
+this.compiled = source();
         Files.writeString(source(), text());
         Files.write(
                 file(".separate.out"),
@@ -40,8 +42,10 @@ final class ProgramFile {
         return file(".cpp");
     }
 
-    Run compile(Path accrun) throws IOException, InterruptedException {
-        return Run.of(accrun, List.of("compile", "-o", file(".bc").toString(), source().toString()), "", stem);
+    /** With {@code linked}, it makes the native program NAME.native in place of the bitcode. */
+Run compile(Path accrun, boolean linked) throws IOException, InterruptedException {
+compiled = file(linked ? ".native" : ".bc");
+return Run.of(accrun, List.of(linked ? "c++" : "compile", "-o", compiled.toString(), source().toString()), "", stem);
     }
 
     /** Runs every program, starting again after one that stops the run. Options may be the compiler's, so they need the source. */
@@ -52,7 +56,7 @@ final class ProgramFile {
             List<String> arguments = new ArrayList<>(options);
             arguments.addAll(List.of(
                     "--device=" + device,
-                    (options.isEmpty() ? file(".bc") : source()).toString(),
+                    (options.isEmpty() || compiled.equals(file(".native")) ? compiled : source()).toString(),
                     "--",
                     Integer.toString(next)));
             Run run = Run.of(accrun, arguments, "", stem);
@@ -71,7 +75,7 @@ final class ProgramFile {
     }
 
     void delete() throws IOException {
-        for (String ending : List.of(".cpp", ".bc", ".separate.out", ".shared.out")) {
+        for (String ending : List.of(".cpp", ".bc", ".native", ".separate.out", ".shared.out")) {
             Files.deleteIfExists(file(ending));
         }
     }

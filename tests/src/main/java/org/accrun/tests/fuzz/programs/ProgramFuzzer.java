@@ -47,7 +47,10 @@ public final class ProgramFuzzer implements Callable<Integer> {
     @Option(names = "--option", paramLabel = "OPTION", description = "An option for accrun, as in --option=--check.")
     private List<String> options = List.of();
 
-    @Option(names = "--shrink", paramLabel = "N", description = "How many failures to shrink.")
+    @Option(names = "--native", description = "Build them with `accrun c++`.")
+private boolean linked;
+
+@Option(names = "--shrink", paramLabel = "N", description = "How many failures to shrink.")
     private int shrinks = 1;
 
     @Option(names = "--output", paramLabel = "DIR", description = "Where failing programs go.")
@@ -102,7 +105,7 @@ public final class ProgramFuzzer implements Callable<Integer> {
         int earlierFailures = failures;
         ProgramFile file =
                 new ProgramFile(folder.resolve("from-" + batch.getFirst().seed()), batch);
-        Run compilation = file.compile(accrun);
+        Run compilation = file.compile(accrun, linked);
         if (!compilation.succeeded()) {
             failures++;
             System.out.print("FAILED to compile " + file.source() + "\n"
@@ -134,7 +137,7 @@ public final class ProgramFuzzer implements Callable<Integer> {
         ProgramFile file = new ProgramFile(
                 folder.resolve("shrinking-" + variants.getFirst().seed()), variants);
         List<ProgramFile.Fault> faults =
-                file.compile(accrun).succeeded() ? file.check(accrun, device, options) : List.of();
+                file.compile(accrun, linked).succeeded() ? file.check(accrun, device, options) : List.of();
         file.delete();
         return faults.stream().map(ProgramFile.Fault::index).collect(Collectors.toSet());
     }
