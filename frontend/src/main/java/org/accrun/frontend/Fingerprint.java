@@ -14,7 +14,8 @@ import java.util.HexFormat;
 public final class Fingerprint {
     private final MessageDigest digest;
 
-    public Fingerprint() { try {
+    public Fingerprint() {
+        try {
             digest = MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every Java platform has SHA-256", e);

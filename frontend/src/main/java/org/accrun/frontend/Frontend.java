@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.frontend.elf.Payload;
-import org.accrun.frontend.elf.Unit;
 
 /**
  * Compiles sources and plain bitcode into one program. {@link SourceCompiler} makes bitcode of each source, with its
@@ -79,7 +78,7 @@ public final class Frontend {
         if (inputs.stream().anyMatch(input -> input.toAbsolutePath().normalize().equals(absolute))) {
             throw ProgramFile.failure(output, "is both an input and the output; give -o another name");
         }
-        
+
         Path program = compileCached(inputs);
         try {
             AtomicFile.write(output, Files.readAllBytes(program));
@@ -98,8 +97,8 @@ public final class Frontend {
             }
         }
         if (partial && inputs.size() == 1 && InputKind.of(inputs.getFirst()) == InputKind.LINKED) {
-    return fileOf(Payload.read(inputs.getFirst()).own().head().code(), ".bc");
-}
+            return fileOf(Payload.read(inputs.getFirst()).own().head().code(), ".bc");
+        }
         Fingerprint command = command(inputs);
         Toolchain toolchain = Toolchain.find(System.getenv());
         try {
@@ -129,7 +128,7 @@ public final class Frontend {
         List<Diagnostic> given = new ArrayList<>();
         try (Workspace workspace = new Workspace(cacheDirectory, toolchain, warnings.andThen(given::add))) {
             Support support = new Support(cacheDirectory.resolve("support").resolve(installation), workspace);
-            
+
             SourceCompiler compiler = new SourceCompiler(workspace, support, options);
             List<String> libraries = Libraries.find(options, workspace);
             if (options.managed()) {
@@ -140,17 +139,18 @@ public final class Frontend {
             for (Path input : inputs) {
                 InputKind kind = InputKind.of(input);
                 if (kind == InputKind.LINKED) {
-                    throw ProgramFile.failure(input, "is an object, a library or a program; link it with `accrun cc`, where --bitcode also writes a .bc");
+                    throw ProgramFile.failure(
+                            input,
+                            "is an object, a library or a program; link it with `accrun cc`, where --bitcode also writes a .bc");
                 }
                 objects.add(kind == InputKind.BITCODE ? input : compiler.compile(input, kind));
                 cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
             }
-            byte[] program = new ProgramLinker(workspace, support, probes, Lifting::sourceText).link(objects, cxx, libraries, partial, options.managed());
+            byte[] program = new ProgramLinker(workspace, support, probes, Lifting::sourceText)
+                    .link(objects, cxx, libraries, partial, options.managed());
             return cache.store(compiler.filesRead(), program, given);
         }
     }
-
-    
 
     private static ProgramFile linkable(Path bitcode) {
         ProgramFile file = ProgramFile.read(bitcode);

@@ -3,7 +3,6 @@ package org.accrun.frontend;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.accrun.frontend.elf.ElfFile;
-import org.accrun.frontend.elf.Payload;
 
 /** What a file holds, going by its name as C compilers do. */
 public enum InputKind {
@@ -14,7 +13,7 @@ public enum InputKind {
     LINKED;
 
     public static InputKind of(Path file) {
-        if ( ElfFile.isElf(file)) {
+        if (ElfFile.isElf(file)) {
             return LINKED;
         }
         String name = file.toString();

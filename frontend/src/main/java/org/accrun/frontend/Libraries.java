@@ -26,10 +26,10 @@ public final class Libraries {
     private Libraries() {}
 
     public static boolean isNvidias(String library) {
-    return OF_CUDA.matcher(library).find();
-}
+        return OF_CUDA.matcher(library).find();
+    }
 
-/** With real managed memory, these libraries would take any pointer to the heap. */
+    /** With real managed memory, these libraries would take any pointer to the heap. */
     public static void warnOfManagedMemory(List<String> libraries, Consumer<Diagnostic> warnings) {
         libraries.stream()
                 .filter(Libraries::isNvidias)

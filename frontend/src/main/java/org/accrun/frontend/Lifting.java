@@ -1,23 +1,22 @@
 package org.accrun.frontend;
 
 import java.io.IOException;
-
-import org.accrun.frontend.lift.DeviceModule;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.util.function.Function;
-import org.accrun.compiler.ir.text.IrPrinter;
+import java.nio.file.Path;
 import java.util.List;
-import org.accrun.frontend.llvm.LlvmModule;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.accrun.compiler.ir.Program;
+import org.accrun.compiler.ir.text.IrPrinter;
+import org.accrun.frontend.lift.DeviceModule;
 import org.accrun.frontend.lift.ProgramLifter;
 import org.accrun.frontend.lift.RegionSite;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import java.util.TreeMap;
+import org.accrun.frontend.llvm.LlvmModule;
 
 /** The device code of a linked module, and the sources that it came from. */
 public final class Lifting {
@@ -25,13 +24,15 @@ public final class Lifting {
 
     private Lifting() {}
 
-    public static Program lift(Workspace workspace, Support support, LlvmModule linked, List<RegionSite> sites) throws IOException {
+    public static Program lift(Workspace workspace, Support support, LlvmModule linked, List<RegionSite> sites)
+            throws IOException {
         if (sites.isEmpty()) {
             return Program.EMPTY;
         }
         DeviceModule device = new DeviceModule(linked, sites);
         LlvmModule prepared = workspace.optimise(device.text(), List.of("-passes=" + DeviceModule.PASSES));
-        return new ProgramLifter(prepared, new LlvmModule(Workspace.read(support.deviceLibrary()))).lift(linked, sites, device.pointerTargets());
+        return new ProgramLifter(prepared, new LlvmModule(Workspace.read(support.deviceLibrary())))
+                .lift(linked, sites, device.pointerTargets());
     }
 
     /** Whether the text of a module has a directive that keeps data on the device. */
@@ -42,9 +43,13 @@ public final class Lifting {
     /** The text of each file that holds device code, as far as {@code reader} has it. */
     static Map<String, String> sources(Program program, Function<String, Optional<String>> reader) {
         Map<String, String> sources = new TreeMap<>();
-        Stream.concat(program.regions().stream().map(region -> region.position().file()), program.functions().stream().map(function -> function.position().file()))
-            .distinct()
-            .forEach(file -> reader.apply(file).ifPresent(text -> sources.put(file, text)));
+        Stream.concat(
+                        program.regions().stream()
+                                .map(region -> region.position().file()),
+                        program.functions().stream()
+                                .map(function -> function.position().file()))
+                .distinct()
+                .forEach(file -> reader.apply(file).ifPresent(text -> sources.put(file, text)));
         return sources;
     }
 
@@ -60,7 +65,15 @@ public final class Lifting {
     /** The bytes of a {@code program.bc} that has no host code. */
     public static byte[] withoutHost(Program program, Function<String, Optional<String>> reader, boolean keepsData) {
         return ProgramFormat.write(
-            new ProgramFormat.Contents(Toolchain.TRIPLE, false, List.of(), IrPrinter.print(program), sources(program, reader), keepsData, false, ""),
-            new byte[0]);
+                new ProgramFormat.Contents(
+                        Toolchain.TRIPLE,
+                        false,
+                        List.of(),
+                        IrPrinter.print(program),
+                        sources(program, reader),
+                        keepsData,
+                        false,
+                        ""),
+                new byte[0]);
     }
 }

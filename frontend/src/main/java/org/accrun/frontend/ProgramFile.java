@@ -33,11 +33,11 @@ public final class ProgramFile {
     /** Reads and checks a file; throws a {@link Failure} if it is missing, damaged or of a newer format. */
     public static ProgramFile read(Path path) {
         return of(path, readInput(path));
-}
+    }
 
-/** The same for bytes that lie inside {@code path}. */
-public static ProgramFile of(Path path, byte[] bytes) {
-return ProgramFormat.isProgram(bytes)
+    /** The same for bytes that lie inside {@code path}. */
+    public static ProgramFile of(Path path, byte[] bytes) {
+        return ProgramFormat.isProgram(bytes)
                 ? new ProgramFile(path, ProgramFormat.read(path, bytes), false)
                 : new ProgramFile(path, PlainBitcode.read(path, bytes), true);
     }
@@ -57,11 +57,11 @@ return ProgramFormat.isProgram(bytes)
     }
 
     /** The same program, as that of another file. */
-public ProgramFile named(Path other) {
-    return new ProgramFile(other, contents, plain);
-}
+    public ProgramFile named(Path other) {
+        return new ProgramFile(other, contents, plain);
+    }
 
-public Path path() {
+    public Path path() {
         return path;
     }
 

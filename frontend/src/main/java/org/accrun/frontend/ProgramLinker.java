@@ -1,23 +1,14 @@
 package org.accrun.frontend;
 
-import java.util.function.Function;
-
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.regex.Pattern;
+import java.util.function.Function;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrPrinter;
 import org.accrun.frontend.checks.HostChecks;
-import org.accrun.frontend.elf.Unit;
 import org.accrun.frontend.exports.ExportedFunction;
 import org.accrun.frontend.host.AddressedStorage;
 import org.accrun.frontend.host.AsciiSymbols;
@@ -27,8 +18,6 @@ import org.accrun.frontend.host.MarkedLoops;
 import org.accrun.frontend.host.MissingSymbols;
 import org.accrun.frontend.host.ReportedAccesses;
 import org.accrun.frontend.host.Substitutes;
-import org.accrun.frontend.lift.DeviceModule;
-import org.accrun.frontend.lift.ProgramLifter;
 import org.accrun.frontend.lift.Prototypes;
 import org.accrun.frontend.lift.RegionSite;
 import org.accrun.frontend.llvm.LlvmModule;
@@ -45,22 +34,19 @@ public final class ProgramLinker {
             "-vectorize-slp=false",
             "-disable-loop-unrolling");
 
-    
-
     private final Workspace workspace;
     private final Support support;
     private final Probes probes;
     private final Function<String, Optional<String>> sources;
 
     /** {@code sources} gives the text of a source file. */
-public ProgramLinker(Workspace workspace, Support support, Probes probes, Function<String, Optional<String>> sources) {
-this.sources = sources;
+    public ProgramLinker(
+            Workspace workspace, Support support, Probes probes, Function<String, Optional<String>> sources) {
+        this.sources = sources;
         this.probes = probes;
         this.workspace = workspace;
         this.support = support;
     }
-
-    
 
     /** With {@code partial}, the objects may use what they do not define. */
     public byte[] link(List<Path> objects, boolean cxx, List<String> libraries, boolean partial, boolean managed)
@@ -71,7 +57,7 @@ this.sources = sources;
                 "target triple = \"x86_64-pc-linux-gnu\"", "target triple = \"" + Toolchain.TRIPLE + "\""));
         List<RegionSite> sites = RegionSite.findAll(linked);
         Program program = Lifting.lift(workspace, support, linked, sites);
-boolean keepsData = Lifting.keepsData(text);
+        boolean keepsData = Lifting.keepsData(text);
         byte[] host = lowerHost(linked, sites, program, partial || !libraries.isEmpty(), keepsData);
         return ProgramFormat.write(
                 new ProgramFormat.Contents(
@@ -79,20 +65,20 @@ boolean keepsData = Lifting.keepsData(text);
                         cxx,
                         libraries,
                         IrPrinter.print(program),
-                        Lifting.sources(program, sources), keepsData,
+                        Lifting.sources(program, sources),
+                        keepsData,
                         managed,
                         ExportedFunction.format(Prototypes.exportedBy(linked))),
                 host);
     }
-
-    
 
     private byte[] lowerHost(
             LlvmModule linked, List<RegionSite> sites, Program program, boolean open, boolean keepsData)
             throws IOException {
         String lowered = Launches.lower(linked, sites, program);
         if (probes == Probes.ACCESSES && !sites.isEmpty()) {
-            lowered = ReportedAccesses.insert(workspace.optimise(lowered, List.of("-passes=" + ReportedAccesses.PASSES)));
+            lowered =
+                    ReportedAccesses.insert(workspace.optimise(lowered, List.of("-passes=" + ReportedAccesses.PASSES)));
         }
         LlvmModule optimised = workspace.optimise(lowered, OPTIMISE_HOST);
         if (probes == Probes.LOOPS) {
@@ -102,14 +88,11 @@ boolean keepsData = Lifting.keepsData(text);
         LlvmModule library = new LlvmModule(Workspace.read(libraryFile));
         MissingSymbols.check(optimised, library, open);
         String text = Substitutes.apply(
-                LargeGlobals.move(
-                        HostChecks.insert(AddressedStorage.register(optimised), linked)),
+                LargeGlobals.move(HostChecks.insert(AddressedStorage.register(optimised), linked)),
                 library,
                 keepsData || !sites.isEmpty());
         List<String> flags = List.of("--only-needed", "--internalize", "--suppress-warnings");
         Path host = workspace.write("ll", AsciiSymbols.rename(text));
         return Files.readAllBytes(workspace.make("bc", "llvm-link", flags, host, libraryFile));
     }
-
-    
 }

@@ -40,7 +40,7 @@ public final class SourceCompiler {
             // Keeps libc's headers from replacing calls such as putchar by their insides.
             "-O0",
             "-D_OPENACC=202506",
-            
+
             // Makes isdigit and its like calls, which a device has, and not lookups in a table of the host's libc.
             "-D__NO_CTYPE");
 
@@ -69,8 +69,8 @@ public final class SourceCompiler {
     private final List<String> lastFlags = new ArrayList<>(List.of("-U_FORTIFY_SOURCE"));
     private boolean listsSystemHeaders = true;
     private boolean soughtMpi;
-private boolean forSulong = true;
-private boolean hasTeams;
+    private boolean forSulong = true;
+    private boolean hasTeams;
 
     public SourceCompiler(Workspace workspace, Support support, CompileOptions options) {
         this.workspace = workspace;
@@ -86,12 +86,12 @@ private boolean hasTeams;
     }
 
     /** Compiles against the system's C++ library, and with {@code openMp} leaves its directives to clang. */
-public void targetNativeHost(boolean openMp) {
-    forSulong = false;
-    hasTeams = openMp;
-}
+    public void targetNativeHost(boolean openMp) {
+        forSulong = false;
+        hasTeams = openMp;
+    }
 
-/** Leaves them out of {@link #filesRead}. */
+    /** Leaves them out of {@link #filesRead}. */
     public void omitSystemHeaders() {
         listsSystemHeaders = false;
     }
@@ -107,22 +107,23 @@ public void targetNativeHost(boolean openMp) {
     }
 
     public Path compile(Path source, InputKind kind) throws IOException {
-    return generate(rewritten(source, kind, List.of()), kind, List.of());
-}
+        return generate(rewritten(source, kind, List.of()), kind, List.of());
+    }
 
-/** The preprocessed source, in which directives have become code. {@code flags} may define further macros. */
-public Path rewritten(Path source, InputKind kind, List<String> flags) throws IOException {
-lastFlags.addAll(flags);
-    return workspace.write(kind == InputKind.CXX ? "ii" : "i", rewrite(source, kind == InputKind.CXX));
-}
+    /** The preprocessed source, in which directives have become code. {@code flags} may define further macros. */
+    public Path rewritten(Path source, InputKind kind, List<String> flags) throws IOException {
+        lastFlags.addAll(flags);
+        return workspace.write(kind == InputKind.CXX ? "ii" : "i", rewrite(source, kind == InputKind.CXX));
+    }
 
-/** The bitcode of that, or whatever {@code more} flags make of it. */
-public Path generate(Path rewritten, InputKind kind, List<String> more) throws IOException { List<String> flags = flags(kind == InputKind.CXX, GENERATE);
-    // With "." for its directory, clang records the names of files as they were given.
-    flags.addAll(List.of("-fopenmp", "-g", "-fdebug-compilation-dir=.", "-undef"));
-    flags.addAll(more);
-    return workspace.make(more.contains("-S") ? "ll" : "bc", "clang", flags, rewritten);
-}
+    /** The bitcode of that, or whatever {@code more} flags make of it. */
+    public Path generate(Path rewritten, InputKind kind, List<String> more) throws IOException {
+        List<String> flags = flags(kind == InputKind.CXX, GENERATE);
+        // With "." for its directory, clang records the names of files as they were given.
+        flags.addAll(List.of("-fopenmp", "-g", "-fdebug-compilation-dir=.", "-undef"));
+        flags.addAll(more);
+        return workspace.make(more.contains("-S") ? "ll" : "bc", "clang", flags, rewritten);
+    }
 
     /** The specification lets a macro replace any word of a directive. Only if that fails are OpenACC's words spared. */
     private String rewrite(Path source, boolean cxx) throws IOException {
@@ -194,7 +195,7 @@ public Path generate(Path rewritten, InputKind kind, List<String> more) throws I
         Path dependencies = workspace.newFile("d");
         List<String> flags = flags(cxx, PREPROCESS);
         flags.addAll(hasTeams ? List.of("-fopenmp", "-D__ACCRUN_LIBOMP") : List.of("-D_OPENMP=201511"));
-flags.addAll(lastFlags);
+        flags.addAll(lastFlags);
         flags.addAll(more);
         flags.addAll(List.of("-isystem", support.headers().toString()));
         flags.addAll(List.of(
@@ -222,7 +223,9 @@ flags.addAll(lastFlags);
     /** The step's own flags come last, so that they win. */
     private List<String> flags(boolean cxx, List<String> step) {
         List<String> flags = new ArrayList<>(COMMON);
-        if (cxx && forSulong) { flags.add("-stdlib=libc++"); }
+        if (cxx && forSulong) {
+            flags.add("-stdlib=libc++");
+        }
         for (String flag : userFlags) {
             // One command may hold both languages, and a standard is that of one of them.
             if (!flag.startsWith("-std=") || flag.contains("++") == cxx) {

@@ -1,8 +1,5 @@
 package org.accrun.frontend;
 
-import org.accrun.frontend.elf.BuiltIns;
-import java.util.stream.Collectors;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -11,6 +8,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import org.accrun.frontend.elf.BuiltIns;
 import org.accrun.frontend.lift.DeviceModule;
 
 /** accrun's own headers and C libraries, which are unpacked and compiled into the cache on first use. */
@@ -34,18 +33,28 @@ public final class Support {
     }
 
     /** One of the objects that a link adds: {@code start}, {@code program} or {@code serial}. */
-public Path object(String name) throws IOException {
-    Path object = directory.resolve(name + ".o");
-    if (CacheFile.read(object).isEmpty()) {
-        unpack("libc/module.h");
-        unpack("libc/watch.c");
-        String routines = BuiltIns.openAccRoutines().stream().map(routine -> "ROUTINE(" + routine + ")").collect(Collectors.joining(" "));
-        List<String> flags = List.of("-c", "-O2", "-w", "-fPIC", "-fvisibility=hidden", "-ftls-model=initial-exec",
-            "-I" + headers(), "-DROUTINES=" + routines);
-        CacheFile.write(object, Files.readAllBytes(workspace.make("o", "clang", flags, unpack("libc/" + name + ".c"))));
+    public Path object(String name) throws IOException {
+        Path object = directory.resolve(name + ".o");
+        if (CacheFile.read(object).isEmpty()) {
+            unpack("libc/module.h");
+            unpack("libc/watch.c");
+            String routines = BuiltIns.openAccRoutines().stream()
+                    .map(routine -> "ROUTINE(" + routine + ")")
+                    .collect(Collectors.joining(" "));
+            List<String> flags = List.of(
+                    "-c",
+                    "-O2",
+                    "-w",
+                    "-fPIC",
+                    "-fvisibility=hidden",
+                    "-ftls-model=initial-exec",
+                    "-I" + headers(),
+                    "-DROUTINES=" + routines);
+            CacheFile.write(
+                    object, Files.readAllBytes(workspace.make("o", "clang", flags, unpack("libc/" + name + ".c"))));
+        }
+        return object;
     }
-    return object;
-}
 
     public Path headers() throws IOException {
         for (String header : HEADERS) {
@@ -68,7 +77,7 @@ public Path object(String name) throws IOException {
         Path library = directory.resolve(name + ".ll");
         if (CacheFile.read(library).isEmpty()) {
             unpack("libc/portable.c");
-unpack("libc/watch.c");
+            unpack("libc/watch.c");
             List<String> flags = new ArrayList<>(SourceCompiler.GENERATE);
             flags.addAll(List.of("--target=" + Toolchain.TRIPLE, "-w", "-fno-builtin", "-fexceptions"));
             flags.add("-I" + headers());

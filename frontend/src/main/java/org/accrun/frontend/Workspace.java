@@ -1,7 +1,5 @@
 package org.accrun.frontend;
 
-import org.accrun.frontend.llvm.LlvmModule;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -14,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.frontend.llvm.LlvmModule;
 import org.jspecify.annotations.Nullable;
 
 /** The temporary files and the processes of one compilation. */
@@ -47,12 +46,13 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** A library that was installed with clang, or else the flag with which the linker looks for it. */
-public String library(String name) {
-    Path library = toolchain.clang().resolveSibling("../lib/lib" + name + ".so").normalize();
-    return Files.exists(library) ? library.toString() : "-l" + name;
-}
+    public String library(String name) {
+        Path library =
+                toolchain.clang().resolveSibling("../lib/lib" + name + ".so").normalize();
+        return Files.exists(library) ? library.toString() : "-l" + name;
+    }
 
-public Consumer<Diagnostic> warnings() {
+    public Consumer<Diagnostic> warnings() {
         return warnings;
     }
 
@@ -85,17 +85,22 @@ public Consumer<Diagnostic> warnings() {
     }
 
     /** Runs LLVM's optimiser on the text of a module. */
-public LlvmModule optimise(String text, List<String> flags) throws IOException {
-    return new LlvmModule(read(make("ll", "opt", Stream.concat(Stream.of("-S"), flags.stream()).toList(), write("ll", text))));
-}
+    public LlvmModule optimise(String text, List<String> flags) throws IOException {
+        return new LlvmModule(read(
+                make("ll", "opt", Stream.concat(Stream.of("-S"), flags.stream()).toList(), write("ll", text))));
+    }
 
-/** The text of the module that joins these. Their names go through a file, since they may be thousands. */
-public String join(List<Path> modules) throws IOException {
-    Path list = Files.writeString(newFile("rsp"), Words.join(modules.stream().map(module -> module.toAbsolutePath().toString()).toList()));
-    return read(make("ll", "llvm-link", List.of("-S", "--suppress-warnings", "@" + list)));
-}
+    /** The text of the module that joins these. Their names go through a file, since they may be thousands. */
+    public String join(List<Path> modules) throws IOException {
+        Path list = Files.writeString(
+                newFile("rsp"),
+                Words.join(modules.stream()
+                        .map(module -> module.toAbsolutePath().toString())
+                        .toList()));
+        return read(make("ll", "llvm-link", List.of("-S", "--suppress-warnings", "@" + list)));
+    }
 
-/** Runs a tool, and gives what it printed. */
+    /** Runs a tool, and gives what it printed. */
     public String run(String tool, List<String> arguments) {
         Outcome outcome = attempt(tool, arguments);
         if (!outcome.succeeded()) {

@@ -61,6 +61,7 @@ final class Bindings implements TruffleObject {
         }
         return name.equals(DEVICES)
                 ? AccRuntime.describeDevices()
-                : env.asGuestValue(ProfileObjects.of(runtime.report(), OpenAccOptions.settings(env).timesKernels()));
+                : env.asGuestValue(ProfileObjects.of(
+                        runtime.report(), OpenAccOptions.settings(env).timesKernels()));
     }
 }

@@ -1,7 +1,5 @@
 package org.accrun.language;
 
-import org.accrun.tools.run.Stop;
-
 import com.oracle.truffle.api.exception.AbstractTruffleException;
 import com.oracle.truffle.api.interop.ExceptionType;
 import com.oracle.truffle.api.interop.InteropLibrary;
@@ -10,6 +8,7 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.language.calls.Calls;
 import org.accrun.language.sulong.CallSites;
 import org.accrun.runtime.AccRuntime;
+import org.accrun.tools.run.Stop;
 
 /** What a failure means when Java has called the program. Only {@code exit} ends the program, having run its destructors. */
 final class CallFailures implements Calls.Outcomes {

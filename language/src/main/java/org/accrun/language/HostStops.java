@@ -1,9 +1,9 @@
 package org.accrun.language;
 
-import org.accrun.language.sulong.CallSites;
 import org.accrun.compiler.diagnostic.Failure;
-import org.accrun.language.sulong.HostFault;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.language.sulong.CallSites;
+import org.accrun.language.sulong.HostFault;
 import org.accrun.tools.run.Stop;
 
 /** Puts what has come out of Sulong into the user's terms. */
@@ -20,7 +20,8 @@ final class HostStops {
             case HostFault.Exit(int status) -> Stop.exit(status);
             case HostFault.Abort(String message) -> Stop.fault(Stop.SIGABRT, position, message);
             case HostFault.Unrunnable(String message) -> Stop.of(Failure.program(position, message), position);
-            case HostFault.DivisionByZero() -> Stop.fault(Stop.SIGFPE, position, "integer division by zero in this function");
+            case HostFault.DivisionByZero() ->
+                Stop.fault(Stop.SIGFPE, position, "integer division by zero in this function");
             case HostFault.StackOverflow() -> Stop.stackOverflow(position);
             case HostFault.BadAccess(String what) -> Stop.fault(Stop.SIGSEGV, position, what);
             case HostFault.Foreign() -> Stop.of(thrown, position);

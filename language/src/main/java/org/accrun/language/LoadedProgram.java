@@ -24,8 +24,6 @@ final class LoadedProgram implements TruffleObject {
     /** Unlisted, and for the typed API only: {@link Members#bind}. */
     private static final String BIND = "<bind>";
 
-    
-
     private final Env env;
     private final Run run;
     private final String name;
@@ -75,7 +73,7 @@ final class LoadedProgram implements TruffleObject {
     @ExportMessage
     @TruffleBoundary
     boolean isMemberInvocable(String member) {
-        return member.equals(BIND) ||  isMemberReadable(member);
+        return member.equals(BIND) || isMemberReadable(member);
     }
 
     @ExportMessage
@@ -94,7 +92,7 @@ final class LoadedProgram implements TruffleObject {
             throws UnknownIdentifierException, UnsupportedTypeException, ArityException, UnsupportedMessageException {
         return switch (member) {
             case BIND -> run.members().bind((String) arguments[0], (MethodType) env.asHostObject(arguments[1]));
-            
+
             default -> InteropLibrary.getUncached().execute(readMember(member), arguments);
         };
     }

@@ -1,22 +1,17 @@
 package org.accrun.language;
 
-import org.accrun.tools.run.Settings;
-
 import com.oracle.truffle.api.Option;
 import com.oracle.truffle.api.TruffleLanguage.Env;
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.accrun.frontend.Frontend;
 import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.launch.Tuning;
 import org.accrun.runtime.report.Report;
-import org.accrun.runtime.selection.Rank;
 import org.accrun.tools.profile.Timing;
+import org.accrun.tools.run.Settings;
 import org.graalvm.options.OptionCategory;
 import org.graalvm.options.OptionKey;
 import org.graalvm.options.OptionStability;
@@ -130,16 +125,21 @@ final class OpenAccOptions {
             stability = OptionStability.STABLE)
     static final OptionKey<Boolean> Attached = new OptionKey<>(false);
 
-    
-
     private OpenAccOptions() {}
 
     static Settings settings(Env env) {
-    OptionValues options = env.getOptions();
-    return new Settings(forRuntime(env), options.get(Check), options.get(Profile), options.get(Timing), options.get(Report), options.get(Html), options.get(Trace));
-}
+        OptionValues options = env.getOptions();
+        return new Settings(
+                forRuntime(env),
+                options.get(Check),
+                options.get(Profile),
+                options.get(Timing),
+                options.get(Report),
+                options.get(Html),
+                options.get(Trace));
+    }
 
-private static RuntimeOptions forRuntime(Env env) {
+    private static RuntimeOptions forRuntime(Env env) {
         OptionValues options = env.getOptions();
         return new RuntimeOptions(
                 options.hasBeenSet(Device)
@@ -158,8 +158,6 @@ private static RuntimeOptions forRuntime(Env env) {
                 new RuntimeOptions.Limits(options.get(Cores), options.get(DeviceMemory)),
                 env.getEnvironment());
     }
-
-    
 
     private static int count(String text) {
         if (!text.matches("\\d{1,6}")) {

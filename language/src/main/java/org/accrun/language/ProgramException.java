@@ -1,7 +1,5 @@
 package org.accrun.language;
 
-import org.accrun.tools.run.Stop;
-
 import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import com.oracle.truffle.api.exception.AbstractTruffleException;
 import com.oracle.truffle.api.interop.ExceptionType;
@@ -14,6 +12,7 @@ import com.oracle.truffle.api.source.SourceSection;
 import java.util.stream.Collectors;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.tools.run.Stop;
 
 /** Carries a {@link Stop} to the embedder. Its type is {@code EXIT} when the program has ended with it. */
 @ExportLibrary(InteropLibrary.class)

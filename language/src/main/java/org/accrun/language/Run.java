@@ -1,12 +1,5 @@
 package org.accrun.language;
 
-import org.accrun.tools.explore.Attachment;
-import org.accrun.frontend.Probes;
-import org.accrun.tools.run.Settings;
-import org.accrun.tools.run.Stop;
-import org.accrun.tools.run.Subject;
-import org.accrun.tools.run.Supervisor;
-
 import com.oracle.truffle.api.TruffleLanguage.Env;
 import com.oracle.truffle.api.TruffleSafepoint;
 import com.oracle.truffle.api.interop.ExceptionType;
@@ -14,24 +7,27 @@ import com.oracle.truffle.api.source.Source;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.IntSupplier;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.Frontend;
 import org.accrun.frontend.Libraries;
+import org.accrun.frontend.Probes;
 import org.accrun.frontend.ProgramFile;
 import org.accrun.language.calls.Calls;
 import org.accrun.language.calls.Members;
 import org.accrun.language.sulong.CallSites;
-import org.accrun.language.sulong.HostFunction;
 import org.accrun.language.sulong.HostProgram;
 import org.accrun.runtime.AccRuntime;
+import org.accrun.tools.explore.Attachment;
+import org.accrun.tools.run.Settings;
+import org.accrun.tools.run.Stop;
+import org.accrun.tools.run.Subject;
+import org.accrun.tools.run.Supervisor;
 import org.jspecify.annotations.Nullable;
 
 /** One program, from its sources to its end. Every way out passes through {@link #end}. */
@@ -41,7 +37,7 @@ final class Run {
     private final AccRuntime runtime;
     private final HostProgram host;
     private final Settings settings;
-private final Supervisor supervisor;
+    private final Supervisor supervisor;
     private final CallFailures failures;
     private final Calls calls;
     private final boolean ownsProcess;
@@ -49,11 +45,11 @@ private final Supervisor supervisor;
     private final Thread onShutdown = new Thread(this::interrupted);
     private @Nullable FaultHandler faults;
     private @Nullable ProgramFile file;
-    
+
     private @Nullable Source source;
     private @Nullable LoadedProgram program;
     private volatile @Nullable Members members;
-    
+
     private boolean devicesClosed;
     private volatile boolean cutShort;
 
@@ -61,15 +57,14 @@ private final Supervisor supervisor;
         this.env = env;
         this.errors = new PrintStream(env.err(), true, StandardCharsets.UTF_8);
         this.settings = OpenAccOptions.settings(env);
-this.supervisor = new Supervisor(settings, errors, _ -> Objects.requireNonNull(file).program(), CallSites::current);
-this.runtime = supervisor.runtime();
+        this.supervisor = new Supervisor(
+                settings, errors, _ -> Objects.requireNonNull(file).program(), CallSites::current);
+        this.runtime = supervisor.runtime();
         this.host = new HostProgram(env, env.getOptions().get(OpenAccOptions.OwnsProcess));
         this.failures = new CallFailures(this, runtime);
         this.calls = new Calls(env, host, runtime.outsideCalls(), failures);
         this.ownsProcess = env.getOptions().get(OpenAccOptions.OwnsProcess);
     }
-
-    
 
     /** Gives the program, which only the first evaluation of its source loads. */
     LoadedProgram evaluate(Source wanted) {
@@ -104,27 +99,41 @@ this.runtime = supervisor.runtime();
             }
             ProgramInputs inputs = ProgramInputs.of(source);
             Frontend frontend = new Frontend(inputs.options(), supervisor::tell);
-Attachment session = env.getOptions().get(OpenAccOptions.Attached) ? (Attachment) env.asHostObject(env.importSymbol(Attachment.BINDING)) : null;
-frontend.insert(settings.checks() ? Probes.ACCESSES : settings.profiles() || session != null ? Probes.LOOPS : Probes.NONE);
+            Attachment session = env.getOptions().get(OpenAccOptions.Attached)
+                    ? (Attachment) env.asHostObject(env.importSymbol(Attachment.BINDING))
+                    : null;
+            frontend.insert(
+                    settings.checks()
+                            ? Probes.ACCESSES
+                            : settings.profiles() || session != null ? Probes.LOOPS : Probes.NONE);
             Path path = frontend.compileCached(inputs.files());
             file = ProgramFile.read(path);
             if (inputs.files().size() == 1
                     && Frontend.isPlainBitcode(inputs.files().getFirst())) {
-                supervisor.tell(Diagnostic.note( new Position(inputs.files().getFirst().toString(), 0, 0),
+                supervisor.tell(Diagnostic.note(
+                        new Position(inputs.files().getFirst().toString(), 0, 0),
                         "clang discarded any OpenACC directives of this bitcode, so it runs on the host; "
                                 + "`accrun compile -o prog.bc FILE...` keeps them"));
             }
             if (inputs.options().managed() && !file.isManaged()) {
-                Libraries.warnOfManagedMemory(file.libraries(), supervisor::tell); }
-if (session != null) {
-    HostProgram.resetLibrary();
-}
-supervisor.prepare(
-    new Subject(file, inputs.files(), file.libraries(), file.isManaged() || inputs.options().managed(), file.mentions("acc_prof_register"),
-        file.path().equals(inputs.files().getFirst()) && !file.isPlain() ? "when it is given the sources" : ""),
-    session);
-runtime.watch().resume();
-host.load(inputs.files().getFirst(), file, runtime.entryPoints(), runtime::catchUp);
+                Libraries.warnOfManagedMemory(file.libraries(), supervisor::tell);
+            }
+            if (session != null) {
+                HostProgram.resetLibrary();
+            }
+            supervisor.prepare(
+                    new Subject(
+                            file,
+                            inputs.files(),
+                            file.libraries(),
+                            file.isManaged() || inputs.options().managed(),
+                            file.mentions("acc_prof_register"),
+                            file.path().equals(inputs.files().getFirst()) && !file.isPlain()
+                                    ? "when it is given the sources"
+                                    : ""),
+                    session);
+            runtime.watch().resume();
+            host.load(inputs.files().getFirst(), file, runtime.entryPoints(), runtime::catchUp);
             runtime.watch().callEnds(!ownsProcess);
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError thrown) {
             Stop stop = explain(thrown);
@@ -159,16 +168,20 @@ host.load(inputs.files().getFirst(), file, runtime.entryPoints(), runtime::catch
     }
 
     /** How the program has ended, if it has. */
-    @Nullable Stop ending() { return supervisor.ending(); }
+    @Nullable
+    Stop ending() {
+        return supervisor.ending();
+    }
 
     private static ProgramException refusal(String message) {
-        return new ProgramException(ExceptionType.RUNTIME_ERROR, HostStops.of(Failure.program(Position.UNKNOWN, message)));
+        return new ProgramException(
+                ExceptionType.RUNTIME_ERROR, HostStops.of(Failure.program(Position.UNKNOWN, message)));
     }
 
     /** Runs {@code main} and gives the exit status. */
     int main() {
         failures.requireRunning();
-        
+
         Stop stop;
         try {
             runtime.watch().resume();
@@ -234,8 +247,6 @@ host.load(inputs.files().getFirst(), file, runtime.entryPoints(), runtime::catch
         }
     }
 
-    
-
     Stop explain(Throwable thrown) {
         if (env.getEnvironment().containsKey("ACCRUN_DEBUG")) {
             thrown.printStackTrace(errors);
@@ -273,6 +284,6 @@ host.load(inputs.files().getFirst(), file, runtime.entryPoints(), runtime::catch
     }
 
     Stop end(Stop stop) {
-    return supervisor.end(stop, cutShort, host::abandon);
-}
+        return supervisor.end(stop, cutShort, host::abandon);
+    }
 }

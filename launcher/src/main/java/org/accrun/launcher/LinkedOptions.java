@@ -1,8 +1,8 @@
 package org.accrun.launcher;
 
 import java.util.List;
-import org.accrun.tools.run.Settings;
 import org.accrun.frontend.Words;
+import org.accrun.tools.run.Settings;
 
 /** The options of a native program, whose command line is its own. */
 public final class LinkedOptions {

@@ -15,7 +15,6 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.Words;
 import org.accrun.frontend.elf.Payload;
-import org.accrun.frontend.elf.Unit;
 
 /** {@code accrun --profile ./prog}. Only the system can load such a file, so this process becomes it, with the options in its environment. */
 @SuppressWarnings("restricted")

@@ -1,15 +1,11 @@
 package org.accrun.launcher;
 
-import java.util.HashMap;
-import java.util.Locale;
-import org.accrun.runtime.RuntimeOptions;
-import org.accrun.tools.run.Settings;
-import org.accrun.runtime.launch.Tuning;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -17,6 +13,9 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.directive.Spelling;
 import org.accrun.frontend.elf.ElfFile;
+import org.accrun.runtime.RuntimeOptions;
+import org.accrun.runtime.launch.Tuning;
+import org.accrun.tools.run.Settings;
 import org.graalvm.polyglot.Context;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -159,12 +158,13 @@ final class RunCommand implements Callable<Integer> {
                     .setExpandAtFiles(false)
                     .setOverwrittenOptionsAllowed(true)
                     .parseArgs(words.toArray(String[]::new));
-settings("", false);
+            settings("", false);
         } catch (CommandLine.ParameterException mistake) {
             throw Failure.program(Position.UNKNOWN, LinkedOptions.VARIABLE + ": " + mistake.getMessage());
         }
         if (!files.isEmpty()) {
-            throw Failure.program(Position.UNKNOWN, LinkedOptions.VARIABLE + ": '" + files.getFirst() + "' is no option");
+            throw Failure.program(
+                    Position.UNKNOWN, LinkedOptions.VARIABLE + ": '" + files.getFirst() + "' is no option");
         }
         if (flags.needCompiler()) {
             throw Failure.program(
@@ -175,25 +175,26 @@ settings("", false);
     }
 
     /** The settings of a native program that was built for {@code target}, and perhaps with looser arithmetic. */
-Settings settings(String target, boolean builtFast) {
-    Map<String, String> environment = new HashMap<>(System.getenv());
-    boolean free = device.isEmpty() && environment.getOrDefault("ACC_DEVICE_TYPE", "").isBlank();
-    if (free && target.equals("gpu")) {
-        environment.put("ACCRUN_BUILT_FOR", target);
+    Settings settings(String target, boolean builtFast) {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        boolean free = device.isEmpty()
+                && environment.getOrDefault("ACC_DEVICE_TYPE", "").isBlank();
+        if (free && target.equals("gpu")) {
+            environment.put("ACCRUN_BUILT_FOR", target);
+        }
+        RuntimeOptions runtime = new RuntimeOptions(
+                free && !target.equals("gpu") ? target : device,
+                strict,
+                eagerCopies,
+                Settings.kernelCache(),
+                fastMath || builtFast,
+                threshold("--hot-launches", hotLaunches, RuntimeOptions.DEFAULT_HOT_LAUNCHES),
+                threshold("--hot-work", hotWork, RuntimeOptions.DEFAULT_HOT_WORK),
+                Settings.tuning(Tuning.Mode.valueOf(tune.name().toUpperCase(Locale.ROOT))),
+                RuntimeOptions.Limits.NONE,
+                environment);
+        return new Settings(runtime, checkedLaunches(), profile, false, report, html, trace);
     }
-    RuntimeOptions runtime = new RuntimeOptions(
-        free && !target.equals("gpu") ? target : device,
-        strict,
-        eagerCopies,
-        Settings.kernelCache(),
-        fastMath || builtFast,
-        threshold("--hot-launches", hotLaunches, RuntimeOptions.DEFAULT_HOT_LAUNCHES),
-        threshold("--hot-work", hotWork, RuntimeOptions.DEFAULT_HOT_WORK),
-        Settings.tuning(Tuning.Mode.valueOf(tune.name().toUpperCase(Locale.ROOT))),
-        RuntimeOptions.Limits.NONE,
-        environment);
-    return new Settings(runtime, checkedLaunches(), profile, false, report, html, trace);
-}
 
     private Context.Builder builder() {
         return Contexts.builder(device, programArguments)
@@ -206,8 +207,12 @@ Settings settings(String target, boolean builtFast) {
                 .option("openacc.Trace", trace)
                 .option("openacc.Report", report)
                 .option("openacc.Check", String.valueOf(checkedLaunches()))
-                .option("openacc.HotLaunches", String.valueOf(threshold("--hot-launches", hotLaunches, RuntimeOptions.DEFAULT_HOT_LAUNCHES)))
-.option("openacc.HotWork", String.valueOf(threshold("--hot-work", hotWork, RuntimeOptions.DEFAULT_HOT_WORK)));
+                .option(
+                        "openacc.HotLaunches",
+                        String.valueOf(threshold("--hot-launches", hotLaunches, RuntimeOptions.DEFAULT_HOT_LAUNCHES)))
+                .option(
+                        "openacc.HotWork",
+                        String.valueOf(threshold("--hot-work", hotWork, RuntimeOptions.DEFAULT_HOT_WORK)));
     }
 
     private long checkedLaunches() {

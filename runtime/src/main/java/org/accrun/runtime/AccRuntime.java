@@ -1,13 +1,10 @@
 package org.accrun.runtime;
 
-import java.util.function.IntFunction;
-import org.accrun.runtime.memory.NativeHost;
-
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
@@ -20,6 +17,7 @@ import org.accrun.runtime.execution.OutsideCalls;
 import org.accrun.runtime.execution.Run;
 import org.accrun.runtime.execution.StoredRegions;
 import org.accrun.runtime.memory.HostWatch;
+import org.accrun.runtime.memory.NativeHost;
 import org.accrun.runtime.observe.ObservedCalls;
 import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.rehearsal.Rehearsal;
@@ -46,7 +44,7 @@ public final class AccRuntime implements AutoCloseable {
      * Opens no device and reads no program until a directive needs them.
      *
      * @param program see {@link StoredRegions}
-* @param messages receives each warning and note once; an error is thrown from an entry point as a {@link Failure}
+     * @param messages receives each warning and note once; an error is thrown from an entry point as a {@link Failure}
      */
     public AccRuntime(RuntimeOptions options, IntFunction<Program> program, Consumer<Diagnostic> messages) {
         this(Run.of(options, new Backends(), new StoredRegions(program), messages));
@@ -114,12 +112,12 @@ public final class AccRuntime implements AutoCloseable {
     }
 
     /** Has the runtime ask a native host for what other host code tells it. Called before any entry point. */
-public void follow(NativeHost host) {
-    run.program().allocations().follow(host);
-    run.program().locals().follow(host);
-}
+    public void follow(NativeHost host) {
+        run.program().allocations().follow(host);
+        run.program().locals().follow(host);
+    }
 
-/** What sees host code use the data that stays on a device. */
+    /** What sees host code use the data that stays on a device. */
     public HostWatch watch() {
         return run.program().allocations().watch();
     }

@@ -32,10 +32,13 @@ public final class SuiteCommand implements Callable<Integer> {
     @Option(names = "--device", split = ",", paramLabel = "KIND", description = "Only these devices.")
     private List<String> devices = new ArrayList<>();
 
-    @Option(names = "--host", paramLabel = "HOST", description = "How host code runs: sulong (the default), bytecode or native.")
-private TestHost host = TestHost.SULONG;
+    @Option(
+            names = "--host",
+            paramLabel = "HOST",
+            description = "How host code runs: sulong (the default), bytecode or native.")
+    private TestHost host = TestHost.SULONG;
 
-@Option(names = "--jobs", paramLabel = "N", description = "How many run at once.")
+    @Option(names = "--jobs", paramLabel = "N", description = "How many run at once.")
     private int jobs = Math.min(8, Runtime.getRuntime().availableProcessors());
 
     @Option(names = "--programs", paramLabel = "DIR", description = "The folder of the programs.")
@@ -55,7 +58,8 @@ private TestHost host = TestHost.SULONG;
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new SuiteCommand())
-                .setOverwrittenOptionsAllowed(true).setCaseInsensitiveEnumValuesAllowed(true)
+                .setOverwrittenOptionsAllowed(true)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .execute(arguments));
     }
 

@@ -1,27 +1,27 @@
 package org.accrun.tests;
 
-import java.util.Locale;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A value of {@code --device}, and the host that drives it. */
 public record TestDevice(String option, TestHost host) {
-public TestDevice(String option) {
-    this(option, TestHost.SULONG);
-}
+    public TestDevice(String option) {
+        this(option, TestHost.SULONG);
+    }
 
-TestDevice from(TestHost other) {
-    return new TestDevice(option, other);
-}
+    TestDevice from(TestHost other) {
+        return new TestDevice(option, other);
+    }
 
-@Override
-public String toString() {
-    return option + (host == TestHost.SULONG ? "" : ", " + host.name().toLowerCase(Locale.ROOT));
-}
+    @Override
+    public String toString() {
+        return option + (host == TestHost.SULONG ? "" : ", " + host.name().toLowerCase(Locale.ROOT));
+    }
+
     static final TestDevice HOST = new TestDevice("host");
 
     static List<TestDevice> all() {

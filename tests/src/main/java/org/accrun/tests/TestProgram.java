@@ -1,8 +1,5 @@
 package org.accrun.tests;
 
-import java.util.stream.Collectors;
-import java.util.Map;
-
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -11,9 +8,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -61,17 +60,22 @@ record TestProgram(Path root, String name, List<String> sources) {
     }
 
     Map<String, String> environment(TestDevice device) throws IOException {
-    return words("env", device).stream().map(word -> word.split("=", 2)).collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
-}
+        return words("env", device).stream()
+                .map(word -> word.split("=", 2))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+    }
 
-/** A program that names devices is no test on the others. */
+    /** A program that names devices is no test on the others. */
     boolean isFor(TestDevice device) throws IOException {
         List<String> named = words("devices", device);
         return named.isEmpty() || named.stream().anyMatch(device::isNamedBy);
     }
 
     String expectedOutput(TestDevice device) throws IOException {
-        Optional<Path> file = beside(".native.out").filter(_ -> device.host() == TestHost.NATIVE).or(() -> beside("." + device.memory() + ".out")).or(() -> beside(".out"));
+        Optional<Path> file = beside(".native.out")
+                .filter(_ -> device.host() == TestHost.NATIVE)
+                .or(() -> beside("." + device.memory() + ".out"))
+                .or(() -> beside(".out"));
         return file.isPresent() ? Files.readString(file.get()) : "";
     }
 

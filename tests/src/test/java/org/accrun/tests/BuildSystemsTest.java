@@ -70,8 +70,7 @@ class BuildSystemsTest {
         Outcome outcome = shell.run("accrun cc -o lonely spare.c");
         assertEquals(1, outcome.status());
         assertTrue(
-                outcome.errors().matches("spare.c:3: error: undefined reference to 'nowhere'.*\n"),
-                outcome.errors());
+                outcome.errors().matches("spare.c:3: error: undefined reference to 'nowhere'.*\n"), outcome.errors());
         assertFalse(Files.exists(directory.resolve("lonely")));
     }
 }

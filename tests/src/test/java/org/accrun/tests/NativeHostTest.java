@@ -1,15 +1,14 @@
 package org.accrun.tests;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,13 +22,15 @@ class NativeHostTest {
 
     @BeforeEach
     void copyProject() throws IOException, InterruptedException {
-        shell = new Shell(directory, Map.of("TESTS", Path.of("").toAbsolutePath().toString(), "ACC_DEVICE_TYPE", "opencl"));
+        shell = new Shell(
+                directory, Map.of("TESTS", Path.of("").toAbsolutePath().toString(), "ACC_DEVICE_TYPE", "opencl"));
         shell.succeed("cp \"$TESTS\"/projects/native/* .");
     }
 
     @Test
     void objectsOfAnotherCompilerShareStringsContainersExceptionsAndThreadLocals() throws Exception {
-        Outcome expected = shell.succeed("clang++-19 -O2 -c shapes.cpp; clang++-19 -o plain mixed.cpp shapes.o; ./plain");
+        Outcome expected =
+                shell.succeed("clang++-19 -O2 -c shapes.cpp; clang++-19 -o plain mixed.cpp shapes.o; ./plain");
         assertEquals(expected, shell.succeed("accrun c++ -o mixed shapes.o mixed.cpp; ./mixed"));
     }
 
@@ -45,8 +46,8 @@ class NativeHostTest {
     @Test
     void openMpHasRealTeams() throws Exception {
         assertEquals(
-            shell.succeed("clang-19 -fopenmp -o plain teams.c; ./plain"),
-            shell.succeed("accrun cc -fopenmp -o teams teams.c; ./teams"));
+                shell.succeed("clang-19 -fopenmp -o plain teams.c; ./plain"),
+                shell.succeed("accrun cc -fopenmp -o teams teams.c; ./teams"));
     }
 
     @Test
@@ -62,8 +63,9 @@ class NativeHostTest {
     @Test
     void librariesThatAreLoadedLateShareTheDataOnTheDevice() throws Exception {
         assertEquals(
-            new Outcome(0, "10 52\n", ""),
-            shell.run("for n in 2 3; do accrun cc -shared -DFACTOR=$n -o $n.so plugin.c; done; accrun cc -o plugins plugins.c; ./plugins ./2.so ./3.so"));
+                new Outcome(0, "10 52\n", ""),
+                shell.run(
+                        "for n in 2 3; do accrun cc -shared -DFACTOR=$n -o $n.so plugin.c; done; accrun cc -o plugins plugins.c; ./plugins ./2.so ./3.so"));
     }
 
     @Test
@@ -77,7 +79,8 @@ class NativeHostTest {
                 return 5;
             }
             """);
-        shell.succeed("accrun cc -o idle idle.c; mkdir -p broken/lib; cp \"$(dirname \"$(command -v accrun)\")\"/../lib/libaccrun.so broken/lib; : >broken/lib/jvm");
+        shell.succeed(
+                "accrun cc -o idle idle.c; mkdir -p broken/lib; cp \"$(dirname \"$(command -v accrun)\")\"/../lib/libaccrun.so broken/lib; : >broken/lib/jvm");
         assertEquals(new Outcome(5, "", ""), shell.run("ACCRUN_HOME=broken ./idle"));
         assertTrue(shell.run("ACCRUN_HOME=broken ./idle now").errors().contains("cannot start Java"));
     }
@@ -89,7 +92,9 @@ class NativeHostTest {
         assertEquals(output, shell.succeed("accrun vectors.bc").output());
         assertTrue(shell.succeed("accrun explain ./vectors").output().contains("parallel"));
         assertTrue(shell.succeed("accrun --profile ./vectors").errors().contains("vectors.c:9 parallel"));
-        assertTrue(shell.succeed("accrun --check-launches=1 ./vectors").errors().contains("only in files that were compiled with `accrun cc --check`"));
+        assertTrue(shell.succeed("accrun --check-launches=1 ./vectors")
+                .errors()
+                .contains("only in files that were compiled with `accrun cc --check`"));
     }
 
     @Test
@@ -103,7 +108,8 @@ class NativeHostTest {
         Outcome linked = shell.run("clang-19 -c old.c; accrun cc -o old old.o");
         assertTrue(linked.errors().contains("another release of accrun; build it again"), linked.errors());
         assertFalse(Files.exists(directory.resolve("old")));
-        Outcome run = shell.run("lib=$(dirname \"$(command -v accrun)\")/../lib; clang-19 -o old old.o -L\"$lib\" -laccrun; LD_LIBRARY_PATH=$lib ./old");
+        Outcome run = shell.run(
+                "lib=$(dirname \"$(command -v accrun)\")/../lib; clang-19 -o old old.o -L\"$lib\" -laccrun; LD_LIBRARY_PATH=$lib ./old");
         assertEquals(1, run.status());
         assertTrue(run.errors().contains("built by accrun 0.1.0; build it again"), run.errors());
     }

@@ -1,14 +1,13 @@
 package org.accrun.tests;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
@@ -55,12 +54,21 @@ class ProgramsTest {
     }
 
     private Suite suite(TestHost host) {
-        suites.add(new Suite(Path.of("../target/accrun"), ROOT, null, Math.min(8, Runtime.getRuntime().availableProcessors()), host));
+        suites.add(new Suite(
+                Path.of("../target/accrun"),
+                ROOT,
+                null,
+                Math.min(8, Runtime.getRuntime().availableProcessors()),
+                host));
         return suites.getLast();
     }
 
     private static List<DynamicTest> tests(Map<String, Future<Suite.Result>> pending) {
-        return pending.entrySet().stream().map(test -> DynamicTest.dynamicTest(test.getKey(), () -> check(test.getKey(), test.getValue().get()))).toList();
+        return pending.entrySet().stream()
+                .map(test -> DynamicTest.dynamicTest(
+                        test.getKey(),
+                        () -> check(test.getKey(), test.getValue().get())))
+                .toList();
     }
 
     private static void check(String name, Suite.Result result) {

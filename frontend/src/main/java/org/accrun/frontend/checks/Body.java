@@ -94,15 +94,18 @@ final class Body {
     }
 
     static boolean isFixedAlloca(String line) {
-    return line.contains(" = alloca ") && !line.contains(", i64 %") && !line.contains(", i32 %");
-}
+        return line.contains(" = alloca ") && !line.contains(", i64 %") && !line.contains(", i32 %");
+    }
 
-/** How many the function begins with. Behind a branch they would be made one by one. */
-int fixedAllocas() {
-    return (int) blocks.getFirst().lines().stream().map(Line::text).takeWhile(Body::isFixedAlloca).count();
-}
+    /** How many the function begins with. Behind a branch they would be made one by one. */
+    int fixedAllocas() {
+        return (int) blocks.getFirst().lines().stream()
+                .map(Line::text)
+                .takeWhile(Body::isFixedAlloca)
+                .count();
+    }
 
-Block block(int node) {
+    Block block(int node) {
         return Objects.requireNonNull(byLabel.get(graph.block(node).label()));
     }
 

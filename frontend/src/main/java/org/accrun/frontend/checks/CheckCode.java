@@ -53,7 +53,7 @@ final class CheckCode {
     private String of(Sum.Term term) {
         return switch (term) {
             case Sum.Leaf(Value.Int number, boolean _) -> Long.toString(number.value());
-case Sum.Leaf(Value value, boolean signed) ->
+            case Sum.Leaf(Value value, boolean signed) ->
                 LibraryCalls.isPointer(value)
                         ? let("ptrtoint ptr " + operand(value) + " to i64")
                         : Sweep.bits(value.type()) == Long.SIZE

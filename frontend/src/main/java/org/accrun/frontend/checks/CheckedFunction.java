@@ -1,9 +1,5 @@
 package org.accrun.frontend.checks;
 
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import org.accrun.frontend.llvm.LlvmType;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,7 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Names;
 import org.accrun.frontend.llvm.Value;
 
@@ -35,32 +34,37 @@ final class CheckedFunction {
 
     private final Map<Placement.Point, List<Consumer<CheckCode>>> locals;
 
-/** {@code locals} are what {@link Locals} gives. */
-CheckedFunction(Body body, Effects effects, boolean quiet, Host host, Map<Placement.Point, List<Consumer<CheckCode>>> locals) {
-    this.body = body;
-    this.effects = effects;
-    this.host = host;
-    this.locals = locals;
+    /** {@code locals} are what {@link Locals} gives. */
+    CheckedFunction(
+            Body body,
+            Effects effects,
+            boolean quiet,
+            Host host,
+            Map<Placement.Point, List<Consumer<CheckCode>>> locals) {
+        this.body = body;
+        this.effects = effects;
+        this.host = host;
+        this.locals = locals;
         this.placement = new Placement(body, effects, quiet);
     }
 
     /** Whether {@link #write} has added a check. */
-boolean hasChecks() {
-    return !switches.isEmpty();
-}
+    boolean hasChecks() {
+        return !switches.isEmpty();
+    }
 
-/** The lines between the braces. */
+    /** The lines between the braces. */
     List<String> write() {
         forEachPoint(this::place);
         forEachPoint((point, _) -> {
             placement.at(point).forEach(check -> switchFor(point, check.access()));
             for (Effect effect : others.getOrDefault(point, List.of())) {
                 switch (effect) {
-    case Effect.TouchBlock touch -> switchFor(point, touch.access());
-    case Effect.TouchLanes touch -> switchFor(point, touch.access());
-    case Effect.TouchBehind _, Effect.TouchListed _ -> switchFor(point, Effect.WRITE);
-    default -> {}
-}
+                    case Effect.TouchBlock touch -> switchFor(point, touch.access());
+                    case Effect.TouchLanes touch -> switchFor(point, touch.access());
+                    case Effect.TouchBehind _, Effect.TouchListed _ -> switchFor(point, Effect.WRITE);
+                    default -> {}
+                }
             }
         });
         Map<Integer, Body.Block> phis = new LinkedHashMap<>();
@@ -104,9 +108,11 @@ boolean hasChecks() {
 
     private void write(Body.Block block, Placement.Point point) {
         if (locals.get(point) instanceof List<Consumer<CheckCode>> notices) {
-    when(code.let("icmp ne i64 " + code.let("load i64, ptr " + HostChecks.TRACKING + ", align 8") + ", 0"), () -> notices.forEach(notice -> notice.accept(code)));
-}
-switches.getOrDefault(point, Map.of()).forEach((writes, loaded) -> {
+            when(
+                    code.let("icmp ne i64 " + code.let("load i64, ptr " + HostChecks.TRACKING + ", align 8") + ", 0"),
+                    () -> notices.forEach(notice -> notice.accept(code)));
+        }
+        switches.getOrDefault(point, Map.of()).forEach((writes, loaded) -> {
             code.add(loaded.table() + " = load i64, ptr " + HostChecks.SWITCHES.get(writes ? 1 : 0) + ", align 8");
             code.add(loaded.on() + " = icmp ne i64 " + loaded.table() + ", 0");
         });
@@ -121,7 +127,7 @@ switches.getOrDefault(point, Map.of()).forEach((writes, loaded) -> {
         String text = block.lines().get(point.index()).text();
         if (point.index() < block.lines().size() - 1) {
             code.lines.add(text);
-afterwards.forEach(Runnable::run);
+            afterwards.forEach(Runnable::run);
             return;
         }
         block.successors().forEach(next -> sources.put(List.of(block.label(), next), current));
@@ -134,18 +140,19 @@ afterwards.forEach(Runnable::run);
         String between = code.fresh();
         code.lines.add(text.replace("to label " + next + " unwind", "to label " + between + " unwind"));
         begin(between);
-afterwards.forEach(Runnable::run);
-code.add("br label " + next);
-sources.put(List.of(block.label(), next), current);
-}
+        afterwards.forEach(Runnable::run);
+        code.add("br label " + next);
+        sources.put(List.of(block.label(), next), current);
+    }
 
-private void check(Switch marks, String bounds, int access) {
-    code.add("call " + host.checkConvention() + "void @__accrun_check(i64 " + marks.table() + ", " + bounds + ", i32 " + access + ")");
-}
+    private void check(Switch marks, String bounds, int access) {
+        code.add("call " + host.checkConvention() + "void @__accrun_check(i64 " + marks.table() + ", " + bounds
+                + ", i32 " + access + ")");
+    }
 
-private Runnable later(String instruction) {
-    return () -> code.add(instruction);
-}
+    private Runnable later(String instruction) {
+        return () -> code.add(instruction);
+    }
 
     private void before(Effect effect, Placement.Point point, Instruction instruction, List<Runnable> afterwards) {
         switch (effect) {
@@ -156,13 +163,17 @@ private Runnable later(String instruction) {
                         () -> code.add("call void @__accrun_touch_block(ptr " + code.operand(pointer) + ", i32 "
                                 + access + ")"));
             case Effect.TouchLanes(Value addresses, long bytes, int access) ->
-    when(switchFor(point, access).on(), () -> {
-        for (long lane = 0; lane < ((LlvmType.Sequence) addresses.type()).count(); lane++) {
-            String address = code.let("extractelement " + addresses.type() + " " + code.operand(addresses) + ", i64 " + lane);
-            check(switchFor(point, access), "i64 " + code.let("ptrtoint ptr " + address + " to i64") + ", i64 " + bytes, access);
-        }
-    });
-case Effect.TouchBehind(Value object, long bytes) ->
+                when(switchFor(point, access).on(), () -> {
+                    for (long lane = 0; lane < ((LlvmType.Sequence) addresses.type()).count(); lane++) {
+                        String address = code.let(
+                                "extractelement " + addresses.type() + " " + code.operand(addresses) + ", i64 " + lane);
+                        check(
+                                switchFor(point, access),
+                                "i64 " + code.let("ptrtoint ptr " + address + " to i64") + ", i64 " + bytes,
+                                access);
+                    }
+                });
+            case Effect.TouchBehind(Value object, long bytes) ->
                 when(
                         switchFor(point, Effect.WRITE).on(),
                         () -> code.add("call void @__accrun_touch_behind(ptr " + code.operand(object) + ", i64 " + bytes
@@ -173,29 +184,34 @@ case Effect.TouchBehind(Value object, long bytes) ->
                         () -> code.add("call void @__accrun_touch_listed(ptr " + code.operand(format) + ", ptr "
                                 + code.operand(list) + ", i32 " + (scans ? 1 : 0) + ")"));
             case Effect.StartsList(Value list) ->
-    afterwards.add(later("call void @__accrun_touch_block(ptr " + code.operand(list) + ", i32 " + Effect.READ + ")"));
-case Effect.Escape(Value pointer) ->
+                afterwards.add(later(
+                        "call void @__accrun_touch_block(ptr " + code.operand(list) + ", i32 " + Effect.READ + ")"));
+            case Effect.Escape(Value pointer) ->
                 code.add("call void @__accrun_escape(ptr " + code.pointer(pointer) + ")");
             case Effect.Unchecked(boolean leaks) ->
-    afterwards.add(later("call void @__accrun_unchecked_ends(i32 " + code.let("call i32 @__accrun_unchecked(i32 " + (leaks ? 1 : 0) + ")") + ")"));
-case Effect.PerhapsUnchecked(Value callee, List<Value> pointers, boolean leaks) -> {
-    String foreign = host.isForeign(callee, instruction, code);
-    when(foreign, () -> {
-        pointers.forEach(pointer -> code.add("call void @__accrun_escape(ptr " + code.pointer(pointer) + ")"));
-        code.let("call i32 @__accrun_unchecked(i32 " + (leaks ? 1 : 0) + ")");
-    });
-    afterwards.add(() -> when(foreign, later("call void @__accrun_checked()")));
-}
-case Effect.Notice(String function, List<Value> arguments, boolean after) -> {
-    Runnable call = () -> code.add("call void @__accrun_" + function
-        + arguments.stream().map(value -> value.type() + " " + code.operand(value)).collect(Collectors.joining(", ", "(", ")")));
-    if (after) {
-        afterwards.add(call);
-    } else {
-        call.run();
-    }
-}
-case Effect.Publishes _ ->
+                afterwards.add(later("call void @__accrun_unchecked_ends(i32 "
+                        + code.let("call i32 @__accrun_unchecked(i32 " + (leaks ? 1 : 0) + ")") + ")"));
+            case Effect.PerhapsUnchecked(Value callee, List<Value> pointers, boolean leaks) -> {
+                String foreign = host.isForeign(callee, instruction, code);
+                when(foreign, () -> {
+                    pointers.forEach(
+                            pointer -> code.add("call void @__accrun_escape(ptr " + code.pointer(pointer) + ")"));
+                    code.let("call i32 @__accrun_unchecked(i32 " + (leaks ? 1 : 0) + ")");
+                });
+                afterwards.add(() -> when(foreign, later("call void @__accrun_checked()")));
+            }
+            case Effect.Notice(String function, List<Value> arguments, boolean after) -> {
+                Runnable call = () -> code.add("call void @__accrun_" + function
+                        + arguments.stream()
+                                .map(value -> value.type() + " " + code.operand(value))
+                                .collect(Collectors.joining(", ", "(", ")")));
+                if (after) {
+                    afterwards.add(call);
+                } else {
+                    call.run();
+                }
+            }
+            case Effect.Publishes _ ->
                 code.add("call void @__accrun_unchecked_ends(i32 " + code.let("call i32 @__accrun_unchecked(i32 0)")
                         + ")");
             case Effect.Waits _ -> {
@@ -209,7 +225,7 @@ case Effect.Publishes _ ->
         String then = code.fresh();
         String rest = code.fresh();
         code.add("br i1 " + condition + ", label " + then + ", label " + rest + host.unlikely());
-begin(then);
+        begin(then);
         guarded.run();
         code.add("br label " + rest);
         begin(rest);

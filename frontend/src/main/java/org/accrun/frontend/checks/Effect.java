@@ -18,9 +18,9 @@ sealed interface Effect {
     record TouchBlock(Value pointer, int access) implements Effect {}
 
     /** It touches so many bytes at each of the addresses in a vector. */
-record TouchLanes(Value addresses, long bytes, int access) implements Effect {}
+    record TouchLanes(Value addresses, long bytes, int access) implements Effect {}
 
-/** It is given a small object, and may touch what the words of that point to. */
+    /** It is given a small object, and may touch what the words of that point to. */
     record TouchBehind(Value object, long bytes) implements Effect {}
 
     /** It prints or scans what a format names of a {@code va_list}. */
@@ -40,10 +40,10 @@ record TouchLanes(Value addresses, long bytes, int access) implements Effect {}
     record Unchecked(boolean leaks) implements Effect {}
 
     /** It calls a function that may turn out to be such code. */
-record PerhapsUnchecked(Value callee, List<Value> pointers, boolean leaks) implements Effect {}
+    record PerhapsUnchecked(Value callee, List<Value> pointers, boolean leaks) implements Effect {}
 
-/** A function of the runtime is to be called before it, or after it. */
-record Notice(String function, List<Value> arguments, boolean after) implements Effect {}
+    /** A function of the runtime is to be called before it, or after it. */
+    record Notice(String function, List<Value> arguments, boolean after) implements Effect {}
 
     /** It may let a thread without checks go on, which can use any pointer that native code has learnt. */
     record Publishes() implements Effect {}

@@ -10,12 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.accrun.frontend.lift.Positions;
 import org.accrun.frontend.llvm.Instruction;
-import org.accrun.frontend.llvm.LlvmFunction;
-import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Names;
@@ -33,13 +29,13 @@ final class Effects {
 
     private final LlvmModule module;
     private final Host host;
-private final Set<String> loud = new HashSet<>();
+    private final Set<String> loud = new HashSet<>();
 
-Effects(LlvmModule module, Host host, Map<String, Body> bodies) {
-    this.module = module;
-    this.host = host;
-    findLoud(bodies);
-}
+    Effects(LlvmModule module, Host host, Map<String, Body> bodies) {
+        this.module = module;
+        this.host = host;
+        findLoud(bodies);
+    }
 
     /** A function is loud if anything that it may call is. */
     private void findLoud(Map<String, Body> bodies) {
@@ -80,8 +76,6 @@ Effects(LlvmModule module, Host host, Map<String, Body> bodies) {
                 || !Collections.disjoint(instruction.modifiers(), ORDERED);
     }
 
-    
-
     List<Effect> of(Body.Line line, Body body) {
         Instruction instruction = line.instruction();
         List<Effect> effects =
@@ -92,9 +86,12 @@ Effects(LlvmModule module, Host host, Map<String, Body> bodies) {
                         List.of(touch(
                                 instruction.operand(0), instruction.operand(1).type(), Effect.WRITE));
                     // Nothing may follow a call that must be the last.
-case "call", "invoke" -> line.text().contains("musttail call ") ? List.<Effect>of() : ofCall(instruction);
+                    case "call", "invoke" ->
+                        line.text().contains("musttail call ") ? List.<Effect>of() : ofCall(instruction);
                     default ->
-                        isUnknown(instruction) && line.text().contains("ptr ") && !line.text().contains("callbr ")
+                        isUnknown(instruction)
+                                        && line.text().contains("ptr ")
+                                        && !line.text().contains("callbr ")
                                 ? List.<Effect>of(new Effect.Unchecked(true))
                                 : List.<Effect>of();
                 };
@@ -128,15 +125,15 @@ case "call", "invoke" -> line.text().contains("musttail call ") ? List.<Effect>o
         if (!(call.operand(0) instanceof Value.Global(String name))) {
             if (STREAM_HEADER.matcher(Positions.of(call.location()).file()).matches()) {
                 effects.addAll(LibraryCalls.touching(arguments, Effect.WRITE));
-if (call.location().node("scope").text("name").equals("pubsetbuf")) {
-    effects.add(new Effect.Escape(arguments.get(1)));
-}
-} else {
-    effects.addAll(host.effectsThroughPointer(call));
-}
-} else if (module.global(name).isEmpty()) {
-    effects.addAll(host.effects(name, call));
-}
+                if (call.location().node("scope").text("name").equals("pubsetbuf")) {
+                    effects.add(new Effect.Escape(arguments.get(1)));
+                }
+            } else {
+                effects.addAll(host.effectsThroughPointer(call));
+            }
+        } else if (module.global(name).isEmpty()) {
+            effects.addAll(host.effects(name, call));
+        }
         return effects;
     }
 
@@ -144,9 +141,7 @@ if (call.location().node("scope").text("name").equals("pubsetbuf")) {
         Value base = body.base(address);
         return switch (base) {
             case Value.Global(String name) ->
-                module.global(name)
-                        .filter(host::mayWatch)
-                        .isPresent();
+                module.global(name).filter(host::mayWatch).isPresent();
             case Value.Local _ ->
                 !(body.definition(base) instanceof Body.Definition(int _, Instruction defined)
                         && (defined.is("alloca")

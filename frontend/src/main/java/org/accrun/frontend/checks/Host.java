@@ -1,7 +1,7 @@
 package org.accrun.frontend.checks;
 
-import org.accrun.frontend.llvm.Instruction;
 import java.util.List;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.Value;
 

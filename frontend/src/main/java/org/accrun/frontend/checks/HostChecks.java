@@ -1,15 +1,15 @@
 package org.accrun.frontend.checks;
 
 import java.util.ArrayList;
-import org.accrun.frontend.lift.Bindings;
-import java.util.function.Consumer;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.accrun.frontend.lift.Bindings;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
-import java.util.Map;
-import java.util.Objects;
 
 /** Adds the checks to a module: to a whole program that has regions, or to any file of a native one. */
 public final class HostChecks {
@@ -59,7 +59,9 @@ public final class HostChecks {
 
     private HostChecks(LlvmModule module, Host host) {
         this.host = host;
-        module.functions().stream().filter(LlvmFunction::isDefined).forEach(function -> bodies.put(function.name(), new Body(function, module)));
+        module.functions().stream()
+                .filter(LlvmFunction::isDefined)
+                .forEach(function -> bodies.put(function.name(), new Body(function, module)));
         this.effects = new Effects(module, host, bodies);
     }
 
@@ -71,10 +73,12 @@ public final class HostChecks {
         WholeProgram host = new WholeProgram(module, unoptimised);
         HostChecks checks = new HostChecks(module, host);
         String text = module.print(
-            function -> function.name().equals(START)
-                ? announce(function, Bindings.areIn(unoptimised))
-                : function.isDefined() ? whole(function, checks.of(function, Map.of()).write()) : function.lines(),
-            (_, line) -> line);
+                function -> function.name().equals(START)
+                        ? announce(function, Bindings.areIn(unoptimised))
+                        : function.isDefined()
+                                ? whole(function, checks.of(function, Map.of()).write())
+                                : function.lines(),
+                (_, line) -> line);
         return new LlvmModule(text + host.tests() + DECLARATIONS + FOR_SULONG);
     }
 
@@ -84,24 +88,34 @@ public final class HostChecks {
         Entrances entrances = new Entrances();
         HostChecks checks = new HostChecks(module, new SeparateFile(module, unoptimised, own));
         String text = module.print(
-            function -> function.isDefined() ? own.apply(function, checks.natively(function, module, own, entrances)) : function.lines(),
-            (_, line) -> line);
+                function -> function.isDefined()
+                        ? own.apply(function, checks.natively(function, module, own, entrances))
+                        : function.lines(),
+                (_, line) -> line);
         return text + own.oldNames() + entrances.definitions(module) + DECLARATIONS + FOR_NATIVE_CODE;
     }
 
     /** The variables through which a file may exchange pointers with others. */
     public static List<String> sharedPointers(LlvmModule module) {
         return module.globals().stream()
-            .filter(global -> global.initializer().isEmpty() ? LibraryCalls.isForeignPointer(global) : LibraryCalls.isSharedPointer(global))
-            .map(LlvmGlobal::name)
-            .toList();
+                .filter(global -> global.initializer().isEmpty()
+                        ? LibraryCalls.isForeignPointer(global)
+                        : LibraryCalls.isSharedPointer(global))
+                .map(LlvmGlobal::name)
+                .toList();
     }
 
     private List<String> natively(LlvmFunction function, LlvmModule module, OwnCode own, Entrances entrances) {
         boolean loud = effects.isLoud(function.name());
-        CheckedFunction checked = of(function, loud && !function.name().startsWith("@__accrun_") ? Locals.notices(function, body(function), module) : Map.of());
+        CheckedFunction checked = of(
+                function,
+                loud && !function.name().startsWith("@__accrun_")
+                        ? Locals.notices(function, body(function), module)
+                        : Map.of());
         List<String> lines = whole(function, checked.write());
-        return own.isReachable(function) && (loud || checked.hasChecks()) ? entrances.add(function, lines, host.unlikely()) : lines;
+        return own.isReachable(function) && (loud || checked.hasChecks())
+                ? entrances.add(function, lines, host.unlikely())
+                : lines;
     }
 
     private static List<String> announce(LlvmFunction start, boolean binds) {

@@ -1,7 +1,5 @@
 package org.accrun.frontend.checks;
 
-import org.accrun.frontend.llvm.LlvmGlobal;
-
 import java.lang.foreign.Linker;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -12,6 +10,7 @@ import java.util.regex.Pattern;
 import org.accrun.frontend.elf.BuiltIns;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Metadata;
@@ -42,12 +41,12 @@ final class LibraryCalls {
     private static final Pattern SYNCHRONISING = Pattern.compile(
             "pthread_(mutex|cond|barrier|rwlock|spin|once).*|(sem|mtx|cnd)_(init|destroy|post|getvalue|signal|broadcast|(try|timed|un)?(wait|lock))"
                     + "|_ZNK?St3__1\\d+\\w*(mutex|condition_variable|atomic_(wait|notify|monitor)|call_once).*"
-+ "|_ZNSt(18condition_variable|28__atomic_futex_unsigned_base).*|omp_\\w+_lock(_with_hint)?");
+                    + "|_ZNSt(18condition_variable|28__atomic_futex_unsigned_base).*|omp_\\w+_lock(_with_hint)?");
 
     private static final Pattern WAITING = Pattern.compile(
             "pthread_(join|barrier_wait|cond_(timed|clock)?wait)|sem_(timed)?wait|u?sleep|(clock_)?nanosleep|pause"
                     + "|_ZNSt3__1(6thread4join|18condition_variable(4wait|15__do_timed_wait)|11this_thread9sleep_for|17__assoc_sub_state(4wait|10__sub_wait)).*"
-+ "|_ZNSt(6thread4join|18condition_variable4wait|28__atomic_futex_unsigned_base\\d+_M_futex_wait).*|thrd_(join|sleep)|cnd_(timed)?wait");
+                    + "|_ZNSt(6thread4join|18condition_variable4wait|28__atomic_futex_unsigned_base\\d+_M_futex_wait).*|thrd_(join|sleep)|cnd_(timed)?wait");
 
     /** No other thread's directive is ordered by these, and they call nothing back. */
     private static final Pattern QUIET = Pattern.compile(
@@ -55,7 +54,7 @@ final class LibraryCalls {
                     + "|\\w*rand\\w*|(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[lt]gamma|fmod|remainder|frexp|ldexp|modf|l?l?(round|rint))[fl]?"
                     + "|(is|to)(upper|lower|alpha|alnum|digit|space)|__errno_location|__(mul|div)[sdx]c3|abort|__assert_fail|__cxa_(allocate_exception|free_exception|throw|rethrow|begin_catch|end_catch)"
                     + "|__dynamic_cast|_ZSt9terminatev|_ZSt\\d+__throw_.*|_ZNK?St3__1(12basic_string|12__next_prime|6__sort|9to_string).*|_ZNSt(11logic|13runtime)_error.*"
-+ "|_ZNK?St(7__cxx1112basic_string|8__detail(15_List_node_base|20_Prime_rehash_policy)).*|_ZSt(\\d+_Rb_tree_|11_Hash_bytes).*");
+                    + "|_ZNK?St(7__cxx1112basic_string|8__detail(15_List_node_base|20_Prime_rehash_policy)).*|_ZSt(\\d+_Rb_tree_|11_Hash_bytes).*");
 
     private static final Pattern RUNTIME = Pattern.compile(
             "llvm\\..*|(__accrun|__kmpc|__ubsan|__asan|__sanitizer|__cyg_profile)_.*|_ZSt18_Rb_tree_(in|de)crement.*|free|_Z(n[wa]|d[la]).*|pthread_([gs]etspecific|exit)|__gxx_personality_v0");
@@ -79,28 +78,31 @@ final class LibraryCalls {
     private final boolean sharesPointers;
 
     /** {@code unoptimised} still has the types of the functions that it declares. */
-LibraryCalls(LlvmModule unoptimised, boolean sharesPointers) {
-    this.unoptimised = unoptimised;
-    this.sharesPointers = sharesPointers;
-}
+    LibraryCalls(LlvmModule unoptimised, boolean sharesPointers) {
+        this.unoptimised = unoptimised;
+        this.sharesPointers = sharesPointers;
+    }
 
-/** Whether a variable may hold a pointer, and belongs to another file that is not the system's. */
-static boolean isForeignPointer(LlvmGlobal global) {
-    return global.initializer().isEmpty() && isSharedPointer(global) && isForeign(Names.plain(global.name()));
-}
+    /** Whether a variable may hold a pointer, and belongs to another file that is not the system's. */
+    static boolean isForeignPointer(LlvmGlobal global) {
+        return global.initializer().isEmpty() && isSharedPointer(global) && isForeign(Names.plain(global.name()));
+    }
 
-/** Whether a variable may hold a pointer, and another file may set it or follow it. */
-static boolean isSharedPointer(LlvmGlobal global) {
-    return !global.isLocal() && holdsPointer(global.type()) && !global.name().startsWith("@llvm.")
-        && !OF_CXX_LIBRARY.matcher(global.name()).matches() && !global.name().contains("mpi_");
-}
+    /** Whether a variable may hold a pointer, and another file may set it or follow it. */
+    static boolean isSharedPointer(LlvmGlobal global) {
+        return !global.isLocal()
+                && holdsPointer(global.type())
+                && !global.name().startsWith("@llvm.")
+                && !OF_CXX_LIBRARY.matcher(global.name()).matches()
+                && !global.name().contains("mpi_");
+    }
 
-/** Whether a function hands the pointers that it is given to no code of the program's. */
-static boolean keepsToItself(String name) {
-    return name.startsWith("llvm.") || (isListed(name) && !name.equals("pthread_create"));
-}
+    /** Whether a function hands the pointers that it is given to no code of the program's. */
+    static boolean keepsToItself(String name) {
+        return name.startsWith("llvm.") || (isListed(name) && !name.equals("pthread_create"));
+    }
 
-static boolean isQuiet(String name) {
+    static boolean isQuiet(String name) {
         return QUIET.matcher(name).matches() && !isForeign(name);
     }
 
@@ -139,8 +141,8 @@ static boolean isQuiet(String name) {
         List<Value> arguments = call.arguments();
         List<Effect> effects = new ArrayList<>(sized(name.replaceFirst("^llvm\\.(mem[a-z]+)\\..*", "$1"), arguments));
         if (name.startsWith("llvm.masked.") || name.startsWith("llvm.x86.")) {
-    return ofVectors(name, call);
-} else if (!effects.isEmpty() || isOfRuntime(name)) {
+            return ofVectors(name, call);
+        } else if (!effects.isEmpty() || isOfRuntime(name)) {
             return effects;
         }
         if (arguments.stream().anyMatch(argument -> isForeignFunction(argument, module))) {
@@ -163,13 +165,14 @@ static boolean isQuiet(String name) {
                         arguments.get(arguments.size() - 2), arguments.getLast(), name.endsWith("scanf")));
             }
             call.parameters().stream()
-                    .filter(parameter -> name.contains("St3__112basic_string") && parameter.dereferenceable() > 0
+                    .filter(parameter -> name.contains("St3__112basic_string")
+                            && parameter.dereferenceable() > 0
                             && parameter.dereferenceable() <= 32)
                     .forEach(string -> effects.add(new Effect.TouchBehind(string.value(), string.dereferenceable())));
-        if (name.contains("_List_node_base")) {
-    pointers.forEach(node -> effects.add(new Effect.TouchBehind(node, 2 * Long.BYTES)));
-}
-} else if (isForeign(name) || !pointers.isEmpty()) {
+            if (name.contains("_List_node_base")) {
+                pointers.forEach(node -> effects.add(new Effect.TouchBehind(node, 2 * Long.BYTES)));
+            }
+        } else if (isForeign(name) || !pointers.isEmpty()) {
             arguments.stream()
                     .filter(argument -> isPointer(argument)
                             || (argument instanceof Value.Local && Sweep.bits(argument.type()) == Long.SIZE))
@@ -183,19 +186,22 @@ static boolean isQuiet(String name) {
     }
 
     /** A vector's store may leave lanes out, so it never overwrites. */
-private static List<Effect> ofVectors(String name, Instruction call) {
-    List<Value> arguments = call.arguments();
-    if (!name.startsWith("llvm.masked.")) {
-        return touching(arguments, Effect.WRITE);
+    private static List<Effect> ofVectors(String name, Instruction call) {
+        List<Value> arguments = call.arguments();
+        if (!name.startsWith("llvm.masked.")) {
+            return touching(arguments, Effect.WRITE);
+        }
+        boolean stores = call.type().equals(LlvmType.Primitive.VOID);
+        LlvmType data = stores ? arguments.getFirst().type() : call.type();
+        Value address = arguments.get(stores ? 1 : 0);
+        int access = stores ? Effect.WRITE : Effect.READ;
+        return List.of(
+                isPointer(address)
+                        ? new Effect.Touch(address, Sum.of(data.bytes()), access)
+                        : new Effect.TouchLanes(address, data.member(0).bytes(), access));
     }
-    boolean stores = call.type().equals(LlvmType.Primitive.VOID);
-    LlvmType data = stores ? arguments.getFirst().type() : call.type();
-    Value address = arguments.get(stores ? 1 : 0);
-    int access = stores ? Effect.WRITE : Effect.READ;
-    return List.of(isPointer(address) ? new Effect.Touch(address, Sum.of(data.bytes()), access) : new Effect.TouchLanes(address, data.member(0).bytes(), access));
-}
 
-/** Such as what {@code qsort} or {@code pthread_create} is to call. */
+    /** Such as what {@code qsort} or {@code pthread_create} is to call. */
     private static boolean isForeignFunction(Value value, LlvmModule module) {
         return value instanceof Value.Global(String name)
                 && module.function(name).isPresent()

@@ -1,18 +1,18 @@
 package org.accrun.frontend.checks;
 
 import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.accrun.frontend.llvm.Instruction;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
-import java.util.Map;
 import org.accrun.frontend.llvm.Names;
 import org.accrun.frontend.llvm.Parameter;
-import java.util.Set;
 import org.accrun.frontend.llvm.Value;
 
 /** The local variables of a native function that a region may reach through a pointer, and whose sizes the runtime must know. */
@@ -20,7 +20,8 @@ final class Locals {
     private Locals() {}
 
     /** What tells the runtime of them, by the instruction before which it stands. */
-    static Map<Placement.Point, List<Consumer<CheckCode>>> notices(LlvmFunction function, Body body, LlvmModule module) {
+    static Map<Placement.Point, List<Consumer<CheckCode>>> notices(
+            LlvmFunction function, Body body, LlvmModule module) {
         Set<Value> handedOn = handedOn(body, module);
         Map<Placement.Point, List<Consumer<CheckCode>>> notices = new HashMap<>();
         Placement.Point entry = new Placement.Point(0, body.fixedAllocas());
@@ -33,19 +34,30 @@ final class Locals {
             List<Body.Line> lines = body.block(node).lines();
             for (int index = 0; index < lines.size(); index++) {
                 Instruction alloca = lines.get(index).instruction();
-                if (alloca.is("alloca") && handedOn.contains(alloca.value()) && !alloca.result().contains("__accrun_")) {
-                    Sum count = alloca.operands().isEmpty() ? Sum.of(1) : Sum.of(new Sum.Leaf(alloca.operand(0), false));
-                    add(notices, node == 0 && index < entry.index() ? entry : new Placement.Point(node, index + 1), alloca.value(),
-                        code -> code.of(count.times(alloca.subject().bytes())));
+                if (alloca.is("alloca")
+                        && handedOn.contains(alloca.value())
+                        && !alloca.result().contains("__accrun_")) {
+                    Sum count =
+                            alloca.operands().isEmpty() ? Sum.of(1) : Sum.of(new Sum.Leaf(alloca.operand(0), false));
+                    add(
+                            notices,
+                            node == 0 && index < entry.index() ? entry : new Placement.Point(node, index + 1),
+                            alloca.value(),
+                            code -> code.of(count.times(alloca.subject().bytes())));
                 }
             }
         }
         return notices;
     }
 
-    private static void add(Map<Placement.Point, List<Consumer<CheckCode>>> notices, Placement.Point point, Value local, Function<CheckCode, String> bytes) {
+    private static void add(
+            Map<Placement.Point, List<Consumer<CheckCode>>> notices,
+            Placement.Point point,
+            Value local,
+            Function<CheckCode, String> bytes) {
         notices.computeIfAbsent(point, _ -> new ArrayList<>(List.of(code -> code.add("call void @__accrun_frame()"))))
-            .add(code -> code.add("call void @__accrun_local(ptr " + code.operand(local) + ", i64 " + bytes.apply(code) + ")"));
+                .add(code -> code.add(
+                        "call void @__accrun_local(ptr " + code.operand(local) + ", i64 " + bytes.apply(code) + ")"));
     }
 
     private static Set<Value> handedOn(Body body, LlvmModule module) {
@@ -53,21 +65,27 @@ final class Locals {
         for (Body.Block block : body.blocks) {
             for (Body.Line line : block.lines()) {
                 Instruction use = line.instruction();
-                List<Value> operands = switch (use.opcode()) {
-                    case "load", "getelementptr", "icmp" -> List.of();
-                    case "store" -> use.operands().subList(0, 1);
-                    case "call", "invoke" -> keepsToItself(use, module) ? List.of() : use.operands();
-                    default -> use.operands();
-                };
-                operands.stream().filter(LibraryCalls::isPointer).map(body::base)
-                    .filter(base -> !isForRuntime(use) || !isScalar(base, body)).forEach(handedOn::add);
+                List<Value> operands =
+                        switch (use.opcode()) {
+                            case "load", "getelementptr", "icmp" -> List.of();
+                            case "store" -> use.operands().subList(0, 1);
+                            case "call", "invoke" -> keepsToItself(use, module) ? List.of() : use.operands();
+                            default -> use.operands();
+                        };
+                operands.stream()
+                        .filter(LibraryCalls::isPointer)
+                        .map(body::base)
+                        .filter(base -> !isForRuntime(use) || !isScalar(base, body))
+                        .forEach(handedOn::add);
             }
         }
         return handedOn;
     }
 
     private static boolean keepsToItself(Instruction call, LlvmModule module) {
-        return call.operand(0) instanceof Value.Global(String name) && !module.defines(name) && LibraryCalls.keepsToItself(Names.plain(name));
+        return call.operand(0) instanceof Value.Global(String name)
+                && !module.defines(name)
+                && LibraryCalls.keepsToItself(Names.plain(name));
     }
 
     /** A directive and a region are told the size of a scalar that they name. */
@@ -77,6 +95,8 @@ final class Locals {
 
     private static boolean isScalar(Value local, Body body) {
         return body.definition(local) instanceof Body.Definition(int _, Instruction alloca)
-            && alloca.is("alloca") && alloca.operands().isEmpty() && !alloca.subject().isAggregate();
+                && alloca.is("alloca")
+                && alloca.operands().isEmpty()
+                && !alloca.subject().isAggregate();
     }
 }

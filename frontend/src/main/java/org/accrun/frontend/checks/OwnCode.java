@@ -4,13 +4,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
-import java.util.Map;
-import java.util.regex.Matcher;
 import org.accrun.frontend.llvm.Names;
-import java.util.regex.Pattern;
-import java.util.Set;
 
 /**
  * Lets a native program tell its functions with checks from all others. Each that other files can reach has a mark before its
@@ -33,19 +33,27 @@ final class OwnCode {
         this.addressTaken = module.addressTaken();
         for (LlvmFunction function : module.functions()) {
             String name = function.name();
-            if (function.keywords().contains("linkonce_odr") && !addressTaken.contains(name) && !function.lines().getFirst().contains(" comdat(")) {
-                renamed.put(name, name.endsWith("\"") ? name.substring(0, name.length() - 1) + SUFFIX + "\"" : name + SUFFIX);
+            if (function.keywords().contains("linkonce_odr")
+                    && !addressTaken.contains(name)
+                    && !function.lines().getFirst().contains(" comdat(")) {
+                renamed.put(
+                        name,
+                        name.endsWith("\"") ? name.substring(0, name.length() - 1) + SUFFIX + "\"" : name + SUFFIX);
             }
         }
     }
 
     static String lacksMark(String callee, CheckCode code) {
-        return code.let("icmp ne i64 " + code.let("load i64, ptr " + code.let("getelementptr i8, ptr " + callee + ", i64 -16") + ", align 1, !nosanitize !{}") + ", " + MARK);
+        return code.let("icmp ne i64 "
+                + code.let("load i64, ptr " + code.let("getelementptr i8, ptr " + callee + ", i64 -16")
+                        + ", align 1, !nosanitize !{}")
+                + ", " + MARK);
     }
 
     /** Whether a call of this defined function may end up in another file's. */
     boolean mayBeReplaced(String function) {
-        return !renamed.containsKey(function) && !Collections.disjoint(module.function(function).orElseThrow().keywords(), REPLACEABLE);
+        return !renamed.containsKey(function)
+                && !Collections.disjoint(module.function(function).orElseThrow().keywords(), REPLACEABLE);
     }
 
     /** Whether code without checks may call it. */
@@ -59,8 +67,14 @@ final class OwnCode {
         if (!function.isLocal() || addressTaken.contains(function.name())) {
             String header = lines.getFirst();
             Matcher after = AFTER_PREFIX.matcher(header);
-            int at = after.find(header.indexOf(function.name() + "(") + function.name().length()) ? after.start() : header.length();
-            result.set(0, header.substring(0, at) + " prefix [2 x i64] [i64 " + MARK + ", i64 " + MARK + "]" + header.substring(at));
+            int at = after.find(header.indexOf(function.name() + "(")
+                            + function.name().length())
+                    ? after.start()
+                    : header.length();
+            result.set(
+                    0,
+                    header.substring(0, at) + " prefix [2 x i64] [i64 " + MARK + ", i64 " + MARK + "]"
+                            + header.substring(at));
         }
         result.replaceAll(line -> Names.replace(line, renamed));
         return result;
@@ -71,7 +85,8 @@ final class OwnCode {
         StringBuilder text = new StringBuilder();
         renamed.forEach((name, own) -> {
             String visibility = module.function(name).orElseThrow().keywords().contains("hidden") ? "hidden " : "";
-            text.append("$" + own.substring(1) + " = comdat any\n" + name + " = linkonce_odr " + visibility + "alias void (), ptr " + own + "\n");
+            text.append("$" + own.substring(1) + " = comdat any\n" + name + " = linkonce_odr " + visibility
+                    + "alias void (), ptr " + own + "\n");
         });
         return text.toString();
     }

@@ -49,8 +49,9 @@ final class Placement {
             List<Body.Line> lines = body.block(node).lines();
             segments[node] = new int[lines.size()];
             int start = (int) lines.stream()
-                    .takeWhile(line ->
-                            line.text().contains(" = phi ") || line.text().contains(" = landingpad ") || Body.isFixedAlloca(line.text()))
+                    .takeWhile(line -> line.text().contains(" = phi ")
+                            || line.text().contains(" = landingpad ")
+                            || Body.isFixedAlloca(line.text()))
                     .count();
             for (int index = 0; index < lines.size(); index++) {
                 segments[node][index] = start;

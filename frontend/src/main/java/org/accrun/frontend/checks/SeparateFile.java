@@ -1,14 +1,14 @@
 package org.accrun.frontend.checks;
 
 import java.util.ArrayList;
-import org.accrun.frontend.llvm.Instruction;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Names;
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.accrun.frontend.llvm.Value;
 
 /**
@@ -17,7 +17,7 @@ import org.accrun.frontend.llvm.Value;
  */
 final class SeparateFile implements Host {
     private static final Pattern CLOCK = Pattern.compile(
-        "clock(_gettime)?|gettimeofday|timespec_get|times?|getrusage|ftime|omp_get_wtime|_ZNSt(3__1)?6chrono.*3nowEv|llvm\\.(x86\\.rdtscp?|readcyclecounter)");
+            "clock(_gettime)?|gettimeofday|timespec_get|times?|getrusage|ftime|omp_get_wtime|_ZNSt(3__1)?6chrono.*3nowEv|llvm\\.(x86\\.rdtscp?|readcyclecounter)");
 
     /** After these, a call that was under way may have been left. */
     private static final Set<String> RECOVERING = Set.of("__cxa_begin_catch", "setjmp", "_setjmp", "__sigsetjmp");
@@ -42,14 +42,20 @@ final class SeparateFile implements Host {
         if (module.defines(function)) {
             return own.mayBeReplaced(function) ? effectsThroughPointer(call) : List.of();
         } else if (NEW.matcher(name).matches()) {
-            return call.result().isEmpty() ? List.of() : List.of(new Effect.Notice("allocated", List.of(call.value(), arguments.getFirst()), true));
+            return call.result().isEmpty()
+                    ? List.of()
+                    : List.of(new Effect.Notice("allocated", List.of(call.value(), arguments.getFirst()), true));
         } else if (DELETE.matcher(name).matches()) {
             return List.of(new Effect.Notice("freed", arguments.subList(0, 1), false));
         }
         List<Effect> effects = new ArrayList<>(libraries.effects(name, call, module));
         if (LibraryCalls.isForeign(name)) {
-            List<Value> pointers = effects.stream().flatMap(effect -> effect instanceof Effect.Escape(Value pointer) ? Stream.of(pointer) : Stream.empty()).toList();
-            return List.of(new Effect.PerhapsUnchecked(call.operand(0), pointers, effects.contains(new Effect.Unchecked(true))));
+            List<Value> pointers = effects.stream()
+                    .flatMap(effect ->
+                            effect instanceof Effect.Escape(Value pointer) ? Stream.of(pointer) : Stream.empty())
+                    .toList();
+            return List.of(new Effect.PerhapsUnchecked(
+                    call.operand(0), pointers, effects.contains(new Effect.Unchecked(true))));
         }
         if (CLOCK.matcher(name).matches()) {
             effects.add(new Effect.Notice("catch_up", List.of(), false));
@@ -62,7 +68,8 @@ final class SeparateFile implements Host {
     /** A function that is given no pointer can reach only what has leaked before. */
     @Override
     public List<Effect> effectsThroughPointer(Instruction call) {
-        List<Value> pointers = call.arguments().stream().filter(LibraryCalls::isPointer).toList();
+        List<Value> pointers =
+                call.arguments().stream().filter(LibraryCalls::isPointer).toList();
         return List.of(new Effect.PerhapsUnchecked(call.operand(0), pointers, !pointers.isEmpty()));
     }
 
@@ -74,7 +81,9 @@ final class SeparateFile implements Host {
     /** An array that is only declared may have any size. */
     @Override
     public boolean mayWatch(LlvmGlobal global) {
-        return global.isWritable() && (global.type().bytes() > Effects.UNWATCHED_BYTES || (global.isElsewhere() && global.type().isAggregate()));
+        return global.isWritable()
+                && (global.type().bytes() > Effects.UNWATCHED_BYTES
+                        || (global.isElsewhere() && global.type().isAggregate()));
     }
 
     @Override

@@ -183,9 +183,11 @@ final class Sweep {
                 instruction.operand(1) instanceof Value.Int shift
                         ? product(of(instruction.operand(0), signed), Course.fixed(Sum.of(1L << shift.value())))
                         : null;
-            case "xor" -> instruction.operand(1) instanceof Value.Int mask && mask.value() == -1
-    ? sum(Course.fixed(Sum.of(-1)), of(instruction.operand(0), signed), -1) : null;
-case "sext" -> of(instruction.operand(0), true);
+            case "xor" ->
+                instruction.operand(1) instanceof Value.Int mask && mask.value() == -1
+                        ? sum(Course.fixed(Sum.of(-1)), of(instruction.operand(0), signed), -1)
+                        : null;
+            case "sext" -> of(instruction.operand(0), true);
             case "trunc" -> of(instruction.operand(0), signed);
             case "zext" ->
                 flags.contains("nneg") && of(instruction.operand(0), true) instanceof Course course

@@ -1,14 +1,14 @@
 package org.accrun.frontend.checks;
 
-import org.accrun.frontend.llvm.Instruction;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
-import java.util.Map;
 import org.accrun.frontend.llvm.Names;
-import java.util.Set;
 import org.accrun.frontend.llvm.Value;
 
 /** A module that holds all of the program's code, as one for Sulong does. */
@@ -30,12 +30,17 @@ final class WholeProgram implements Host {
         this.libraries = new LibraryCalls(unoptimised, sharesPointers);
         this.addressTaken = module.addressTaken();
         this.meetsNativeCode = sharesPointers
-            || !unoptimised.defines("@main")
-            || unoptimised.functions().stream().filter(function -> !function.isDefined()).map(function -> Names.plain(function.name()))
-                .anyMatch(name -> name.equals("dlsym") || (LibraryCalls.isForeign(name) && libraries.leaks(name)));
+                || !unoptimised.defines("@main")
+                || unoptimised.functions().stream()
+                        .filter(function -> !function.isDefined())
+                        .map(function -> Names.plain(function.name()))
+                        .anyMatch(name ->
+                                name.equals("dlsym") || (LibraryCalls.isForeign(name) && libraries.leaks(name)));
         this.open = meetsNativeCode
-            || module.functions().stream()
-                .anyMatch(function -> !function.isDefined() && addressTaken.contains(function.name()) && LibraryCalls.touchesMemory(function));
+                || module.functions().stream()
+                        .anyMatch(function -> !function.isDefined()
+                                && addressTaken.contains(function.name())
+                                && LibraryCalls.touchesMemory(function));
     }
 
     @Override
@@ -48,25 +53,35 @@ final class WholeProgram implements Host {
         } else if (name.startsWith("llvm.va_start") || name.startsWith("llvm.va_copy")) {
             return List.of(new Effect.StartsList(call.arguments().getFirst()));
         }
-        return libraries.effects(name, call, module).stream().filter(effect -> meetsNativeCode || !(effect instanceof Effect.Publishes)).toList();
+        return libraries.effects(name, call, module).stream()
+                .filter(effect -> meetsNativeCode || !(effect instanceof Effect.Publishes))
+                .toList();
     }
 
     @Override
     public List<Effect> effectsThroughPointer(Instruction call) {
         return open
-            ? List.of(new Effect.PerhapsUnchecked(call.operand(0), call.arguments().stream().filter(LibraryCalls::isPointer).toList(), true))
-            : List.of();
+                ? List.of(new Effect.PerhapsUnchecked(
+                        call.operand(0),
+                        call.arguments().stream()
+                                .filter(LibraryCalls::isPointer)
+                                .toList(),
+                        true))
+                : List.of();
     }
 
     /** The test lists the functions that the call may mean, and that have checks or need none. */
     @Override
     public String isForeign(Value callee, Instruction call, CheckCode code) {
         List<String> targets = module.functions().stream()
-            .filter(function -> addressTaken.contains(function.name()))
-            .filter(function -> function.isDefined() || !(function.name().startsWith("@_") || LibraryCalls.touchesMemory(function)))
-            .filter(function -> function.signature().variadic() || function.signature().parameters().size() == call.arguments().size())
-            .map(LlvmFunction::name)
-            .toList();
+                .filter(function -> addressTaken.contains(function.name()))
+                .filter(function -> function.isDefined()
+                        || !(function.name().startsWith("@_") || LibraryCalls.touchesMemory(function)))
+                .filter(function -> function.signature().variadic()
+                        || function.signature().parameters().size()
+                                == call.arguments().size())
+                .map(LlvmFunction::name)
+                .toList();
         String test = ownTests.computeIfAbsent(targets, _ -> "@__accrun_is_foreign." + ownTests.size());
         return code.let("call i1 " + test + "(ptr " + code.operand(callee) + ")");
     }

@@ -1,9 +1,9 @@
 package org.accrun.frontend.driver;
 
 import java.util.ArrayList;
-import org.accrun.frontend.object.HostSide;
 import java.util.List;
 import java.util.stream.Stream;
+import org.accrun.frontend.object.HostSide;
 
 /** The flags that decide what machine code is made of host code. */
 final class CodeFlags {
@@ -14,7 +14,7 @@ final class CodeFlags {
     private String level = "2";
     private boolean debug;
     private boolean reportsAccesses;
-private boolean fuses = true;
+    private boolean fuses = true;
 
     /** Gives whether the flag is one of those that have a grammar of their own. */
     boolean take(String flag) {
@@ -27,8 +27,8 @@ private boolean fuses = true;
         } else if (flag.matches("-g(?!pu|dwarf-[45]).*")) {
             debug = !List.of("-g0", "-g1", "-gline-tables-only").contains(flag);
         } else if (flag.equals("-ffp-contract=off")) {
-    fuses = false;
-} else if (flag.equals("--check")) {
+            fuses = false;
+        } else if (flag.equals("--check")) {
             reportsAccesses = true;
         } else {
             return false;
@@ -46,7 +46,9 @@ private boolean fuses = true;
     }
 
     List<String> shaping(boolean fastMath) {
-        return Stream.concat(shaping.stream(), fastMath ? Stream.of("-ffast-math", "-ffp-contract=off") : Stream.empty()).toList();
+        return Stream.concat(
+                        shaping.stream(), fastMath ? Stream.of("-ffast-math", "-ffp-contract=off") : Stream.empty())
+                .toList();
     }
 
     List<String> instruments() {
@@ -54,7 +56,7 @@ private boolean fuses = true;
     }
 
     /** Multiplications and additions are fused as late as GCC fuses them, which leaves those of regions apart. */
-HostSide.Options options(boolean fastMath) {
+    HostSide.Options options(boolean fastMath) {
         List<String> flags = new ArrayList<>(shaping(fastMath));
         flags.add(fuses && !level.equals("0") ? "-ffp-contract=fast" : "-ffp-contract=off");
         flags.addAll(instruments);

@@ -1,11 +1,5 @@
 package org.accrun.frontend.driver;
 
-import org.accrun.frontend.object.DeviceSide;
-import org.accrun.frontend.object.HostSide;
-import org.accrun.frontend.Lifting;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,20 +7,23 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.CompileOptions;
 import org.accrun.frontend.InputKind;
+import org.accrun.frontend.Lifting;
 import org.accrun.frontend.ProgramFile;
-import org.accrun.frontend.ProgramLinker;
 import org.accrun.frontend.SourceCompiler;
 import org.accrun.frontend.Support;
 import org.accrun.frontend.Workspace;
 import org.accrun.frontend.elf.Unit;
+import org.accrun.frontend.object.DeviceSide;
+import org.accrun.frontend.object.HostSide;
+import org.jspecify.annotations.Nullable;
 
 /** The way of one input from its source to an object. */
 final class Compilation {
-    
 
     /**
      * CMake tells a compiler by the macros that this source of its own sees. Its FindOpenACC has no flag for clang and then
@@ -50,27 +47,28 @@ final class Compilation {
         this.input = input;
         source = input.isStandardInput() ? Files.write(workspace.newFile("c"), System.in.readAllBytes()) : input.file();
         List<String> flags = new ArrayList<>(request.compilerFlags);
-flags.addAll(request.code.shaping(request.offloading.fastMath));
-if (String.valueOf(source.getFileName()).matches(CMAKE_PROBE)) {
+        flags.addAll(request.code.shaping(request.offloading.fastMath));
+        if (String.valueOf(source.getFileName()).matches(CMAKE_PROBE)) {
             flags.addAll(AS_GCC);
         }
         compiler = compiler(flags);
-    compiler.targetNativeHost(request.offloading.openMp);
-}
+        compiler.targetNativeHost(request.offloading.openMp);
+    }
 
-private SourceCompiler compiler(List<String> flags) {
-    SourceCompiler made = new SourceCompiler(workspace, support, new CompileOptions(flags, request.libraries(), List.of(), false));
-    if (!request.offloading.openAcc) {
-        made.ignore("acc", "_OPENACC");
+    private SourceCompiler compiler(List<String> flags) {
+        SourceCompiler made = new SourceCompiler(
+                workspace, support, new CompileOptions(flags, request.libraries(), List.of(), false));
+        if (!request.offloading.openAcc) {
+            made.ignore("acc", "_OPENACC");
+        }
+        if (!request.offloading.openMp) {
+            made.ignore("omp", "_OPENMP");
+        }
+        if (request.dependencies.wanted && !request.dependencies.systemHeaders) {
+            made.omitSystemHeaders();
+        }
+        return made;
     }
-    if (!request.offloading.openMp) {
-        made.ignore("omp", "_OPENMP");
-    }
-    if (request.dependencies.wanted && !request.dependencies.systemHeaders) {
-        made.omitSystemHeaders();
-    }
-    return made;
-}
 
     String preprocessed() throws IOException {
         return compiler.preprocess(source, kind(), request.listingFlags);
@@ -89,48 +87,60 @@ private SourceCompiler compiler(List<String> flags) {
             return workspace.write("gch", "");
         }
         if (input.language() == Input.Language.BITCODE) {
-        if (!ProgramFile.read(source).isPlain()) {
-            throw Failure.program(new Position(source.toString(), 0, 0), "is a whole program, and cannot be linked again; give its sources instead");
+            if (!ProgramFile.read(source).isPlain()) {
+                throw Failure.program(
+                        new Position(source.toString(), 0, 0),
+                        "is a whole program, and cannot be linked again; give its sources instead");
+            }
+            return object(
+                    workspace.make("ll", "opt", List.of("-S", "-passes=function(instnamer)"), source),
+                    null,
+                    request.bitcode ? source : null);
         }
-        return object(workspace.make("ll", "opt", List.of("-S", "-passes=function(instnamer)"), source), null, request.bitcode ? source : null);
+        List<String> instruments = request.code.instruments();
+        Path rewritten = compiler.rewritten(source, kind(), instruments);
+        // These come after the compiler's own, which they may undo.
+        List<String> flags = new ArrayList<>(request.code.shaping(request.offloading.fastMath));
+        flags.add("-S");
+        Path plain = compiler.generate(rewritten, kind(), flags);
+        flags.addAll(instruments);
+        flags.add("-w");
+        return object(
+                plain,
+                instruments.isEmpty() ? null : Workspace.read(compiler.generate(rewritten, kind(), flags)),
+                request.bitcode ? compiler(request.compilerFlags).compile(source, kind()) : null);
     }
-    List<String> instruments = request.code.instruments();
-    Path rewritten = compiler.rewritten(source, kind(), instruments);
-    // These come after the compiler's own, which they may undo.
-    List<String> flags = new ArrayList<>(request.code.shaping(request.offloading.fastMath));
-    flags.add("-S");
-    Path plain = compiler.generate(rewritten, kind(), flags);
-    flags.addAll(instruments);
-    flags.add("-w");
-    return object(
-        plain,
-        instruments.isEmpty() ? null : Workspace.read(compiler.generate(rewritten, kind(), flags)),
-        request.bitcode ? compiler(request.compilerFlags).compile(source, kind()) : null);
-}
 
-/** {@code portable} is the bitcode for Sulong. */
-private Path object(Path ir, @Nullable String instrumented, @Nullable Path portable) throws IOException {
-    // The link may run in another directory, or after the sources have changed.
-    Map<String, String> sources = new TreeMap<>();
-    for (String file : filesRead()) {
-        Lifting.sourceText(file).ifPresent(text -> sources.put(Path.of(file).normalize().toString(), text));
+    /** {@code portable} is the bitcode for Sulong. */
+    private Path object(Path ir, @Nullable String instrumented, @Nullable Path portable) throws IOException {
+        // The link may run in another directory, or after the sources have changed.
+        Map<String, String> sources = new TreeMap<>();
+        for (String file : filesRead()) {
+            Lifting.sourceText(file)
+                    .ifPresent(text -> sources.put(Path.of(file).normalize().toString(), text));
+        }
+        Offloading offloading = request.offloading;
+        List<Unit> others = portable == null
+                ? List.of()
+                : List.of(new Unit(Files.readAllBytes(portable))
+                        .with(Unit.Fact.PORTABLE, true)
+                        .with(
+                                Unit.Fact.CXX,
+                                input.isCxx() || ProgramFile.read(portable).needsCxxLibrary()));
+        return new HostSide(workspace, request.code.options(offloading.fastMath))
+                .compile(
+                        new DeviceSide(Workspace.read(ir)),
+                        instrumented,
+                        unit -> Stream.concat(
+                                        Stream.of(unit.with(Unit.Fact.TARGET, offloading.target())
+                                                .with(Unit.Fact.FAST_MATH, offloading.fastMath)
+                                                .with(Unit.Fact.MANAGED, offloading.managed)
+                                                .with(Unit.Fact.EXPLAIN, offloading.explain)
+                                                .with(Unit.Fact.OPENMP, offloading.openMp)
+                                                .withSources(sources)),
+                                        others.stream())
+                                .toList());
     }
-    Offloading offloading = request.offloading;
-    List<Unit> others = portable == null ? List.of() : List.of(new Unit(Files.readAllBytes(portable))
-        .with(Unit.Fact.PORTABLE, true)
-        .with(Unit.Fact.CXX, input.isCxx() || ProgramFile.read(portable).needsCxxLibrary()));
-    return new HostSide(workspace, request.code.options(offloading.fastMath)).compile(
-        new DeviceSide(Workspace.read(ir)),
-        instrumented,
-        unit -> Stream.concat(
-            Stream.of(unit.with(Unit.Fact.TARGET, offloading.target())
-                .with(Unit.Fact.FAST_MATH, offloading.fastMath)
-                .with(Unit.Fact.MANAGED, offloading.managed)
-                .with(Unit.Fact.EXPLAIN, offloading.explain)
-                .with(Unit.Fact.OPENMP, offloading.openMp)
-                .withSources(sources)),
-            others.stream()).toList());
-}
 
     /** The source and its headers. accrun's own are left out: they lie in a cache, and Make stops at a file that is gone. */
     List<String> filesRead() throws IOException {

@@ -1,44 +1,45 @@
 package org.accrun.frontend.driver;
 
 import java.io.IOException;
-
-import java.util.ArrayList;
-import org.accrun.frontend.AtomicFile;
-import org.accrun.frontend.lift.Bindings;
-import org.accrun.frontend.CacheFile;
-import java.util.Collections;
-import java.util.function.Consumer;
-import org.accrun.frontend.object.DeviceSide;
-import org.accrun.compiler.diagnostic.Diagnostic;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
-import org.accrun.frontend.Fingerprint;
-import org.accrun.frontend.Frontend;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
-import org.accrun.frontend.Lifting;
 import java.util.List;
-import org.accrun.frontend.llvm.LlvmGlobal;
-import org.accrun.frontend.llvm.LlvmModule;
 import java.util.Map;
-import org.accrun.frontend.llvm.Names;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.accrun.frontend.elf.Payload;
-import org.accrun.compiler.ir.Program;
-import org.accrun.frontend.lift.RegionSite;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.ir.Program;
+import org.accrun.frontend.AtomicFile;
+import org.accrun.frontend.CacheFile;
+import org.accrun.frontend.Fingerprint;
+import org.accrun.frontend.Frontend;
+import org.accrun.frontend.Lifting;
 import org.accrun.frontend.Support;
-import org.accrun.frontend.elf.Unit;
 import org.accrun.frontend.Workspace;
+import org.accrun.frontend.elf.Payload;
+import org.accrun.frontend.elf.Unit;
+import org.accrun.frontend.lift.Bindings;
+import org.accrun.frontend.lift.RegionSite;
+import org.accrun.frontend.llvm.LlvmGlobal;
+import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.Names;
+import org.accrun.frontend.object.DeviceSide;
 
 /** Lifts the regions of a linked file and of its libraries from accrun, as one program. */
 public final class DeviceLink {
-    private static final Pattern LINKAGE = Pattern.compile("^(?:(?:weak|common) )?(?:dso_local )?(?:(?:hidden|protected) )?");
-    private static final Set<String> SAME_EVERYWHERE = Set.of("private", "internal", "linkonce", "linkonce_odr", "weak_odr", "appending", "available_externally");
+    private static final Pattern LINKAGE =
+            Pattern.compile("^(?:(?:weak|common) )?(?:dso_local )?(?:(?:hidden|protected) )?");
+    private static final Set<String> SAME_EVERYWHERE =
+            Set.of("private", "internal", "linkonce", "linkonce_odr", "weak_odr", "appending", "available_externally");
 
     private final Workspace workspace;
     private final Support support;
@@ -68,7 +69,8 @@ public final class DeviceLink {
 
     /** The head of the first member, with the device code of all. */
     Unit link(List<Payload.Member> members) throws IOException {
-        List<Unit> units = members.stream().flatMap(member -> units(member).stream()).toList();
+        List<Unit> units =
+                members.stream().flatMap(member -> units(member).stream()).toList();
         Unit head = members.getFirst().head();
         if (units.stream().noneMatch(unit -> unit.has(Unit.Fact.REGIONS))) {
             return head.withCode(Lifting.withoutHost(Program.EMPTY, _ -> Optional.empty(), false));
@@ -82,26 +84,39 @@ public final class DeviceLink {
         List<RegionSite> sites = RegionSite.findAll(linked);
         Program program = Lifting.lift(workspace, support, linked, sites);
         return head.withCode(Lifting.withoutHost(program, Unit.sourcesOf(units), Lifting.keepsData(text)))
-            .with(Unit.Fact.REGIONS, sites.stream().map(DeviceSide::keyOf).toList())
-            .with(Unit.Fact.ADDRESSES, addresses(program, linked, members))
-            .with(Unit.Fact.BINDS, Bindings.areIn(linked));
+                .with(Unit.Fact.REGIONS, sites.stream().map(DeviceSide::keyOf).toList())
+                .with(Unit.Fact.ADDRESSES, addresses(program, linked, members))
+                .with(Unit.Fact.BINDS, Bindings.areIn(linked));
     }
 
     private static List<Unit> units(Payload.Member member) {
-        return member.units().stream().filter(unit -> !unit.has(Unit.Fact.PORTABLE)).toList();
+        return member.units().stream()
+                .filter(unit -> !unit.has(Unit.Fact.PORTABLE))
+                .toList();
     }
 
     /** For each symbol, the entries that stand for it. Each is the number of a member, a colon, and an index in its table. */
     private static List<String> addresses(Program program, LlvmModule linked, List<Payload.Member> members) {
-        Iterator<Names.Mention> listed = Names.mentions(linked.global(DeviceSide.SYMBOLS).map(LlvmGlobal::initializer).orElse(""), '@').iterator();
+        Iterator<Names.Mention> listed = Names.mentions(
+                        linked.global(DeviceSide.SYMBOLS)
+                                .map(LlvmGlobal::initializer)
+                                .orElse(""),
+                        '@')
+                .iterator();
         Map<String, StringJoiner> entries = new HashMap<>();
         for (int member = 0; member < members.size(); member++) {
-            int count = units(members.get(member)).stream().mapToInt(unit -> Integer.parseInt(unit.get(Unit.Fact.SYMBOLS))).sum();
+            int count = units(members.get(member)).stream()
+                    .mapToInt(unit -> Integer.parseInt(unit.get(Unit.Fact.SYMBOLS)))
+                    .sum();
             for (int index = 0; index < count; index++) {
-                entries.computeIfAbsent(Names.plain(listed.next().name()), _ -> new StringJoiner(" ")).add(member + ":" + index);
+                entries.computeIfAbsent(Names.plain(listed.next().name()), _ -> new StringJoiner(" "))
+                        .add(member + ":" + index);
             }
         }
-        return program.symbols().stream().map(symbol -> Objects.requireNonNull(entries.get(symbol.name()), symbol.name()).toString()).toList();
+        return program.symbols().stream()
+                .map(symbol -> Objects.requireNonNull(entries.get(symbol.name()), symbol.name())
+                        .toString())
+                .toList();
     }
 
     private List<Path> modules(Payload.Member member) throws IOException {
@@ -115,27 +130,42 @@ public final class DeviceLink {
         }
         Set<String> exports = Set.copyOf(member.head().list(Unit.Fact.EXPORTS));
         Set<String> replaced = Set.copyOf(member.head().list(Unit.Fact.REPLACED));
-        LlvmModule module = new LlvmModule(files.size() == 1 ? Workspace.read(files.getFirst()) : workspace.join(files));
+        LlvmModule module =
+                new LlvmModule(files.size() == 1 ? Workspace.read(files.getFirst()) : workspace.join(files));
         String text = module.print(
-            function -> {
-                List<String> lines = new ArrayList<>(function.lines());
-                if (replaced.contains(Names.plain(function.name()))) {
-                    return List.of("declare void " + function.name() + "()");
-                } else if (library && function.isDefined()) {
-                    lines.set(0, relinked(lines.getFirst(), "define ", function.keywords(), exports.contains(Names.plain(function.name()))));
-                }
-                return lines;
-            },
-            (global, line) -> library && !global.initializer().isEmpty() && !global.modifiers().contains("alias")
-                ? relinked(line, global.name() + " = ", global.modifiers(), exports.contains(Names.plain(global.name())))
-                : line);
+                function -> {
+                    List<String> lines = new ArrayList<>(function.lines());
+                    if (replaced.contains(Names.plain(function.name()))) {
+                        return List.of("declare void " + function.name() + "()");
+                    } else if (library && function.isDefined()) {
+                        lines.set(
+                                0,
+                                relinked(
+                                        lines.getFirst(),
+                                        "define ",
+                                        function.keywords(),
+                                        exports.contains(Names.plain(function.name()))));
+                    }
+                    return lines;
+                },
+                (global, line) -> library
+                                && !global.initializer().isEmpty()
+                                && !global.modifiers().contains("alias")
+                        ? relinked(
+                                line,
+                                global.name() + " = ",
+                                global.modifiers(),
+                                exports.contains(Names.plain(global.name())))
+                        : line);
         return List.of(workspace.write("ll", text));
     }
 
     /** What a library keeps to itself cannot clash with another file's names, and what it exports gives way to the program's. */
     private static String relinked(String line, String prefix, List<String> keywords, boolean exported) {
         return Collections.disjoint(keywords, SAME_EVERYWHERE)
-            ? prefix + LINKAGE.matcher(line.substring(prefix.length())).replaceFirst(exported ? "weak_odr " : "internal ")
-            : line;
+                ? prefix
+                        + LINKAGE.matcher(line.substring(prefix.length()))
+                                .replaceFirst(exported ? "weak_odr " : "internal ")
+                : line;
     }
 }

@@ -1,7 +1,5 @@
 package org.accrun.frontend.driver;
 
-import java.util.Optional;
-
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -9,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
@@ -81,12 +80,12 @@ public final class Driver {
             arguments.removeIf(String::isEmpty);
             Path output = Objects.requireNonNullElse(request.output, Path.of("a.out"));
             Link link = new Link(workspace, support, request, arguments, output);
-Path linked = link.run(home, explain);
-Optional<Path> bitcode = link.bitcode();
-if (bitcode.isEmpty() || !output.toString().endsWith(".bc")) {
-    deliver(linked, output);
-}
-bitcode.ifPresent(file -> deliver(file, Path.of(output.toString().replaceFirst("(\\.bc)?$", ".bc"))));
+            Path linked = link.run(home, explain);
+            Optional<Path> bitcode = link.bitcode();
+            if (bitcode.isEmpty() || !output.toString().endsWith(".bc")) {
+                deliver(linked, output);
+            }
+            bitcode.ifPresent(file -> deliver(file, Path.of(output.toString().replaceFirst("(\\.bc)?$", ".bc"))));
         }
     }
 
@@ -94,8 +93,7 @@ bitcode.ifPresent(file -> deliver(file, Path.of(output.toString().replaceFirst("
     private void describeToolchain() {
         boolean cxx = request.inputs.stream().anyMatch(Input::isCxx);
         System.err.print(workspace.run(
-                "clang",
-                List.of("-v", "-fsyntax-only",  "-Qunused-arguments", cxx ? "-xc++" : "-xc", "-")));
+                "clang", List.of("-v", "-fsyntax-only", "-Qunused-arguments", cxx ? "-xc++" : "-xc", "-")));
     }
 
     private void checkFiles() throws IOException {

@@ -9,14 +9,14 @@ import java.util.regex.Pattern;
 final class FlagRules {
     enum Treatment {
         COMPILER,
-LINKER,
-BOTH,
+        LINKER,
+        BOTH,
 
-/** It shapes the machine code, and leaves regions as they are. */
-CODE,
+        /** It shapes the machine code, and leaves regions as they are. */
+        CODE,
 
-/** It adds to host code what no device could run, and may need a library. */
-INSTRUMENT,
+        /** It adds to host code what no device could run, and may need a library. */
+        INSTRUMENT,
         /** It changes nothing that a correct program can see. */
         DROPPED,
         WARNING,
@@ -69,21 +69,23 @@ INSTRUMENT,
             error("-m32|-mx32|-m16|-mlong-double-(64|128)", "the target is x86-64 Linux, with its usual types"),
             error("-stdpar.*|-fsycl.*|-fcilkplus|-fcuda.*", "accrun offloads only OpenACC regions"),
             warning("-Mbounds", "use -fsanitize=address, or run the program with `accrun --check`"),
-warning("-Mprof.*|-Minstrument.*", "run the program with `accrun --profile`"),
-warning("-fsignaling-nans|-Ktrap=(?!none).*", "arithmetic does not trap"),
+            warning("-Mprof.*|-Minstrument.*", "run the program with `accrun --profile`"),
+            warning("-fsignaling-nans|-Ktrap=(?!none).*", "arithmetic does not trap"),
             warning("-fsingle-precision-constant|-Mfcon|-Msingle", "constants without a suffix stay double"),
             warning("-Mflushz|-Mdaz|-mdaz-ftz", "denormal numbers are kept"),
             warning("-fopenmp-targets=.*|--offload-arch=.*|-mp=.*gpu.*", "OpenMP runs on the host's cores"),
             warning("-Xclang.*|-mllvm.*", "clang's internal options are accrun's to choose"),
             rule(Treatment.BOTH, "-pthread|--sysroot.*|--gcc-toolchain=.*|-stdlib=lib(std)?c\\+\\+"),
-rule(Treatment.INSTRUMENT,
-    "-f(no-)?sanitize.*|-(static|shared)-libsan|-pg|--coverage|-fprofile-(arcs|generate.*|instr-generate.*)|-ftest-coverage|-fcoverage-mapping"
-        + "|-finstrument-functions|-ftrapv|-frounding-math|-fmath-errno|-ffp-contract=(on|fast)"),
-rule(Treatment.CODE,
-    "-m(arch=.*|tune=.*|cmodel=.*|prefer-vector-width=.*|(no-)?(sse[234]?(\\.[12])?|ssse3|avx(2|512(f|cd|vl|bw|dq))?|fma|bmi2?|f16c|popcnt|aes|red-zone|omit-leaf-frame-pointer))"
-        + "|-f(no-)?(pic|PIC|pie|PIE|plt|inline|omit-frame-pointer|optimize-sibling-calls|stack-clash-protection|(function|data)-sections"
-        + "|(asynchronous-)?unwind-tables|signed-zeros|finite-math-only|unsafe-math-optimizations|associative-math|reciprocal-math|cx-limited-range)"
-        + "|-fstack-protector(-strong|-all)?|-fcf-protection.*|-gdwarf-[45]"),
+            rule(
+                    Treatment.INSTRUMENT,
+                    "-f(no-)?sanitize.*|-(static|shared)-libsan|-pg|--coverage|-fprofile-(arcs|generate.*|instr-generate.*)|-ftest-coverage|-fcoverage-mapping"
+                            + "|-finstrument-functions|-ftrapv|-frounding-math|-fmath-errno|-ffp-contract=(on|fast)"),
+            rule(
+                    Treatment.CODE,
+                    "-m(arch=.*|tune=.*|cmodel=.*|prefer-vector-width=.*|(no-)?(sse[234]?(\\.[12])?|ssse3|avx(2|512(f|cd|vl|bw|dq))?|fma|bmi2?|f16c|popcnt|aes|red-zone|omit-leaf-frame-pointer))"
+                            + "|-f(no-)?(pic|PIC|pie|PIE|plt|inline|omit-frame-pointer|optimize-sibling-calls|stack-clash-protection|(function|data)-sections"
+                            + "|(asynchronous-)?unwind-tables|signed-zeros|finite-math-only|unsafe-math-optimizations|associative-math|reciprocal-math|cx-limited-range)"
+                            + "|-fstack-protector(-strong|-all)?|-fcf-protection.*|-gdwarf-[45]"),
             rule(
                     Treatment.COMPILER,
                     "-[IDU].+|-std=.*|-ansi|-w|-trigraphs|-nostdinc(\\+\\+)?|-i(nclude|macros|system|quote|dirafter|sysroot).+"

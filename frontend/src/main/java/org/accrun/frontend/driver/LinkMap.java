@@ -1,24 +1,23 @@
 package org.accrun.frontend.driver;
 
-import java.util.Collections;
-
-import org.accrun.frontend.object.HostSide;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.accrun.frontend.object.HostSide;
 
 /** What GNU ld's map and table of cross references say of a link. */
 final class LinkMap {
     private static final Pattern SHARED = Pattern.compile("\\.so(\\.[\\d.]+)?$");
 
     /** What the toolchain adds to a link. */
-private static final Pattern SYSTEM = Pattern.compile("/([Sg]?crt\\w+\\.o|lib(gcc|c_nonshared|clang_rt\\.[^/]*)\\.a\\(.*\\))$");
+    private static final Pattern SYSTEM =
+            Pattern.compile("/([Sg]?crt\\w+\\.o|lib(gcc|c_nonshared|clang_rt\\.[^/]*)\\.a\\(.*\\))$");
 
     private final List<Path> sharedLibraries = new ArrayList<>();
 
@@ -26,10 +25,10 @@ private static final Pattern SYSTEM = Pattern.compile("/([Sg]?crt\\w+\\.o|lib(gc
     private final Map<String, List<String>> files = new HashMap<>();
 
     private final Set<String> natives = new HashSet<>();
-private final List<String> symbols = new ArrayList<>();
+    private final List<String> symbols = new ArrayList<>();
 
     /** The symbols that the linker itself defines stand under the name of its {@code output}. */
-LinkMap(String map, Path output) {
+    LinkMap(String map, Path output) {
         int table = map.lastIndexOf("\nCross Reference Table\n");
         map.substring(0, table)
                 .lines()
@@ -44,14 +43,17 @@ LinkMap(String map, Path output) {
             naming.add(line.substring(blank + 1).strip());
         }
         Set<String> ours = new HashSet<>(files.getOrDefault(HostSide.MARK, List.of()));
-files.values().forEach(natives::addAll);
-natives.removeIf(file -> ours.contains(file) || file.equals(output.toString()) || SHARED.matcher(file).find() || SYSTEM.matcher(file).find());
-ours.addAll(natives);
-files.forEach((symbol, users) -> {
-    if (!Collections.disjoint(ours, users)) {
-        symbols.add(symbol);
-    }
-});
+        files.values().forEach(natives::addAll);
+        natives.removeIf(file -> ours.contains(file)
+                || file.equals(output.toString())
+                || SHARED.matcher(file).find()
+                || SYSTEM.matcher(file).find());
+        ours.addAll(natives);
+        files.forEach((symbol, users) -> {
+            if (!Collections.disjoint(ours, users)) {
+                symbols.add(symbol);
+            }
+        });
     }
 
     /** Those that the linker read, whether or not the output needs them. */
@@ -68,18 +70,19 @@ files.forEach((symbol, users) -> {
     }
 
     /** Whether a file other than {@code definer} names the symbol. */
-boolean isUsedBeside(String symbol, Path definer) {
-    return files.getOrDefault(symbol, List.of()).stream().anyMatch(file -> !file.equals(definer.toString()));
-}
+    boolean isUsedBeside(String symbol, Path definer) {
+        return files.getOrDefault(symbol, List.of()).stream().anyMatch(file -> !file.equals(definer.toString()));
+    }
 
-/** Those that the objects define or use. */
-List<String> symbols() {
-    return symbols; }
+    /** Those that the objects define or use. */
+    List<String> symbols() {
+        return symbols;
+    }
 
-/** The objects of other compilers. */
-List<String> nativeObjects() {
-    return natives.stream().sorted().toList();
-}
+    /** The objects of other compilers. */
+    List<String> nativeObjects() {
+        return natives.stream().sorted().toList();
+    }
 
     private boolean isNativeObject(String file) {
         return natives.contains(file);

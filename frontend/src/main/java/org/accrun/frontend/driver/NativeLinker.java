@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.accrun.compiler.diagnostic.Diagnostic;
@@ -23,15 +22,17 @@ import org.accrun.frontend.host.MissingSymbols;
 /** Runs the system's linker on the user's arguments. */
 final class NativeLinker {
     /** The runtime libraries of compilers. The link chooses its own, by the symbols that are used. */
-private static final Set<String> RUNTIMES = Set.of("-lgomp", "-lomp", "-liomp5", "-lacchost", "-laccdevice", "-lnvomp");
+    private static final Set<String> RUNTIMES =
+            Set.of("-lgomp", "-lomp", "-liomp5", "-lacchost", "-laccdevice", "-lnvomp");
 
-private static final Map<String, String> RUNTIME_BY_SYMBOL = Map.of(
-    "-lstdc++", "(?!.*St3__1)(_Z|__gxx_|__cxa_(guard|throw|begin)).*",
-    "-lc++", "_Z.*St3__1.*",
-    "-latomic", "__atomic_.*",
-    "-lgomp", "GOACC_.*");
+    private static final Map<String, String> RUNTIME_BY_SYMBOL = Map.of(
+            "-lstdc++", "(?!.*St3__1)(_Z|__gxx_|__cxa_(guard|throw|begin)).*",
+            "-lc++", "_Z.*St3__1.*",
+            "-latomic", "__atomic_.*",
+            "-lgomp", "GOACC_.*");
 
-private static final Pattern UNDEFINED = Pattern.compile("(?:(?:\\./)*(.+?):(\\d+):)?.*undefined reference to `(.*)'");
+    private static final Pattern UNDEFINED =
+            Pattern.compile("(?:(?:\\./)*(.+?):(\\d+):)?.*undefined reference to `(.*)'");
 
     private final Workspace workspace;
     private final Request request;
@@ -45,9 +46,9 @@ private static final Pattern UNDEFINED = Pattern.compile("(?:(?:\\./)*(.+?):(\\d
         this.arguments.removeAll(RUNTIMES);
         MpiWrapper.libraryDirectories(request.libraries()).forEach(directory -> this.arguments.add("-L" + directory));
         this.arguments.addAll(request.code.instruments());
-this.arguments.addAll(request.offloading.fastMath && !request.shared ? List.of("-ffast-math") : List.of());
-this.arguments.addAll(request.cxxDriver ? List.of("--driver-mode=g++") : List.of());
-this.arguments.addAll(List.of("-lm", "-fuse-ld=bfd", "-Wl,--no-demangle", "-Qunused-arguments"));
+        this.arguments.addAll(request.offloading.fastMath && !request.shared ? List.of("-ffast-math") : List.of());
+        this.arguments.addAll(request.cxxDriver ? List.of("--driver-mode=g++") : List.of());
+        this.arguments.addAll(List.of("-lm", "-fuse-ld=bfd", "-Wl,--no-demangle", "-Qunused-arguments"));
         if (request.shared) {
             this.arguments.add("-shared");
         }
@@ -56,7 +57,10 @@ this.arguments.addAll(List.of("-lm", "-fuse-ld=bfd", "-Wl,--no-demangle", "-Qunu
     /** Links only to learn which objects and libraries take part. Undefined symbols are left to the second link. */
     LinkMap trial(Path start, Path output) throws IOException {
         Path map = workspace.newFile("map");
-        Workspace.Outcome outcome = run(List.of(), List.of(start.toString(),
+        Workspace.Outcome outcome = run(
+                List.of(),
+                List.of(
+                        start.toString(),
                         "-Xlinker",
                         "-Map=" + map,
                         "-Wl,--cref,--unresolved-symbols=ignore-all,--noinhibit-exec"),
@@ -64,23 +68,30 @@ this.arguments.addAll(List.of("-lm", "-fuse-ld=bfd", "-Wl,--no-demangle", "-Qunu
         if (!outcome.succeeded()) {
             throw failure(outcome.output());
         }
-        return new LinkMap(new String(Files.readAllBytes(map), StandardCharsets.UTF_8), output); }
+        return new LinkMap(new String(Files.readAllBytes(map), StandardCharsets.UTF_8), output);
+    }
 
     /** {@code first} and {@code last} go around the user's arguments. */
-Path link(LinkMap map, List<String> first, List<String> last) throws IOException {
-    List<String> all = new ArrayList<>(last);
-    List<String> symbols = map.symbols();
-    RUNTIME_BY_SYMBOL.keySet().stream()
-        .sorted()
-        .filter(library -> !library.equals("-lstdc++") || !arguments.contains("-stdlib=libc++") || !map.nativeObjects().isEmpty())
-        .filter(library -> symbols.stream().anyMatch(Pattern.compile(RUNTIME_BY_SYMBOL.get(library)).asMatchPredicate()))
-        .forEach(all::add);
+    Path link(LinkMap map, List<String> first, List<String> last) throws IOException {
+        List<String> all = new ArrayList<>(last);
+        List<String> symbols = map.symbols();
+        RUNTIME_BY_SYMBOL.keySet().stream()
+                .sorted()
+                .filter(library -> !library.equals("-lstdc++")
+                        || !arguments.contains("-stdlib=libc++")
+                        || !map.nativeObjects().isEmpty())
+                .filter(library -> symbols.stream()
+                        .anyMatch(
+                                Pattern.compile(RUNTIME_BY_SYMBOL.get(library)).asMatchPredicate()))
+                .forEach(all::add);
         all.addAll(searchPath(map));
         if (request.verbose) {
             all.add("-v");
         }
         Path output = workspace.newFile("out");
-        Workspace.Outcome outcome = run(first, all, output); if (!outcome.succeeded()) { throw failure(outcome.output());
+        Workspace.Outcome outcome = run(first, all, output);
+        if (!outcome.succeeded()) {
+            throw failure(outcome.output());
         }
         System.err.print(outcome.output());
         return output;
@@ -104,9 +115,9 @@ Path link(LinkMap map, List<String> first, List<String> last) throws IOException
 
     /** The arguments go through a file, since a build may have used one because they are too long. */
     private Workspace.Outcome run(List<String> first, List<String> last, Path output) throws IOException {
-List<String> all = new ArrayList<>(first);
-all.addAll(arguments);
-all.addAll(last);
+        List<String> all = new ArrayList<>(first);
+        all.addAll(arguments);
+        all.addAll(last);
         all.addAll(List.of("-o", output.toString()));
         return workspace.attempt("clang", List.of("@" + Files.writeString(workspace.newFile("rsp"), Words.join(all))));
     }
@@ -121,7 +132,9 @@ all.addAll(last);
                 errors.putIfAbsent(
                         symbol,
                         Diagnostic.error(
-                                undefined.group(1) == null ? Position.UNKNOWN : new Position(undefined.group(1), Integer.parseInt(undefined.group(2)), 0),
+                                undefined.group(1) == null
+                                        ? Position.UNKNOWN
+                                        : new Position(undefined.group(1), Integer.parseInt(undefined.group(2)), 0),
                                 symbol.equals("main")
                                         ? "the program has no function 'main'; add the file that defines it"
                                         : MissingSymbols.undefined(symbol)));

@@ -43,7 +43,7 @@ final class Request {
 
     final Dependencies dependencies = new Dependencies();
     final Offloading offloading = new Offloading(this::ignore);
-final CodeFlags code = new CodeFlags();
+    final CodeFlags code = new CodeFlags();
     Stage stage = Stage.LINK;
 
     @Nullable
@@ -52,8 +52,8 @@ final CodeFlags code = new CodeFlags();
     boolean shared;
     boolean verbose;
 
-/** A link also writes a {@code program.bc}. */
-boolean bitcode;
+    /** A link also writes a {@code program.bc}. */
+    boolean bitcode;
 
     final boolean cxxDriver;
     private final Consumer<Diagnostic> warnings;
@@ -133,7 +133,7 @@ boolean bitcode;
             case "-fsyntax-only" -> stopAfter(Stage.CHECK);
             case "-c" -> stopAfter(Stage.COMPILE);
             case "-shared" -> shared = true;
-case "--bitcode" -> bitcode = true;
+            case "--bitcode" -> bitcode = true;
             case "-v", "--verbose" -> verbose = true;
             case "-P", "-C", "-CC", "-dM", "-dD" -> listingFlags.add(flag);
             case "-dumpversion", "-dumpmachine" -> questions.add(flag);
@@ -160,9 +160,9 @@ case "--bitcode" -> bitcode = true;
         } else if (flag.startsWith("-print-") || flag.startsWith("--print-")) {
             questions.add(flag);
         } else if (flag.equals("-Ofast")) {
-    rest.push("-ffast-math");
-    code.take(flag);
-} else if (!dependencies.take(flag) && !offloading.take(flag) && !code.take(flag)) {
+            rest.push("-ffast-math");
+            code.take(flag);
+        } else if (!dependencies.take(flag) && !offloading.take(flag) && !code.take(flag)) {
             apply(
                     FlagRules.find(flag)
                             .orElseThrow(() -> Failure.program(Position.UNKNOWN, "unknown option '" + flag + "'")),
@@ -179,8 +179,8 @@ case "--bitcode" -> bitcode = true;
                 linkerArguments.addAll(words);
             }
             case CODE -> words.forEach(code::shape);
-case INSTRUMENT -> words.forEach(code::instrument);
-case DROPPED -> {}
+            case INSTRUMENT -> words.forEach(code::instrument);
+            case DROPPED -> {}
             case WARNING -> ignore(String.join(" ", words), rule.reason());
             case ERROR ->
                 throw Failure.program(

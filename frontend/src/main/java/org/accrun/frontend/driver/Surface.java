@@ -1,29 +1,30 @@
 package org.accrun.frontend.driver;
 
 import java.io.IOException;
-
-import org.accrun.frontend.elf.BuiltIns;
-import java.util.stream.Collectors;
-import org.accrun.frontend.elf.ElfFile;
-import java.util.EnumSet;
-import org.accrun.frontend.Libraries;
-import java.util.List;
+import java.lang.foreign.Linker;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.accrun.frontend.Libraries;
+import org.accrun.frontend.elf.BuiltIns;
+import org.accrun.frontend.elf.ElfFile;
 import org.accrun.frontend.elf.Trait;
 import org.accrun.frontend.elf.Unit;
-
-import java.lang.foreign.Linker;
 
 /** Where the checked code of a linked file meets the rest of its process, as the first link has shown it. */
 final class Surface {
     /** A program that has its own allocator means it for everyone. */
-    private static final Pattern ALLOCATOR = Pattern.compile("(m|c|re|v|pv|aligned_)alloc|free|(posix_)?memalign|reallocarray|malloc_usable_size|__.*");
+    private static final Pattern ALLOCATOR =
+            Pattern.compile("(m|c|re|v|pv|aligned_)alloc|free|(posix_)?memalign|reallocarray|malloc_usable_size|__.*");
 
-    private static final Pattern STARTS_LATE = Pattern.compile("v?fork|daemon|forkpty|(un)?setenv|(put|clear)env|P?MPI_Init.*|mpi_init.*");
-    private static final List<String> OF_DIRECTIVES = List.of("__accrun_begin", "__accrun_directive", "__accrun_use_device");
+    private static final Pattern STARTS_LATE =
+            Pattern.compile("v?fork|daemon|forkpty|(un)?setenv|(put|clear)env|P?MPI_Init.*|mpi_init.*");
+    private static final List<String> OF_DIRECTIVES =
+            List.of("__accrun_begin", "__accrun_directive", "__accrun_use_device");
 
     private final LinkMap map;
     private final List<Unit> units;
@@ -37,9 +38,11 @@ final class Surface {
         this.library = library;
         this.exports = file.exports();
         this.hidden = Stream.concat(all(Unit.Fact.FUNCTIONS), all(Unit.Fact.VARIABLES))
-            .filter(name -> !library && exports.contains(name) && !ALLOCATOR.matcher(name).matches()
-                && Linker.nativeLinker().defaultLookup().find(name).isPresent())
-            .toList();
+                .filter(name -> !library
+                        && exports.contains(name)
+                        && !ALLOCATOR.matcher(name).matches()
+                        && Linker.nativeLinker().defaultLookup().find(name).isPresent())
+                .toList();
         hidden.forEach(exports::remove);
     }
 
@@ -53,10 +56,10 @@ final class Surface {
     }
 
     boolean defines(String function) {
-    return all(Unit.Fact.FUNCTIONS).anyMatch(function::equals) || map.isDefinedNatively(function);
-}
+        return all(Unit.Fact.FUNCTIONS).anyMatch(function::equals) || map.isDefinedNatively(function);
+    }
 
-List<String> exports() {
+    List<String> exports() {
         return exports.stream().sorted().toList();
     }
 
@@ -67,7 +70,9 @@ List<String> exports() {
 
     /** The weak functions of which another compiler's object has the definition that counts. */
     List<String> replaced() {
-        return all(Unit.Fact.FUNCTIONS).filter(name -> map.isDefinedNatively(name) && !name.startsWith("_Z")).toList();
+        return all(Unit.Fact.FUNCTIONS)
+                .filter(name -> map.isDefinedNatively(name) && !name.startsWith("_Z"))
+                .toList();
     }
 
     private boolean crosses(String symbol) {
@@ -79,7 +84,8 @@ List<String> exports() {
         if (!library) {
             traits.add(Trait.PROGRAM);
         }
-        if (Stream.concat(OF_DIRECTIVES.stream(), BuiltIns.openAccRoutines().stream()).anyMatch(symbol -> map.isUsedBeside(symbol, start))) {
+        if (Stream.concat(OF_DIRECTIVES.stream(), BuiltIns.openAccRoutines().stream())
+                .anyMatch(symbol -> map.isUsedBeside(symbol, start))) {
             traits.add(Trait.DIRECTIVES);
         }
         Set<String> variables = all(Unit.Fact.VARIABLES).collect(Collectors.toSet());

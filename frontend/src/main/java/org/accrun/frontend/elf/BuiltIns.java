@@ -1,11 +1,10 @@
 package org.accrun.frontend.elf;
 
-import java.util.List;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -44,11 +43,14 @@ public final class BuiltIns {
     }
 
     /** Those that a linked file leads to the runtime. */
-public static List<String> openAccRoutines() {
-    return ROUTINES.stream().filter(name -> name.startsWith("acc_") && !name.equals("acc_register_library")).sorted().toList();
-}
+    public static List<String> openAccRoutines() {
+        return ROUTINES.stream()
+                .filter(name -> name.startsWith("acc_") && !name.equals("acc_register_library"))
+                .sorted()
+                .toList();
+    }
 
-public static boolean has(String symbol) {
+    public static boolean has(String symbol) {
         return isRoutine(symbol) || LIBRARY.matcher(symbol).matches();
     }
 }

@@ -1,9 +1,7 @@
 package org.accrun.frontend.elf;
 
 import java.nio.charset.StandardCharsets;
-
 import java.nio.file.Path;
-
 import java.util.HexFormat;
 
 /** The spelling of what LLVM's IR hands on to an ELF file. */
@@ -29,6 +27,7 @@ public final class NativeText {
     /** Puts a file into a section, after the lines in {@code labels}. */
     public static String section(String name, String flags, String labels, Path contents) {
         String path = contents.toString().replaceAll("[\\\\\"]", "\\\\$0").replace("\n", "\\n");
-        return assembly(".pushsection " + name + ",\"" + flags + "\"\n" + labels + ".incbin \"" + path + "\"\n.popsection");
+        return assembly(
+                ".pushsection " + name + ",\"" + flags + "\"\n" + labels + ".incbin \"" + path + "\"\n.popsection");
     }
 }

@@ -1,15 +1,13 @@
 package org.accrun.frontend.elf;
 
 import java.io.IOException;
-
-import java.util.ArrayList;
-import org.accrun.compiler.diagnostic.Failure;
-import java.util.List;
-import java.nio.file.Path;
-import org.accrun.compiler.diagnostic.Position;
-import java.util.stream.Stream;
-
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
 
 /**
  * What a linked file holds for the runtime. Its device code is lifted from the file and the libraries from accrun that it
@@ -63,6 +61,8 @@ public record Payload(List<Member> members) {
     }
 
     public byte[] bytes() {
-        return Unit.write(members.stream().flatMap(member -> Stream.concat(Stream.of(member.head()), member.units().stream())).toList());
+        return Unit.write(members.stream()
+                .flatMap(member -> Stream.concat(Stream.of(member.head()), member.units().stream()))
+                .toList());
     }
 }

@@ -1,30 +1,28 @@
 package org.accrun.frontend.elf;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-
+import java.io.UncheckedIOException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import org.accrun.compiler.diagnostic.Failure;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import org.accrun.compiler.diagnostic.Position;
-import java.nio.charset.StandardCharsets;
 import java.util.TreeMap;
-import java.io.UncheckedIOException;
-
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.nio.BufferUnderflowException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.util.function.Function;
 import java.util.zip.CRC32;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
 
 /**
  * Code with what is known of it: the IR of one source in an object, or the device code of a linked file. The linker lays the
@@ -145,7 +143,10 @@ public final class Unit {
         for (Unit unit : units) {
             ByteArrayOutputStream body = new ByteArrayOutputStream();
             List.of(bytesOf(unit.facts), unit.code, unit.sources).forEach(part -> field(body, part));
-            all.writeBytes(ByteBuffer.allocate(8).putInt(FORMAT).putInt(checksum(body.toByteArray())).array());
+            all.writeBytes(ByteBuffer.allocate(8)
+                    .putInt(FORMAT)
+                    .putInt(checksum(body.toByteArray()))
+                    .array());
             field(all, body.toByteArray());
         }
         return all.toByteArray();
@@ -158,7 +159,9 @@ public final class Unit {
         try {
             while (in.hasRemaining()) {
                 if (in.getInt() != FORMAT) {
-                    throw Failure.program(new Position(file, 0, 0), "holds code from another release of accrun; build it again from the sources");
+                    throw Failure.program(
+                            new Position(file, 0, 0),
+                            "holds code from another release of accrun; build it again from the sources");
                 }
                 int checksum = in.getInt();
                 ByteBuffer body = ByteBuffer.wrap(field(in));
@@ -179,7 +182,8 @@ public final class Unit {
 
     private static byte[] bytesOf(Map<String, String> entries) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        entries.forEach((key, value) -> List.of(key, value).forEach(text -> field(out, text.getBytes(StandardCharsets.UTF_8))));
+        entries.forEach((key, value) ->
+                List.of(key, value).forEach(text -> field(out, text.getBytes(StandardCharsets.UTF_8))));
         return out.toByteArray();
     }
 
@@ -210,7 +214,8 @@ public final class Unit {
 
     private static byte[] compressed(byte[] bytes) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        try (Deflater quick = new Deflater(Deflater.BEST_SPEED); DeflaterOutputStream stream = new DeflaterOutputStream(out, quick, 1 << 16)) {
+        try (Deflater quick = new Deflater(Deflater.BEST_SPEED);
+                DeflaterOutputStream stream = new DeflaterOutputStream(out, quick, 1 << 16)) {
             stream.write(bytes);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -1,19 +1,17 @@
 package org.accrun.frontend.host;
 
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import java.util.stream.LongStream;
-import java.util.function.Predicate;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
 import org.accrun.frontend.lift.Markers;
@@ -52,30 +50,39 @@ public final class Launches {
     }
 
     /** For a whole program on Sulong, whose regions are known by their indexes. */
-public static String lower(LlvmModule module, List<RegionSite> sites, Program program) {
-    Launches launches = new Launches(module, sites, LlvmGlobal::isWritableHere);
-    Function<LlvmFunction, List<String>> lower = function -> HugeFunctions.keepFromOptimiser(launches.lower(function));
-    if (sites.isEmpty()) {
-        return module.print(lower, LargeGlobals::keepZeroed);
+    public static String lower(LlvmModule module, List<RegionSite> sites, Program program) {
+        Launches launches = new Launches(module, sites, LlvmGlobal::isWritableHere);
+        Function<LlvmFunction, List<String>> lower =
+                function -> HugeFunctions.keepFromOptimiser(launches.lower(function));
+        if (sites.isEmpty()) {
+            return module.print(lower, LargeGlobals::keepZeroed);
+        }
+        launches.addLaunches(LongStream.range(0, sites.size()).boxed().toList());
+        launches.addRegistration(program);
+        return module.print(
+                        lower,
+                        (global, line) -> Constructors.withoutTable(global, LargeGlobals.keepZeroed(global, line)))
+                + launches.added;
     }
-    launches.addLaunches(LongStream.range(0, sites.size()).boxed().toList());
-    launches.addRegistration(program);
-    return module.print(lower, (global, line) -> Constructors.withoutTable(global, LargeGlobals.keepZeroed(global, line))) + launches.added;
-}
 
-/** For one file of a native program, whose regions are known by their keys. {@code finish} has the last word on each function. */
-public static String lower(LlvmModule module, List<RegionSite> sites, List<Long> keys, BiFunction<LlvmFunction, List<String>, List<String>> finish) {
-    Launches launches = new Launches(module, sites, LlvmGlobal::isWritable);
-    launches.addLaunches(keys);
-    return module.print(function -> finish.apply(function, launches.lower(function)), (_, line) -> line) + launches.added;
-}
-
-private void addLaunches(List<Long> numbers) {
-    added.append("declare i32 @__accrun_launch(i64, ptr)\ndeclare ptr @__accrun_surrogate(ptr) nounwind\n");
-    for (int index = 0; index < sites.size(); index++) {
-        addLaunch(index, numbers.get(index));
+    /** For one file of a native program, whose regions are known by their keys. {@code finish} has the last word on each function. */
+    public static String lower(
+            LlvmModule module,
+            List<RegionSite> sites,
+            List<Long> keys,
+            BiFunction<LlvmFunction, List<String>, List<String>> finish) {
+        Launches launches = new Launches(module, sites, LlvmGlobal::isWritable);
+        launches.addLaunches(keys);
+        return module.print(function -> finish.apply(function, launches.lower(function)), (_, line) -> line)
+                + launches.added;
     }
-}
+
+    private void addLaunches(List<Long> numbers) {
+        added.append("declare i32 @__accrun_launch(i64, ptr)\ndeclare ptr @__accrun_surrogate(ptr) nounwind\n");
+        for (int index = 0; index < sites.size(); index++) {
+            addLaunch(index, numbers.get(index));
+        }
+    }
 
     private List<String> lower(LlvmFunction function) {
         if (Markers.isMarker(Names.plain(function.name()))) {
@@ -101,9 +108,9 @@ private void addLaunches(List<Long> numbers) {
     /** The call keeps its arguments, and gains the length of each variable-length array. */
     private String lowerFork(String line) {
         Integer index = indices.get(RegionSite.outlinedBy(module.instruction(line)));
-if (index == null) {
-    return line;
-}
+        if (index == null) {
+            return line;
+        }
         StringBuilder lengths = new StringBuilder();
         for (RegionSite.Capture capture : sites.get(index).captures()) {
             lengths.append(", i64 ").append(capture.count());

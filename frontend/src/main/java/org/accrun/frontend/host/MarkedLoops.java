@@ -19,31 +19,32 @@ import org.accrun.frontend.llvm.LlvmModule;
  */
 public final class MarkedLoops {
     /** On Sulong, {@code main} first calls this with the address of the variable, which points at one of {@link PlaceNames}. */
-public static final String FUNCTION = "__accrun_lines";
+    public static final String FUNCTION = "__accrun_lines";
 
-private static final String VARIABLE = "@__accrun_place";
+    private static final String VARIABLE = "@__accrun_place";
 
-private final LlvmModule module;
-private final boolean forSulong;
-private final PlaceNames places = new PlaceNames(VARIABLE + ".");
+    private final LlvmModule module;
+    private final boolean forSulong;
+    private final PlaceNames places = new PlaceNames(VARIABLE + ".");
 
-private MarkedLoops(LlvmModule module, boolean forSulong) {
-    this.module = module;
-    this.forSulong = forSulong;
-}
+    private MarkedLoops(LlvmModule module, boolean forSulong) {
+        this.module = module;
+        this.forSulong = forSulong;
+    }
 
-public static LlvmModule insert(LlvmModule module) {
-    return new MarkedLoops(module, true).with(VARIABLE + " = internal global ptr null\ndeclare void @" + FUNCTION + "(ptr)\n");
-}
+    public static LlvmModule insert(LlvmModule module) {
+        return new MarkedLoops(module, true)
+                .with(VARIABLE + " = internal global ptr null\ndeclare void @" + FUNCTION + "(ptr)\n");
+    }
 
-/** Each thread of a native program has the variable, which also tells a routine of OpenACC where it was called. */
-public static LlvmModule insertNatively(LlvmModule module) {
-    return new MarkedLoops(module, false).with(VARIABLE + " = external thread_local(initialexec) global ptr\n");
-}
+    /** Each thread of a native program has the variable, which also tells a routine of OpenACC where it was called. */
+    public static LlvmModule insertNatively(LlvmModule module) {
+        return new MarkedLoops(module, false).with(VARIABLE + " = external thread_local(initialexec) global ptr\n");
+    }
 
-private LlvmModule with(String declarations) {
-    return new LlvmModule(module.print(this::mark, (_, line) -> line) + declarations + places.definitions());
-}
+    private LlvmModule with(String declarations) {
+        return new LlvmModule(module.print(this::mark, (_, line) -> line) + declarations + places.definitions());
+    }
 
     private List<String> mark(LlvmFunction function) {
         // Each is keyed by a label: the start of a loop, and where its last block leaves it.
@@ -73,7 +74,9 @@ private LlvmModule with(String declarations) {
                     lines.add("  call void @" + FUNCTION + "(ptr " + VARIABLE + ")");
                     unannounced = false;
                 }
-                if ((left || (!forSulong && line.contains(" @acc_"))) && line.contains("!dbg ") && !(lines.getLast().contains("musttail "))) {
+                if ((left || (!forSulong && line.contains(" @acc_")))
+                        && line.contains("!dbg ")
+                        && !(lines.getLast().contains("musttail "))) {
                     left = !store(
                             Positions.of(module.instruction(line).location()).inUserCode(), lines);
                 }
@@ -101,10 +104,11 @@ private LlvmModule with(String declarations) {
 
     private boolean store(Position position, List<String> lines) {
         if (!PlaceNames.isUsers(position)) {
-    return false;
-}
-// Graal would drop a store that nothing reads.
-lines.add("  store " + (forSulong ? "volatile " : "") + "ptr " + places.of(position) + ", ptr " + VARIABLE + ", align 8");
+            return false;
+        }
+        // Graal would drop a store that nothing reads.
+        lines.add("  store " + (forSulong ? "volatile " : "") + "ptr " + places.of(position) + ", ptr " + VARIABLE
+                + ", align 8");
         return true;
     }
 

@@ -71,8 +71,7 @@ public final class MissingSymbols {
     /** The message for a symbol that nothing defines. */
     public static String undefined(String name) {
         return "undefined reference to '" + SourceNames.of(name)
-                + "'; add the file that defines it, or its library with -l"
-                ;
+                + "'; add the file that defines it, or its library with -l";
     }
 
     private static boolean isWeak(LlvmModule module, String name) {

@@ -1,10 +1,10 @@
 package org.accrun.frontend.host;
 
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.HexFormat;
 import org.accrun.compiler.diagnostic.Position;
-import java.nio.charset.StandardCharsets;
 
 /** The places of host code as C strings: the line, the column and the file. */
 public final class PlaceNames {
@@ -29,7 +29,9 @@ public final class PlaceNames {
 
     /** The global that holds the place. */
     String of(Position position) {
-        return prefix + numbers.computeIfAbsent(position.line() + " " + position.column() + " " + position.file(), _ -> numbers.size());
+        return prefix
+                + numbers.computeIfAbsent(
+                        position.line() + " " + position.column() + " " + position.file(), _ -> numbers.size());
     }
 
     String definitions() {
@@ -37,7 +39,7 @@ public final class PlaceNames {
         numbers.forEach((place, number) -> {
             byte[] bytes = (place + "\0").getBytes(StandardCharsets.UTF_8);
             text.append(prefix + number + " = private constant [" + bytes.length + " x i8] c\""
-                + HexFormat.of().withPrefix("\\").formatHex(bytes) + "\"\n");
+                    + HexFormat.of().withPrefix("\\").formatHex(bytes) + "\"\n");
         });
         return text.toString();
     }

@@ -1,14 +1,9 @@
 package org.accrun.frontend.host;
 
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.lift.Positions;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
@@ -49,7 +44,7 @@ public final class ReportedAccesses {
         StringBuilder text = new StringBuilder(module.print(accesses::instrument, (_, line) -> line));
         text.append("declare void @" + FUNCTION + "(ptr, i64, i32, ptr) nounwind\n");
         return text + accesses.places.definitions();
-}
+    }
 
     private List<String> instrument(LlvmFunction function) {
         // Sulong keeps a va_list outside native memory, and accrun's own glue touches no user data.
@@ -102,7 +97,7 @@ public final class ReportedAccesses {
 
     private String call(String pointer, String bytes, int kind, Instruction at) {
         String place = places.of(Positions.of(at.location()).inUserCode());
-return "  call void @" + FUNCTION + "(" + pointer + ", " + bytes + ", i32 " + kind + ", ptr " + place + ")";
+        return "  call void @" + FUNCTION + "(" + pointer + ", " + bytes + ", i32 " + kind + ", ptr " + place + ")";
     }
 
     /** The second operand of a load or store, without the ordering that an atomic one has behind it. */

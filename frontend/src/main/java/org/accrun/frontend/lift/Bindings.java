@@ -41,10 +41,10 @@ public final class Bindings {
     }
 
     public static boolean areIn(LlvmModule module) {
-    return module.globals().stream().anyMatch(Bindings::isBinding);
-}
+        return module.globals().stream().anyMatch(Bindings::isBinding);
+    }
 
-static boolean isBinding(LlvmGlobal global) {
+    static boolean isBinding(LlvmGlobal global) {
         return global.name().contains("__accrun_bind_");
     }
 

@@ -1,11 +1,7 @@
 package org.accrun.frontend.lift;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import org.accrun.frontend.llvm.LlvmFunction;
-import org.accrun.frontend.llvm.Parameter;
-
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,10 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.accrun.frontend.llvm.FlowGraph;
 import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType.Primitive;
+import org.accrun.frontend.llvm.Parameter;
 import org.accrun.frontend.llvm.Value;
 
 /**
@@ -60,7 +59,8 @@ final class HeapTemporaries {
                 if (user.is("getelementptr")
                         || user.is("select")
                         || (user.is("phi") && !carries(user, call))
-                        || isLibraryCall(user) || lends(user, pointer, new HashSet<>())) {
+                        || isLibraryCall(user)
+                        || lends(user, pointer, new HashSet<>())) {
                     if (user.type().equals(Primitive.POINTER) && found.add(user.value())) {
                         pointers.push(user.value());
                     }
@@ -84,39 +84,49 @@ final class HeapTemporaries {
     }
 
     /** Whether this calls a function of the program that keeps no copy of the pointer, though it may return one. */
-private boolean lends(Instruction call, Value pointer, Set<List<Object>> seen) {
-    if (!call.is("call") || !(call.operand(0) instanceof Value.Global(String name)) || !module.defines(name)) {
-        return false;
+    private boolean lends(Instruction call, Value pointer, Set<List<Object>> seen) {
+        if (!call.is("call") || !(call.operand(0) instanceof Value.Global(String name)) || !module.defines(name)) {
+            return false;
+        }
+        LlvmFunction callee = module.function(name).orElseThrow();
+        List<Parameter> parameters = callee.signature().parameters();
+        return IntStream.range(0, call.arguments().size())
+                .filter(i -> call.arguments().get(i).equals(pointer) && seen.add(List.of(name, i)))
+                .allMatch(i -> i < parameters.size()
+                        && borrows(callee, parameters.get(i).value(), seen));
     }
-    LlvmFunction callee = module.function(name).orElseThrow();
-    List<Parameter> parameters = callee.signature().parameters();
-    return IntStream.range(0, call.arguments().size())
-        .filter(i -> call.arguments().get(i).equals(pointer) && seen.add(List.of(name, i)))
-        .allMatch(i -> i < parameters.size() && borrows(callee, parameters.get(i).value(), seen));
-}
 
-private boolean borrows(LlvmFunction function, Value parameter, Set<List<Object>> seen) {
-    Map<Value, List<Instruction>> inside = new HashMap<>();
-    function.blocks().stream().flatMap(block -> block.instructions().stream()).filter(user -> !user.opcode().startsWith("#"))
-        .forEach(user -> user.operands().forEach(operand -> inside.computeIfAbsent(operand, _ -> new ArrayList<>()).add(user)));
-    Deque<Value> pointers = new ArrayDeque<>(List.of(parameter));
-    Set<Value> found = new HashSet<>(pointers);
-    while (!pointers.isEmpty()) {
-        Value pointer = pointers.pop();
-        for (Instruction user : inside.getOrDefault(pointer, List.of())) {
-            if (user.is("getelementptr") || user.is("select") || user.is("phi") || (isLibraryCall(user) && !releases(user)) || lends(user, pointer, seen)) {
-                if (user.type().equals(Primitive.POINTER) && found.add(user.value())) {
-                    pointers.push(user.value());
+    private boolean borrows(LlvmFunction function, Value parameter, Set<List<Object>> seen) {
+        Map<Value, List<Instruction>> inside = new HashMap<>();
+        function.blocks().stream()
+                .flatMap(block -> block.instructions().stream())
+                .filter(user -> !user.opcode().startsWith("#"))
+                .forEach(user -> user.operands()
+                        .forEach(operand -> inside.computeIfAbsent(operand, _ -> new ArrayList<>())
+                                .add(user)));
+        Deque<Value> pointers = new ArrayDeque<>(List.of(parameter));
+        Set<Value> found = new HashSet<>(pointers);
+        while (!pointers.isEmpty()) {
+            Value pointer = pointers.pop();
+            for (Instruction user : inside.getOrDefault(pointer, List.of())) {
+                if (user.is("getelementptr")
+                        || user.is("select")
+                        || user.is("phi")
+                        || (isLibraryCall(user) && !releases(user))
+                        || lends(user, pointer, seen)) {
+                    if (user.type().equals(Primitive.POINTER) && found.add(user.value())) {
+                        pointers.push(user.value());
+                    }
+                } else if (!keepsNoCopy(user, pointer, inside)
+                        && !(user.is("ret") && user.type().equals(Primitive.POINTER))) {
+                    return false;
                 }
-            } else if (!keepsNoCopy(user, pointer, inside) && !(user.is("ret") && user.type().equals(Primitive.POINTER))) {
-                return false;
             }
         }
+        return true;
     }
-    return true;
-}
 
-/** Whether the phi hands a pointer from one iteration of a loop around the allocation to the next. */
+    /** Whether the phi hands a pointer from one iteration of a loop around the allocation to the next. */
     private boolean carries(Instruction phi, Instruction allocation) {
         int node = definedIn.getOrDefault(phi.result(), FlowGraph.NONE);
         return node != FlowGraph.NONE

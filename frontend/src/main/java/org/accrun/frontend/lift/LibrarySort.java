@@ -10,13 +10,14 @@ import org.accrun.frontend.llvm.Names;
  */
 final class LibrarySort {
     private static final Pattern QUICKSORT = Pattern.compile("_ZNSt3__111__introsortI|_ZSt16__introsort_loopI");
-private static final Pattern DEPTH = Pattern.compile("store i64 %__depth(_limit)?, ");
+    private static final Pattern DEPTH = Pattern.compile("store i64 %__depth(_limit)?, ");
 
     private LibrarySort() {}
 
     /** The lines of an unoptimised function, changed only if it is that quicksort. */
     static List<String> withoutRecursion(LlvmFunction function, List<String> lines) {
-        if (!QUICKSORT.matcher(Names.plain(function.name())).lookingAt() || lines.stream().noneMatch(DEPTH.asPredicate())) {
+        if (!QUICKSORT.matcher(Names.plain(function.name())).lookingAt()
+                || lines.stream().noneMatch(DEPTH.asPredicate())) {
             return lines;
         }
         return lines.stream()

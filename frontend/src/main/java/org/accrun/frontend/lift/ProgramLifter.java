@@ -88,9 +88,9 @@ public final class ProgramLifter {
             return new Unliftable("a compute construct or a data directive");
         }
         if (function.startsWith("__kmpc_")) {
-    return new Unliftable("an OpenMP directive");
-}
-if (function.startsWith("__atomic_")) {
+            return new Unliftable("an OpenMP directive");
+        }
+        if (function.startsWith("__atomic_")) {
             return new Unliftable("an atomic operation on more than 8 bytes");
         }
         if (function.startsWith("llvm.threadlocal")) {

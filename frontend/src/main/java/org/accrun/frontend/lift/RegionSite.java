@@ -1,12 +1,11 @@
 package org.accrun.frontend.lift;
 
-import java.util.function.Predicate;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.HostVariable;
@@ -51,23 +50,33 @@ public record RegionSite(
     public record Capture(LlvmType type, String argument, String count, long elementBytes, HostVariable variable) {}
 
     public static List<RegionSite> findAll(LlvmModule module) {
-    return find(module, _ -> true);
-}
+        return find(module, _ -> true);
+    }
 
-/** Leaves out OpenMP's own teams, which begin as regions do. */
-public static List<RegionSite> findMarked(LlvmModule module) {
-    return find(module, fork -> marker(body(module, module.function(outlinedBy(module.instruction(fork))).orElseThrow())).isPresent());
-}
+    /** Leaves out OpenMP's own teams, which begin as regions do. */
+    public static List<RegionSite> findMarked(LlvmModule module) {
+        return find(
+                module,
+                fork -> marker(body(
+                                module,
+                                module.function(outlinedBy(module.instruction(fork)))
+                                        .orElseThrow()))
+                        .isPresent());
+    }
 
-private static Optional<String> marker(LlvmFunction body) {
-    return body.body().stream().filter(line -> line.contains("@" + Markers.REGION + "(")).findFirst();
-}
+    private static Optional<String> marker(LlvmFunction body) {
+        return body.body().stream()
+                .filter(line -> line.contains("@" + Markers.REGION + "("))
+                .findFirst();
+    }
 
-private static List<RegionSite> find(LlvmModule module, Predicate<String> wanted) {
+    private static List<RegionSite> find(LlvmModule module, Predicate<String> wanted) {
         List<RegionSite> sites = new ArrayList<>();
         for (LlvmFunction function : module.functions()) {
-            List<String> forks =
-                    function.body().stream().filter(RegionSite::isFork).filter(wanted).toList();
+            List<String> forks = function.body().stream()
+                    .filter(RegionSite::isFork)
+                    .filter(wanted)
+                    .toList();
             if (!forks.isEmpty()) {
                 Map<Value, Instruction> arrays = variableLengthArrays(module, function);
                 forks.forEach(fork -> sites.add(at(module, function, fork, arrays)));

@@ -32,7 +32,8 @@ final class Stops {
             return Optional.of(name + " is called in a compute region");
         }
         return switch (name) {
-            case "__assert_fail", "std::__libcpp_verbose_abort", "std::__glibcxx_assert_fail" -> Optional.of("assertion failed");
+            case "__assert_fail", "std::__libcpp_verbose_abort", "std::__glibcxx_assert_fail" ->
+                Optional.of("assertion failed");
             case "llvm.trap", "llvm.debugtrap" -> Optional.of("__builtin_trap is called in a compute region");
             default -> Optional.empty();
         };

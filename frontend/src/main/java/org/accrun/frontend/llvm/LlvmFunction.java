@@ -76,22 +76,23 @@ public final class LlvmFunction {
     }
 
     /** The keywords and the result's type, which stand before its name. */
-public List<String> keywords() {
-    return List.of(lines.getFirst().substring(0, lines.getFirst().indexOf('@')).split(" "));
-}
+    public List<String> keywords() {
+        return List.of(
+                lines.getFirst().substring(0, lines.getFirst().indexOf('@')).split(" "));
+    }
 
-/** Whether no other file can name it. */
-public boolean isLocal() {
-    return keywords().contains("internal") || keywords().contains("private");
-}
+    /** Whether no other file can name it. */
+    public boolean isLocal() {
+        return keywords().contains("internal") || keywords().contains("private");
+    }
 
-/** Each parameter as it is spelled, with its attributes and its name. */
-public List<String> spelledParameters() {
-    Cursor in = new Cursor(lines.getFirst().substring(lines.getFirst().indexOf(name + "(") + name.length() + 1));
-    return in.items(")");
-}
+    /** Each parameter as it is spelled, with its attributes and its name. */
+    public List<String> spelledParameters() {
+        Cursor in = new Cursor(lines.getFirst().substring(lines.getFirst().indexOf(name + "(") + name.length() + 1));
+        return in.items(")");
+    }
 
-/** The blocks, entry first. Of an instruction that spans lines, such as {@code switch}, only the first is read. */
+    /** The blocks, entry first. Of an instruction that spans lines, such as {@code switch}, only the first is read. */
     public List<BasicBlock> blocks() {
         if (blocks == null) {
             blocks = new ArrayList<>();

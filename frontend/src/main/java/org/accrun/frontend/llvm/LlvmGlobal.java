@@ -34,20 +34,20 @@ public record LlvmGlobal(String name, List<String> modifiers, LlvmType type, Str
     }
 
     /** Whether it is a variable that all threads share and may write, wherever its storage is. */
-public boolean isWritable() {
-    return modifiers.contains("global") && !modifiers.contains("thread_local") && !name.startsWith("@llvm.");
-}
+    public boolean isWritable() {
+        return modifiers.contains("global") && !modifiers.contains("thread_local") && !name.startsWith("@llvm.");
+    }
 
-/** Whether its storage is another file's. */
-public boolean isElsewhere() {
-    return initializer.isEmpty() || modifiers.contains("available_externally");
-}
+    /** Whether its storage is another file's. */
+    public boolean isElsewhere() {
+        return initializer.isEmpty() || modifiers.contains("available_externally");
+    }
 
-public boolean isLocal() {
-    return modifiers.contains("internal") || modifiers.contains("private");
-}
+    public boolean isLocal() {
+        return modifiers.contains("internal") || modifiers.contains("private");
+    }
 
-/** The bytes before the first zero, if this is a constant string. */
+    /** The bytes before the first zero, if this is a constant string. */
     public Optional<byte[]> string() {
         if (!isConstant() || !(initializer.startsWith("c\"") || initializer.equals("zeroinitializer"))) {
             return Optional.empty();

@@ -1,8 +1,5 @@
 package org.accrun.frontend.llvm;
 
-import java.util.Set;
-import java.util.stream.Stream;
-
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -10,10 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.accrun.frontend.llvm.LlvmType.Primitive;
 
 /** A module's text, indexed by name. */
@@ -102,17 +101,22 @@ public final class LlvmModule {
     }
 
     /** The functions and globals that code or data names other than to call them. */
-public Set<String> addressTaken() {
-    return Stream.concat(
-            functions.values().stream().flatMap(function -> function.body().stream()).filter(line -> !LlvmFunction.isDebugRecord(line)),
-            globals().stream().filter(global -> !global.name().startsWith("@llvm.")).map(this::line).map(line -> line.substring(1)))
-        .flatMap(line -> Names.mentions(line, '@').stream())
-        .filter(mention -> !mention.called())
-        .map(Names.Mention::name)
-        .collect(Collectors.toSet());
-}
+    public Set<String> addressTaken() {
+        return Stream.concat(
+                        functions.values().stream()
+                                .flatMap(function -> function.body().stream())
+                                .filter(line -> !LlvmFunction.isDebugRecord(line)),
+                        globals().stream()
+                                .filter(global -> !global.name().startsWith("@llvm."))
+                                .map(this::line)
+                                .map(line -> line.substring(1)))
+                .flatMap(line -> Names.mentions(line, '@').stream())
+                .filter(mention -> !mention.called())
+                .map(Names.Mention::name)
+                .collect(Collectors.toSet());
+    }
 
-public Instruction instruction(String line) {
+    public Instruction instruction(String line) {
         return InstructionReader.read(line, this);
     }
 

@@ -3,12 +3,11 @@ package org.accrun.frontend.object;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
-import java.util.Map;
 import org.accrun.frontend.llvm.Names;
-import java.util.regex.Pattern;
-import java.util.Set;
 
 /**
  * Has a native file call the allocators and clocks of {@code start.c}. The blocks that libstdc++ changes or frees by itself are
@@ -16,24 +15,25 @@ import java.util.Set;
  */
 final class Allocators {
     /** By their types, since a program may have a {@code times} or a {@code getline} of its own. */
-private static final Map<String, List<String>> TRACKED = Map.ofEntries(
-    Map.entry("[ptr, i64]", List.of("malloc", "valloc")),
-    Map.entry("[ptr, i64, i64]", List.of("calloc", "aligned_alloc", "memalign")),
-    Map.entry("[ptr, ptr, i64]", List.of("realloc", "strndup")),
-    Map.entry("[void, ptr]", List.of("free")),
-    Map.entry("[i32, ptr, i64, i64]", List.of("posix_memalign")),
-    Map.entry("[ptr, ptr]", List.of("strdup")),
-    Map.entry("[i64, ptr, ptr, i32, ptr]", List.of("getdelim")),
-    Map.entry("[i64, ptr, ptr, ptr]", List.of("getline")),
-    Map.entry("[ptr, ptr, i64, i32, i32, i32, i64]", List.of("mmap")),
-    Map.entry("[i32, ptr, i64]", List.of("munmap")),
-    Map.entry("[i64]", List.of("clock")),
-    Map.entry("[i64, ptr]", List.of("times")),
-    Map.entry("[i32, i32, ptr]", List.of("getrusage", "clock_gettime")));
+    private static final Map<String, List<String>> TRACKED = Map.ofEntries(
+            Map.entry("[ptr, i64]", List.of("malloc", "valloc")),
+            Map.entry("[ptr, i64, i64]", List.of("calloc", "aligned_alloc", "memalign")),
+            Map.entry("[ptr, ptr, i64]", List.of("realloc", "strndup")),
+            Map.entry("[void, ptr]", List.of("free")),
+            Map.entry("[i32, ptr, i64, i64]", List.of("posix_memalign")),
+            Map.entry("[ptr, ptr]", List.of("strdup")),
+            Map.entry("[i64, ptr, ptr, i32, ptr]", List.of("getdelim")),
+            Map.entry("[i64, ptr, ptr, ptr]", List.of("getline")),
+            Map.entry("[ptr, ptr, i64, i32, i32, i32, i64]", List.of("mmap")),
+            Map.entry("[i32, ptr, i64]", List.of("munmap")),
+            Map.entry("[i64]", List.of("clock")),
+            Map.entry("[i64, ptr]", List.of("times")),
+            Map.entry("[i32, i32, ptr]", List.of("getrusage", "clock_gettime")));
 
     private static final String NEW = "@_Znwm";
     private static final String UNWATCHED = "@__accrun_unwatched_new";
-    private static final Pattern OF_NODES = Pattern.compile("@_ZN(St15__new_allocator|9__gnu_cxx13new_allocator)ISt\\d+_(Rb_tree|List)_node.*8allocate");
+    private static final Pattern OF_NODES = Pattern.compile(
+            "@_ZN(St15__new_allocator|9__gnu_cxx13new_allocator)ISt\\d+_(Rb_tree|List)_node.*8allocate");
     private static final Pattern OF_STRINGS = Pattern.compile("@_ZNSt7__cxx1112basic_string.*9_M_createE");
 
     private Allocators() {}
@@ -58,19 +58,26 @@ private static final Map<String, List<String>> TRACKED = Map.ofEntries(
     }
 
     private static List<String> unwatched(List<String> lines) {
-        return lines.stream().map(line -> Names.replace(line, Map.of(NEW, UNWATCHED))).toList();
+        return lines.stream()
+                .map(line -> Names.replace(line, Map.of(NEW, UNWATCHED)))
+                .toList();
     }
 
     /** The text of a checked module as it is compiled. */
-static String apply(String checked, LlvmModule optimised) {
-    Map<String, String> renamed = new HashMap<>(Map.of(UNWATCHED, NEW));
-    TRACKED.forEach((type, names) -> names.stream()
-    .filter(name -> optimised.function("@" + name).filter(function -> !function.isDefined() && function.signature().types().toString().equals(type)).isPresent())
-    .forEach(name -> renamed.put("@" + name, "@__accrun_tracked_" + name)));
-    StringBuilder text = new StringBuilder();
-    checked.lines()
-        .filter(line -> !(line.startsWith("declare ") && line.contains(UNWATCHED + "(")))
-        .forEach(line -> text.append(line.startsWith("!") ? line : Names.replace(line, renamed)).append('\n'));
-    return text + (optimised.function(NEW).isEmpty() ? "declare ptr " + NEW + "(i64)\n" : "");
-}
+    static String apply(String checked, LlvmModule optimised) {
+        Map<String, String> renamed = new HashMap<>(Map.of(UNWATCHED, NEW));
+        TRACKED.forEach((type, names) -> names.stream()
+                .filter(name -> optimised
+                        .function("@" + name)
+                        .filter(function -> !function.isDefined()
+                                && function.signature().types().toString().equals(type))
+                        .isPresent())
+                .forEach(name -> renamed.put("@" + name, "@__accrun_tracked_" + name)));
+        StringBuilder text = new StringBuilder();
+        checked.lines()
+                .filter(line -> !(line.startsWith("declare ") && line.contains(UNWATCHED + "(")))
+                .forEach(line -> text.append(line.startsWith("!") ? line : Names.replace(line, renamed))
+                        .append('\n'));
+        return text + (optimised.function(NEW).isEmpty() ? "declare ptr " + NEW + "(i64)\n" : "");
+    }
 }

@@ -1,28 +1,27 @@
 package org.accrun.frontend.object;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
 import java.util.Deque;
-import org.accrun.frontend.Fingerprint;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32;
+import org.accrun.frontend.Fingerprint;
+import org.accrun.frontend.elf.Unit;
+import org.accrun.frontend.lift.RegionSite;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
-import java.util.Map;
 import org.accrun.frontend.llvm.Names;
-import org.accrun.frontend.lift.RegionSite;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import org.accrun.frontend.elf.Unit;
-
-import java.util.zip.CRC32;
 
 /**
  * One source's IR as its object keeps it for the link, since a region in any file may call any of its functions. It names each
@@ -51,7 +50,11 @@ public final class DeviceSide {
         for (RegionSite site : sites) {
             // The link keeps one copy of an inline function, and its regions serve all.
             String scope = Collections.disjoint(site.caller().keywords(), SAME_EVERYWHERE) ? unit : "";
-            String name = new Fingerprint().add(scope).add(site.caller().name()).add(counts.merge(site.caller().name(), 1, Integer::sum).toString()).name();
+            String name = new Fingerprint()
+                    .add(scope)
+                    .add(site.caller().name())
+                    .add(counts.merge(site.caller().name(), 1, Integer::sum).toString())
+                    .name();
             keys.add(Long.parseLong(name, 0, 15, 16));
         }
         findSymbols();
@@ -73,15 +76,18 @@ public final class DeviceSide {
     private void findSymbols() {
         Set<String> reached = new HashSet<>();
         Deque<LlvmFunction> unread = new ArrayDeque<>();
-        Consumer<String> reach = name -> module.function(name).filter(_ -> reached.add(name)).ifPresent(unread::add);
+        Consumer<String> reach =
+                name -> module.function(name).filter(_ -> reached.add(name)).ifPresent(unread::add);
         sites.forEach(site -> reach.accept(site.body().name()));
-        Set<String> outlined = sites.stream().map(site -> site.outlined().name()).collect(Collectors.toSet());
+        Set<String> outlined =
+                sites.stream().map(site -> site.outlined().name()).collect(Collectors.toSet());
         Set<String> addressTaken = module.addressTaken();
         for (LlvmFunction function : module.functions()) {
             if (addressTaken.contains(function.name()) && !outlined.contains(function.name())) {
                 symbols.add(function.name());
             }
-            if (symbols.contains(function.name()) || !(function.isLocal() || function.name().equals("@main"))) {
+            if (symbols.contains(function.name())
+                    || !(function.isLocal() || function.name().equals("@main"))) {
                 reach.accept(function.name());
             }
         }
@@ -96,12 +102,17 @@ public final class DeviceSide {
             }
         }
         // Another file may name these, and then only declares them.
-        module.globals().stream().filter(global -> !global.isLocal() && !global.isElsewhere()).forEach(this::addVariable);
+        module.globals().stream()
+                .filter(global -> !global.isLocal() && !global.isElsewhere())
+                .forEach(this::addVariable);
     }
 
     private void addVariable(LlvmGlobal global) {
-        if (!global.name().startsWith("@llvm.") && !global.modifiers().contains("thread_local") && symbols.add(global.name())) {
-            Names.mentions(global.initializer(), '@').forEach(mention -> module.global(mention.name()).ifPresent(this::addVariable));
+        if (!global.name().startsWith("@llvm.")
+                && !global.modifiers().contains("thread_local")
+                && symbols.add(global.name())) {
+            Names.mentions(global.initializer(), '@')
+                    .forEach(mention -> module.global(mention.name()).ifPresent(this::addVariable));
         }
     }
 
@@ -127,20 +138,34 @@ public final class DeviceSide {
             renamed.put(sites.get(i).outlined().name(), REGION + keys.get(i));
         }
         boolean forks = module.function(RegionSite.FORK).isPresent();
-        String text = module.print(function -> forks ? function.lines().stream().map(line -> rename(line, renamed)).toList() : function.lines(), (_, line) -> line)
-            + (forks ? "declare void " + TEAM + "(ptr, i32, ptr, ...)\n" : "")
-            + list(SYMBOLS, symbols)
-            // A link drops a file's own function with the last of its callers, and its regions may have been inlined elsewhere.
-            + list("@llvm.accrun.callers", sites.stream().map(site -> site.caller().name()).distinct().toList());
+        String text = module.print(
+                        function -> forks
+                                ? function.lines().stream()
+                                        .map(line -> rename(line, renamed))
+                                        .toList()
+                                : function.lines(),
+                        (_, line) -> line)
+                + (forks ? "declare void " + TEAM + "(ptr, i32, ptr, ...)\n" : "")
+                + list(SYMBOLS, symbols)
+                // A link drops a file's own function with the last of its callers, and its regions may have been
+                // inlined elsewhere.
+                + list(
+                        "@llvm.accrun.callers",
+                        sites.stream()
+                                .map(site -> site.caller().name())
+                                .distinct()
+                                .toList());
         return new Unit(text.getBytes(StandardCharsets.ISO_8859_1))
-            .with(Unit.Fact.FINGERPRINT, identity(text))
-            .with(Unit.Fact.REGIONS, keys.stream().map(String::valueOf).toList())
-            .with(Unit.Fact.SYMBOLS, String.valueOf(symbols.size()));
+                .with(Unit.Fact.FINGERPRINT, identity(text))
+                .with(Unit.Fact.REGIONS, keys.stream().map(String::valueOf).toList())
+                .with(Unit.Fact.SYMBOLS, String.valueOf(symbols.size()));
     }
 
     /** OpenMP's own teams get another function, so that every fork in a unit is a region. */
     private String rename(String line, Map<String, String> regions) {
-        return RegionSite.isFork(line) && !forks.contains(line) ? line.replace(RegionSite.FORK, TEAM) : Names.replace(line, regions);
+        return RegionSite.isFork(line) && !forks.contains(line)
+                ? line.replace(RegionSite.FORK, TEAM)
+                : Names.replace(line, regions);
     }
 
     private static String list(String name, Collection<String> symbols) {

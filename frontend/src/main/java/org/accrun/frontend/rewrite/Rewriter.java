@@ -22,14 +22,14 @@ public final class Rewriter {
     private final Unit unit;
     private final Consumer<Diagnostic> warnings;
     private final boolean hasTeams;
-private final OpenMp openMp;
+    private final OpenMp openMp;
     private final ArrayParameters arrayParameters;
     private final StructuredBindings bindings;
     private final Deque<Integer> openConstructEnds = new ArrayDeque<>();
     private int computeEnd = -1;
 
     private Rewriter(Unit unit, boolean hasTeams, Consumer<Diagnostic> warnings) {
-this.hasTeams = hasTeams;
+        this.hasTeams = hasTeams;
         this.unit = unit;
         this.warnings = warnings;
         this.bindings = new StructuredBindings(unit);
@@ -42,9 +42,10 @@ this.hasTeams = hasTeams;
      *
      * @param preprocessed the output of {@code clang -E -fms-extensions}, read as ISO-8859-1
      * @param hasTeams the program has OpenMP's library, so clang may take that standard's directives as they are
-* @throws Failure if a directive is wrong
+     * @throws Failure if a directive is wrong
      */
-    public static String rewrite(String preprocessed, boolean cplusplus, boolean hasTeams, Consumer<Diagnostic> warnings) {
+    public static String rewrite(
+            String preprocessed, boolean cplusplus, boolean hasTeams, Consumer<Diagnostic> warnings) {
         if (preprocessed.contains(Lexer.NO_BREAK_SPACE)) {
             refuseNoBreakSpaces(new Tokens(Lexer.tokens(preprocessed)));
         }
@@ -132,13 +133,15 @@ this.hasTeams = hasTeams;
     }
 
     /** Code for either standard has a directive of each on one loop, and clang takes nothing between its own and the loop. */
-private boolean sharesLoopWithOpenAcc(int at) {
-    Token token = unit.tokens().get(at);
-    return unit.tokens().get(at + 1).isPragma("acc")
-        && (token.isPragma("omp parallel for") || token.isPragma("omp parallel loop") || token.isPragma("omp simd"));
-}
+    private boolean sharesLoopWithOpenAcc(int at) {
+        Token token = unit.tokens().get(at);
+        return unit.tokens().get(at + 1).isPragma("acc")
+                && (token.isPragma("omp parallel for")
+                        || token.isPragma("omp parallel loop")
+                        || token.isPragma("omp simd"));
+    }
 
-private void directive(int at, Directive directive) {
+    private void directive(int at, Directive directive) {
         switch (directive.kind()) {
             case PARALLEL, PARALLEL_LOOP -> compute(at, directive, Region.Construct.PARALLEL);
             case KERNELS, KERNELS_LOOP -> compute(at, directive, Region.Construct.KERNELS);

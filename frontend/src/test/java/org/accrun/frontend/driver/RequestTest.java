@@ -1,7 +1,5 @@
 package org.accrun.frontend.driver;
 
-import org.accrun.frontend.object.HostSide;
-
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -14,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.frontend.Words;
+import org.accrun.frontend.object.HostSide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,16 +75,17 @@ class RequestTest {
     }
 
     @Test
-void hostCodeIsOptimisedUnlessAFlagSaysOtherwise() {
-    assertEquals("2", request("-g").code.options(false).level());
-    assertEquals("3", request("-O1 -fast").code.options(false).level());
-    HostSide.Options options = request("-Ofast -O0 -g -march=native -fsanitize=address").code.options(false);
-    assertEquals("0", options.level());
-    assertTrue(options.debug() && options.instrumented());
-    assertTrue(options.flags().containsAll(List.of("-march=native", "-fsanitize=address")), options.toString());
-}
+    void hostCodeIsOptimisedUnlessAFlagSaysOtherwise() {
+        assertEquals("2", request("-g").code.options(false).level());
+        assertEquals("3", request("-O1 -fast").code.options(false).level());
+        HostSide.Options options =
+                request("-Ofast -O0 -g -march=native -fsanitize=address").code.options(false);
+        assertEquals("0", options.level());
+        assertTrue(options.debug() && options.instrumented());
+        assertTrue(options.flags().containsAll(List.of("-march=native", "-fsanitize=address")), options.toString());
+    }
 
-@Test
+    @Test
     void responseFilesNestAndQuote(@TempDir Path directory) throws IOException {
         Path inner = Files.writeString(directory.resolve("inner"), "\uFEFF-DS=\\\"a\\\"\r\n'my file.c'\r\n");
         Path outer = Files.writeString(directory.resolve("outer"), Words.join(List.of("-c", "@" + inner)));

@@ -1,8 +1,5 @@
 package org.accrun.language.sulong;
 
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -11,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.accrun.runtime.EntryPoint;
 import org.accrun.runtime.memory.Libc;
+import org.jspecify.annotations.Nullable;
 
 /** Direct calls into the process's C library, from any thread. At most six integers or pointers travel in registers. */
 @SuppressWarnings("restricted")
@@ -127,12 +126,13 @@ final class CLibrary {
     }
 
     /** The distribution's {@code clocks.c}, which an embedder's JVM lacks. */
-private static final class Own {
-    static final @Nullable SymbolLookup CLOCKS = System.getProperty("accrun.faultHandler") instanceof String library
-        ? SymbolLookup.libraryLookup(Path.of(library), Arena.global()) : null;
-}
+    private static final class Own {
+        static final @Nullable SymbolLookup CLOCKS = System.getProperty("accrun.faultHandler") instanceof String library
+                ? SymbolLookup.libraryLookup(Path.of(library), Arena.global())
+                : null;
+    }
 
-/** The C library's clocks, each of which first runs {@code before}. Those of the process's time leave out the JVM's compilers. */
+    /** The C library's clocks, each of which first runs {@code before}. Those of the process's time leave out the JVM's compilers. */
     static List<EntryPoint> clocks(Runnable before) {
         return List.of(
                 after(before, "clock_gettime", "iip"),
@@ -145,9 +145,10 @@ private static final class Own {
     }
 
     private static EntryPoint after(Runnable before, String name, String signature) {
-        MemorySegment own = Own.CLOCKS == null ? null : Own.CLOCKS.find("accrun_" + name).orElse(null);
-MemorySegment function = own == null ? find(name) : own;
-return new EntryPoint(name, signature, (a, b, c, d, e, f) -> {
+        MemorySegment own =
+                Own.CLOCKS == null ? null : Own.CLOCKS.find("accrun_" + name).orElse(null);
+        MemorySegment function = own == null ? find(name) : own;
+        return new EntryPoint(name, signature, (a, b, c, d, e, f) -> {
             before.run();
             return call(function, a, b, c, d, e, f);
         });

@@ -5,7 +5,6 @@ import com.oracle.truffle.api.interop.InteropException;
 import com.oracle.truffle.api.interop.InteropLibrary;
 import com.oracle.truffle.api.source.Source;
 import com.oracle.truffle.llvm.runtime.LLVMContext;
-import com.oracle.truffle.llvm.runtime.LLVMExitException;
 import com.oracle.truffle.llvm.runtime.LLVMFunctionDescriptor;
 import com.oracle.truffle.llvm.runtime.except.LLVMUserException;
 import com.oracle.truffle.llvm.runtime.memory.LLVMStack;
@@ -13,16 +12,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.ProgramFile;
 import org.accrun.frontend.host.AsciiSymbols;
-import org.accrun.frontend.lift.SourceNames;
 import org.accrun.language.sulong.hot.HotCode;
 import org.accrun.runtime.EntryPoint;
 import org.accrun.runtime.memory.Libc;
@@ -37,7 +33,7 @@ public final class HostProgram {
     private @Nullable Signals signals;
     private @Nullable LLVMContext context;
     private @Nullable Object module;
-    
+
     private final ThreadStacks stacks = new ThreadStacks();
     private final Queue<Long> largeGlobals = new ConcurrentLinkedQueue<>();
 
@@ -47,12 +43,8 @@ public final class HostProgram {
     }
 
     /** Links the program, which knows itself as {@code name}, to its libraries and to {@code entryPoints}, and runs its constructors. */
-    public void load(
-            Path name,
-            ProgramFile file,
-            
-            List<EntryPoint> entryPoints,
-            Runnable beforeClocks) {
+    public void load(Path name, ProgramFile file, List<EntryPoint> entryPoints, Runnable beforeClocks) {
+
         env.initializeLanguage(env.getInternalLanguages().get("llvm"));
         context = LLVMContext.get(null);
         Libc.standIn().ifPresent(library -> LinuxOnWindows.adapt(context(), library));
@@ -125,8 +117,6 @@ public final class HostProgram {
             throw new IllegalStateException(e);
         }
     }
-
-    
 
     public boolean hasMain() {
         return InteropLibrary.getUncached().isExecutable(module);

@@ -1,25 +1,15 @@
 package org.accrun.language.sulong;
 
-import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import com.oracle.truffle.api.exception.AbstractTruffleException;
-import com.oracle.truffle.api.interop.InteropLibrary;
-import com.oracle.truffle.api.interop.TruffleObject;
-import com.oracle.truffle.api.interop.UnknownIdentifierException;
-import com.oracle.truffle.api.interop.UnsupportedMessageException;
-import com.oracle.truffle.api.library.ExportLibrary;
-import com.oracle.truffle.api.library.ExportMessage;
 import com.oracle.truffle.llvm.runtime.LLVMContext;
 import com.oracle.truffle.llvm.runtime.NativeContextExtension;
-import com.oracle.truffle.llvm.runtime.pointer.LLVMNativePointer;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.driver.JvmSignals;
-import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.Libc;
 
 /** Gives Sulong the native code that a program was linked with. */
@@ -34,7 +24,7 @@ final class NativeLibraries {
     private NativeLibraries() {}
 
     static void load(LLVMContext context, List<String> libraries) {
-    NativeContextExtension natives = context.getContextExtension(NativeContextExtension.class);
+        NativeContextExtension natives = context.getContextExtension(NativeContextExtension.class);
         if (libraries.isEmpty()) {
             return;
         }
@@ -63,6 +53,4 @@ final class NativeLibraries {
                     + "; add its directory to LD_LIBRARY_PATH");
         }
     }
-
-    
 }

@@ -1,22 +1,22 @@
 package org.accrun.launcher.linked;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.function.Consumer;
-import org.accrun.frontend.driver.DeviceLink;
-import org.accrun.compiler.diagnostic.Diagnostic;
-import java.util.stream.IntStream;
 import java.util.List;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.file.Path;
-import org.accrun.frontend.elf.Payload;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.ir.Program;
 import org.accrun.frontend.ProgramFile;
-import java.util.stream.Stream;
+import org.accrun.frontend.driver.DeviceLink;
+import org.accrun.frontend.elf.Payload;
 import org.accrun.frontend.elf.Unit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The device code of the files of a process. A file and the libraries that it was linked with are a <em>group</em>, whose
@@ -50,10 +50,17 @@ final class DeviceCode {
         synchronized Program program() {
             if (program == null) {
                 Program own = file.program();
-                program = previous == null ? own : new Program(
-                    Stream.concat(previous.program().regions().stream(), own.regions().stream()).toList(),
-                    own.functions(),
-                    Stream.concat(IntStream.range(0, firstSymbol).mapToObj(i -> new Program.HostSymbol(" " + i, null)), own.symbols().stream()).toList());
+                program = previous == null
+                        ? own
+                        : new Program(
+                                Stream.concat(previous.program().regions().stream(), own.regions().stream())
+                                        .toList(),
+                                own.functions(),
+                                Stream.concat(
+                                                IntStream.range(0, firstSymbol)
+                                                        .mapToObj(i -> new Program.HostSymbol(" " + i, null)),
+                                                own.symbols().stream())
+                                        .toList());
             }
             return program;
         }
@@ -75,7 +82,10 @@ final class DeviceCode {
     /** Takes in files that were loaded together. */
     void add(List<LoadedFile> loaded) {
         files.addAll(loaded);
-        for (LoadedFile file : loaded.stream().sorted(Comparator.comparingInt(file -> -file.payload().members().size())).toList()) {
+        for (LoadedFile file : loaded.stream()
+                .sorted(Comparator.comparingInt(
+                        file -> -file.payload().members().size()))
+                .toList()) {
             if (groupOf(file.address()) == null) {
                 addGroup(file);
             }
@@ -85,22 +95,40 @@ final class DeviceCode {
     private void addGroup(LoadedFile outermost) {
         List<Payload.Member> linked = outermost.payload().members();
         List<LoadedFile> present = new ArrayList<>(List.of(outermost));
-        linked.stream().skip(1).forEach(member -> files.stream().filter(file -> file.name().equals(member.name())).findFirst().ifPresent(present::add));
-        boolean unchanged = present.stream().map(file -> file.head().get(Unit.Fact.FINGERPRINT)).toList()
-            .equals(linked.stream().map(member -> member.head().get(Unit.Fact.FINGERPRINT)).toList());
-        Unit head = unchanged ? outermost.head() : DeviceLink.again(present.stream().map(file -> file.payload().own()).toList(), warnings);
-        Group group = new Group(ProgramFile.of(Path.of(outermost.name()), head.code()), head.list(Unit.Fact.REGIONS), symbols.size(), newest);
+        linked.stream()
+                .skip(1)
+                .forEach(member -> files.stream()
+                        .filter(file -> file.name().equals(member.name()))
+                        .findFirst()
+                        .ifPresent(present::add));
+        boolean unchanged = present.stream()
+                .map(file -> file.head().get(Unit.Fact.FINGERPRINT))
+                .toList()
+                .equals(linked.stream()
+                        .map(member -> member.head().get(Unit.Fact.FINGERPRINT))
+                        .toList());
+        Unit head = unchanged
+                ? outermost.head()
+                : DeviceLink.again(
+                        present.stream().map(file -> file.payload().own()).toList(), warnings);
+        Group group = new Group(
+                ProgramFile.of(Path.of(outermost.name()), head.code()),
+                head.list(Unit.Fact.REGIONS),
+                symbols.size(),
+                newest);
         head.list(Unit.Fact.ADDRESSES).forEach(entries -> symbols.add(address(entries, present)));
         binds |= head.has(Unit.Fact.BINDS);
         newest = group;
-        members = Stream.concat(Stream.of(members), present.stream().map(file -> new Member(file.address(), group))).toArray(Member[]::new);
+        members = Stream.concat(Stream.of(members), present.stream().map(file -> new Member(file.address(), group)))
+                .toArray(Member[]::new);
     }
 
     /** A file that only declares a symbol may have lost its address to the optimiser. */
     private static long address(String entries, List<LoadedFile> files) {
         for (String entry : entries.split(" ", -1)) {
             int colon = entry.indexOf(':');
-            long address = files.get(Integer.parseInt(entry, 0, colon, 10)).symbol(Integer.parseInt(entry, colon + 1, entry.length(), 10));
+            long address = files.get(Integer.parseInt(entry, 0, colon, 10))
+                    .symbol(Integer.parseInt(entry, colon + 1, entry.length(), 10));
             if (address != 0) {
                 return address;
             }

@@ -1,8 +1,8 @@
 package org.accrun.launcher.linked;
 
-import org.accrun.runtime.memory.HostMemory;
 import org.accrun.frontend.elf.Payload;
 import org.accrun.frontend.elf.Unit;
+import org.accrun.runtime.memory.HostMemory;
 
 /** A program or library of this process, known by the address of its {@code struct module} from {@code module.h}. */
 record LoadedFile(long address, Payload payload) {
@@ -12,7 +12,12 @@ record LoadedFile(long address, Payload payload) {
 
     static LoadedFile at(long module) {
         long link = HostMemory.word(module);
-        return new LoadedFile(module, Payload.read(HostMemory.at(HostMemory.word(link + PAYLOAD), HostMemory.word(link + PAYLOAD_BYTES)).asByteBuffer(), ""));
+        return new LoadedFile(
+                module,
+                Payload.read(
+                        HostMemory.at(HostMemory.word(link + PAYLOAD), HostMemory.word(link + PAYLOAD_BYTES))
+                                .asByteBuffer(),
+                        ""));
     }
 
     Unit head() {

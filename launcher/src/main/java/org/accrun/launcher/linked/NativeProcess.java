@@ -1,14 +1,15 @@
 package org.accrun.launcher.linked;
 
+import java.util.List;
 import org.accrun.runtime.memory.Allocation;
 import org.accrun.runtime.memory.Extent;
-import java.util.List;
 import org.accrun.runtime.memory.NativeHost;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code libaccrun.so} knows and does. It registers these methods itself. */
 final class NativeProcess implements NativeHost {
-    private static final List<Allocation.Kind> KINDS = List.of(Allocation.Kind.HEAP, Allocation.Kind.GLOBAL, Allocation.Kind.CONSTANT);
+    private static final List<Allocation.Kind> KINDS =
+            List.of(Allocation.Kind.HEAP, Allocation.Kind.GLOBAL, Allocation.Kind.CONSTANT);
 
     /** Gives 0, or 1 and more for the kinds, with the start, the end and whether it has escaped. */
     private static native int blockAt(long address, long[] into);

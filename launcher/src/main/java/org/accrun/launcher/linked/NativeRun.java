@@ -1,33 +1,32 @@
 package org.accrun.launcher.linked;
 
-import org.accrun.runtime.AccRuntime;
+import java.io.PrintStream;
 import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.accrun.runtime.EntryPoint;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.elf.Payload;
+import org.accrun.frontend.elf.Unit;
+import org.accrun.frontend.host.MarkedLoops;
+import org.accrun.frontend.host.PlaceNames;
+import org.accrun.launcher.LinkedOptions;
+import org.accrun.runtime.AccRuntime;
+import org.accrun.runtime.EntryPoint;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.HostWatch;
-import org.accrun.launcher.LinkedOptions;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.Map;
-import org.accrun.frontend.host.MarkedLoops;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import org.accrun.frontend.elf.Payload;
-import org.accrun.frontend.host.PlaceNames;
-import org.accrun.compiler.diagnostic.Position;
 import org.accrun.tools.run.Stop;
-import java.util.stream.Stream;
 import org.accrun.tools.run.Subject;
 import org.accrun.tools.run.Supervisor;
-import org.accrun.frontend.elf.Unit;
-import java.lang.foreign.ValueLayout;
-
-import java.io.PrintStream;
+import org.jspecify.annotations.Nullable;
 
 /** The run of a native process, from the loading of its files to its exit. */
 final class NativeRun {
@@ -77,24 +76,35 @@ final class NativeRun {
     }
 
     private void prepare(long line) {
-        LoadedFile outermost = added.stream().filter(file -> file.name().equals(Payload.PROGRAM)).findFirst().orElse(added.getLast());
+        LoadedFile outermost = added.stream()
+                .filter(file -> file.name().equals(Payload.PROGRAM))
+                .findFirst()
+                .orElse(added.getLast());
         LinkedOptions options = new LinkedOptions(outermost.head().get(Unit.Fact.TARGET), all(Unit.Fact.FAST_MATH));
         Supervisor made = new Supervisor(options.settings(), errors, code::program, () -> position(place.get()));
         supervisor = made;
         made.reserveFiles();
         code.add(added);
         made.runtime().follow(new NativeProcess());
-        Path name = ProcessHandle.current().info().command().map(Path::of).map(Path::getFileName).orElse(Path.of("program"));
+        Path name = ProcessHandle.current()
+                .info()
+                .command()
+                .map(Path::of)
+                .map(Path::getFileName)
+                .orElse(Path.of("program"));
         made.prepare(
-            new Subject(
-                code.first().named(name),
-                List.of(name),
-                added.stream().flatMap(file -> Stream.concat(file.head().list(Unit.Fact.LIBRARIES).stream(), Stream.of(file.name())))
-                    .filter(library -> !library.equals(Payload.PROGRAM)).toList(),
-                options.isManaged() || any(Unit.Fact.MANAGED),
-                any(Unit.Fact.CALLS_BACK),
-                all(Unit.Fact.REPORTS_ACCESSES) ? "" : "in files that were compiled with `accrun cc --check`"),
-            null);
+                new Subject(
+                        code.first().named(name),
+                        List.of(name),
+                        added.stream()
+                                .flatMap(file -> Stream.concat(
+                                        file.head().list(Unit.Fact.LIBRARIES).stream(), Stream.of(file.name())))
+                                .filter(library -> !library.equals(Payload.PROGRAM))
+                                .toList(),
+                        options.isManaged() || any(Unit.Fact.MANAGED),
+                        any(Unit.Fact.CALLS_BACK),
+                        all(Unit.Fact.REPORTS_ACCESSES) ? "" : "in files that were compiled with `accrun cc --check`"),
+                null);
         made.runtime().entryPoints().forEach(entry -> entryPoints.put(entry.name(), entry));
         addOwnEntryPoints(made.runtime());
         watch = made.runtime().watch();
@@ -129,7 +139,10 @@ final class NativeRun {
         long[] symbols = code.symbols();
         invoke("__accrun_watch", switches, code.binds() ? 1 : 0);
         try (Arena arena = Arena.ofConfined()) {
-            invoke("__accrun_register", arena.allocateFrom(ValueLayout.JAVA_LONG, symbols).address(), symbols.length);
+            invoke(
+                    "__accrun_register",
+                    arena.allocateFrom(ValueLayout.JAVA_LONG, symbols).address(),
+                    symbols.length);
         }
     }
 
@@ -144,7 +157,8 @@ final class NativeRun {
         if (obstacle != null && !name.equals("finish")) {
             throw obstacle;
         }
-        EntryPoint entry = entryPoints.getOrDefault(name, new EntryPoint(name, "l", (_, _, _, _, _, _) -> name.equals("finish") ? 0 : -1));
+        EntryPoint entry = entryPoints.getOrDefault(
+                name, new EntryPoint(name, "l", (_, _, _, _, _, _) -> name.equals("finish") ? 0 : -1));
         int narrow = 0;
         for (int i = 1; i < entry.signature().length(); i++) {
             narrow |= entry.signature().charAt(i) == 'i' ? 1 << (i - 1) : 0;
@@ -161,7 +175,8 @@ final class NativeRun {
             return routine.body().call(a, b, c, d, e, f);
         }
         if (Objects.requireNonNull(supervisor).ending() != null) {
-            throw Failure.program(position(at), "a directive is reached after the program has ended; move it out of this destructor");
+            throw Failure.program(
+                    position(at), "a directive is reached after the program has ended; move it out of this destructor");
         }
         if (at != 0) {
             place.set(at);
@@ -170,8 +185,15 @@ final class NativeRun {
         HostWatch threads = Objects.requireNonNull(watch);
         threads.resume();
         long result = narrow == 0
-            ? routine.body().call(routine.launches() ? code.region(module, a) : a, b, c, d, e, f)
-            : routine.body().call(cut(a, narrow), cut(b, narrow >> 1), cut(c, narrow >> 2), cut(d, narrow >> 3), cut(e, narrow >> 4), cut(f, narrow >> 5));
+                ? routine.body().call(routine.launches() ? code.region(module, a) : a, b, c, d, e, f)
+                : routine.body()
+                        .call(
+                                cut(a, narrow),
+                                cut(b, narrow >> 1),
+                                cut(c, narrow >> 2),
+                                cut(d, narrow >> 3),
+                                cut(e, narrow >> 4),
+                                cut(f, narrow >> 5));
         threads.pause();
         return result;
     }
@@ -187,7 +209,9 @@ final class NativeRun {
             runtime.watch().surrender();
         }
         runtime.finish();
-        int status = Objects.requireNonNull(supervisor).end(Stop.exit(0), false, NativeProcess::flush).status();
+        int status = Objects.requireNonNull(supervisor)
+                .end(Stop.exit(0), false, NativeProcess::flush)
+                .status();
         runtime.close();
         return status;
     }
@@ -198,7 +222,9 @@ final class NativeRun {
             thrown.printStackTrace(errors);
         }
         // Java learns of a bad access a little late, so the runtime may have tripped over what it read meanwhile.
-        Stop stop = NativeProcess.fault() != -1 ? Stop.badPointer(position(at), NativeProcess.fault()) : Stop.of(thrown, position(at));
+        Stop stop = NativeProcess.fault() != -1
+                ? Stop.badPointer(position(at), NativeProcess.fault())
+                : Stop.of(thrown, position(at));
         if (supervisor != null && supervisor.ending() == null) {
             return supervisor.end(stop, true, NativeProcess::flush).status();
         }

@@ -24,10 +24,12 @@ public final class JvmSignals {
                 sigaction.call(signal, 0, actions + signal * ACTION_BYTES);
             }
             // LLVM also gives the thread a stack for handlers, in place of the program's own.
-NativeFunction sigaltstack = NativeFunction.inLibc("sigaltstack");
-sigaltstack.call(0, actions);
-try { return start.get(); } finally {
-sigaltstack.call(actions, 0);
+            NativeFunction sigaltstack = NativeFunction.inLibc("sigaltstack");
+            sigaltstack.call(0, actions);
+            try {
+                return start.get();
+            } finally {
+                sigaltstack.call(actions, 0);
                 for (long signal = 1; signal <= LAST_SIGNAL; signal++) {
                     sigaction.call(signal, actions + signal * ACTION_BYTES, 0);
                 }

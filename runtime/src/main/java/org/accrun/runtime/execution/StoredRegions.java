@@ -5,7 +5,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
-import java.util.function.Supplier;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.plan.OpenMpNeeds;
@@ -53,11 +52,10 @@ public final class StoredRegions implements IntFunction<Regions.Code> {
     private final IntFunction<Program> source;
     private final Map<Integer, Slot> slots = new ConcurrentHashMap<>();
 
-    
     private volatile ObjIntConsumer<Sighting> sightings = (_, _) -> {};
 
     /** {@code source} gives the program that holds a region. A library that is loaded later brings one whose indexes go on from the last. */
-public StoredRegions(IntFunction<Program> source) {
+    public StoredRegions(IntFunction<Program> source) {
         this.source = source;
     }
 
@@ -87,7 +85,7 @@ public StoredRegions(IntFunction<Program> source) {
     }
 
     /** The one that lists all regions so far. */
-Program program() {
-    return source.apply(Integer.MAX_VALUE);
-}
+    Program program() {
+        return source.apply(Integer.MAX_VALUE);
+    }
 }

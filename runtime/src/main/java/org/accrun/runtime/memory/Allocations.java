@@ -22,13 +22,13 @@ public final class Allocations {
     private long levelsInUse;
 
     private volatile boolean managed;
-private @Nullable NativeHost host;
+    private @Nullable NativeHost host;
 
-/** This table then holds only the blocks that something has asked about. */
-public void follow(NativeHost truth) {
-    host = truth;
-    watch.follow(truth);
-}
+    /** This table then holds only the blocks that something has asked about. */
+    public void follow(NativeHost truth) {
+        host = truth;
+        watch.follow(truth);
+    }
 
     /** Makes all heap data present and coherent, as managed memory is. */
     public void manageHeap() {
@@ -114,37 +114,39 @@ public void follow(NativeHost truth) {
 
     /** Leaves out what is lent, whose end the runtime does not hear of. */
     public @Nullable Extent ownBlock(long address) {
-    return host == null ? knownBlock(address) : at(address) instanceof Allocation allocation ? allocation.extent() : null;
-}
+        return host == null
+                ? knownBlock(address)
+                : at(address) instanceof Allocation allocation ? allocation.extent() : null;
+    }
 
-private synchronized @Nullable Extent knownBlock(long address) {
-    int slot = holding(address);
-    return slot < 0 ? null : new Extent(starts[slot], starts[slot] + sizes[slot]);
-}
+    private synchronized @Nullable Extent knownBlock(long address) {
+        int slot = holding(address);
+        return slot < 0 ? null : new Extent(starts[slot], starts[slot] + sizes[slot]);
+    }
 
     /** All that is known of the program's own block at the address. */
     public @Nullable Allocation at(long address) {
-    return host == null ? known(address) : asked(host, address);
-}
+        return host == null ? known(address) : asked(host, address);
+    }
 
-/** A block that was freed unseen stays here, with no copy, until another is found in its place. */
-private synchronized @Nullable Allocation asked(NativeHost truth, long address) {
-    Allocation known = known(address);
-    if (!(truth.blockAt(address) instanceof NativeHost.Block block)) {
-        return known != null && known.kind() == Allocation.Kind.CONSTANT ? known : null;
+    /** A block that was freed unseen stays here, with no copy, until another is found in its place. */
+    private synchronized @Nullable Allocation asked(NativeHost truth, long address) {
+        Allocation known = known(address);
+        if (!(truth.blockAt(address) instanceof NativeHost.Block block)) {
+            return known != null && known.kind() == Allocation.Kind.CONSTANT ? known : null;
+        }
+        for (; known != null && !known.extent().equals(block.extent()); known = known(address)) {
+            leave(known.extent().start());
+        }
+        if (known == null) {
+            known = new Allocation(block.extent(), block.kind());
+            known.escaped = block.escaped();
+            enter(block.extent().start(), block.extent().bytes(), known);
+        }
+        return known;
     }
-    for (; known != null && !known.extent().equals(block.extent()); known = known(address)) {
-        leave(known.extent().start());
-    }
-    if (known == null) {
-        known = new Allocation(block.extent(), block.kind());
-        known.escaped = block.escaped();
-        enter(block.extent().start(), block.extent().bytes(), known);
-    }
-    return known;
-}
 
-private synchronized @Nullable Allocation known(long address) {
+    private synchronized @Nullable Allocation known(long address) {
         int slot = holding(address);
         if (slot >= 0 && details[slot] == null) {
             details[slot] = new Allocation(new Extent(starts[slot], starts[slot] + sizes[slot]), Allocation.Kind.HEAP);

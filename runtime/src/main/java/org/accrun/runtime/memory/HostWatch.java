@@ -45,15 +45,15 @@ public final class HostWatch {
     private volatile boolean leaked;
 
     /** It counts the threads that are outside the runtime, and this class only those inside. */
-private @Nullable NativeHost host;
+    private @Nullable NativeHost host;
 
-HostWatch(Allocations allocations) {
+    HostWatch(Allocations allocations) {
         this.allocations = allocations;
     }
 
-void follow(NativeHost truth) {
-    host = truth;
-}
+    void follow(NativeHost truth) {
+        host = truth;
+    }
 
     /** Takes the address of the two words by which a program with checks learns of the marks. */
     public void enable(long switches) {
@@ -168,7 +168,8 @@ void follow(NativeHost truth) {
 
     /** Whether two of the program's threads have ever run at once. */
     public boolean isThreaded() {
-        return threaded || (host != null && host.isThreaded()); }
+        return threaded || (host != null && host.isThreaded());
+    }
 
     private boolean isKeeper(Keeper device) {
         return device.equals(keeper);

@@ -14,11 +14,11 @@ public final class LocalVariables {
 
     private @Nullable NativeHost host;
 
-public void follow(NativeHost truth) {
-    host = truth;
-}
+    public void follow(NativeHost truth) {
+        host = truth;
+    }
 
-public synchronized void add(long start, long bytes) {
+    public synchronized void add(long start, long bytes) {
         for (Extent last; (last = lastBelow(start + bytes)) != null && last.end() > start; ) {
             if (last.start() == start && last.bytes() == bytes) {
                 return;
@@ -32,9 +32,9 @@ public synchronized void add(long start, long bytes) {
 
     public synchronized @Nullable Extent containing(long address) {
         if (host != null) {
-    return host.localAt(address);
-}
-Extent last = lastBelow(address + 1);
+            return host.localAt(address);
+        }
+        Extent last = lastBelow(address + 1);
         return last != null && address < last.end() ? last : null;
     }
 

@@ -7,9 +7,11 @@ public interface NativeHost {
     /** A heap block or a global. From now on, the runtime hears when it is freed or escapes. */
     record Block(Extent extent, Allocation.Kind kind, boolean escaped) {}
 
-    @Nullable Block blockAt(long address);
+    @Nullable
+    Block blockAt(long address);
 
-    @Nullable Extent localAt(long address);
+    @Nullable
+    Extent localAt(long address);
 
     /** Whether a thread runs host code outside a directive, or a call of code without checks is under way. */
     boolean isBusy();

@@ -1,14 +1,13 @@
 package org.accrun.runtime.rehearsal;
 
-import java.util.function.IntFunction;
-import org.accrun.compiler.ir.Program;
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntFunction;
+import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrParser;
 import org.accrun.runtime.EntryPoint;
 import org.accrun.runtime.RuntimeOptions;
@@ -85,11 +84,11 @@ public final class Rehearsal {
     private final Map<String, EntryPoint.Body> routines = new HashMap<>();
 
     private static IntFunction<Program> parsed() {
-    Program program = IrParser.parseProgram(REGIONS);
-    return _ -> program;
-}
+        Program program = IrParser.parseProgram(REGIONS);
+        return _ -> program;
+    }
 
-private Rehearsal(Arena arena, Run run) {
+    private Rehearsal(Arena arena, Run run) {
         this.arena = arena;
         new EntryPoints(run).all().forEach(entry -> routines.put(entry.name(), entry.body()));
     }

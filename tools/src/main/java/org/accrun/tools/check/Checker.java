@@ -1,18 +1,17 @@
 package org.accrun.tools.check;
 
-import java.util.function.IntFunction;
-import org.accrun.frontend.host.PlaceNames;
-
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Program;
+import org.accrun.frontend.host.PlaceNames;
 import org.accrun.frontend.host.ReportedAccesses;
 import org.accrun.runtime.EntryPoint;
 import org.accrun.runtime.data.DeviceMemory;
@@ -65,7 +64,7 @@ public final class Checker implements Observer {
      * Checks the first {@code launchLimit} launches of each region.
      *
      * @param program gives the one that holds a region
-* @param caller finds the line of host code that the calling thread is at
+     * @param caller finds the line of host code that the calling thread is at
      */
     public Checker(Run run, IntFunction<Program> program, Supplier<Position> caller, long launchLimit) {
         this.run = run;
@@ -113,9 +112,9 @@ public final class Checker implements Observer {
 
     private Position position(long place) {
         return places.computeIfAbsent(place, _ -> {
-    Position position = PlaceNames.parse(HostMemory.string(place));
-    return position.line() > 0 ? position : caller.get();
-});
+            Position position = PlaceNames.parse(HostMemory.string(place));
+            return position.line() > 0 ? position : caller.get();
+        });
     }
 
     @Override

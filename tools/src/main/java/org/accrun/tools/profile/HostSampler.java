@@ -1,16 +1,14 @@
 package org.accrun.tools.profile;
 
-import org.accrun.frontend.host.PlaceNames;
-
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.host.MarkedLoops;
+import org.accrun.frontend.host.PlaceNames;
 import org.accrun.runtime.memory.HostMemory;
 
 /** Reads now and then which line host code says it is at. */
@@ -18,7 +16,7 @@ final class HostSampler {
     private static final long PERIOD_NANOSECONDS = 2_000_000;
 
     private final long variable;
-    
+
     private final BooleanSupplier inHostCode;
     private final long sampled = Thread.currentThread().threadId();
     private final Map<Long, Long> nanoseconds = new HashMap<>();
@@ -28,7 +26,7 @@ final class HostSampler {
     /** Starts to sample the calling thread. {@link MarkedLoops} describes the variable. */
     HostSampler(long variable, BooleanSupplier inHostCode) {
         this.variable = variable;
-        
+
         this.inHostCode = inHostCode;
         clock.start();
     }
@@ -56,9 +54,9 @@ final class HostSampler {
         }
         Map<Position, Double> seconds = new HashMap<>();
         nanoseconds.forEach((place, time) -> {
-    Position at = place == 0 ? Position.UNKNOWN : PlaceNames.parse(HostMemory.string(place));
-    seconds.merge(new Position(at.file(), at.line(), 0), time / 1e9, Double::sum);
-});
+            Position at = place == 0 ? Position.UNKNOWN : PlaceNames.parse(HostMemory.string(place));
+            seconds.merge(new Position(at.file(), at.line(), 0), time / 1e9, Double::sum);
+        });
         return seconds;
     }
 }

@@ -20,7 +20,6 @@ import org.accrun.runtime.data.ProgramMemory;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.directive.Site;
-import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.observe.ObservedQueue;
 import org.accrun.runtime.observe.Observer;
@@ -103,7 +102,8 @@ public final class Profiler implements Observer {
     public List<EntryPoint> entryPoints() {
         return everyLaunch
                 ? List.of()
-                : List.of(new EntryPoint(MarkedLoops.FUNCTION, "vp", (variable, _, _, _, _, _) -> { mainStarts(variable);
+                : List.of(new EntryPoint(MarkedLoops.FUNCTION, "vp", (variable, _, _, _, _, _) -> {
+                    mainStarts(variable);
                     return 0;
                 }));
     }

@@ -1,11 +1,11 @@
 package org.accrun.tools.run;
 
-import org.accrun.frontend.Frontend;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
-import org.accrun.runtime.selection.Rank;
+import org.accrun.frontend.Frontend;
 import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.launch.Tuning;
+import org.accrun.runtime.selection.Rank;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the user asks of a run.
@@ -14,7 +14,14 @@ import org.accrun.runtime.launch.Tuning;
  * @param timing regions and transfers are timed, though no report is written
  * @param report like {@code html} and {@code trace}, the name of a file, or empty
  */
-public record Settings(RuntimeOptions runtime, long checkedLaunches, boolean profile, boolean timing, String report, String html, String trace) {
+public record Settings(
+        RuntimeOptions runtime,
+        long checkedLaunches,
+        boolean profile,
+        boolean timing,
+        String report,
+        String html,
+        String trace) {
     public static Path kernelCache() {
         return Frontend.cacheDirectory().resolve("kernels");
     }
@@ -37,7 +44,8 @@ public record Settings(RuntimeOptions runtime, long checkedLaunches, boolean pro
     }
 
     /** Finds a wrong path before a long run. Each rank of an MPI job writes a file of its own. */
-    @Nullable ReportFile reserve(String what, String name, String example) {
+    @Nullable
+    ReportFile reserve(String what, String name, String example) {
         return ReportFile.reserve(what, Rank.of(runtime.environment()).own(name), example);
     }
 }

@@ -11,9 +11,9 @@ public record Stop(int status, List<Diagnostic> diagnostics) {
     private static final int FAILED = 1;
     private static final int BUG = 70;
     private static final int SIGNALLED = 128;
-public static final int SIGABRT = 6;
-public static final int SIGFPE = 8;
-public static final int SIGSEGV = 11;
+    public static final int SIGABRT = 6;
+    public static final int SIGFPE = 8;
+    public static final int SIGSEGV = 11;
 
     public static Stop exit(int status) {
         return new Stop(status, List.of());
@@ -25,18 +25,18 @@ public static final int SIGSEGV = 11;
     }
 
     /** What the runtime has thrown, while host code was at {@code position}. */
-public static Stop of(Throwable thrown, Position position) {
-    return switch (thrown) {
-        case Failure failure -> new Stop(FAILED, failure.at(position).diagnostics());
-        case OutOfMemoryError _ -> outOfMemory(position);
-        default -> bug(thrown);
-    };
-}
+    public static Stop of(Throwable thrown, Position position) {
+        return switch (thrown) {
+            case Failure failure -> new Stop(FAILED, failure.at(position).diagnostics());
+            case OutOfMemoryError _ -> outOfMemory(position);
+            default -> bug(thrown);
+        };
+    }
 
-/** The program has done what raises this signal natively. */
-public static Stop fault(int signal, Position position, String message) {
-    return error(SIGNALLED + signal, position, message);
-}
+    /** The program has done what raises this signal natively. */
+    public static Stop fault(int signal, Position position, String message) {
+        return error(SIGNALLED + signal, position, message);
+    }
 
     /** An access to {@code address} failed. A position without a column is that of a whole function. */
     public static Stop badPointer(Position position, long address) {

@@ -1,7 +1,7 @@
 package org.accrun.tools.run;
 
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 import org.accrun.frontend.ProgramFile;
 
 /**
@@ -12,4 +12,10 @@ import org.accrun.frontend.ProgramFile;
  * @param callsBack it may register callbacks of the profiling interface
  * @param blindness if host code does not tell {@code --check} of its accesses, what would make it; else empty
  */
-public record Subject(ProgramFile file, List<Path> inputs, List<String> libraries, boolean managed, boolean callsBack, String blindness) {}
+public record Subject(
+        ProgramFile file,
+        List<Path> inputs,
+        List<String> libraries,
+        boolean managed,
+        boolean callsBack,
+        String blindness) {}

@@ -1,17 +1,16 @@
 package org.accrun.tools.run;
 
-import org.accrun.runtime.AccRuntime;
-import org.accrun.tools.explore.Attachment;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
-import java.util.function.IntFunction;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Program;
-import java.util.function.Supplier;
-
-import java.io.PrintStream;
+import org.accrun.runtime.AccRuntime;
+import org.accrun.tools.explore.Attachment;
+import org.jspecify.annotations.Nullable;
 
 /** Sets a runtime up for one program, and ends its run. Every way out passes through {@link #end}. */
 public final class Supervisor {
@@ -37,9 +36,10 @@ public final class Supervisor {
 
     /** A routine of the API does not know the line that called it. */
     private static Diagnostic located(Diagnostic message, Supplier<Position> caller) {
-        return message.severity() == Diagnostic.Severity.WARNING && message.position().file().isEmpty()
-            ? new Diagnostic(message.severity(), caller.get(), message.variable(), message.message())
-            : message;
+        return message.severity() == Diagnostic.Severity.WARNING
+                        && message.position().file().isEmpty()
+                ? new Diagnostic(message.severity(), caller.get(), message.variable(), message.message())
+                : message;
     }
 
     public AccRuntime runtime() {

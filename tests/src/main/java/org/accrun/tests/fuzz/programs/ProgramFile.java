@@ -23,12 +23,12 @@ final class ProgramFile {
 
     private final Path stem;
     private final List<Program> programs;
-private Path compiled;
+    private Path compiled;
 
     ProgramFile(Path stem, List<Program> programs) throws IOException {
         this.stem = stem;
         this.programs = programs;
-this.compiled = source();
+        this.compiled = source();
         Files.writeString(source(), text());
         Files.write(
                 file(".separate.out"),
@@ -43,9 +43,10 @@ this.compiled = source();
     }
 
     /** With {@code linked}, it makes the native program NAME.native in place of the bitcode. */
-Run compile(Path accrun, boolean linked) throws IOException, InterruptedException {
-compiled = file(linked ? ".native" : ".bc");
-return Run.of(accrun, List.of(linked ? "c++" : "compile", "-o", compiled.toString(), source().toString()), "", stem);
+    Run compile(Path accrun, boolean linked) throws IOException, InterruptedException {
+        compiled = file(linked ? ".native" : ".bc");
+        return Run.of(
+                accrun, List.of(linked ? "c++" : "compile", "-o", compiled.toString(), source().toString()), "", stem);
     }
 
     /** Runs every program, starting again after one that stops the run. Options may be the compiler's, so they need the source. */

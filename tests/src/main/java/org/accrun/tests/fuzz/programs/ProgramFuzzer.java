@@ -48,9 +48,9 @@ public final class ProgramFuzzer implements Callable<Integer> {
     private List<String> options = List.of();
 
     @Option(names = "--native", description = "Build them with `accrun c++`.")
-private boolean linked;
+    private boolean linked;
 
-@Option(names = "--shrink", paramLabel = "N", description = "How many failures to shrink.")
+    @Option(names = "--shrink", paramLabel = "N", description = "How many failures to shrink.")
     private int shrinks = 1;
 
     @Option(names = "--output", paramLabel = "DIR", description = "Where failing programs go.")
