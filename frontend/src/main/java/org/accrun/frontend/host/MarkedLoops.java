@@ -76,7 +76,7 @@ public final class MarkedLoops {
                 }
                 if ((left || (!forSulong && line.contains(" @acc_")))
                         && line.contains("!dbg ")
-                        && !(lines.getLast().contains("musttail "))) {
+                        && !lines.getLast().contains("musttail ")) {
                     left = !store(
                             Positions.of(module.instruction(line).location()).inUserCode(), lines);
                 }
