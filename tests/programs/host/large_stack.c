@@ -1,5 +1,6 @@
 // Gigabytes of local arrays, and recursion as deep as a native stack takes.
 // test: devices host
+// test(native): skip
 #include <stdio.h>
 
 __attribute__((noinline)) static int depth(volatile int *above, int n) {

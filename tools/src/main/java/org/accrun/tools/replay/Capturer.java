@@ -69,7 +69,7 @@ public final class Capturer implements Observer {
     /** The session compiles its program once, with the probes of a profile. */
     @Override
     public List<EntryPoint> entryPoints() {
-        return List.of(new EntryPoint(MarkedLoops.FUNCTION, "vpp", (_, _, _, _, _, _) -> 0));
+        return List.of(new EntryPoint(MarkedLoops.FUNCTION, "vp", (_, _, _, _, _, _) -> 0));
     }
 
     @Override
