@@ -129,10 +129,16 @@ final class NativeLinker {
             Matcher undefined = UNDEFINED.matcher(text);
             if (undefined.matches()) {
                 String symbol = undefined.group(3);
-                errors.merge(symbol, Diagnostic.error(
-    undefined.group(1) == null ? Position.UNKNOWN : new Position(undefined.group(1), Integer.parseInt(undefined.group(2)), 0),
-    symbol.equals("main") ? "the program has no function 'main'; add the file that defines it" : MissingSymbols.undefined(symbol)),
-    (first, later) -> first.position().line() == 0 ? later : first);
+                errors.merge(
+                        symbol,
+                        Diagnostic.error(
+                                undefined.group(1) == null
+                                        ? Position.UNKNOWN
+                                        : new Position(undefined.group(1), Integer.parseInt(undefined.group(2)), 0),
+                                symbol.equals("main")
+                                        ? "the program has no function 'main'; add the file that defines it"
+                                        : MissingSymbols.undefined(symbol)),
+                        (first, later) -> first.position().line() == 0 ? later : first);
             } else if (!text.startsWith("linker command failed")
                     && !text.endsWith("':")
                     && !text.contains("more undefined references")) {

@@ -23,7 +23,6 @@ public final class Substitutes {
             "  (\\S+) = atomicrmw (?:volatile )?(\\w+) (ptr .*), (\\w+) (\\S+)(?: syncscope\\S+)? \\w+, align \\d+(, !dbg !\\d+)?.*");
 
     private static final String FREXP = "@llvm.frexp.f";
-    private static final Pattern THREE_WAY = Pattern.compile("@llvm\\.[su]cmp\\..*");
 
     private final LlvmModule library;
     private final Map<String, String> renamed = new HashMap<>();
@@ -40,9 +39,7 @@ public final class Substitutes {
             String substitute = "@__accrun_" + (name.startsWith("@llvm.") ? "" : "tracked_")
                     + name.substring(1).replace('.', '_');
             boolean wanted = !function.isDefined() && (trackAllocations || name.startsWith("@llvm."));
-            if (name.startsWith(FREXP)
-                    || THREE_WAY.matcher(name).matches()
-                    || (wanted && library.defines(substitute))) {
+            if (name.startsWith(FREXP) || IntegerIntrinsics.defines(name) || (wanted && library.defines(substitute))) {
                 substitutes.renamed.put(name, substitute);
             }
         }
@@ -77,24 +74,9 @@ public final class Substitutes {
                 "}");
     }
 
-    /** The optimiser makes these comparisons for integers of any width, which C cannot spell. */
-    private static List<String> threeWay(LlvmFunction intrinsic, String name) {
-        LlvmType result = intrinsic.signature().result();
-        LlvmType operand = intrinsic.signature().types().getLast();
-        char sign = intrinsic.name().charAt("@llvm.".length());
-        return List.of(
-                "define internal " + result + " " + name + "(" + operand + " %a, " + operand + " %b) {",
-                "  %less = icmp " + sign + "lt " + operand + " %a, %b",
-                "  %unequal = icmp ne " + operand + " %a, %b",
-                "  %otherwise = zext i1 %unequal to " + result,
-                "  %order = select i1 %less, " + result + " -1, " + result + " %otherwise",
-                "  ret " + result + " %order",
-                "}");
-    }
-
     private List<String> rewrite(LlvmFunction function) {
-        if (THREE_WAY.matcher(function.name()).matches()) {
-            return threeWay(function, Objects.requireNonNull(renamed.get(function.name())));
+        if (IntegerIntrinsics.defines(function.name())) {
+            return IntegerIntrinsics.definition(function, Objects.requireNonNull(renamed.get(function.name())));
         }
         if (function.name().startsWith(FREXP)) {
             return frexp(function, Objects.requireNonNull(renamed.get(function.name())));

@@ -76,7 +76,7 @@ final class SulongFaults {
         lines.add(power.group(1) + base + ", " + power.group(2) + " " + name + power.group(5));
     }
 
-    /** It reads an unsigned divisor of more than 64 bits as signed, so both operands get room for a sign. */
+    /** It reads an unsigned divisor of more than 64 bits as signed, so one with its top bit set, which fits at most once, is taken apart. */
     private void addDivision(String line) {
         Matcher division = DIVISION.matcher(line);
         if (!division.matches() || Integer.parseInt(division.group(3)) <= 64) {
@@ -84,13 +84,20 @@ final class SulongFaults {
             return;
         }
         String type = " i" + division.group(3) + " ";
-        String wider = " i" + (Integer.parseInt(division.group(3)) / 64 + 1) * 64 + " ";
         String name = "%.divided" + lines.size();
-        lines.add("  " + name + ".a = zext" + type + division.group(4) + " to" + wider);
-        lines.add("  " + name + ".b = zext" + type + division.group(5) + " to" + wider);
-        lines.add("  " + name + " = " + division.group(2) + wider + name + ".a, " + name + ".b"
-                + Objects.requireNonNullElse(division.group(6), ""));
-        lines.add("  " + division.group(1) + " = trunc" + wider + name + " to" + type);
+        String operands = type + division.group(4) + ", " + division.group(5);
+        lines.add(
+                "  " + name + " = " + division.group(2) + operands + Objects.requireNonNullElse(division.group(6), ""));
+        lines.add("  " + name + ".huge = icmp slt" + type + division.group(5) + ", 0");
+        lines.add("  " + name + ".fits = icmp uge" + operands);
+        if (division.group(2).equals("udiv")) {
+            lines.add("  " + name + ".once = zext i1 " + name + ".fits to" + type);
+        } else {
+            lines.add("  " + name + ".less = sub" + operands);
+            lines.add("  " + name + ".once = select i1 " + name + ".fits," + type + name + ".less," + type
+                    + division.group(4));
+        }
+        lines.add("  " + division.group(1) + " = select i1 " + name + ".huge," + type + name + ".once," + type + name);
     }
 
     /** Its reader takes {@code ret %v} for {@code ret void} when {@code %v} is the first value defined after it. */

@@ -5,11 +5,9 @@ import com.oracle.truffle.api.frame.VirtualFrame;
 import com.oracle.truffle.api.nodes.RootNode;
 import com.oracle.truffle.api.source.Source;
 import com.oracle.truffle.llvm.parser.LLVMParserRuntime;
-import com.oracle.truffle.llvm.parser.LazyToTruffleConverterImpl;
 import com.oracle.truffle.llvm.parser.factories.BasicNodeFactory;
 import com.oracle.truffle.llvm.parser.model.functions.FunctionDeclaration;
 import com.oracle.truffle.llvm.runtime.LLVMFunction;
-import com.oracle.truffle.llvm.runtime.LLVMFunctionCode.LazyLLVMIRFunction;
 import com.oracle.truffle.llvm.runtime.config.CommonLanguageOptions;
 import com.oracle.truffle.llvm.runtime.debug.scope.LLVMSourceLocation;
 import com.oracle.truffle.llvm.runtime.memory.LLVMStack;
@@ -24,8 +22,8 @@ import com.oracle.truffle.llvm.runtime.types.symbols.Symbol;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.accrun.language.bytecode.Support;
 import org.accrun.language.sulong.hot.HotCode;
-import org.accrun.language.sulong.hot.Support;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for the factory that makes the nodes of one module's functions. */
@@ -34,14 +32,14 @@ final class AdjustedNodes extends BasicNodeFactory {
 
     private AdjustedNodes(BasicNodeFactory original, @Nullable HotCode hot) {
         super(original.getLanguage(), original.getDataLayout(), (CommonLanguageOptions)
-                PrivateField.read(BasicNodeFactory.class, "engineOptions", original));
+                PrivateField.FACTORY_OPTIONS.read(original));
         this.hot = hot;
     }
 
     /** Takes effect for the functions that have not run yet. */
     static void install(LLVMParserRuntime module, @Nullable HotCode hot) {
         AdjustedNodes nodes = new AdjustedNodes((BasicNodeFactory) module.getNodeFactory(), hot);
-        PrivateField.write(LLVMParserRuntime.class, "nodeFactory", module, nodes);
+        PrivateField.MODULE_FACTORY.write(module, nodes);
     }
 
     @Override
@@ -93,9 +91,8 @@ final class AdjustedNodes extends BasicNodeFactory {
         if (hot == null || name.equals("_start") || name.startsWith("__sulong_")) {
             return maker.get();
         }
-        Object converter = PrivateField.read(LazyLLVMIRFunction.class, "converter", symbol.getFunction());
-        return hot.watch(
-                symbol, (LazyToTruffleConverterImpl) WithoutDebugInfo.unwrap(converter), blocks, exceptionSlot, maker);
+        Object converter = PrivateField.FUNCTION_CONVERTER.read(symbol.getFunction());
+        return hot.watch(symbol, WithoutDebugInfo.unwrap(converter), blocks, exceptionSlot, maker);
     }
 
     /** With null, the call goes to the function of that name. */

@@ -10,7 +10,7 @@ import com.oracle.truffle.llvm.runtime.nodes.func.LLVMFunctionStartNode;
 import java.util.Iterator;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.language.sulong.hot.HotCode;
+import org.accrun.language.bytecode.HotMethods;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the innermost line of the user's own code on Sulong's stack. */
@@ -47,7 +47,7 @@ public final class CallSites {
     private static @Nullable Position inBytecode(Iterator<StackTraceElement> frames) {
         while (frames.hasNext()) {
             StackTraceElement frame = frames.next();
-            Position position = HotCode.position(frame);
+            Position position = HotMethods.position(frame);
             if (position != null || frame.getClassName().equals(LLVMFunctionStartNode.class.getName())) {
                 return position;
             }
@@ -74,8 +74,7 @@ public final class CallSites {
     /** Gives null for a place in a header of the system's. */
     public static @Nullable Position usersOwn(@Nullable LLVMSourceLocation location) {
         if (location == null
-                || !(PrivateField.read(LLVMSourceLocation.class, "lazySourceSection", location)
-                        instanceof LLVMSourceLocation.LazySourceSection place)
+                || !(PrivateField.LOCATION_SECTION.read(location) instanceof LLVMSourceLocation.LazySourceSection place)
                 || place.getPath() == null) {
             return null;
         }

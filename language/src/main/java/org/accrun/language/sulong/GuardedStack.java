@@ -1,7 +1,7 @@
 package org.accrun.language.sulong;
 
 import java.util.Optional;
-import org.accrun.language.sulong.hot.Support;
+import org.accrun.language.bytecode.Support;
 import org.accrun.runtime.memory.Libc;
 
 /**

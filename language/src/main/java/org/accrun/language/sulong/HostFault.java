@@ -7,8 +7,7 @@ import com.oracle.truffle.llvm.runtime.except.LLVMNativePointerException;
 import com.oracle.truffle.llvm.runtime.except.LLVMStackOverflowError;
 import com.oracle.truffle.llvm.runtime.except.LLVMUserException;
 import java.util.Arrays;
-import org.accrun.language.sulong.hot.HotCode;
-import org.accrun.language.sulong.hot.Support;
+import org.accrun.language.bytecode.HotMethods;
 import org.accrun.runtime.memory.Libc;
 
 /** What an exception that came out of Sulong means for the C program. */
@@ -72,11 +71,10 @@ public sealed interface HostFault {
 
     private static boolean isFromSulong(Throwable thrown) {
         return Arrays.stream(thrown.getStackTrace())
-                .filter(frame -> !frame.getClassName().startsWith("java.")
-                        && !frame.getClassName().equals(Support.class.getName()))
+                .filter(frame -> !frame.getClassName().startsWith("java.") && !HotMethods.isArithmetic(frame))
                 .findFirst()
                 .filter(frame ->
-                        frame.getClassName().startsWith("com.oracle.truffle.llvm.") || HotCode.isGenerated(frame))
+                        frame.getClassName().startsWith("com.oracle.truffle.llvm.") || HotMethods.isGenerated(frame))
                 .isPresent();
     }
 }

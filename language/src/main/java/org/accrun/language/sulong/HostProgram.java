@@ -166,8 +166,8 @@ public final class HostProgram {
     /** Sulong frees only the globals of libraries numbered below its table's size, so the table's gaps are filled. */
     private void listAllGlobals() {
         @SuppressWarnings("unchecked")
-        EconomicMap<Integer, @Nullable Object> blocks = (EconomicMap<Integer, @Nullable Object>)
-                PrivateField.read(LLVMContext.class, "globalsBlockStore", context());
+        EconomicMap<Integer, @Nullable Object> blocks =
+                (EconomicMap<Integer, @Nullable Object>) PrivateField.GLOBALS.read(context());
         int last = 0;
         for (int library : blocks.getKeys()) {
             last = Math.max(last, library);

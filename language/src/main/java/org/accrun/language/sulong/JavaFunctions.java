@@ -8,7 +8,6 @@ import com.oracle.truffle.llvm.runtime.LLVMContext;
 import com.oracle.truffle.llvm.runtime.LLVMFunction;
 import com.oracle.truffle.llvm.runtime.LLVMFunctionCode;
 import com.oracle.truffle.llvm.runtime.LLVMFunctionDescriptor;
-import com.oracle.truffle.llvm.runtime.LLVMLanguage;
 import com.oracle.truffle.llvm.runtime.LLVMScope;
 import com.oracle.truffle.llvm.runtime.LLVMScopeChain;
 import com.oracle.truffle.llvm.runtime.debug.type.LLVMSourceFunctionType;
@@ -36,7 +35,7 @@ final class JavaFunctions {
 
     /** Adds a library to the global scope. A program's own function of the same name comes first. */
     void define(List<EntryPoint> entries) {
-        IDGenerater ids = (IDGenerater) PrivateField.read(LLVMLanguage.class, "idGenerater", context.getLanguage());
+        IDGenerater ids = (IDGenerater) PrivateField.LIBRARY_NUMBERS.read(context.getLanguage());
         IDGenerater.BitcodeID library = ids.generateID(LIBRARY);
         context.initializeSymbolTable(library, entries.size());
         LLVMScope scope = new LLVMScope();
@@ -71,7 +70,7 @@ final class JavaFunctions {
         LLVMFunctionCode.Function wrapped = new LLVMFunctionCode.LLVMIRFunction(root.getCallTarget(), null);
         code.define(wrapped);
         // Sulong's own nodes start from the symbol.
-        PrivateField.write(LLVMFunction.class, "function", code.getLLVMFunction(), wrapped);
+        PrivateField.FUNCTION_CODE.write(code.getLLVMFunction(), wrapped);
     }
 
     /** The code of a function in the global scope. */

@@ -28,16 +28,16 @@ final class LinuxOnWindows {
         // Windows has functions of the same names that mean something else, so nothing but libc is searched.
         NativeContextExtension natives = context.getContextExtension(NativeContextExtension.class);
         Object library = natives.parseNativeLibrary(libc.toString(), context).call();
-        PrivateField.write(natives.getClass(), "defaultLibraryHandle", natives, library);
-        List<?> others = (List<?>) PrivateField.read(natives.getClass(), "libraryHandles", natives);
+        PrivateField.NATIVE_DEFAULT.write(natives, library);
+        List<?> others = (List<?>) PrivateField.NATIVE_LIBRARIES.read(natives);
         others.subList(1, others.size()).clear(); // The first is Sulong's own.
 
-        Object signatures = PrivateField.read(natives.getClass(), "signatureSourceCache", natives);
-        PrivateField.write(signatures.getClass(), "sigCache", signatures, new CallbackSignatures());
+        Object signatures = PrivateField.NATIVE_SIGNATURES.read(natives);
+        PrivateField.SIGNATURE_CACHE.write(signatures, new CallbackSignatures());
 
         // The platform decides what a va_list is.
         Object configuration = context.getLanguage().getActiveConfiguration();
-        PrivateField.write(configuration.getClass(), "platformCapability", configuration, linux());
+        PrivateField.PLATFORM.write(configuration, linux());
     }
 
     /**

@@ -4,7 +4,6 @@ import com.oracle.truffle.api.CallTarget;
 import com.oracle.truffle.api.RootCallTarget;
 import com.oracle.truffle.api.nodes.RootNode;
 import com.oracle.truffle.api.source.Source;
-import com.oracle.truffle.llvm.initialization.LoadModulesNode;
 import com.oracle.truffle.llvm.parser.LLVMParserRuntime;
 import com.oracle.truffle.llvm.runtime.LLVMContext;
 import com.oracle.truffle.llvm.runtime.NativeContextExtension;
@@ -68,6 +67,6 @@ final class Modules {
 
     private static LLVMParserRuntime parsed(CallTarget module) {
         RootNode loader = ((RootCallTarget) module).getRootNode();
-        return (LLVMParserRuntime) PrivateField.read(LoadModulesNode.class, "parserRuntime", loader);
+        return (LLVMParserRuntime) PrivateField.LOADER_MODULE.read(loader);
     }
 }

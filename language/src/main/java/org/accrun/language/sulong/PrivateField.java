@@ -1,32 +1,76 @@
 package org.accrun.language.sulong;
 
+import com.oracle.truffle.llvm.runtime.LLVMLanguage;
 import java.lang.reflect.Field;
-import org.jspecify.annotations.Nullable;
 
-/** Reads and writes what Sulong has no method for. */
-public final class PrivateField {
-    private PrivateField() {}
+/** Every field of Sulong's that accrun reads or writes, because Sulong has no method for it. A test checks each. */
+public enum PrivateField {
+    CONVERTER_FUNCTION("parser.LazyToTruffleConverterImpl", "method", "FunctionDefinition"),
+    CONVERTER_LAYOUT("parser.LazyToTruffleConverterImpl", "dataLayout", "DataLayout"),
+    CONVERTER_MODULE("parser.LazyToTruffleConverterImpl", "runtime", "LLVMParserRuntime"),
+    CONVERTER_PARSER("parser.LazyToTruffleConverterImpl", "parser", "LazyFunctionParser"),
+    CONVERTER_SOURCE("parser.LazyToTruffleConverterImpl", "source", "Source"),
+    FACTORY_OPTIONS("parser.factories.BasicNodeFactory", "engineOptions", "CommonLanguageOptions"),
+    FUNCTION_BODY("runtime.nodes.func.LLVMFunctionStartNode", "node", "LLVMExpressionNode"),
+    FUNCTION_CODE("runtime.LLVMFunction", "function", "Function"),
+    FUNCTION_CONVERTER("runtime.LLVMFunctionCode$LazyLLVMIRFunction", "converter", "LazyToTruffleConverter"),
+    GLOBALS("runtime.LLVMContext", "globalsBlockStore", "EconomicMap"),
+    LIBRARY_NUMBERS("runtime.LLVMLanguage", "idGenerater", "IDGenerater"),
+    LOADER_MODULE("initialization.LoadModulesNode", "parserRuntime", "LLVMParserRuntime"),
+    LOCATION_SECTION("runtime.debug.scope.LLVMSourceLocation", "lazySourceSection", "LazySourceSection"),
+    MODULE_FACTORY("parser.LLVMParserRuntime", "nodeFactory", "NodeFactory"),
+    NATIVE_DEFAULT("nfi.NFIContextExtension", "defaultLibraryHandle", "Object"),
+    NATIVE_LIBRARIES("nfi.NFIContextExtension", "libraryHandles", "List"),
+    NATIVE_SIGNATURES("nfi.NFIContextExtension", "signatureSourceCache", "SignatureSourceCache"),
+    PARSER_ATTRIBUTES("parser.model.functions.LazyFunctionParser", "paramAttributes", "ParameterAttributes"),
+    PARSER_DONE("parser.model.functions.LazyFunctionParser", "isParsed", "boolean"),
+    PARSER_FUNCTION("parser.model.functions.LazyFunctionParser", "function", "FunctionDefinition"),
+    PARSER_MODE("parser.model.functions.LazyFunctionParser", "mode", "int"),
+    PARSER_SCANNER("parser.model.functions.LazyFunctionParser", "scanner", "LazyScanner"),
+    PARSER_TYPES("parser.model.functions.LazyFunctionParser", "types", "Types"),
+    PLATFORM("nativemode.NativeConfiguration", "platformCapability", "PlatformCapability"),
+    SIGNATURE_CACHE("nfi.NFIContextExtension$SignatureSourceCache", "sigCache", "WeakHashMap");
 
-    public static Object read(Class<?> owner, String name, @Nullable Object instance) {
+    private final String owner;
+    private final String member;
+    private final String type;
+
+    PrivateField(String owner, String member, String type) {
+        this.owner = owner;
+        this.member = member;
+        this.type = type;
+    }
+
+    public Object read(Object instance) {
         try {
-            return field(owner, name).get(instance);
-        } catch (ReflectiveOperationException e) {
+            return field().get(instance);
+        } catch (IllegalAccessException e) {
             throw otherVersion(e);
         }
     }
 
-    public static void write(Class<?> owner, String name, Object instance, Object value) {
+    public void write(Object instance, Object value) {
         try {
-            field(owner, name).set(instance, value);
-        } catch (ReflectiveOperationException e) {
+            field().set(instance, value);
+        } catch (IllegalAccessException e) {
             throw otherVersion(e);
         }
     }
 
-    private static Field field(Class<?> owner, String name) throws NoSuchFieldException {
-        Field field = owner.getDeclaredField(name);
-        field.setAccessible(true);
-        return field;
+    Field field() {
+        try {
+            Field field = Class.forName(
+                            "com.oracle.truffle.llvm.".concat(owner), false, LLVMLanguage.class.getClassLoader())
+                    .getDeclaredField(member);
+            if (!field.getType().getSimpleName().equals(type)) {
+                throw new NoSuchFieldException(
+                        owner + "." + member + " is a " + field.getType().getSimpleName() + ", not a " + type);
+            }
+            field.setAccessible(true);
+            return field;
+        } catch (ReflectiveOperationException e) {
+            throw otherVersion(e);
+        }
     }
 
     static LinkageError otherVersion(ReflectiveOperationException cause) {

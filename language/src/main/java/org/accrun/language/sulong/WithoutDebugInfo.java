@@ -74,9 +74,8 @@ final class WithoutDebugInfo implements LLVMFunctionCode.LazyToTruffleConverter 
         for (LLVMSymbol symbol : module.getFileScope().values()) {
             if (symbol instanceof LLVMFunction function
                     && function.getFunction() instanceof LazyLLVMIRFunction lazy
-                    && PrivateField.read(LazyLLVMIRFunction.class, "converter", lazy)
-                            instanceof LazyToTruffleConverterImpl original) {
-                PrivateField.write(LazyLLVMIRFunction.class, "converter", lazy, new WithoutDebugInfo(original));
+                    && PrivateField.FUNCTION_CONVERTER.read(lazy) instanceof LazyToTruffleConverterImpl original) {
+                PrivateField.FUNCTION_CONVERTER.write(lazy, new WithoutDebugInfo(original));
             }
         }
     }
@@ -88,8 +87,7 @@ final class WithoutDebugInfo implements LLVMFunctionCode.LazyToTruffleConverter 
 
     @Override
     public RootCallTarget convert() {
-        LazyFunctionParser parser =
-                (LazyFunctionParser) PrivateField.read(LazyToTruffleConverterImpl.class, "parser", original);
+        LazyFunctionParser parser = (LazyFunctionParser) PrivateField.CONVERTER_PARSER.read(original);
         synchronized (parser.scope) {
             if (!parsed) {
                 parse(parser);
@@ -107,12 +105,12 @@ final class WithoutDebugInfo implements LLVMFunctionCode.LazyToTruffleConverter 
     private static void parse(LazyFunctionParser parser) {
         Function function = new Function(
                 parser.scope,
-                (Types) field(parser, "types"),
-                (FunctionDefinition) field(parser, "function"),
-                (Integer) field(parser, "mode"),
-                (ParameterAttributes) field(parser, "paramAttributes"));
+                (Types) PrivateField.PARSER_TYPES.read(parser),
+                (FunctionDefinition) PrivateField.PARSER_FUNCTION.read(parser),
+                (Integer) PrivateField.PARSER_MODE.read(parser),
+                (ParameterAttributes) PrivateField.PARSER_ATTRIBUTES.read(parser));
         function.setupScope();
-        ((LLVMScanner.LazyScanner) field(parser, "scanner")).scanBlock(new ParserListener() {
+        ((LLVMScanner.LazyScanner) PrivateField.PARSER_SCANNER.read(parser)).scanBlock(new ParserListener() {
             @Override
             public ParserListener enter(Block block) {
                 return block == Block.CONSTANTS ? function.enter(block) : ParserListener.DEFAULT;
@@ -130,10 +128,6 @@ final class WithoutDebugInfo implements LLVMFunctionCode.LazyToTruffleConverter 
                 function.exit();
             }
         });
-        PrivateField.write(LazyFunctionParser.class, "isParsed", parser, true);
-    }
-
-    private static Object field(LazyFunctionParser parser, String name) {
-        return PrivateField.read(LazyFunctionParser.class, name, parser);
+        PrivateField.PARSER_DONE.write(parser, true);
     }
 }

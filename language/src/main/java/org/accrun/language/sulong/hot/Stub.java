@@ -5,6 +5,8 @@ import com.oracle.truffle.api.frame.FrameDescriptor;
 import com.oracle.truffle.api.frame.FrameSlotKind;
 import com.oracle.truffle.api.frame.VirtualFrame;
 import com.oracle.truffle.llvm.parser.model.SymbolImpl;
+import com.oracle.truffle.llvm.parser.model.functions.FunctionSymbol;
+import com.oracle.truffle.llvm.parser.model.symbols.constants.Constant;
 import com.oracle.truffle.llvm.parser.model.symbols.instructions.Call;
 import com.oracle.truffle.llvm.parser.model.symbols.instructions.CompareExchangeInstruction;
 import com.oracle.truffle.llvm.parser.model.symbols.instructions.Instruction;
@@ -16,6 +18,7 @@ import com.oracle.truffle.llvm.runtime.NodeFactory;
 import com.oracle.truffle.llvm.runtime.debug.scope.LLVMSourceLocation;
 import com.oracle.truffle.llvm.runtime.memory.LLVMStack;
 import com.oracle.truffle.llvm.runtime.nodes.api.LLVMExpressionNode;
+import com.oracle.truffle.llvm.runtime.nodes.api.LLVMStatementNode;
 import com.oracle.truffle.llvm.runtime.nodes.func.LLVMArgNodeGen;
 import com.oracle.truffle.llvm.runtime.nodes.func.LLVMFunctionStartNode;
 import com.oracle.truffle.llvm.runtime.nodes.func.LLVMRootNode;
@@ -23,10 +26,13 @@ import com.oracle.truffle.llvm.runtime.types.FunctionType;
 import com.oracle.truffle.llvm.runtime.types.PointerType;
 import com.oracle.truffle.llvm.runtime.types.StructureType;
 import com.oracle.truffle.llvm.runtime.types.Type;
+import com.oracle.truffle.llvm.runtime.types.VoidType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
+import org.accrun.language.bytecode.Interpreter.Fallback;
 import org.jspecify.annotations.Nullable;
 
 /** The body of a Sulong function that does one operation for compiled code, with the node that the interpreter would use. */
@@ -55,35 +61,70 @@ final class Stub extends LLVMExpressionNode {
         return operation.executeGeneric(frame);
     }
 
-    static CallTarget ofConstant(SulongFunction user, SymbolImpl constant) {
-        return target(user, null, false, _ -> user.node(constant));
+    static Fallback ofConstant(SulongFunction user, SymbolImpl constant) {
+        return fallback(user, target(user, null, false, _ -> user.node(constant)), constant.getType(), List.of());
     }
 
-    /** Its arguments are those that {@link Callees#arguments} lists. */
-    static CallTarget ofCall(SulongFunction caller, Call call, @Nullable LLVMSourceLocation location) {
-        return target(caller, location, false, _ -> call(caller, call));
+    /** It takes an address. */
+    static CallTarget ofLoad(SulongFunction user, Type type) {
+        return target(user, null, false, _ -> CommonNodeFactory.createLoad(type, argument(1)));
     }
 
-    /** Its arguments are the instruction's operands. */
-    static CallTarget ofOperation(SulongFunction user, Instruction instruction) {
-        NodeFactory factory = user.module().getNodeFactory();
-        LLVMExpressionNode address = argument(1);
-        return target(user, instruction.getSourceLocation(), instruction instanceof LandingpadInstruction, slot -> {
-            if (instruction instanceof LandingpadInstruction pad) {
-                return factory.createLandingPad(
+    /** It takes an address and a value. */
+    static CallTarget ofStore(SulongFunction user, Type type) {
+        return target(user, null, false, _ -> new LLVMExpressionNode() {
+            @Child
+            private LLVMStatementNode store = user.module.getNodeFactory().createStore(argument(1), argument(2), type);
+
+            @Override
+            public Object executeGeneric(VirtualFrame frame) {
+                store.execute(frame);
+                return true;
+            }
+        });
+    }
+
+    static Fallback ofCall(SulongFunction caller, Call call, @Nullable LLVMSourceLocation location) {
+        List<SymbolImpl> operands = new ArrayList<>(Arrays.asList(call.getArguments()));
+        if (!(call.getCallTarget() instanceof Constant)) {
+            operands.addFirst(call.getCallTarget());
+        }
+        return fallback(caller, target(caller, location, false, _ -> call(caller, call)), call.getType(), operands);
+    }
+
+    static Fallback ofLanding(SulongFunction user, LandingpadInstruction pad) {
+        NodeFactory factory = user.module.getNodeFactory();
+        CallTarget target = target(
+                user,
+                pad.getSourceLocation(),
+                true,
+                slot -> factory.createLandingPad(
                         factory.createAlloca(pad.getType(), Long.BYTES),
                         slot,
                         pad.isCleanup(),
                         pad.getClauseTypes(),
                         Stream.of(pad.getClauseSymbols()).map(user::node).toArray(LLVMExpressionNode[]::new),
-                        factory.createGetStackFromFrame());
-            } else if (instruction instanceof CompareExchangeInstruction swap) {
-                return factory.createCompareExchangeInstruction(
-                        swap.getAggregateType(), swap.getCmp().getType(), address, argument(2), argument(3));
-            }
+                        factory.createGetStackFromFrame()));
+        return (stack, stackPointer, values) -> {
+            ((LLVMStack) stack).setStackPointer(stackPointer);
+            return Crossing.bits(target.call(stack, values.exception));
+        };
+    }
+
+    static Fallback ofAtomic(SulongFunction user, Instruction instruction) {
+        NodeFactory factory = user.module.getNodeFactory();
+        LLVMExpressionNode address = argument(1);
+        LLVMExpressionNode node;
+        List<SymbolImpl> operands;
+        if (instruction instanceof CompareExchangeInstruction swap) {
+            operands = List.of(swap.getPtr(), swap.getCmp(), swap.getReplace());
+            node = factory.createCompareExchangeInstruction(
+                    swap.getAggregateType(), swap.getCmp().getType(), address, argument(2), argument(3));
+        } else {
             ReadModifyWriteInstruction update = (ReadModifyWriteInstruction) instruction;
             Type type = update.getValue().getType();
-            return switch (update.getOperator()) {
+            operands = List.of(update.getPtr(), update.getValue());
+            node = switch (update.getOperator()) {
                 case ADD -> factory.createRMWAdd(address, argument(2), type);
                 case SUB -> factory.createRMWSub(address, argument(2), type);
                 case AND -> factory.createRMWAnd(address, argument(2), type);
@@ -93,22 +134,50 @@ final class Stub extends LLVMExpressionNode {
                 case XCHG -> factory.createRMWXchg(address, argument(2), type);
                 default -> throw new IllegalStateException("Sulong has refused " + update.getOperator());
             };
-        });
+        }
+        return fallback(
+                user, target(user, instruction.getSourceLocation(), false, _ -> node), instruction.getType(), operands);
+    }
+
+    private static Fallback fallback(SulongFunction user, CallTarget target, Type type, List<SymbolImpl> operands) {
+        Crossing[] parameters = new Crossing[operands.size()];
+        for (int i = 0; i < parameters.length; i++) {
+            parameters[i] = new Crossing(user, operands.get(i).getType());
+        }
+        Crossing result = type instanceof VoidType ? null : new Crossing(user, type);
+        return (thread, stackPointer, values) -> {
+            LLVMStack stack = (LLVMStack) thread;
+            stack.setStackPointer(stackPointer);
+            Object[] arguments = new Object[1 + parameters.length];
+            arguments[0] = stack;
+            for (int i = 0; i < parameters.length; i++) {
+                arguments[1 + i] = parameters[i].value(values.bits[i], stack);
+            }
+            Object value = target.call(arguments);
+            return result == null ? 0 : result.bits(value, stack);
+        };
+    }
+
+    static boolean isIntrinsic(Call call) {
+        return call.getCallTarget() instanceof FunctionSymbol callee
+                && callee.getName().startsWith("llvm.");
     }
 
     private static LLVMExpressionNode call(SulongFunction caller, Call call) {
-        NodeFactory factory = caller.module().getNodeFactory();
+        NodeFactory factory = caller.module.getNodeFactory();
         List<LLVMExpressionNode> nodes = new ArrayList<>(List.of(factory.createGetStackFromFrame()));
         List<Type> types = new ArrayList<>(List.of(PointerType.PTR));
         if (call.getType() instanceof StructureType struct) {
             nodes.add(factory.createAlloca(struct, Long.BYTES));
             types.add(new PointerType(struct));
         }
-        boolean direct = Callees.isDirect(call);
+        boolean direct = call.getCallTarget() instanceof Constant;
         int next = direct ? 1 : 2;
         for (SymbolImpl argument : call.getArguments()) {
-            nodes.add(Callees.isPassed(call, argument) ? argument(next++) : caller.node(argument));
+            // Some of Sulong's nodes for intrinsics need their constants as such.
+            nodes.add(argument instanceof Constant && isIntrinsic(call) ? caller.node(argument) : argument(next));
             types.add(argument.getType());
+            next++;
         }
         LLVMExpressionNode[] arguments = nodes.toArray(LLVMExpressionNode[]::new);
         LLVMExpressionNode builtin = factory.createLLVMBuiltin(call.getCallTarget(), arguments, builder(types), 0);
@@ -139,7 +208,7 @@ final class Stub extends LLVMExpressionNode {
             @Nullable LLVMSourceLocation location,
             boolean catches,
             IntFunction<LLVMExpressionNode> operation) {
-        NodeFactory factory = user.module().getNodeFactory();
+        NodeFactory factory = user.module.getNodeFactory();
         FrameDescriptor.Builder slots = FrameDescriptor.newBuilder();
         factory.addStackSlots(slots);
         int exceptionSlot = catches ? slots.addSlot(FrameSlotKind.Object, null, null) : -1;
@@ -157,7 +226,7 @@ final class Stub extends LLVMExpressionNode {
             }.getCallTarget();
         }
         body.setSourceLocation(location);
-        String name = user.symbol().getName();
+        String name = user.symbol.getName();
         return new LLVMFunctionStartNode(
                         LLVMLanguage.get(null),
                         stack,
@@ -166,10 +235,10 @@ final class Stub extends LLVMExpressionNode {
                         name,
                         0,
                         name,
-                        user.source(),
-                        user.location(),
-                        user.layout(),
-                        user.symbol())
+                        user.source,
+                        user.location,
+                        user.layout,
+                        user.symbol)
                 .getCallTarget();
     }
 }

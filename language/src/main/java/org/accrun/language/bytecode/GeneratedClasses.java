@@ -1,4 +1,4 @@
-package org.accrun.language.sulong.hot;
+package org.accrun.language.bytecode;
 
 import static java.lang.constant.ConstantDescs.CD_Class;
 import static java.lang.constant.ConstantDescs.CD_Object;

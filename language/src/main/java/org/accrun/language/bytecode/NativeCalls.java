@@ -1,9 +1,8 @@
-package org.accrun.language.sulong.hot;
+package org.accrun.language.bytecode;
 
 import static java.lang.constant.ConstantDescs.CD_MethodHandle;
 import static java.lang.constant.ConstantDescs.CD_long;
 
-import com.oracle.truffle.llvm.runtime.LLVMFunctionCode;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
@@ -21,8 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.accrun.language.sulong.Errno;
-import org.accrun.language.sulong.hot.GeneratedClasses.Recipe;
+import org.accrun.language.bytecode.GeneratedClasses.Recipe;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,12 +37,13 @@ final class NativeCalls {
     private static final Pattern WITH_POINTERS =
             Pattern.compile("(__isoc\\d+_)?(\\w*printf|\\w*scanf|(str|mem|wcs|wmem|ato)\\w+"
                     + "|f?(get|put)[cs](_unlocked)?|ungetc|getline|getdelim|f(read|write|eof|error|seeko?|tello?)"
-                    + "|[ejn]rand48|\\w+48_r|(frexp|sincos|remquo)f?)");
+                    + "|[ejn]rand48|\\w+48_r|(frexp|sincos|remquo)f?|fflush|uselocale|localeconv|mb\\w+|wc(rtomb|tob)|(is|to)\\w+_l"
+                    + "|pthread_(mutex|spin|rwlock)_\\w*lock|pthread_cond_(signal|broadcast))");
 
-    private final Errno errno;
+    private final Interpreter interpreter;
 
-    NativeCalls(Errno errno) {
-        this.errno = errno;
+    NativeCalls(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     /** Linked at its first use. */
@@ -67,20 +66,17 @@ final class NativeCalls {
     }
 
     /** Its fields are constants to HotSpot, because it is a record. */
-    public record Link(@Nullable MethodHandle call, Errno errnos) {
+    public record Link(@Nullable MethodHandle call, Interpreter interpreter) {
         public long errno() {
-            return errnos.address();
+            return interpreter.errno();
         }
     }
 
     /** Gives null where the call is left to Sulong. */
     @Nullable
-    Recipe recipe(LLVMFunctionCode callee, Signature type, String place) {
-        String name = callee.getLLVMFunction().getName();
-        if (!callee.isNativeFunctionSlowPath()) {
-            return null;
-        }
-        Link link = new Link(Trampoline.CALL, errno);
+    Recipe recipe(Target.Native callee, Signature type, String place) {
+        String name = callee.name();
+        Link link = new Link(Trampoline.CALL, interpreter);
         if (name.equals("__errno_location") && type.result() == Scalar.POINTER) {
             return new Recipe(
                     type.descriptor(),
@@ -88,7 +84,7 @@ final class NativeCalls {
                     link,
                     (code, owner) -> pushErrno(code, owner).lreturn());
         }
-        long address = Support.unbox(callee.getNativeFunctionSlowPath());
+        long address = callee.address();
         boolean ofCLibrary = Linker.nativeLinker()
                 .defaultLookup()
                 .find(name)
@@ -128,8 +124,8 @@ final class NativeCalls {
             if (type.parameters().get(i).isReal() == reals) {
                 Scalar parameter = type.push(code, i);
                 if (parameter == Scalar.F32) {
-                    Expressions.reinterpret(code, parameter, Scalar.I32);
-                    Expressions.reinterpret(code.i2l().loadConstant(0xffffffffL).land(), Scalar.I64, Scalar.F64);
+                    parameter.toBits(code);
+                    Scalar.F64.fromBits(code.loadConstant(0xffffffffL).land());
                 } else if (parameter.kind() == TypeKind.INT) {
                     code.i2l();
                 }

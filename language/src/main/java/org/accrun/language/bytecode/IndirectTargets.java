@@ -1,4 +1,4 @@
-package org.accrun.language.sulong.hot;
+package org.accrun.language.bytecode;
 
 import java.lang.invoke.MethodHandle;
 import java.util.Map;

@@ -1,12 +1,9 @@
-package org.accrun.language.sulong.hot;
+package org.accrun.language.bytecode;
 
+import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.CD_void;
 
-import com.oracle.truffle.llvm.runtime.memory.LLVMStack;
-import com.oracle.truffle.llvm.runtime.types.Type;
-import com.oracle.truffle.llvm.runtime.types.VoidType;
-import com.oracle.truffle.llvm.runtime.types.symbols.Symbol;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
@@ -14,6 +11,7 @@ import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
+import org.accrun.language.bytecode.Routine.Step;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,31 +20,48 @@ import org.jspecify.annotations.Nullable;
  * @param result null for none
  */
 record Signature(@Nullable Scalar result, List<Scalar> parameters) {
-    static final ClassDesc STACK = ClassDesc.of(LLVMStack.class.getName());
-
-    /** That of the methods which the interpreter calls. */
-    static final MethodType BOXED = MethodType.methodType(Object.class, LLVMStack.class, long.class, Object[].class);
+    /** That of the methods which the interpreter calls, and of {@link Interpreter.Fallback#run}. */
+    static final MethodType CROSSING = MethodType.methodType(long.class, Object.class, long.class, Values.class);
 
     /** The JVM allows 255 slots. */
     private static final int MOST_PARAMETERS = 120;
 
-    static Signature of(Type result, List<? extends Symbol> arguments) {
-        if (arguments.size() > MOST_PARAMETERS) {
-            throw new Declined(arguments.size() + " arguments");
+    Signature {
+        if (parameters.size() > MOST_PARAMETERS) {
+            throw new Declined(parameters.size() + " arguments");
         }
+    }
+
+    static Signature of(Step call) {
         List<Scalar> parameters = new ArrayList<>();
-        arguments.forEach(argument -> parameters.add(Scalar.of(argument.getType())));
-        return new Signature(result instanceof VoidType ? null : Scalar.passed(result), parameters);
+        for (Operand operand : call.operands()) {
+            parameters.add(operand.type().passed());
+        }
+        return new Signature(call.result() == null ? null : call.type().passed(), parameters);
+    }
+
+    /** Variable arguments come as one more parameter, their address. */
+    static Signature of(Routine routine) {
+        List<Scalar> parameters = new ArrayList<>();
+        for (Routine.Parameter parameter : routine.parameters()) {
+            parameters.add(parameter.variable().type().passed());
+        }
+        if (routine.variadic()) {
+            parameters.add(Scalar.POINTER);
+        }
+        return new Signature(routine.result() == null ? null : routine.result().passed(), parameters);
     }
 
     MethodTypeDesc descriptor() {
-        List<ClassDesc> all = new ArrayList<>(List.of(STACK, CD_long));
-        parameters.forEach(parameter -> all.add(parameter.descriptor()));
+        List<ClassDesc> all = new ArrayList<>(List.of(CD_Object, CD_long));
+        for (Scalar parameter : parameters) {
+            all.add(parameter.descriptor());
+        }
         return MethodTypeDesc.of(result == null ? CD_void : result.descriptor(), all);
     }
 
     MethodType methodType() {
-        return MethodType.fromMethodDescriptorString(descriptor().descriptorString(), Signature.class.getClassLoader());
+        return MethodType.fromMethodDescriptorString(descriptor().descriptorString(), null);
     }
 
     /** In a method of this type, pushes one parameter. */
@@ -70,9 +85,7 @@ record Signature(@Nullable Scalar result, List<Scalar> parameters) {
     /** Returns the result whose bits are on the stack, as a {@code long}. */
     void giveBackBits(CodeBuilder code) {
         if (result != null) {
-            Scalar bits = result == Scalar.F32 ? Scalar.I32 : result == Scalar.F64 ? Scalar.I64 : result;
-            bits.fromLong(code);
-            Expressions.reinterpret(code, bits, result);
+            result.fromBits(code);
         }
         giveBack(code);
     }

@@ -1,10 +1,10 @@
-package org.accrun.language.sulong.hot;
+package org.accrun.language.bytecode;
 
 /** A unit cannot be bytecode, and stays with Sulong. */
-final class Declined extends RuntimeException {
+public final class Declined extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    Declined(Object cause) {
+    public Declined(Object cause) {
         super(String.valueOf(cause), null, false, false);
     }
 }

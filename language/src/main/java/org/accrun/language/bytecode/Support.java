@@ -1,28 +1,26 @@
-package org.accrun.language.sulong.hot;
+package org.accrun.language.bytecode;
 
 import com.oracle.truffle.api.CompilerDirectives;
 import com.oracle.truffle.api.TruffleSafepoint;
 import com.oracle.truffle.api.nodes.Node;
 import com.oracle.truffle.api.nodes.RootNode;
-import com.oracle.truffle.llvm.runtime.LLVMVarArgCompoundValue;
-import com.oracle.truffle.llvm.runtime.except.LLVMStackOverflowError;
-import com.oracle.truffle.llvm.runtime.nodes.api.LLVMToNativeNodeGen;
-import com.oracle.truffle.llvm.runtime.pointer.LLVMNativePointer;
 import java.lang.constant.ClassDesc;
-import org.accrun.language.sulong.PrivateField;
-import org.jspecify.annotations.Nullable;
 
 /** What generated code calls. It is public only because that code has a class loader of its own. */
 public final class Support {
     static final ClassDesc CLASS = ClassDesc.of(Support.class.getName());
 
     /** Its type has no name in this source, because javac would warn of it. */
-    public static final Object UNSAFE = PrivateField.read(Memory.unsafeClass(), "theUnsafe", null);
-
-    private static final Node NOWHERE = RootNode.createConstantNode(0);
+    public static final Object UNSAFE = Memory.unsafe();
 
     /** The most bytes that one local array may take. */
     public static final long LARGEST_LOCAL = 8L << 30;
+
+    static final int APART = 1;
+    static final int EQUAL = 2;
+    static final int UNORDERED = 4;
+
+    private static final Node NOWHERE = RootNode.createConstantNode(0);
 
     private Support() {}
 
@@ -42,77 +40,26 @@ public final class Support {
     /** Gives the stack pointer after an {@code alloca}. The limit on its size keeps it from crossing the guard. */
     public static long allocate(long stackPointer, long bytes, long alignment) {
         if (Long.compareUnsigned(bytes, LARGEST_LOCAL) > 0) {
-            throw new LLVMStackOverflowError("an array is too large for the stack");
+            throw new StackOverflowError("an array is too large for the stack");
         }
         return (stackPointer - bytes) & -alignment;
-    }
-
-    public static Object box(boolean value) {
-        return value;
-    }
-
-    public static Object box(byte value) {
-        return value;
-    }
-
-    public static Object box(short value) {
-        return value;
-    }
-
-    public static Object box(int value) {
-        return value;
-    }
-
-    public static Object box(long value) {
-        return value;
-    }
-
-    public static Object box(float value) {
-        return value;
-    }
-
-    public static Object box(double value) {
-        return value;
-    }
-
-    public static Object boxPointer(long address) {
-        return LLVMNativePointer.create(address);
-    }
-
-    /** Sulong holds functions and some globals as objects, until they are made native as here. */
-    public static long unbox(@Nullable Object value) {
-        if (value == null) {
-            return 0; // the result of a hint, such as llvm.invariant.start
-        } else if (LLVMNativePointer.isInstance(value)) {
-            return LLVMNativePointer.cast(value).asNative();
-        } else if (value instanceof Number number) {
-            return number.longValue();
-        } else if (value instanceof Boolean truth) {
-            return truth ? 1 : 0;
-        } else if (value instanceof LLVMVarArgCompoundValue struct) {
-            return unbox(struct.getAddr());
-        }
-        return LLVMToNativeNodeGen.getUncached().executeWithTarget(value).asNative();
-    }
-
-    public static float unboxFloat(Object value) {
-        return (Float) value;
-    }
-
-    public static double unboxDouble(Object value) {
-        return (Double) value;
     }
 
     public static long toUnsigned(double value) {
         return value < 0x1p63 ? (long) value : (long) (value - 0x1p63) ^ Long.MIN_VALUE;
     }
 
-    public static int unordered(double a, double b) {
-        return Double.isNaN(a) || Double.isNaN(b) ? 1 : 0;
+    /** The last bit of the half stands for the one that is dropped, so that it is rounded once. */
+    public static double unsignedToDouble(long value) {
+        return value >= 0 ? (double) value : 2 * (double) ((value >>> 1) | (value & 1));
     }
 
-    public static int apart(double a, double b) {
-        return a < b || a > b ? 1 : 0;
+    public static float unsignedToFloat(long value) {
+        return value >= 0 ? (float) value : 2 * (float) ((value >>> 1) | (value & 1));
+    }
+
+    public static int outcome(double a, double b) {
+        return a == b ? EQUAL : a < b || a > b ? APART : UNORDERED;
     }
 
     /** HotSpot turns only a signed division by a constant into a multiplication. */
@@ -146,5 +93,33 @@ public final class Support {
 
     public static long usub(long a, long b) {
         return umax(a, b) - b;
+    }
+
+    public static int fshl(int high, int low, int by) {
+        return (by & 31) == 0 ? high : (high << by) | (low >>> -by);
+    }
+
+    public static long fshl(long high, long low, long by) {
+        return (by & 63) == 0 ? high : (high << by) | (low >>> -by);
+    }
+
+    public static int fshr(int high, int low, int by) {
+        return (by & 31) == 0 ? low : (low >>> by) | (high << -by);
+    }
+
+    public static long fshr(long high, long low, long by) {
+        return (by & 63) == 0 ? low : (low >>> by) | (high << -by);
+    }
+
+    public static int isSame(int a, int b) {
+        return a == b ? 1 : 0;
+    }
+
+    public static int isSame(long a, long b) {
+        return a == b ? 1 : 0;
+    }
+
+    public static int umulOverflows(long a, long b) {
+        return Math.unsignedMultiplyHigh(a, b) != 0 ? 1 : 0;
     }
 }

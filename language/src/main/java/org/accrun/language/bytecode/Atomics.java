@@ -1,0 +1,81 @@
+package org.accrun.language.bytecode;
+
+import java.lang.constant.ClassDesc;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+import java.util.Locale;
+import org.accrun.runtime.memory.HostMemory;
+
+/** The atomic operations of generated code, with a method for each {@link Operation.Atomic} and width. */
+public final class Atomics {
+    static final ClassDesc CLASS = ClassDesc.of(Atomics.class.getName());
+
+    private static final MemorySegment ALL = HostMemory.at(0, Long.MAX_VALUE);
+    private static final VarHandle INT = ValueLayout.JAVA_INT.varHandle();
+    private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
+
+    private Atomics() {}
+
+    static String method(Operation.Atomic operation) {
+        return operation == Operation.Atomic.COMPARE_AND_EXCHANGE
+                ? "compareAndExchange"
+                : operation.name().toLowerCase(Locale.ROOT);
+    }
+
+    public static int add(long address, int value) {
+        return (int) INT.getAndAdd(ALL, address, value);
+    }
+
+    public static long add(long address, long value) {
+        return (long) LONG.getAndAdd(ALL, address, value);
+    }
+
+    public static int subtract(long address, int value) {
+        return add(address, -value);
+    }
+
+    public static long subtract(long address, long value) {
+        return add(address, -value);
+    }
+
+    public static int and(long address, int value) {
+        return (int) INT.getAndBitwiseAnd(ALL, address, value);
+    }
+
+    public static long and(long address, long value) {
+        return (long) LONG.getAndBitwiseAnd(ALL, address, value);
+    }
+
+    public static int or(long address, int value) {
+        return (int) INT.getAndBitwiseOr(ALL, address, value);
+    }
+
+    public static long or(long address, long value) {
+        return (long) LONG.getAndBitwiseOr(ALL, address, value);
+    }
+
+    public static int xor(long address, int value) {
+        return (int) INT.getAndBitwiseXor(ALL, address, value);
+    }
+
+    public static long xor(long address, long value) {
+        return (long) LONG.getAndBitwiseXor(ALL, address, value);
+    }
+
+    public static int exchange(long address, int value) {
+        return (int) INT.getAndSet(ALL, address, value);
+    }
+
+    public static long exchange(long address, long value) {
+        return (long) LONG.getAndSet(ALL, address, value);
+    }
+
+    public static int compareAndExchange(long address, int expected, int value) {
+        return (int) INT.compareAndExchange(ALL, address, expected, value);
+    }
+
+    public static long compareAndExchange(long address, long expected, long value) {
+        return (long) LONG.compareAndExchange(ALL, address, expected, value);
+    }
+}
