@@ -106,6 +106,16 @@ int main(void) {
     }
     show("variadic");
 
+    for (int i = 0;; i++) {
+        volatile int row[1 + i % 9];
+        row[i % 9] = i, note(row[i % 9]);
+        if (i < ROUNDS) continue;
+        char text[64];
+        twice(text, "idl", 1, 2., 3l), note(row[i % 9]);
+        break;
+    }
+    show("rows");
+
     static _Atomic int small;
     static _Atomic long large;
     static _Atomic short least;

@@ -20,9 +20,9 @@ template <class T> __attribute__((noinline)) T fill_and_add(int n) {
     return sum;
 }
 
-// Such wide integers cannot be JVM bytecode, so this is what the Graal compiler is recorded on.
+// A long double cannot be JVM bytecode, so this is what the Graal compiler is recorded on.
 __attribute__((noinline)) unsigned long scramble(const std::vector<double> &values, unsigned long state) {
-    for (double value : values) state += (unsigned __int128)state * 0x9e3779b97f4a7c15 >> 64 ^ long(value * 1e6);
+    for (double value : values) state = state * 0x9e3779b97f4a7c15 + (value > (long double)(state >> 40));
     return state;
 }
 

@@ -93,6 +93,9 @@ public final class ProgramLinker {
                 keepsData || !sites.isEmpty());
         List<String> flags = List.of("--only-needed", "--internalize", "--suppress-warnings");
         Path host = workspace.write("ll", AsciiSymbols.rename(text));
-        return Files.readAllBytes(workspace.make("bc", "llvm-link", flags, host, libraryFile));
+        Path[] modules = text.contains(Substitutes.READ)
+                ? new Path[] {host, support.streamLibrary(), libraryFile}
+                : new Path[] {host, libraryFile};
+        return Files.readAllBytes(workspace.make("bc", "llvm-link", flags, modules));
     }
 }

@@ -68,6 +68,25 @@ public final class Support {
         return library("host", "function(sroa,simplifycfg),cgscc(inline),globaldce");
     }
 
+    /** The IR of what stands in for parts of libc++ on Sulong. */
+    Path streamLibrary() throws IOException {
+        Path library = directory.resolve("streams.ll");
+        if (CacheFile.read(library).isEmpty()) {
+            List<String> flags = List.of(
+                    "-S",
+                    "-emit-llvm",
+                    "--target=" + Toolchain.TRIPLE,
+                    "-w",
+                    "-stdlib=libc++",
+                    "-O1",
+                    "-fno-vectorize",
+                    "-fno-slp-vectorize");
+            CacheFile.write(
+                    library, Files.readAllBytes(workspace.make("ll", "clang", flags, unpack("libc/streams.cpp"))));
+        }
+        return library;
+    }
+
     /** The IR of the part of libc that regions may call, ready to be lifted. */
     Path deviceLibrary() throws IOException {
         return library("device", DeviceModule.PASSES);

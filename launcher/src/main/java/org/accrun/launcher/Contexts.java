@@ -25,6 +25,20 @@ final class Contexts {
 
     private Contexts() {}
 
+    /** Starts Truffle while the options are read. Whoever needs it waits for this class to be ready. */
+    static final class Ahead implements Runnable {
+        static void start() {
+            Thread thread = new Thread(new Ahead(), "accrun-boot");
+            thread.setDaemon(true);
+            thread.start();
+        }
+
+        @Override
+        public void run() {
+            builder("", List.of());
+        }
+    }
+
     static Context.Builder builder(String device, List<String> programArguments) {
         return Context.newBuilder("openacc", "llvm")
                 .allowAllAccess(true)

@@ -15,6 +15,7 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.Words;
 import org.accrun.frontend.elf.Payload;
+import org.accrun.runtime.memory.StartWords;
 
 /** {@code accrun --profile ./prog}. Only the system can load such a file, so this process becomes it, with the options in its environment. */
 @SuppressWarnings("restricted")
@@ -39,17 +40,20 @@ final class LinkedProgram {
             List<String> variables = environment.entrySet().stream()
                     .map(variable -> variable.getKey() + "=" + variable.getValue())
                     .toList();
-            execve.invokeExact(arena.allocateFrom(file), vector(arena, arguments), vector(arena, variables));
+            execve.invokeExact(
+                    arena.allocateFrom(file),
+                    vector(arena, StartWords.arguments(arguments)),
+                    vector(arena, StartWords.environment(variables)));
         } catch (Throwable impossible) {
             throw new IllegalStateException(impossible);
         }
         return Failure.program(new Position(file, 0, 0), "cannot be run; check that it may be executed");
     }
 
-    private static MemorySegment vector(Arena arena, List<String> strings) {
+    private static MemorySegment vector(Arena arena, List<byte[]> strings) {
         MemorySegment vector = arena.allocate(ValueLayout.ADDRESS, strings.size() + 1L);
         for (int i = 0; i < strings.size(); i++) {
-            vector.setAtIndex(ValueLayout.ADDRESS, i, arena.allocateFrom(strings.get(i)));
+            vector.setAtIndex(ValueLayout.ADDRESS, i, StartWords.allocate(strings.get(i), arena));
         }
         return vector;
     }

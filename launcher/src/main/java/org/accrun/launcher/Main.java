@@ -18,6 +18,9 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) throws InterruptedException {
+        if (arguments.length > 0 && areFilesAndSettings(List.of(arguments).subList(0, 1))) {
+            Contexts.Ahead.start();
+        }
         // Closing the context would wait for threads that the program has left running.
         System.exit(run(arguments, false));
     }
@@ -58,7 +61,7 @@ public final class Main {
         List<String> own = arguments.subList(0, split);
         CommandLine line = new CommandLine(new RunCommand(forProgram, closeContext));
         // Reading the commands' annotations takes a tenth of a second, which files and settings alone are spared.
-        if (!own.stream().allMatch(word -> word.contains(".") || word.contains("="))) {
+        if (!areFilesAndSettings(own)) {
             line.addSubcommand(CompileCommand.class)
                     .addSubcommand(DriverCommand.class)
                     .addSubcommand(DevicesCommand.class)
@@ -71,6 +74,15 @@ public final class Main {
                 .setParameterExceptionHandler((mistake, _) -> explainUsage(mistake))
                 .setExecutionExceptionHandler((thrown, _, _) -> explain(thrown))
                 .execute(own.toArray(String[]::new));
+    }
+
+    private static boolean areFilesAndSettings(List<String> words) {
+        for (String word : words) {
+            if (!word.contains(".") && !word.contains("=")) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static int explainUsage(CommandLine.ParameterException mistake) {

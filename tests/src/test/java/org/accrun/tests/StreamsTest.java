@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,6 +35,22 @@ class StreamsTest {
                 }
                 """);
         assertEquals(" e9 25 c3 a9 20 20 ff 37\n", run("accrun --device=multicore main.c | od -An -tx1"));
+    }
+
+    @Test
+    void argumentsAndTheEnvironmentKeepTheirBytes() throws Exception {
+        Files.writeString(directory.resolve("main.c"), """
+                #include <stdio.h>
+                #include <stdlib.h>
+                int main(int count, char **words) { printf("%s%s%s%s", words[1], words[2], words[3], getenv("LETTER")); }
+                """);
+        run("accrun cc -o linked main.c");
+        for (String program : List.of("main.c", "./linked")) {
+            assertEquals(
+                    " e9 c3 a9 e8 ff\n",
+                    run("LETTER=$'\\xff' accrun " + program + " -- $'\\xe9' $'\\xc3\\xa9' $'\\xe8' | od -An -tx1"),
+                    program);
+        }
     }
 
     private String run(String command) throws Exception {

@@ -24,6 +24,12 @@ public final class Substitutes {
 
     private static final String FREXP = "@llvm.frexp.f";
 
+    /** How the names of the stream library's functions begin. */
+    public static final String READ = "@__accrun_read_";
+
+    private static final Pattern READS_REAL =
+            Pattern.compile("@_ZNSt3__113basic_istreamIcNS_11char_traitsIcEEErsER[fde]");
+
     private final LlvmModule library;
     private final Map<String, String> renamed = new HashMap<>();
     private final Set<String> declarations = new TreeSet<>();
@@ -41,6 +47,8 @@ public final class Substitutes {
             boolean wanted = !function.isDefined() && (trackAllocations || name.startsWith("@llvm."));
             if (name.startsWith(FREXP) || IntegerIntrinsics.defines(name) || (wanted && library.defines(substitute))) {
                 substitutes.renamed.put(name, substitute);
+            } else if (!function.isDefined() && READS_REAL.matcher(name).matches()) {
+                substitutes.renamed.put(name, READ + name.charAt(name.length() - 1));
             }
         }
         String text = module.print(

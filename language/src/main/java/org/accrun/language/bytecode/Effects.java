@@ -59,7 +59,6 @@ final class Effects {
                 }
             }
             case Operation.Allocate room -> {
-                intrinsics.requireOwnFrame("a variable-length array");
                 code.lload(UnitWriter.STACK_POINTER);
                 values.pushExtended(step.operand(0), false, TypeKind.LONG);
                 code.loadConstant(room.bytes()).lmul();

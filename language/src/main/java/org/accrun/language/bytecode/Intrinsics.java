@@ -166,7 +166,6 @@ record Intrinsics(CodeBuilder code, Unit unit, Operands values, Memory memory) {
         switch (word) {
             case "assume", "lifetime", "prefetch", "donothing", "dbg", "experimental", "va_end" -> {}
             case "stackrestore" -> {
-                requireOwnFrame(name);
                 values.push(arguments.getFirst());
                 code.lstore(UnitWriter.STACK_POINTER);
             }
@@ -196,8 +195,8 @@ record Intrinsics(CodeBuilder code, Unit unit, Operands values, Memory memory) {
         return true;
     }
 
-    /** A loop leaves the stack pointer and the arguments of the interpreter's frame as it found them. */
-    void requireOwnFrame(String what) {
+    /** A list of arguments in the interpreter's frame is one of its own objects. */
+    private void requireOwnFrame(String what) {
         if (unit.isLoop()) {
             throw new Declined(what.concat(" in a loop"));
         }

@@ -1,6 +1,7 @@
 package org.accrun.language.bytecode;
 
 import static java.lang.constant.ConstantDescs.CD_Throwable;
+import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.MTD_void;
 
 import java.lang.classfile.CodeBuilder;
@@ -121,6 +122,7 @@ final class UnitWriter {
 
     /** The exit's index is on the stack. */
     private void writeOutputs() {
+        code.aload(FIRST_PARAMETER).lload(STACK_POINTER).putfield(Values.CLASS, "stackPointer", CD_long);
         for (int i = 0; i < unit.outputs.size(); i++) {
             Variable output = unit.outputs.get(i);
             Values.element(code.aload(FIRST_PARAMETER), i);

@@ -15,6 +15,9 @@ public final class Values {
     /** The exception that a landing pad takes, or the last one that a loop caught. */
     public @Nullable Throwable exception;
 
+    /** Where a loop has left it, which moves it if it makes a variable-length array. */
+    public long stackPointer;
+
     public Values(int count) {
         bits = new long[count];
     }

@@ -65,12 +65,13 @@ public final class HostProgram {
         if (Libc.standIn().isEmpty()) {
             signals = new Signals(context, errno, ownsProcess);
             signals.install(functions);
+            StartArguments.restore(context);
         }
         NativeLibraries.load(context, file.libraries());
         try {
             Modules modules = new Modules(context, hot);
             if (file.needsCxxLibrary()) {
-                modules.loadCxxLibrary();
+                modules.loadCxxLibrary(ownsProcess && file.libraries().isEmpty() && !file.mentions("dlopen"));
                 CxxLibrary.catchRethrownExceptions(functions, context.getLanguage());
                 if (file.hasRegions()) {
                     CxxLibrary.trackAllocations(functions, context.getLanguage());

@@ -23,7 +23,8 @@ final class Modules {
         parseLibrary(locate(NativeContextExtension.getNativeLibrary("sulong")));
     }
 
-    void loadCxxLibrary() throws IOException {
+    /** {@code alone} says that no native library can get hold of its objects. */
+    void loadCxxLibrary(boolean alone) throws IOException {
         if (Libc.standIn().isPresent()) {
             loadBareCxxLibrary();
             return;
@@ -31,6 +32,9 @@ final class Modules {
         for (String name : List.of("libc++abi.so.1", "libc++.so.1")) {
             CallTarget library = parseLibrary(WithoutDebugInfo.hide(locate(name)));
             WithoutDebugInfo.adapt(parsed(library));
+            if (alone && context.getLanguage().singleContext) {
+                VirtualFunctions.number(((RootCallTarget) library).getRootNode(), context.getLanguage());
+            }
             context.addCalltargetForLoadedLibrary(name, library);
         }
         parseLibrary(locate("libsulong++.so")).call();

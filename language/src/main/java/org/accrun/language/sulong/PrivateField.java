@@ -2,9 +2,12 @@ package org.accrun.language.sulong;
 
 import com.oracle.truffle.llvm.runtime.LLVMLanguage;
 import java.lang.reflect.Field;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Every field of Sulong's that accrun reads or writes, because Sulong has no method for it. A test checks each. */
 public enum PrivateField {
+    CODE_ENTRANCE("runtime.LLVMFunctionCode", "cachedNativeWrapperFactory", "CallTarget"),
     CONVERTER_FUNCTION("parser.LazyToTruffleConverterImpl", "method", "FunctionDefinition"),
     CONVERTER_LAYOUT("parser.LazyToTruffleConverterImpl", "dataLayout", "DataLayout"),
     CONVERTER_MODULE("parser.LazyToTruffleConverterImpl", "runtime", "LLVMParserRuntime"),
@@ -17,11 +20,12 @@ public enum PrivateField {
     GLOBALS("runtime.LLVMContext", "globalsBlockStore", "EconomicMap"),
     LIBRARY_NUMBERS("runtime.LLVMLanguage", "idGenerater", "IDGenerater"),
     LOADER_MODULE("initialization.LoadModulesNode", "parserRuntime", "LLVMParserRuntime"),
+    LOADER_SYMBOLS("initialization.LoadModulesNode", "initSymbols", "InitializeSymbolsNode"),
     LOCATION_SECTION("runtime.debug.scope.LLVMSourceLocation", "lazySourceSection", "LazySourceSection"),
     MODULE_FACTORY("parser.LLVMParserRuntime", "nodeFactory", "NodeFactory"),
-    NATIVE_DEFAULT("nfi.NFIContextExtension", "defaultLibraryHandle", "Object"),
-    NATIVE_LIBRARIES("nfi.NFIContextExtension", "libraryHandles", "List"),
-    NATIVE_SIGNATURES("nfi.NFIContextExtension", "signatureSourceCache", "SignatureSourceCache"),
+    NATIVE_DEFAULT("nativemode.runtime.NFIContextExtension", "defaultLibraryHandle", "Object"),
+    NATIVE_LIBRARIES("nativemode.runtime.NFIContextExtension", "libraryHandles", "List"),
+    NATIVE_SIGNATURES("nativemode.runtime.NFIContextExtension", "signatureSourceCache", "SignatureSourceCache"),
     PARSER_ATTRIBUTES("parser.model.functions.LazyFunctionParser", "paramAttributes", "ParameterAttributes"),
     PARSER_DONE("parser.model.functions.LazyFunctionParser", "isParsed", "boolean"),
     PARSER_FUNCTION("parser.model.functions.LazyFunctionParser", "function", "FunctionDefinition"),
@@ -29,7 +33,11 @@ public enum PrivateField {
     PARSER_SCANNER("parser.model.functions.LazyFunctionParser", "scanner", "LazyScanner"),
     PARSER_TYPES("parser.model.functions.LazyFunctionParser", "types", "Types"),
     PLATFORM("nativemode.NativeConfiguration", "platformCapability", "PlatformCapability"),
-    SIGNATURE_CACHE("nfi.NFIContextExtension$SignatureSourceCache", "sigCache", "WeakHashMap");
+    SIGNATURE_CACHE("nativemode.runtime.NFIContextExtension$SignatureSourceCache", "sigCache", "WeakHashMap"),
+    SYMBOL_CODE("initialization.InitializeSymbolsNode$AllocLLVMFunctionNode", "functionCode", "LLVMFunctionCode"),
+    SYMBOLS_FUNCTIONS("initialization.InitializeSymbolsNode", "allocFuncs", "AllocSymbolNode[]");
+
+    private static final Map<PrivateField, Field> FOUND = new ConcurrentHashMap<>();
 
     private final String owner;
     private final String member;
@@ -57,7 +65,15 @@ public enum PrivateField {
         }
     }
 
+    boolean isOf(Object instance) {
+        return field().getDeclaringClass().isInstance(instance);
+    }
+
     Field field() {
+        return FOUND.computeIfAbsent(this, PrivateField::find);
+    }
+
+    private Field find() {
         try {
             Field field = Class.forName(
                             "com.oracle.truffle.llvm.".concat(owner), false, LLVMLanguage.class.getClassLoader())

@@ -122,7 +122,8 @@ final class CompiledLoop extends LLVMBasicBlockNode {
                 values[i] = inputs[i].executeGeneric(frame);
             }
             LLVMStack.LLVMStackAccess stack = ((LLVMRootNode) getRootNode()).getStackAccess();
-            stack.executeGet(frame); // allocates the stack, where none could be reserved
+            // This allocates the stack where none could be reserved, and has the function restore its pointer.
+            stack.executeSet(frame, stack.executeGet(frame));
             Object exit = run(stack.executeGetStack(frame), values);
             for (int i = 0; i < outputs.length; i++) {
                 outputs[i].executeWithTarget(frame, values[i]);
@@ -142,7 +143,9 @@ final class CompiledLoop extends LLVMBasicBlockNode {
                 for (int i = 0; i < toLoop.length; i++) {
                     values.bits[i] = toLoop[i].bits(objects[i], stack);
                 }
-                int exit = (int) HotMethods.run(method, stack, stack.getStackPointer(), values);
+                long belowInputs = stack.getStackPointer();
+                int exit = (int) HotMethods.run(method, stack, belowInputs, values);
+                stackPointer = values.stackPointer == belowInputs ? stackPointer : values.stackPointer;
                 for (int i = 0; i < fromLoop.length; i++) {
                     objects[i] = fromLoop[i].value(values.bits[i], stack);
                 }

@@ -22,6 +22,7 @@ import com.oracle.truffle.llvm.parser.model.symbols.instructions.ConditionalBran
 import com.oracle.truffle.llvm.parser.model.symbols.instructions.DbgDeclareInstruction;
 import com.oracle.truffle.llvm.parser.model.symbols.instructions.DbgNoaliasScopeDeclInstruction;
 import com.oracle.truffle.llvm.parser.model.symbols.instructions.DbgValueInstruction;
+import com.oracle.truffle.llvm.parser.model.symbols.instructions.DebugInstruction;
 import com.oracle.truffle.llvm.parser.model.symbols.instructions.ExtractElementInstruction;
 import com.oracle.truffle.llvm.parser.model.symbols.instructions.ExtractValueInstruction;
 import com.oracle.truffle.llvm.parser.model.symbols.instructions.FenceInstruction;
@@ -97,7 +98,8 @@ final class RoutineReader {
         for (InstructionBlock block : function.blocks) {
             List<Step> steps = new ArrayList<>();
             for (Instruction instruction : block.getInstructions()) {
-                if (!(instruction instanceof DbgDeclareInstruction
+                if (!(instruction instanceof DebugInstruction
+                        || instruction instanceof DbgDeclareInstruction
                         || instruction instanceof DbgValueInstruction
                         || instruction instanceof DbgNoaliasScopeDeclInstruction)) {
                     steps.add(step(instruction, block));
@@ -231,7 +233,7 @@ final class RoutineReader {
             case IndirectBranchInstruction branch ->
                 of(new Operation.Unsupported("a computed goto"), branch.getAddress());
             case VaArgInstruction argument -> of(new Operation.Unsupported("va_arg"), argument.getSource());
-            default -> throw new IllegalStateException("Sulong has a new " + instruction.getClass());
+            default -> new Operation.Unsupported(instruction.getClass().getSimpleName());
         };
     }
 
