@@ -63,6 +63,8 @@ INTEGERS(uint64_t, uint64_t)
         note_real(floor##f(a)), note_real(ceil##f(a)), note_real(rint##f(a)), note_real(round##f(a)); \
         note_real(copysign##f(a, b)), note_real(fmax##f(a, b) + 0), note_real(a < b ? a : b);    \
         note_real(nextafter##f(a, b)), note_real(fdim##f(a, b));                                 \
+        T whole;                                                                                 \
+        note_real(modf##f(a, &whole)), note_real(whole);                                         \
         ORDERS(a, b);                                                                            \
         note(below##T(a, b)), note(most##T(a, b)), note(above##T(a, b)), note(least##T(a, b));   \
         note(apart##T(a, b)), note(near##T(a, b)), note(unordered##T(a, b)), note(ordered##T(a, b)); \

@@ -118,7 +118,8 @@ int main(void) {
 
     static _Atomic int small;
     static _Atomic long large;
-    static _Atomic short least;
+    static _Atomic short least[2];
+    static _Atomic char bytes[4];
     static _Thread_local long own;
     for (int i = 0; i < ROUNDS; i++) {
         int expected = i % 3 ? small : -1;
@@ -127,7 +128,9 @@ int main(void) {
         note(atomic_compare_exchange_strong(&small, &expected, i)), note(expected), note(atomic_compare_exchange_strong(&large, &wanted, (long) i << 35)), note(wanted);
         note(small += i), note(small -= 3), note(small |= 64), note(small &= ~1), note(small ^= i), note(atomic_exchange(&small, -i));
         note(large += i), note(large -= 3), note(large |= 64), note(large &= ~1), note(large ^= i), note(atomic_exchange(&large, -i));
-        note(least += 3), note(own += i), note(__builtin_mul_overflow(draw(), (uint64_t) own, &size)), note(size);
+        char known = i % 3 ? bytes[i % 4] : 5;
+        note(atomic_compare_exchange_strong(&bytes[i % 4], &known, i)), note(known), note(bytes[3] ^= i), note(bytes[1] -= 7), note(atomic_exchange(&bytes[2], i));
+        note(least[i % 2] += 300), note(least[1] |= 2), note(least[0] &= ~4), note(own += i), note(__builtin_mul_overflow(draw(), (uint64_t) own, &size)), note(size);
     }
     show("atomic");
 }

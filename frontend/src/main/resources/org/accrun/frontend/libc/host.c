@@ -111,6 +111,10 @@ long double LOG2_f80(long double x) __asm__("log2l");
     }                                                                                               \
     T __accrun_llvm_log2_##type(T x) { return LOG2_##type(x); }                                     \
     T ldexp##suffix(T x, int n) { return scalbn##suffix(x, n); }                                    \
+    T modf##suffix(T x, T *whole) {                                                                 \
+        *whole = __accrun_llvm_trunc_##type(x);                                                     \
+        return __builtin_copysign##suffix(x == *whole ? 0 : x - *whole, x);                         \
+    }                                                                                               \
     T __accrun_llvm_pow_##type(T x, T y) { return x == 1 ? 1 : __builtin_pow##suffix(x, y); }       \
     T __accrun_llvm_nearbyint_##type(T x) { return __builtin_rint##suffix(x); }                     \
     T __accrun_llvm_roundeven_##type(T x) { return __builtin_rint##suffix(x); }                     \

@@ -60,15 +60,15 @@ final class Callees {
         }
     }
 
-    Method interpreted(Operation.Interpreted operation, Step step) {
-        Signature type = Signature.of(step);
-        MethodTypeDesc descriptor =
-                operation.lands() ? type.descriptor().insertParameterTypes(2, CD_Throwable) : type.descriptor();
+    /** It takes the exception. */
+    Method landing(Operation.Landing landing) {
+        Signature type = new Signature(Scalar.POINTER, List.of());
+        MethodTypeDesc descriptor = type.descriptor().insertParameterTypes(2, CD_Throwable);
         return new Method(
                 classes.promise(
-                        "operation",
+                        "landing",
                         () -> Bridges.toInterpreter(
-                                type, descriptor, operation.fallback().get())),
+                                type, descriptor, landing.fallback().get())),
                 descriptor);
     }
 

@@ -72,13 +72,11 @@ final class Effects {
                     receive(step.result());
                 }
             }
-            case Operation.Interpreted interpreted -> {
-                Callees.Method method = callees.interpreted(interpreted, step);
-                pushArguments(step.operands());
-                if (interpreted.lands()) {
-                    code.aload(exception);
-                }
-                method.invoke(code);
+            case Operation.Landing landing -> {
+                callees.landing(landing)
+                        .invoke(code.aload(UnitWriter.STACK)
+                                .lload(UnitWriter.STACK_POINTER)
+                                .aload(exception));
                 receive(step.result());
             }
             case Operation.Atomic atomic -> atomic(atomic, step);
@@ -94,12 +92,25 @@ final class Effects {
     }
 
     private void atomic(Operation.Atomic operation, Step step) {
-        ClassDesc type = Scalar.of(step.operand(1).type()).descriptor();
-        List<ClassDesc> parameters =
-                new ArrayList<>(Collections.nCopies(step.operands().size(), type));
-        parameters.set(0, CD_long);
+        Scalar scalar = Scalar.of(step.operand(1).type());
+        if (scalar.isReal() || scalar == Scalar.I1) {
+            throw new Declined("an atomic operation on " + scalar);
+        }
+        ClassDesc type = scalar.kind().upperBound();
         step.operands().forEach(values::push);
-        code.invokestatic(Atomics.CLASS, Atomics.method(operation), MethodTypeDesc.of(type, parameters));
+        if (scalar.bits < Integer.SIZE) {
+            if (operation != Operation.Atomic.COMPARE_AND_EXCHANGE) {
+                code.dup();
+            }
+            code.loadConstant(scalar.bits).loadConstant(Atomics.number(operation));
+            code.invokestatic(
+                    Atomics.CLASS, "narrow", MethodTypeDesc.of(CD_int, CD_long, CD_int, CD_int, CD_int, CD_int));
+        } else {
+            List<ClassDesc> parameters =
+                    new ArrayList<>(Collections.nCopies(step.operands().size(), type));
+            parameters.set(0, CD_long);
+            code.invokestatic(Atomics.CLASS, Atomics.method(operation), MethodTypeDesc.of(type, parameters));
+        }
         if (operation == Operation.Atomic.COMPARE_AND_EXCHANGE) {
             code.with(StackInstruction.of(type.equals(CD_long) ? Opcode.DUP2 : Opcode.DUP));
             values.push(step.operand(1));

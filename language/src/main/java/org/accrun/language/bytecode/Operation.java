@@ -50,7 +50,7 @@ public sealed interface Operation {
 
     record Store(boolean ordered, boolean sequential) implements Operation {}
 
-    /** On 32 or 64 bits. The result is the old value, and for the last also whether that was the expected one. */
+    /** The result is the old value, and for the last also whether that was the expected one. */
     enum Atomic implements Operation {
         ADD,
         SUBTRACT,
@@ -79,8 +79,8 @@ public sealed interface Operation {
             Supplier<Interpreter.Fallback> fallback)
             implements Operation {}
 
-    /** What only the interpreter can do. A landing pad gets the exception that led to it. */
-    record Interpreted(Supplier<Interpreter.Fallback> fallback, boolean lands) implements Operation {}
+    /** A landing pad, which the interpreter fills from the exception that led to it. */
+    record Landing(Supplier<Interpreter.Fallback> fallback) implements Operation {}
 
     /** The successors are those of the cases, and then the default. */
     record Switch(List<Long> cases) implements Operation {}

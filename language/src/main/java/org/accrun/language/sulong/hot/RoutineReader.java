@@ -64,7 +64,6 @@ import org.accrun.language.bytecode.Operation.Plain;
 import org.accrun.language.bytecode.Picks;
 import org.accrun.language.bytecode.Routine;
 import org.accrun.language.bytecode.Routine.Step;
-import org.accrun.language.bytecode.Scalar;
 import org.accrun.language.bytecode.Target;
 import org.accrun.language.bytecode.ValueType;
 import org.jspecify.annotations.Nullable;
@@ -209,23 +208,19 @@ final class RoutineReader {
             }
             case ReadModifyWriteInstruction update -> {
                 read(update.getPtr(), update.getValue());
-                yield atomic(
-                        instruction,
-                        switch (update.getOperator()) {
-                            case ADD -> Operation.Atomic.ADD;
-                            case SUB -> Operation.Atomic.SUBTRACT;
-                            case AND -> Operation.Atomic.AND;
-                            case OR -> Operation.Atomic.OR;
-                            case XOR -> Operation.Atomic.XOR;
-                            case XCHG -> Operation.Atomic.EXCHANGE;
-                            default -> null;
-                        });
+                yield switch (update.getOperator()) {
+                    case ADD -> Operation.Atomic.ADD;
+                    case SUB -> Operation.Atomic.SUBTRACT;
+                    case AND -> Operation.Atomic.AND;
+                    case OR -> Operation.Atomic.OR;
+                    case XOR -> Operation.Atomic.XOR;
+                    case XCHG -> Operation.Atomic.EXCHANGE;
+                    default -> throw new Declined("an atomic " + update.getOperator());
+                };
             }
-            case CompareExchangeInstruction swap -> {
-                read(swap.getPtr(), swap.getCmp(), swap.getReplace());
-                yield atomic(instruction, Operation.Atomic.COMPARE_AND_EXCHANGE);
-            }
-            case LandingpadInstruction pad -> new Operation.Interpreted(() -> Stub.ofLanding(function, pad), true);
+            case CompareExchangeInstruction swap ->
+                of(Operation.Atomic.COMPARE_AND_EXCHANGE, swap.getPtr(), swap.getCmp(), swap.getReplace());
+            case LandingpadInstruction pad -> new Operation.Landing(() -> Stub.ofLanding(function, pad));
             case FenceInstruction _ -> Plain.FENCE;
             // Sulong's resume throws the last exception again, whatever its operand.
             case ResumeInstruction _ -> Plain.RESUME;
@@ -315,13 +310,6 @@ final class RoutineReader {
             cases.add(Picks.index(values.read(choice.getCaseValue(i))));
         }
         return new Operation.Switch(cases);
-    }
-
-    private Operation atomic(Instruction instruction, Operation.@Nullable Atomic operation) {
-        ValueType type = operands.get(1).type();
-        return operation != null && (type == Scalar.I32 || type == Scalar.I64 || type == Scalar.POINTER)
-                ? operation
-                : new Operation.Interpreted(() -> Stub.ofAtomic(function, instruction), false);
     }
 
     /** A call that does not return, such as a {@code throw}, is left to Sulong, whose stack trace then has its line. */

@@ -8,10 +8,7 @@ import com.oracle.truffle.llvm.parser.model.SymbolImpl;
 import com.oracle.truffle.llvm.parser.model.functions.FunctionSymbol;
 import com.oracle.truffle.llvm.parser.model.symbols.constants.Constant;
 import com.oracle.truffle.llvm.parser.model.symbols.instructions.Call;
-import com.oracle.truffle.llvm.parser.model.symbols.instructions.CompareExchangeInstruction;
-import com.oracle.truffle.llvm.parser.model.symbols.instructions.Instruction;
 import com.oracle.truffle.llvm.parser.model.symbols.instructions.LandingpadInstruction;
-import com.oracle.truffle.llvm.parser.model.symbols.instructions.ReadModifyWriteInstruction;
 import com.oracle.truffle.llvm.runtime.CommonNodeFactory;
 import com.oracle.truffle.llvm.runtime.LLVMLanguage;
 import com.oracle.truffle.llvm.runtime.NodeFactory;
@@ -109,34 +106,6 @@ final class Stub extends LLVMExpressionNode {
             ((LLVMStack) stack).setStackPointer(stackPointer);
             return Crossing.bits(target.call(stack, values.exception));
         };
-    }
-
-    static Fallback ofAtomic(SulongFunction user, Instruction instruction) {
-        NodeFactory factory = user.module.getNodeFactory();
-        LLVMExpressionNode address = argument(1);
-        LLVMExpressionNode node;
-        List<SymbolImpl> operands;
-        if (instruction instanceof CompareExchangeInstruction swap) {
-            operands = List.of(swap.getPtr(), swap.getCmp(), swap.getReplace());
-            node = factory.createCompareExchangeInstruction(
-                    swap.getAggregateType(), swap.getCmp().getType(), address, argument(2), argument(3));
-        } else {
-            ReadModifyWriteInstruction update = (ReadModifyWriteInstruction) instruction;
-            Type type = update.getValue().getType();
-            operands = List.of(update.getPtr(), update.getValue());
-            node = switch (update.getOperator()) {
-                case ADD -> factory.createRMWAdd(address, argument(2), type);
-                case SUB -> factory.createRMWSub(address, argument(2), type);
-                case AND -> factory.createRMWAnd(address, argument(2), type);
-                case NAND -> factory.createRMWNand(address, argument(2), type);
-                case OR -> factory.createRMWOr(address, argument(2), type);
-                case XOR -> factory.createRMWXor(address, argument(2), type);
-                case XCHG -> factory.createRMWXchg(address, argument(2), type);
-                default -> throw new IllegalStateException("Sulong has refused " + update.getOperator());
-            };
-        }
-        return fallback(
-                user, target(user, instruction.getSourceLocation(), false, _ -> node), instruction.getType(), operands);
     }
 
     private static Fallback fallback(SulongFunction user, CallTarget target, Type type, List<SymbolImpl> operands) {
