@@ -44,6 +44,21 @@ class NativeHostTest {
     }
 
     @Test
+    void looserArithmeticForTheDeviceLeavesHostCodeExact() throws Exception {
+        Files.writeString(directory.resolve("exact.c"), """
+                int main(int count, char **words) {
+                    volatile double tiny = 1e-310, zero = count - 1;
+                    double undefined = zero / zero;
+                    return (undefined != undefined) + 2 * (tiny * 2 > 0);
+                }
+                """);
+        assertEquals(
+                3,
+                shell.run("accrun cc -ta=nvidia,fastmath -Mfprelaxed -o exact exact.c; ./exact")
+                        .status());
+    }
+
+    @Test
     void openMpHasRealTeams() throws Exception {
         assertEquals(
                 shell.succeed("clang-19 -fopenmp -o plain teams.c; ./plain"),

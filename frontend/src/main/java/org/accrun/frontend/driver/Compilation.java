@@ -47,7 +47,7 @@ final class Compilation {
         this.input = input;
         source = input.isStandardInput() ? Files.write(workspace.newFile("c"), System.in.readAllBytes()) : input.file();
         List<String> flags = new ArrayList<>(request.compilerFlags);
-        flags.addAll(request.code.shaping(request.offloading.fastMath));
+        flags.addAll(request.code.shaping(request.offloading.fastHost));
         if (String.valueOf(source.getFileName()).matches(CMAKE_PROBE)) {
             flags.addAll(AS_GCC);
         }
@@ -100,7 +100,7 @@ final class Compilation {
         List<String> instruments = request.code.instruments();
         Path rewritten = compiler.rewritten(source, kind(), instruments);
         // These come after the compiler's own, which they may undo.
-        List<String> flags = new ArrayList<>(request.code.shaping(request.offloading.fastMath));
+        List<String> flags = new ArrayList<>(request.code.shaping(request.offloading.fastHost));
         flags.add("-S");
         Path plain = compiler.generate(rewritten, kind(), flags);
         flags.addAll(instruments);
@@ -127,7 +127,7 @@ final class Compilation {
                         .with(
                                 Unit.Fact.CXX,
                                 input.isCxx() || ProgramFile.read(portable).needsCxxLibrary()));
-        return new HostSide(workspace, request.code.options(offloading.fastMath))
+        return new HostSide(workspace, request.code.options(offloading.fastHost))
                 .compile(
                         new DeviceSide(Workspace.read(ir)),
                         instrumented,

@@ -46,7 +46,7 @@ final class NativeLinker {
         this.arguments.removeAll(RUNTIMES);
         MpiWrapper.libraryDirectories(request.libraries()).forEach(directory -> this.arguments.add("-L" + directory));
         this.arguments.addAll(request.code.instruments());
-        this.arguments.addAll(request.offloading.fastMath && !request.shared ? List.of("-ffast-math") : List.of());
+        this.arguments.addAll(request.offloading.fastHost && !request.shared ? List.of("-ffast-math") : List.of());
         this.arguments.addAll(request.cxxDriver ? List.of("--driver-mode=g++") : List.of());
         this.arguments.addAll(List.of("-lm", "-fuse-ld=bfd", "-Wl,--no-demangle", "-Qunused-arguments"));
         if (request.shared) {

@@ -21,6 +21,10 @@ public final class Offloading {
     boolean openAcc = true;
     boolean openMp;
     boolean fastMath;
+
+    /** Host code too may assume that no number is a NaN or infinite, which only GCC's flag allows. */
+    boolean fastHost;
+
     boolean explain;
     boolean managed;
 
@@ -63,8 +67,11 @@ public final class Offloading {
             }
             case "-fno-openmp", "-nomp" -> openMp = false;
             case "-foffload" -> takeGccTargets(value);
-            case "-ffast-math", "-Ofast", "-Mfprelaxed" -> fastMath = true;
-            case "-fno-fast-math", "-Kieee" -> fastMath = false;
+            case "-ffast-math", "-Ofast", "-fno-fast-math", "-Kieee" -> {
+                fastMath = flag.equals("-ffast-math") || flag.equals("-Ofast");
+                fastHost = fastMath;
+            }
+            case "-Mfprelaxed" -> fastMath = true;
             case "-Minfo" -> explain |= value.isEmpty() || value.contains("acc") || value.contains("all");
             case "-cuda", "-Mcuda" -> cudaLibraries.add("cudart");
             case "-cudalib", "-Mcudalib" -> {

@@ -22,11 +22,19 @@ class ProgramFuzzerTest {
     }
 
     @Test
-void soDoNativeOnes() {
-assertEquals(0, ProgramFuzzer.run("--native", "--programs=12", "--device=opencl", "--shrink=0", "--accrun=../target/accrun/bin/accrun"), "the failing programs are in tests/target/fuzz-programs");
-}
+    void soDoNativeOnes() {
+        assertEquals(
+                0,
+                ProgramFuzzer.run(
+                        "--native",
+                        "--programs=12",
+                        "--device=opencl",
+                        "--shrink=0",
+                        "--accrun=../target/accrun/bin/accrun"),
+                "the failing programs are in tests/target/fuzz-programs");
+    }
 
-@Test
+    @Test
     void shrinkingKeepsTheCauseAndDropsTheRest() throws IOException, InterruptedException {
         Predicate<Program> fails = variant -> variant.text().contains("region_step_copyin");
         Program failure = LongStream.range(1, 1000)
