@@ -8,6 +8,11 @@ import org.accrun.frontend.llvm.Value;
 
 /** Instructions that compute the arguments of checks. */
 final class CheckCode {
+    /** The summary of a table of marks, as the runtime's {@code Marks} lays it out. */
+    private static final int STRETCH_BITS = 16;
+
+    private static final int STRETCHES = 1 << 20;
+
     final List<String> lines = new ArrayList<>();
     private int names;
 
@@ -23,6 +28,23 @@ final class CheckCode {
         String name = fresh();
         add(name + " = " + instruction);
         return name;
+    }
+
+    /** Whether a check ends in the stretch after that of its first byte, at the latest. */
+    static boolean isShort(Placement.Check check) {
+        return check.spans().isEmpty()
+                && check.bytes().isConstant()
+                && Long.compareUnsigned(check.bytes().constant(), 1 << STRETCH_BITS) <= 0;
+    }
+
+    String isNearMarks(String table, String start) {
+        String stretch = let("and i64 " + let("lshr i64 " + start + ", " + STRETCH_BITS) + ", " + (STRETCHES - 1));
+        String summary =
+                let("getelementptr i32, ptr " + let("inttoptr i64 " + table + " to ptr") + ", i64 " + -STRETCHES);
+        return let("icmp ne i32 "
+                + let("load i32, ptr " + let("getelementptr i32, ptr " + summary + ", i64 " + stretch)
+                        + ", align 4, !nosanitize !{}")
+                + ", 0");
     }
 
     /** The first byte of a check, and the number of bytes. */

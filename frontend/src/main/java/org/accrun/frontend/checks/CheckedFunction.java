@@ -118,7 +118,19 @@ final class CheckedFunction {
         });
         for (Placement.Check check : placement.at(point)) {
             Switch marks = switchFor(point, check.access());
-            when(marks.on(), () -> check(marks, code.bounds(check), check.access()));
+            if (host.readsSummary() && CheckCode.isShort(check)) {
+                when(marks.on(), "", () -> {
+                    String start = code.of(check.start());
+                    when(
+                            code.isNearMarks(marks.table(), start),
+                            () -> check(
+                                    marks,
+                                    "i64 " + start + ", i64 " + check.bytes().constant(),
+                                    check.access()));
+                });
+            } else {
+                when(marks.on(), () -> check(marks, code.bounds(check), check.access()));
+            }
         }
         List<Runnable> afterwards = new ArrayList<>();
         others.getOrDefault(point, List.of())
@@ -222,9 +234,13 @@ final class CheckedFunction {
     }
 
     private void when(String condition, Runnable guarded) {
+        when(condition, host.unlikely(), guarded);
+    }
+
+    private void when(String condition, String likelihood, Runnable guarded) {
         String then = code.fresh();
         String rest = code.fresh();
-        code.add("br i1 " + condition + ", label " + then + ", label " + rest + host.unlikely());
+        code.add("br i1 " + condition + ", label " + then + ", label " + rest + likelihood);
         begin(then);
         guarded.run();
         code.add("br label " + rest);

@@ -22,6 +22,9 @@ interface Host {
     /** How {@code __accrun_check} is called. */
     String checkConvention();
 
+    /** Whether a short access first looks at the marks' summary itself, which pays in machine code. */
+    boolean readsSummary();
+
     /** What ends a branch that is seldom taken. */
     String unlikely();
 }

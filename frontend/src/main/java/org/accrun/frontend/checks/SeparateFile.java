@@ -92,6 +92,11 @@ final class SeparateFile implements Host {
     }
 
     @Override
+    public boolean readsSummary() {
+        return true;
+    }
+
+    @Override
     public String unlikely() {
         return ", !prof !{!\"branch_weights\", i32 1, i32 2000}";
     }

@@ -112,6 +112,11 @@ final class WholeProgram implements Host {
     }
 
     @Override
+    public boolean readsSummary() {
+        return false;
+    }
+
+    @Override
     public String unlikely() {
         return "";
     }

@@ -2,13 +2,17 @@ package org.accrun.runtime.memory;
 
 import java.lang.foreign.Arena;
 import java.lang.invoke.VarHandle;
+import org.accrun.compiler.ir.Type;
 
 /**
  * A bit for each byte of the host's memory, in native tables that host code reads without entering the runtime. Their layout
- * is part of the stored format, and {@code __accrun_check} in {@code host.c} is the other reader.
+ * is part of the stored format, and {@code __accrun_check} in {@code watch.c} is the other reader.
  *
  * <p>The root has an entry for each GiB, which leads to an entry for each page, which leads to the page's bits. A zero
  * entry means that no bit is set. Nothing is freed or reused, since a reader takes no lock.
+ *
+ * <p>Before the root lies a summary, which machine code reads in line. It counts the marks in each stretch of 64 KiB and in the
+ * stretch after it. Stretches that are 64 GiB apart share a count.
  */
 final class Marks {
     private static final int PAGE_BITS = 12;
@@ -16,6 +20,9 @@ final class Marks {
     private static final int LEAF_BITS = 18;
     private static final int ROOT_BITS = 17;
 
+    private static final int STRETCH_BITS = 16;
+    private static final int STRETCHES = 1 << 20;
+    private static final long SUMMARY_BYTES = (long) STRETCHES * Integer.BYTES;
     private static final int BITMAP_BYTES = PAGE / 8;
 
     private static final int BITMAPS_AT_ONCE = 128;
@@ -51,7 +58,7 @@ final class Marks {
     void set(long from, long to) {
         if (root == 0) {
             full = newBitmap(true);
-            root = arena.allocate(8L << ROOT_BITS, 8).address();
+            root = arena.allocate(SUMMARY_BYTES + (8L << ROOT_BITS), 8).address() + SUMMARY_BYTES;
         }
         change(from, to, true);
     }
@@ -83,12 +90,22 @@ final class Marks {
             }
             changePage(pageEntry(HostMemory.word(leafEntry(at)), at), at % PAGE, Math.min(PAGE, to - (at & -PAGE)), on);
         }
+        for (long stretch = from >>> STRETCH_BITS; stretch << STRETCH_BITS < to; stretch++) {
+            long bytes = Math.min(to, (stretch + 1) << STRETCH_BITS) - Math.max(from, stretch << STRETCH_BITS);
+            count(stretch, on ? bytes : -bytes);
+            count(stretch - 1, on ? bytes : -bytes);
+        }
         // The store to this volatile field also publishes the bits.
         long now = marked + (on ? to - from : from - to);
         if (switchAddress != 0) {
             HostMemory.setWord(switchAddress, now == 0 ? 0 : root);
         }
         marked = now;
+    }
+
+    private void count(long stretch, long more) {
+        long entry = root - SUMMARY_BYTES + (stretch & (STRETCHES - 1)) * Integer.BYTES;
+        HostMemory.store(entry, Type.I32, HostMemory.load(entry, Type.I32) + more);
     }
 
     private void changePage(long entry, long first, long end, boolean on) {
