@@ -1,6 +1,5 @@
-// OpenMP's parallel loops run as regions. Its other directives run on one thread, and say so.
-// test(sulong): warning 42: because of the 'omp critical' on line 44
-// test(sulong): warning 49: 'omp parallel' runs on one thread
+// OpenMP's parallel loops and teams.
+// test: env OMP_NUM_THREADS=3
 
 #include <omp.h>
 #include <stdio.h>

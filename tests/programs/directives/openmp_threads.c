@@ -1,11 +1,7 @@
-// An OpenMP loop knows its team, and one that holds what only the host can run goes there and says so.
+// An OpenMP loop knows its team, and may hold any code.
 // test: devices multicore opencl
 // test: env ACC_NUM_CORES=2 OMP_NUM_THREADS=3
-// test: warning 55: because of an OpenMP directive such as 'critical' at
-// test: warning 17: 'omp critical' runs on one thread
-// test: warning 57: because of the function 'snprintf' at
-// test: fallback 55 57
-// test: parallel 29 48
+// test(sulong): parallel 25 44 50
 
 #include <omp.h>
 #include <stdio.h>
@@ -25,7 +21,7 @@ static void share(void) {
     long partial[MOST] = {0}, total = 0;
     int team = 0, used = 0, tid, inside = 1;
     // Each thread adds to an element of its own, so a number that two threads had at once would lose some of the sum.
-#pragma omp parallel for private(tid) reduction(&& : inside) schedule(dynamic, 7)
+#pragma omp parallel for private(tid) reduction(&& : inside) schedule(static)
     for (int i = 0; i < N; i++) {
         partial[omp_get_thread_num()] += i;
         seen[i] = tid = me();
@@ -50,12 +46,9 @@ int main(void) {
             if (me() > highest) highest = me();
     printf("%d\n", highest);
 
-    // Neither of these has a race, since one thread runs it.
-
 #pragma omp parallel for
     for (int i = 0; i < 100 * N; i++) count();
 #pragma omp parallel for
     for (int i = 0; i < 12; i++) snprintf(text[i], sizeof text[i], "%d", i * i);
     printf("%d %s\n", counted, text[11]);
 }
-// test(native): skip

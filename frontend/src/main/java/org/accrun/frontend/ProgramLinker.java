@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrPrinter;
 import org.accrun.frontend.checks.HostChecks;
@@ -28,11 +29,14 @@ public final class ProgramLinker {
     private static final List<String> OPTIMISE_HOST = List.of(
             "-passes=strip-nonlinetable-debuginfo,default<O2>,pre-isel-intrinsic-lowering,function(scalarizer),"
                     + HostChecks.PREPARATION,
-            // No call of OpenMP's library is left, and this pass visits the whole module for each function.
+            // This pass knows only LLVM's own library, and visits the whole module for each function.
             "-openmp-opt-disable",
             "-vectorize-loops=false",
             "-vectorize-slp=false",
             "-disable-loop-unrolling");
+
+    private static final Pattern USES_OPENMP =
+            Pattern.compile("(?:call|invoke) [^@\\n]*@(?:omp_|__kmpc_|__accrun_threads)|ptr @omp_");
 
     private final Workspace workspace;
     private final Support support;
@@ -55,7 +59,7 @@ public final class ProgramLinker {
         // Sulong would refuse a system clang's name for the same target.
         LlvmModule linked = new LlvmModule(text.replace(
                 "target triple = \"x86_64-pc-linux-gnu\"", "target triple = \"" + Toolchain.TRIPLE + "\""));
-        List<RegionSite> sites = RegionSite.findAll(linked);
+        List<RegionSite> sites = RegionSite.findMarked(linked);
         Program program = Lifting.lift(workspace, support, linked, sites);
         boolean keepsData = Lifting.keepsData(text);
         byte[] host = lowerHost(linked, sites, program, partial || !libraries.isEmpty(), keepsData);
@@ -72,10 +76,23 @@ public final class ProgramLinker {
                 host);
     }
 
+    /** OpenMP's library joins the host code once regions have been lifted, which have routines of their own. */
+    private String withTeams(String host) throws IOException {
+        if (!USES_OPENMP.matcher(host).find()) {
+            return host;
+        }
+        return Workspace.read(workspace.make(
+                "ll",
+                "llvm-link",
+                List.of("-S", "--only-needed", "--internalize", "--suppress-warnings"),
+                workspace.write("ll", host),
+                support.teamLibrary()));
+    }
+
     private byte[] lowerHost(
             LlvmModule linked, List<RegionSite> sites, Program program, boolean open, boolean keepsData)
             throws IOException {
-        String lowered = Launches.lower(linked, sites, program);
+        String lowered = withTeams(Launches.lower(linked, sites, program));
         if (probes == Probes.ACCESSES && !sites.isEmpty()) {
             lowered =
                     ReportedAccesses.insert(workspace.optimise(lowered, List.of("-passes=" + ReportedAccesses.PASSES)));

@@ -75,12 +75,22 @@ public final class SourceCompiler {
     public SourceCompiler(Workspace workspace, Support support, CompileOptions options) {
         this.workspace = workspace;
         this.support = support;
-        this.userFlags = options.compilerFlags();
+        this.userFlags = new ArrayList<>(options.compilerFlags());
+        if (userFlags.removeIf("-fno-openmp"::equals)) {
+            ignore("omp", "_OPENMP");
+        }
+        if (userFlags.removeIf("-fno-openacc"::equals)) {
+            ignore("acc", "_OPENACC");
+        }
+        // accrun's own macros come after the user's flags.
+        userFlags.stream()
+                .filter(flag -> flag.matches("-[DU]_OPEN(MP|ACC)(=.*)?"))
+                .forEach(lastFlags::add);
         this.libraries = options.libraries();
     }
 
     /** Has the directives of one standard ignored, and the macro that announces it undefined. */
-    public void ignore(String pragma, String macro) {
+    private void ignore(String pragma, String macro) {
         ignoredPragmas.add(pragma);
         lastFlags.add("-U" + macro);
     }

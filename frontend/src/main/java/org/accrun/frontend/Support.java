@@ -15,7 +15,13 @@ import org.accrun.frontend.lift.DeviceModule;
 /** accrun's own headers and C libraries, which are unpacked and compiled into the cache on first use. */
 public final class Support {
     private static final List<String> HEADERS = List.of(
-            "include/accrun_abi.h", "include/openacc.h", "include/acc_prof.h", "include/omp.h", "include/complex.h");
+            "include/accrun_abi.h",
+            "include/openacc.h",
+            "include/acc_prof.h",
+            "include/omp.h",
+            "include/complex.h",
+            "include/accel.h",
+            "include/accelmath.h");
 
     private final Path directory;
     private final Workspace workspace;
@@ -32,7 +38,7 @@ public final class Support {
                 Frontend.cacheDirectory().toAbsolutePath().resolve("support").resolve(installation), workspace);
     }
 
-    /** One of the objects that a link adds: {@code start}, {@code program} or {@code serial}. */
+    /** One of the objects that a link adds: {@code start}, {@code program} or {@code openmp}. */
     public Path object(String name) throws IOException {
         Path object = directory.resolve(name + ".o");
         if (CacheFile.read(object).isEmpty()) {
@@ -68,6 +74,14 @@ public final class Support {
         return library("host", "function(sroa,simplifycfg),cgscc(inline),globaldce");
     }
 
+    /** The IR of OpenMP's library for Sulong. */
+    Path teamLibrary() throws IOException {
+        for (String part : List.of("openmp", "tasks", "loops")) {
+            unpack("libc/" + part + ".c");
+        }
+        return library("teams", "function(sroa,simplifycfg),globaldce");
+    }
+
     /** The IR of what stands in for parts of libc++ on Sulong. */
     Path streamLibrary() throws IOException {
         Path library = directory.resolve("streams.ll");
@@ -89,6 +103,7 @@ public final class Support {
 
     /** The IR of the part of libc that regions may call, ready to be lifted. */
     Path deviceLibrary() throws IOException {
+        unpack("libc/bessel.c");
         return library("device", DeviceModule.PASSES);
     }
 

@@ -217,6 +217,7 @@ final class Run {
 
     /** Waits for what calls have left queued, before Sulong frees the globals that it may copy. */
     void finishCalls() {
+        host.dismissTeams();
         try {
             if (members != null && ending() == null) {
                 runtime.finish();

@@ -73,7 +73,7 @@ public final class Main {
                 .setOverwrittenOptionsAllowed(true)
                 .setParameterExceptionHandler((mistake, _) -> explainUsage(mistake))
                 .setExecutionExceptionHandler((thrown, _, _) -> explain(thrown))
-                .execute(own.toArray(String[]::new));
+                .execute(CompilerFlags.wrap(own).toArray(String[]::new));
     }
 
     private static boolean areFilesAndSettings(List<String> words) {

@@ -157,7 +157,7 @@ final class RunCommand implements Callable<Integer> {
             new CommandLine(this)
                     .setExpandAtFiles(false)
                     .setOverwrittenOptionsAllowed(true)
-                    .parseArgs(words.toArray(String[]::new));
+                    .parseArgs(CompilerFlags.wrap(words).toArray(String[]::new));
             settings("", false);
         } catch (CommandLine.ParameterException mistake) {
             throw Failure.program(Position.UNKNOWN, LinkedOptions.VARIABLE + ": " + mistake.getMessage());
@@ -177,17 +177,15 @@ final class RunCommand implements Callable<Integer> {
     /** The settings of a native program that was built for {@code target}, and perhaps with looser arithmetic. */
     Settings settings(String target, boolean builtFast) {
         Map<String, String> environment = new HashMap<>(System.getenv());
-        boolean free = device.isEmpty()
-                && environment.getOrDefault("ACC_DEVICE_TYPE", "").isBlank();
-        if (free && target.equals("gpu")) {
+        if (isDeviceFree() && target.equals("gpu")) {
             environment.put("ACCRUN_BUILT_FOR", target);
         }
         RuntimeOptions runtime = new RuntimeOptions(
-                free && !target.equals("gpu") ? target : device,
+                device(target),
                 strict,
                 eagerCopies,
                 Settings.kernelCache(),
-                fastMath || builtFast,
+                fastMath || builtFast || flags.sorted().fastMath(),
                 threshold("--hot-launches", hotLaunches, RuntimeOptions.DEFAULT_HOT_LAUNCHES),
                 threshold("--hot-work", hotWork, RuntimeOptions.DEFAULT_HOT_WORK),
                 Settings.tuning(Tuning.Mode.valueOf(tune.name().toUpperCase(Locale.ROOT))),
@@ -196,11 +194,23 @@ final class RunCommand implements Callable<Integer> {
         return new Settings(runtime, checkedLaunches(), profile, false, report, html, trace);
     }
 
+    private boolean isDeviceFree() {
+        return device.isEmpty()
+                && System.getenv().getOrDefault("ACC_DEVICE_TYPE", "").isBlank();
+    }
+
+    /** A compiler's flag names the device only if nothing else does. */
+    private String device(String target) {
+        return isDeviceFree() && !target.equals("gpu") ? target : device;
+    }
+
     private Context.Builder builder() {
-        return Contexts.builder(device, programArguments)
+        return Contexts.builder(device(flags.sorted().target()), programArguments)
                 .option("openacc.Strict", String.valueOf(strict))
                 .option("openacc.EagerCopies", String.valueOf(eagerCopies))
-                .option("openacc.FastMath", String.valueOf(fastMath))
+                .option(
+                        "openacc.FastMath",
+                        String.valueOf(fastMath || flags.sorted().fastMath()))
                 .option("openacc.Tune", tune.name())
                 .option("openacc.Profile", String.valueOf(profile))
                 .option("openacc.Html", html)

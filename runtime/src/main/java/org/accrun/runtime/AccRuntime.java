@@ -148,6 +148,11 @@ public final class AccRuntime implements AutoCloseable {
         }
     }
 
+    /** Gives the user a message, unless that has been done. */
+    public void tell(Diagnostic diagnostic) {
+        run.messages().tell(diagnostic);
+    }
+
     /** The report as JSON, which can be had after {@link #close} too. */
     public String report() {
         int rank = run.devices().rank().number();

@@ -115,6 +115,35 @@ class CommandLineTest {
     }
 
     @Test
+    void everyCommandTakesACompilersFlags() throws Exception {
+        write("macros.c", """
+                #include <stdio.h>
+                int main(void) {
+                #ifdef _OPENMP
+                    printf("omp ");
+                #endif
+                #ifdef _OPENACC
+                    printf("acc ");
+                #endif
+                    printf("%d\\n", (char) -1);
+                }
+                """);
+        assertEquals(
+                new Outcome(0, "omp acc 255\n", ""),
+                shell("\"$0\" -O3 -fast -mp -Minline -tp px -funsigned-char macros.c -lm"));
+        assertEquals(
+                "acc -1\nacc -1\nomp -1\n",
+                shell("for f in -fno-openmp -U_OPENMP -noacc; do \"$0\" $f macros.c; done")
+                        .output());
+        assertEquals(
+                new Outcome(0, "acc -1\n", ""),
+                shell("\"$0\" compile -hacc -hnoomp --restrict -o macros.bc macros.c; \"$0\" macros.bc"));
+        Outcome refused = shell("\"$0\" -nonsense macros.c");
+        assertEquals(2, refused.status());
+        assertTrue(refused.errors().contains("unknown option '-nonsense'"), refused.errors());
+    }
+
+    @Test
     void hotHostCodeBecomesBytecode() throws Exception {
         write("hot.c", "int main(void) { for (volatile int i = 0; i < 300000; i++) {} }");
         Outcome outcome = shell("ACCRUN_JAVA_OPTIONS=-Dpolyglot.log.openacc.host.level=FINE \"$0\" hot.c");

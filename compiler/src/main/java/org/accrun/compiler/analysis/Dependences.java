@@ -18,6 +18,9 @@ public final class Dependences {
     /** How many pairs of accesses are examined for one loop before it is taken to carry a dependence. */
     private static final int MAX_TESTS = 20_000;
 
+    /** The same for the pairs that an earlier answer settles. */
+    private static final int MAX_LOOKUPS = 2_000_000;
+
     /** Two accesses that different iterations may make to one place. */
     public record Conflict(Touch first, Touch second, Cause cause) {}
 
@@ -43,6 +46,11 @@ public final class Dependences {
             List<Linear> slots,
             List<Linear> guards) {}
 
+    /** All that decides whether two families meet, apart from the conditions under which they are reached. */
+    private record Question(List<Object> first, List<Object> second, long from, long to) {}
+
+    private final Map<Question, Boolean> answers = new HashMap<>();
+    private int lookups;
     private final LoopScope loop;
     private final Set<LoopScope> together;
     private final Map<Var, Map<Family, List<Touch>>> byRoot = new LinkedHashMap<>();
@@ -138,7 +146,9 @@ public final class Dependences {
                 .flatMap(List::stream)
                 .flatMap(form -> form.terms().keySet().stream())
                 .anyMatch(u -> !u.isIndex() && !isShared(u));
-        return tests > MAX_TESTS ? Cause.TOO_MANY_ACCESSES : opaque ? Cause.UNKNOWN_SUBSCRIPT : Cause.SUBSCRIPTS;
+        return tests > MAX_TESTS || lookups > MAX_LOOKUPS
+                ? Cause.TOO_MANY_ACCESSES
+                : opaque ? Cause.UNKNOWN_SUBSCRIPT : Cause.SUBSCRIPTS;
     }
 
     /** Tests the bytes that one family spans against those of another. */
@@ -149,7 +159,23 @@ public final class Dependences {
                 || b.offset == null
                 || loop.index == null
                 || distance == Overlap.ANY_DISTANCE
-                || ++tests > MAX_TESTS) {
+                || ++lookups > MAX_LOOKUPS) {
+            return true;
+        }
+        // Unrolled code has many pairs at one distance.
+        Question question = new Question(
+                List.of(a.offset.terms(), a.slots),
+                List.of(b.offset.terms(), b.slots),
+                start(those) + distance - end(these),
+                end(those) + distance - start(these));
+        return answers.computeIfAbsent(question, _ -> solve(these, those, distance, false))
+                && ((a.guards.isEmpty() && b.guards.isEmpty()) || solve(these, those, distance, true));
+    }
+
+    private boolean solve(List<Touch> these, List<Touch> those, long distance, boolean guarded) {
+        Touch a = these.getFirst();
+        Touch b = those.getFirst();
+        if (a.offset == null || b.offset == null || loop.index == null || ++tests > MAX_TESTS) {
             return true;
         }
         try {
@@ -163,8 +189,10 @@ public final class Dependences {
                 Linear apart = pair.of(a.slots.get(i), 0).minus(pair.of(b.slots.get(i), 1));
                 pair.facts.addAll(List.of(apart, apart.times(-1)));
             }
-            pair.reach(a, 0);
-            pair.reach(b, 1);
+            if (guarded) {
+                pair.reach(a, 0);
+                pair.reach(b, 1);
+            }
             Linear ahead = pair.of(Linear.of(loop.index), 0).minus(pair.of(Linear.of(loop.index), 1));
             return pair.maySolve(ahead.plus(-1))
                     || pair.maySolve(ahead.times(-1).plus(-1));

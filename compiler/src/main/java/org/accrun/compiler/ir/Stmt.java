@@ -55,7 +55,10 @@ public sealed interface Stmt {
     record Return(@Nullable Expr value) implements Stmt {}
 
     /** Writes to the program's standard output as {@code printf} does. Kernels have none. */
-    record Print(String format, List<Expr> arguments, Position position) implements Stmt {}
+    record Print(String format, List<Expr> arguments, Position position) implements Stmt {
+        /** A format that begins so goes to standard error. It is no conversion of C's. */
+        public static final String TO_ERRORS = "%!";
+    }
 
     /** Stops the program with an error: a failed assertion, a throw, a call that no device can make. Kernels have none. */
     record Trap(String message, Position position) implements Stmt {

@@ -44,6 +44,7 @@ public final class PreparedRegion {
     private final RegionFacts facts;
     private final boolean variesByDevice;
     private final boolean wideAtomics;
+    private final boolean extended;
 
     public PreparedRegion(Program program, Region region) {
         this(program, region, Set.of());
@@ -86,6 +87,10 @@ public final class PreparedRegion {
                         && !d.deviceModes().isEmpty());
         List<Stmt> all = new ArrayList<>(promoted.body());
         functions.forEach(function -> all.addAll(function.body()));
+        this.extended = Trees.any(
+                all,
+                stmt -> Trees.expressions(stmt).stream()
+                        .anyMatch(expr -> Trees.any(expr, part -> part.type() == Type.F80)));
         this.facts = new FindFacts(region.construct(), body, addresses, parts, results(_ -> true))
                 .complete(uses, Trees.read(promoted.body()), Trees.any(all, PreparedRegion::tellsDevices));
     }
@@ -176,6 +181,11 @@ public final class PreparedRegion {
 
     public List<Function> functions() {
         return functions;
+    }
+
+    /** Whether it computes with {@code long double}. A kernel would do that in {@code double}. */
+    public boolean isExtended() {
+        return extended;
     }
 
     /** Whether it has operations that are atomic only as long as no two iterations meet in them. */

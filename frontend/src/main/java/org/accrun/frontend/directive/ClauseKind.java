@@ -36,8 +36,7 @@ public enum ClauseKind {
     IF(Form.EXPRESSION),
     IF_PRESENT(Form.NOTHING),
     INDEPENDENT(Form.NOTHING),
-    /** OpenMP's alone. */
-    LASTPRIVATE(Form.VARIABLES),
+
     LINK(Form.VARIABLES),
     NO_CREATE(Form.VARIABLES),
     NOHOST(Form.NOTHING),

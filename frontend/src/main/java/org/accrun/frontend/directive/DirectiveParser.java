@@ -20,6 +20,14 @@ public final class DirectiveParser {
         if (words.isEmpty()) {
             throw Failure.program(tokens.get(1).position(), "'#pragma acc' needs a directive, such as 'parallel loop'");
         }
+        if (words.size() > 1
+                && words.getFirst().name().equals("data")
+                && words.get(1).name().equals("update")) {
+            warnings.accept(Diagnostic.warning(
+                    words.getFirst().word().position(),
+                    "'data update' is not OpenACC; accrun takes it, as nvc does, for 'update'"));
+            words = words.subList(1, words.size());
+        }
         DirectiveKind kind = kind(words);
         int nameLength = kind.spelling().contains(" ") ? 2 : 1;
         List<Clause> clauses = new ArrayList<>();

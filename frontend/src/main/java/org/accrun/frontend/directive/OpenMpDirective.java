@@ -13,7 +13,7 @@ import org.accrun.compiler.diagnostic.Position;
  * One {@code #pragma omp} line, parsed as far as accrun acts on it.
  *
  * @param name its words, such as {@code parallel for simd}
- * @param clauses those that have a counterpart in OpenACC, and {@code lastprivate}
+ * @param clauses those that have a counterpart in OpenACC
  * @param otherClause the first clause that a parallel loop cannot honour, or empty
  */
 public record OpenMpDirective(String name, Position position, List<Clause> clauses, String otherClause) {
@@ -65,7 +65,9 @@ public record OpenMpDirective(String name, Position position, List<Clause> claus
 
     /** The variables in the clauses of one kind. */
     public List<String> names(ClauseKind kind) {
-        return asParallelLoop().variables(kind).stream()
+        return clauses.stream()
+                .filter(clause -> clause.kind() == kind)
+                .flatMap(clause -> clause.variables().stream())
                 .map(variable -> variable.base().text())
                 .toList();
     }
@@ -79,14 +81,21 @@ public record OpenMpDirective(String name, Position position, List<Clause> claus
                 otherClause.isEmpty() ? inner.otherClause : otherClause);
     }
 
-    /** The OpenACC directive that means the same for a loop. */
+    /** The OpenACC directive that means the same for a loop. OpenMP's library knows how many threads it is to have. */
     public Directive asParallelLoop() {
-        Token word = new Token(Token.Kind.WORD, "independent", 0, position.file(), position.line(), position.column());
-        Clause independent = new Clause(ClauseKind.INDEPENDENT, word, List.of(), List.of(), List.of(), List.of());
-        return new Directive(
-                DirectiveKind.PARALLEL_LOOP,
-                position,
-                Stream.concat(clauses.stream(), Stream.of(independent)).toList());
+        List<Clause> all = new ArrayList<>(clauses);
+        all.add(new Clause(ClauseKind.INDEPENDENT, word("independent"), List.of(), List.of(), List.of(), List.of()));
+        if (all.stream().noneMatch(clause -> clause.kind() == ClauseKind.NUM_GANGS)) {
+            all.add(ClauseParser.parse(
+                    ClauseKind.NUM_GANGS,
+                    new WrittenClause(word("num_threads"), false, List.of(word("__accrun_threads()"))),
+                    List.of()));
+        }
+        return new Directive(DirectiveKind.PARALLEL_LOOP, position, all);
+    }
+
+    private Token word(String text) {
+        return new Token(Token.Kind.WORD, text, 0, position.file(), position.line(), position.column());
     }
 
     private static Optional<Clause> counterpart(WrittenClause word) {
@@ -94,7 +103,7 @@ public record OpenMpDirective(String name, Position position, List<Clause> claus
         int colon = TokenRuns.indexOf(inside, ":");
         boolean understood =
                 switch (word.name()) {
-                    case "private", "firstprivate", "lastprivate", "collapse", "if", "num_threads" -> colon < 0;
+                    case "private", "firstprivate", "collapse", "if", "num_threads" -> colon < 0;
                     case "reduction" ->
                         colon < 0
                                 || (colon == 1

@@ -56,14 +56,11 @@ final class Compilation {
     }
 
     private SourceCompiler compiler(List<String> flags) {
-        SourceCompiler made = new SourceCompiler(
-                workspace, support, new CompileOptions(flags, request.libraries(), List.of(), false));
-        if (!request.offloading.openAcc) {
-            made.ignore("acc", "_OPENACC");
-        }
-        if (!request.offloading.openMp) {
-            made.ignore("omp", "_OPENMP");
-        }
+        List<String> all = new ArrayList<>(flags);
+        all.addAll(request.offloading.openAcc ? List.of() : List.of("-fno-openacc"));
+        all.addAll(request.offloading.openMp ? List.of() : List.of("-fno-openmp"));
+        SourceCompiler made =
+                new SourceCompiler(workspace, support, new CompileOptions(all, request.libraries(), List.of(), false));
         if (request.dependencies.wanted && !request.dependencies.systemHeaders) {
             made.omitSystemHeaders();
         }

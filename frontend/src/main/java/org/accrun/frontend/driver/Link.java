@@ -245,6 +245,6 @@ final class Link {
         }
         return symbols.stream().anyMatch(map::isUsedNatively)
                 ? List.of("-Wl,--push-state,--no-as-needed", "-lgomp", "-Wl,--pop-state")
-                : List.of(support.object("serial").toString());
+                : List.of(support.object("openmp").toString());
     }
 }

@@ -11,12 +11,12 @@ import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
 
 /** The flags with which nvc and GCC turn directives on, and say where and how regions are to run. */
-public final class Offloading {
+final class Offloading {
     private static final String TUNING =
             "cc(\\d+.*|all.*|native)|sm_.*|cuda[\\d.]+|[\\d.]+|kepler|fermi|maxwell|pascal|volta"
                     + "|maxregcount:.*|loadcache:.*|stacklimit:.*|pinnedalloc|ptxinfo|keep.*|time|legacy|O\\d"
                     + "|(very)?strict|routine.*|autopar|wait|no(flushz|fastmath)|(no)?managedalloc|mem:(no)?(pinned|managed)alloc"
-                    + "|(no)?(pinned|pin|lineinfo|debug|rdc|fma|llvm|unroll|lto|autocollapse|implicitsections|safecache|required)";
+                    + "|(no)?(pinned|pin|lineinfo|debug|rdc|fma|llvm|unroll|lto|autocollapse|safecache|required)";
 
     boolean openAcc = true;
     boolean openMp;
@@ -27,6 +27,7 @@ public final class Offloading {
 
     boolean explain;
     boolean managed;
+    boolean implicitSections;
 
     private final Set<String> targets = new TreeSet<>();
     private final List<String> cudaLibraries = new ArrayList<>();
@@ -37,35 +38,23 @@ public final class Offloading {
         this.ignore = ignore;
     }
 
-    /** Whether flags such as {@code -gpu=managed} ask for managed memory, in a command that takes its device from elsewhere. */
-    public static boolean asksForManagedMemory(List<String> flags, BiConsumer<String, String> ignore) {
-        Offloading offloading = new Offloading(ignore);
-        flags.forEach(offloading::take);
-        if (offloading.fastMath || offloading.targets.stream().anyMatch(target -> !target.equals("gpu"))) {
-            ignore.accept(
-                    String.join(" ", flags),
-                    "here only its kind of memory counts; use --device and --fast-math for the rest");
-        }
-        return offloading.managed;
-    }
-
     /** Gives whether the flag is one of these. */
     boolean take(String flag) {
         String[] parts = flag.split("=", 2);
         String value = parts.length > 1 ? parts[1] : "";
         switch (parts[0]) {
-            case "-acc", "-ta", "-fopenacc", "-target" -> {
+            case "-acc", "-ta", "-fopenacc", "-target", "-hacc" -> {
                 openAcc = true;
                 targets.removeIf(_ -> !value.isEmpty());
                 takeOptions(parts[0], value);
             }
             case "-gpu" -> takeOptions(parts[0], value);
-            case "-noacc", "-fno-openacc" -> openAcc = false;
-            case "-fopenmp", "-mp", "-qopenmp" -> {
+            case "-noacc", "-fno-openacc", "-hnoacc" -> openAcc = false;
+            case "-fopenmp", "-mp", "-qopenmp", "-openmp", "-homp" -> {
                 openMp = true;
                 return !value.contains("gpu");
             }
-            case "-fno-openmp", "-nomp" -> openMp = false;
+            case "-fno-openmp", "-nomp", "-hnoomp" -> openMp = false;
             case "-foffload" -> takeGccTargets(value);
             case "-ffast-math", "-Ofast", "-fno-fast-math", "-Kieee" -> {
                 fastMath = flag.equals("-ffast-math") || flag.equals("-Ofast");
@@ -92,8 +81,14 @@ public final class Offloading {
                 case "multicore" -> targets.add("multicore");
                 case "host", "seq" -> targets.add("host");
                 case "fastmath" -> fastMath = true;
+                case "implicitsections", "noimplicitsections" -> implicitSections = !option.startsWith("no");
                 case String _ when option.matches("(mem:)?(managed|unified)(:.*)?") -> managed = true;
                 case String _ when option.matches("no(managed|unified)|mem:separate.*") -> managed = false;
+                case "noautopar" ->
+                    ignore.accept(
+                            flag + "=" + option,
+                            "a loop without a directive runs in parallel only where that changes no result");
+                case "nofma" -> ignore.accept(flag + "=" + option, "regions may fuse a multiplication and an addition");
                 case "autocompare", "redundant" ->
                     ignore.accept(flag + "=" + option, "run the program with `accrun --check` instead");
                 default -> {

@@ -68,6 +68,9 @@ final class Request {
         takeRest();
         rest.addAll(offloading.cudaFlags());
         takeRest();
+        if (offloading.implicitSections) {
+            compilerFlags.add("-D__ACCRUN_IMPLICIT_SECTIONS");
+        }
         if (dependencies.only) {
             stage = Stage.PREPROCESS;
         }
@@ -141,6 +144,11 @@ final class Request {
             case "-c89", "-c99", "-c11", "-c17", "-c18" -> compilerFlags.add("-std=gnu" + flag.substring(2));
             case "--c++11", "--c++14", "--c++17", "--c++20", "--c++23" ->
                 compilerFlags.add("-std=gnu" + flag.substring(3));
+            case "--restrict", "-restrict", "-hrestrict" -> compilerFlags.add("-Drestrict=__restrict");
+            case "-h" -> rest.push("-h" + (rest.isEmpty() ? "" : rest.pop()));
+            case "-hpragma=acc" -> rest.push("-acc");
+            case "-hpragma=omp" -> rest.push("-fopenmp");
+            case "--no_exceptions" -> compilerFlags.add("-fno-exceptions");
             case "-Muchar" -> compilerFlags.add("-funsigned-char");
             case "-Mschar" -> compilerFlags.add("-fsigned-char");
             default -> takePrefixed(flag, words);
@@ -155,8 +163,8 @@ final class Request {
         } else if (flag.startsWith("-Wp,")) {
             insert(List.of(
                     flag.substring(4).replaceFirst("^(-MM?D),", "$1,-MF,").split(",")));
-        } else if (flag.startsWith("--std=")) {
-            rest.push(flag.substring(1));
+        } else if (flag.startsWith("--std=") || flag.startsWith("-hstd=")) {
+            rest.push("-" + flag.substring(2));
         } else if (flag.startsWith("-print-") || flag.startsWith("--print-")) {
             questions.add(flag);
         } else if (flag.equals("-Ofast")) {

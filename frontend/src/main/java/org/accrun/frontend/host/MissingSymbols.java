@@ -26,7 +26,6 @@ public final class MissingSymbols {
     private static final List<String> SUPPLIED_PREFIXES = List.of(
             "llvm.",
             "acc_",
-            "omp_",
             "polyglot_",
             "__",
             "_Unwind_",
@@ -57,6 +56,10 @@ public final class MissingSymbols {
                     if (NON_LOCAL_JUMPS.contains(plain)) {
                         problems.put(
                                 name, "'" + plain + "' is not supported; return a status, or throw a C++ exception");
+                    } else if (plain.startsWith("__kmpc_") || plain.startsWith("__tgt_")) {
+                        problems.put(
+                                name,
+                                "this directive goes beyond OpenMP 4.5 for the host; build with `accrun cc -fopenmp`");
                     } else if (!open && !hostLibrary.defines(name) && !isWeak(module, name) && !isSupplied(plain)) {
                         problems.put(name, undefined(plain));
                     }

@@ -23,7 +23,7 @@ import org.accrun.frontend.llvm.Value;
  * or carried round a loop, so that nothing can reach them once they are made again or their function returns.
  */
 final class HeapTemporaries {
-    private static final Set<String> ALLOCATORS = Set.of("malloc", "_Znwm", "_Znam");
+    private static final Set<String> ALLOCATORS = Set.of("malloc", "calloc", "_Znwm", "_Znam");
     private static final Set<String> RELEASERS = Set.of("free", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm");
 
     private final Map<Value, List<Instruction>> users;

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Type;
 import org.accrun.frontend.lift.Memory.Location;
@@ -120,10 +121,23 @@ final class InstructionLifter {
             }
             printing.lift(call);
         } else if (temporaries.allocates(call)) {
-            code.add(new Stmt.Allocate(
-                    operands.result(call), Build.resize(operands.scalar(call.operand(1)), Type.I64, false)));
+            allocateScratch(call);
         } else if (!temporaries.frees(call)) {
             new Calls(scope, code, operands, memory).lift(call);
+        }
+    }
+
+    private void allocateScratch(Instruction call) {
+        Expr bytes = Build.resize(operands.scalar(call.operand(1)), Type.I64, false);
+        boolean clears = call.callee().equals("calloc");
+        bytes = clears ? Exprs.mul(bytes, Build.resize(operands.scalar(call.operand(2)), Type.I64, false)) : bytes;
+        code.add(new Stmt.Allocate(operands.result(call), bytes));
+        if (clears) {
+            new BulkMemory(code, memory)
+                    .fill(
+                            new Location(operands.scalar(call.value()), 16, places.of(call.value())),
+                            Exprs.constant(Type.I8, 0),
+                            bytes);
         }
     }
 

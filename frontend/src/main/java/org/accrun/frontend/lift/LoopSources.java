@@ -70,7 +70,7 @@ final class LoopSources {
                 unclaimed.computeIfAbsent(node, _ -> new ArrayList<>()).add(new Marked(id, directive));
                 begun.remove(id);
             }
-            case Markers.ONE_THREAD -> throw new Unliftable("an OpenMP directive such as 'critical'");
+
             default -> {}
         }
     }

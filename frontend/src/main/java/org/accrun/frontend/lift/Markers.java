@@ -21,10 +21,7 @@ public final class Markers {
      * is a struct, and the witness is a global whose debug information describes a pointer to it. */
     static final String REDUCTION = "__accrun_reduction";
 
-    /** (), in an OpenMP construct that is right only if one thread runs it. */
-    static final String ONE_THREAD = "__accrun_one_thread";
-
-    private static final Set<String> ALL = Set.of(REGION, LOOP, SHAPE, REDUCTION, ONE_THREAD);
+    private static final Set<String> ALL = Set.of(REGION, LOOP, SHAPE, REDUCTION);
 
     private Markers() {}
 

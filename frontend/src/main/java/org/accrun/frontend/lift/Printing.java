@@ -4,8 +4,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -16,7 +17,7 @@ import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Value;
 
-/** The functions of stdio.h that write to standard output. */
+/** The functions of stdio.h that write to standard output or standard error. */
 final class Printing {
     private static final Set<String> TO_OUTPUT = Set.of("printf", "puts", "putchar");
     private static final Set<String> TO_STREAM = Set.of("fprintf", "fputs", "fputc", "putc", "fflush");
@@ -25,7 +26,8 @@ final class Printing {
     private final LlvmModule module;
     private final Code code;
     private final Operands operands;
-    private final Set<Value> standardOutput = new HashSet<>();
+    /** How a format begins that goes to the stream. */
+    private final Map<Value, String> streams = new HashMap<>();
 
     Printing(LlvmModule module, Code code, Operands operands) {
         this.module = module;
@@ -40,36 +42,37 @@ final class Printing {
     /** Takes over the load of a standard stream, which only these functions can use and no device has. */
     boolean absorbs(Instruction load) {
         String name = load.operand(0) instanceof Value.Global global ? global.name() : "";
-        if (name.equals("@stdout")) {
-            standardOutput.add(load.value());
+        if (name.equals("@stdout") || name.equals("@stderr")) {
+            streams.put(load.value(), name.equals("@stdout") ? "" : Stmt.Print.TO_ERRORS);
         }
-        return name.equals("@stdout") || name.equals("@stderr");
+        return streams.containsKey(load.value());
     }
 
     void lift(Instruction call) {
         String function = call.callee();
         List<Value> arguments = new ArrayList<>(call.arguments());
-        if (TO_STREAM.contains(function)
-                && !standardOutput.contains(
-                        function.equals("fprintf") ? arguments.removeFirst() : arguments.removeLast())) {
-            throw new Unliftable("'" + function + "' to another stream than stdout");
+        String stream = TO_STREAM.contains(function)
+                ? streams.get(function.equals("fprintf") ? arguments.removeFirst() : arguments.removeLast())
+                : "";
+        if (stream == null) {
+            throw new Unliftable("'" + function + "' to another stream than stdout and stderr");
         }
         switch (function) {
             case "printf", "fprintf" -> {
                 String format = literal(arguments.removeFirst())
                         .orElseThrow(
                                 () -> new Unliftable("'" + function + "' with a format that is not a string literal"));
-                print(format, arguments);
+                print(stream, format, arguments);
             }
-            case "puts" -> print("%s\n", arguments);
-            case "fputs" -> print("%s", arguments);
+            case "puts" -> print(stream, "%s\n", arguments);
+            case "fputs" -> print(stream, "%s", arguments);
             case "fflush" -> {}
-            default -> print("%c", arguments);
+            default -> print(stream, "%c", arguments);
         }
     }
 
     /** Moves string literals into the format, so that the device need not have them. */
-    private void print(String format, List<Value> arguments) {
+    private void print(String stream, String format, List<Value> arguments) {
         Deque<Value> rest = new ArrayDeque<>(arguments);
         List<Value> kept = new ArrayList<>();
         String folded = CONVERSION.matcher(format).replaceAll(conversion -> {
@@ -88,7 +91,8 @@ final class Printing {
                             padded(t, conversion.group(1), conversion.group(2)).replace("%", "%%"))
                     .orElse(conversion.group()));
         });
-        code.add(new Stmt.Print(folded.replaceAll("[\\x80-\\xff]", "%$0"), operands.parts(kept), code.position()));
+        code.add(new Stmt.Print(
+                stream + folded.replaceAll("[\\x80-\\xff]", "%$0"), operands.parts(kept), code.position()));
     }
 
     private static String padded(String text, String flags, String width) {

@@ -84,11 +84,12 @@ public final class ProgramLifter {
     }
 
     private static Unliftable missing(String function) {
+        if ((function.startsWith("__kmpc_") && !function.equals(Names.plain(RegionSite.FORK)))
+                || function.equals("__accrun_next_team")) {
+            return new Unliftable("an OpenMP directive");
+        }
         if (function.equals(Names.plain(RegionSite.FORK)) || function.startsWith("__accrun_")) {
             return new Unliftable("a compute construct or a data directive");
-        }
-        if (function.startsWith("__kmpc_")) {
-            return new Unliftable("an OpenMP directive");
         }
         if (function.startsWith("__atomic_")) {
             return new Unliftable("an atomic operation on more than 8 bytes");

@@ -87,15 +87,15 @@ final class DataDirectives {
         return "{ " + code + "__accrun_directive(" + arguments + "); }";
     }
 
-    /** In C++ it runs in order with the initialisers of the variables that it names. */
+    /** Outside a class, in C++ it runs in order with the initialisers of the variables that it names. */
     private static void atStartUp(Unit unit, int pragma, Directive directive) {
         String function = unit.freshName();
         String definition = "static void " + function + "(void) " + call(unit, directive);
         unit.edits()
                 .insertAfter(
                         pragma,
-                        unit.dialect() == Dialect.C
-                                ? "__attribute__((constructor)) " + definition
+                        unit.dialect() == Dialect.C || unit.tokens().scope(pragma) == Tokens.Scope.CLASS
+                                ? "__attribute__((constructor, used)) " + definition
                                 : definition + " __attribute__((unused)) static const int " + unit.freshName() + " = ("
                                         + function + "(), 0);");
     }

@@ -78,7 +78,7 @@ enum Dialect {
 
     /** For something that has elements: whether it is an object with {@code operator[]}. */
     String isContainer(String value) {
-        return this == CPP ? "__is_class(" + typeOf(value) + ")" : "0";
+        return this == CPP ? "__is_class(__remove_reference_t(decltype(" + value + ")))" : "0";
     }
 
     /** The size of something that has elements, or 0 for a container, {@code extern a[]}, and in C a variable-length array. */

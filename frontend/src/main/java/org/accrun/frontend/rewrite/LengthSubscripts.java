@@ -1,6 +1,9 @@
 package org.accrun.frontend.rewrite;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.accrun.compiler.diagnostic.Diagnostic;
@@ -14,11 +17,20 @@ import org.accrun.frontend.directive.Variable;
 
 /**
  * Programs written for nvc say {@code copy(a[n])} for {@code copy(a[0:n])}. To the specification that is one element, so
- * it is read their way only where the construct subscripts the array, and never in that way.
+ * it is read their way here only under {@code -gpu=implicitsections}, or where the construct subscripts the array and never in that
+ * way. The runtime gets both readings of the rest.
  */
 final class LengthSubscripts {
     private static final Set<ClauseKind> MAPPING =
             Set.of(ClauseKind.COPY, ClauseKind.COPYIN, ClauseKind.COPYOUT, ClauseKind.CREATE);
+
+    private static final Set<ClauseKind> USING = Set.of(
+            ClauseKind.PRESENT,
+            ClauseKind.NO_CREATE,
+            ClauseKind.DELETE,
+            ClauseKind.HOST,
+            ClauseKind.DEVICE,
+            ClauseKind.DEVICE_RESIDENT);
 
     private final Unit unit;
     private final int pragma;
@@ -32,7 +44,35 @@ final class LengthSubscripts {
         this.warnings = warnings;
     }
 
+    /** The section that PGI would read, if the variable ends in subscripts. */
+    static Optional<Variable> asSection(ClauseKind clause, Variable variable) {
+        List<Token> written = variable.base().tokens();
+        Deque<Variable.Range> ranges = new ArrayDeque<>();
+        int end = written.size();
+        for (int at = end - 2; at > 0; at--) {
+            if (written.get(at).is("[") && at + 2 < end && TokenRuns.closing(written, at) == end - 1) {
+                ranges.push(new Variable.Range(null, new Expression(written.subList(at + 1, end - 1))));
+                end = at;
+            }
+        }
+        return ranges.isEmpty() || !variable.ranges().isEmpty() || !(MAPPING.contains(clause) || USING.contains(clause))
+                ? Optional.empty()
+                : Optional.of(
+                        new Variable(variable.written(), new Expression(written.subList(0, end)), List.copyOf(ranges)));
+    }
+
     static Directive complete(Unit unit, int pragma, Directive directive, Consumer<Diagnostic> warnings) {
+        if (unit.tokens().mentions("__accrun_implicit_sections")) {
+            return new Directive(
+                    directive.kind(),
+                    directive.position(),
+                    directive.clauses().stream()
+                            .map(clause -> clause.withVariables(clause.variables().stream()
+                                    .map(variable ->
+                                            asSection(clause.kind(), variable).orElse(variable))
+                                    .toList()))
+                            .toList());
+        }
         return switch (directive.kind()) {
             case DATA, PARALLEL, PARALLEL_LOOP, KERNELS, KERNELS_LOOP -> {
                 LengthSubscripts subscripts = new LengthSubscripts(unit, pragma, directive, warnings);

@@ -1,86 +1,44 @@
 package org.accrun.frontend.rewrite;
 
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Region;
 import org.accrun.frontend.directive.Clause;
 import org.accrun.frontend.directive.ClauseKind;
 import org.accrun.frontend.directive.OpenMpDirective;
-import org.accrun.frontend.directive.Spelling;
 import org.accrun.frontend.directive.Token;
 import org.accrun.frontend.directive.Variable;
 
-/** The user's OpenMP. A parallel loop becomes a region; every other directive is removed, so that one thread runs its code. */
+/**
+ * The user's OpenMP, which is left to clang. On Sulong, a parallel loop that cannot tell how it is run becomes a region instead,
+ * since those run in vectors. A directive in or on an OpenACC construct is removed.
+ */
 final class OpenMp {
     private static final Set<String> PARALLEL_LOOPS = Set.of("parallel for", "parallel for simd", "parallel loop");
     private static final Set<String> WORKSHARING_LOOPS = Set.of("for", "for simd", "loop");
-    private static final Set<String> NO_LOSS = Set.of("simd", "declare simd", "unroll", "tile", "nothing");
+    private static final Set<String> ON_LOOPS = Set.of("parallel for", "parallel for simd", "parallel loop", "simd");
     private static final Set<String> EXCLUSIVE = Set.of("critical", "ordered", "master", "masked");
-    private static final List<String> WITH_BLOCK = List.of(
-            "parallel",
-            "for",
-            "simd",
-            "loop",
-            "sections",
-            "section",
-            "single",
-            "task",
-            "taskloop",
-            "taskgroup",
-            "teams",
-            "distribute",
-            "critical",
-            "master",
-            "masked",
-            "scope",
-            "target",
-            "ordered");
-    private static final List<String> WITHOUT_BLOCK = List.of(
-            "barrier",
-            "flush",
-            "taskwait",
-            "taskyield",
-            "threadprivate",
-            "declare",
-            "begin",
-            "end",
-            "cancel",
-            "cancellation",
-            "requires",
-            "scan",
-            "allocate",
-            "depobj",
-            "unroll",
-            "tile",
-            "nothing",
-            "assume",
-            "assumes",
-            "metadirective",
-            "dispatch",
-            "interop",
-            "error",
-            "atomic");
-    private static final Set<String> ATOMIC_WORDS =
-            Set.of("omp", "atomic", "read", "write", "update", "capture", "compare");
+    /** What may stand before a parenthesis in a plain loop. */
+    private static final Pattern NO_CALL = Pattern.compile(
+            "for|if|else|while|switch|return|sizeof|int|long|float|double|unsigned|(l?abs|min|max)"
+                    + "|(a?(sin|cos|tan)h?|atan2|exp2?|log(2|10)?|pow|sqrt|cbrt|hypot|erfc?|f(abs|min|max|mod)|floor|ceil|round)f?");
 
     private final Unit unit;
     private final StructuredBindings bindings;
     private final Consumer<Diagnostic> warnings;
+    private final boolean hasTeams;
     private final boolean hasThreadPrivate;
     private int regionEnd = -1;
-    private int warnedUntil = -1;
+    private int teamEnd = -1;
 
-    OpenMp(Unit unit, StructuredBindings bindings, Consumer<Diagnostic> warnings) {
+    OpenMp(Unit unit, StructuredBindings bindings, boolean hasTeams, Consumer<Diagnostic> warnings) {
+        this.hasTeams = hasTeams;
         this.bindings = bindings;
         this.unit = unit;
         this.warnings = warnings;
@@ -90,44 +48,61 @@ final class OpenMp {
 
     void rewrite(int pragma, boolean insideOpenAcc) {
         Token token = unit.tokens().get(pragma);
+        Token next = unit.tokens().get(pragma + 1);
         if (token.isPragma("omp atomic")) {
-            // Without its memory order, for which clang would call OpenMP's library.
-            String words = Arrays.stream(token.text().split("[ ,]"))
-                    .filter(ATOMIC_WORDS::contains)
-                    .collect(Collectors.joining(" "));
-            unit.edits().insertAfter(pragma, "_Pragma(\"" + words + "\")");
             return;
         }
-        OpenMpDirective directive = parse(pragma);
         if (insideOpenAcc || pragma <= regionEnd) {
+            OpenMpDirective directive = parse(pragma);
             if (insideOpenAcc && EXCLUSIVE.contains(directive.name())) {
-                warn(pragma, directive, "has no effect inside an OpenACC construct; use 'acc atomic' or a reduction");
+                warn(directive, "has no effect inside an OpenACC construct; use 'acc atomic' or a reduction");
             }
             remove(pragma, directive, true);
-        } else if (PARALLEL_LOOPS.contains(directive.name())) {
-            parallelLoop(pragma, pragma, directive);
-        } else if (directive.name().equals("parallel")
-                && soleLoopDirective(pragma).isPresent()) {
-            int inner = soleLoopDirective(pragma).getAsInt();
-            parallelLoop(pragma, inner, directive.with(parse(inner)));
-        } else {
-            oneThread(pragma, directive, "; accrun runs only 'omp parallel for' loops in parallel");
+        } else if (next.isPragma("acc") && ON_LOOPS.contains(parse(pragma).name())) {
+            // Code for either standard has a directive of each on one loop, and clang takes nothing between its own and
+            // the loop.
+            if (next.isPragma("acc loop") && token.isPragma("omp parallel")) {
+                warn(parse(pragma), "runs on one thread, because the loop has an OpenACC directive too");
+            }
+            remove(pragma, parse(pragma), false);
+        } else if (token.isPragma("omp target")) {
+            if (!token.text().matches(".*target\\s+((enter|exit)\\s+)?(data|update)\\b.*")) {
+                warn(parse(pragma), "runs on the host; accrun offloads only OpenACC");
+            }
+        } else if (token.isPragma("omp parallel") && !hasTeams) {
+            parallel(pragma, parse(pragma));
         }
     }
 
-    private OpenMpDirective parse(int pragma) {
-        OpenMpDirective directive = OpenMpDirective.parse(unit.tokens().get(pragma), unit.sources());
-        String first = directive.firstWord();
-        if (!WITH_BLOCK.contains(first) && !WITHOUT_BLOCK.contains(first)) {
-            throw Failure.program(
-                    directive.position(),
-                    "unknown OpenMP directive '" + first + "'"
-                            + Spelling.suggestion(
-                                    first,
-                                    Stream.concat(WITH_BLOCK.stream(), WITHOUT_BLOCK.stream())
-                                            .toList()));
+    private void parallel(int pragma, OpenMpDirective directive) {
+        int end = end(pragma, directive);
+        int loopPragma = PARALLEL_LOOPS.contains(directive.name())
+                ? pragma
+                : directive.name().equals("parallel")
+                        ? soleLoopDirective(pragma).orElse(-1)
+                        : -1;
+        OpenMpDirective whole = loopPragma > pragma ? directive.with(parse(loopPragma)) : directive;
+        if (loopPragma >= 0 && pragma > teamEnd && isPlain(whole, loopPragma, end)) {
+            regionEnd = end;
+            unit.edits().replace(pragma, "");
+            bindings.pass(pragma, end);
+            ComputeConstruct.rewrite(unit, pragma, end, whole.asParallelLoop(), Region.Construct.OMP_PARALLEL);
+            return;
         }
-        return directive;
+        teamEnd = Math.max(teamEnd, end);
+        Position position = directive.position();
+        int loopLine = loopPragma < 0 ? 0 : unit.tokens().get(loopPragma + 1).line();
+        unit.edits()
+                .enclose(
+                        pragma - 1,
+                        end,
+                        new Code(unit)
+                                .add("__accrun_next_team(" + Code.literal(Code.bytesOf(position.file())) + ", "
+                                        + position.line() + ", " + loopLine + ");"));
+    }
+
+    private OpenMpDirective parse(int pragma) {
+        return OpenMpDirective.parse(unit.tokens().get(pragma), unit.sources());
     }
 
     /** The {@code omp for} that is the whole statement of an {@code omp parallel}. */
@@ -145,73 +120,38 @@ final class OpenMp {
         return unit.statements().after(pragma, "omp " + directive.name(), directive.position());
     }
 
-    private void parallelLoop(int pragma, int loopPragma, OpenMpDirective directive) {
-        int end = end(pragma, directive);
-        Optional<String> obstacle = obstacle(directive, loopPragma, end);
-        if (obstacle.isPresent()) {
-            oneThread(pragma, parse(pragma), ", because " + obstacle.get());
-        } else {
-            regionEnd = end;
-            bindings.pass(pragma, end);
-            ComputeConstruct.rewrite(unit, pragma, end, directive.asParallelLoop(), Region.Construct.OMP_PARALLEL);
-        }
-    }
-
-    private Optional<String> obstacle(OpenMpDirective directive, int loopPragma, int end) {
-        if (hasThreadPrivate) {
-            return Optional.of("this file has 'threadprivate' variables");
-        }
-        if (!directive.otherClause().isEmpty()) {
-            return Optional.of("of its '" + directive.otherClause() + "' clause");
-        }
-        if (!Collections.disjoint(directive.names(ClauseKind.FIRSTPRIVATE), directive.names(ClauseKind.LASTPRIVATE))) {
-            return Optional.of("a variable is both 'firstprivate' and 'lastprivate'");
+    /** Whether nothing in the loop can learn of its thread, or needs more than a region has. */
+    private boolean isPlain(OpenMpDirective directive, int loopPragma, int end) {
+        if (hasThreadPrivate
+                || !directive.otherClause().isEmpty()
+                || !directive.names(ClauseKind.FIRSTPRIVATE).isEmpty()) {
+            return false;
         }
         for (int at = loopPragma + 1; at <= end; at++) {
             Token token = unit.tokens().get(at);
-            if (token.isPragma("acc")) {
-                return Optional.of("of the OpenACC directive on line " + token.line());
+            boolean calls = token.isWord()
+                    && unit.tokens().get(at + 1).is("(")
+                    && !NO_CALL.matcher(token.text()).matches();
+            if (calls
+                    || token.is("new")
+                    || token.is("throw")
+                    || token.isPragma("acc")
+                    || (token.isPragma("omp") && !token.isPragma("omp atomic") && !token.isPragma("omp simd"))) {
+                return false;
             }
-            if (token.isPragma("omp")
-                    && !token.isPragma("omp atomic")
-                    && !token.isPragma("omp simd")
-                    && !PARALLEL_LOOPS.contains(parse(at).name())) {
-                return Optional.of("of the 'omp " + parse(at).name() + "' on line " + token.line());
-            }
         }
-        return Optional.empty();
+        return true;
     }
 
-    private void oneThread(int pragma, OpenMpDirective directive, String cause) {
-        if (!NO_LOSS.contains(directive.name())) {
-            warn(pragma, directive, (hasBlock(directive) ? "runs on one thread" : "has no effect") + cause);
-        }
-        remove(pragma, directive, false);
-        if (EXCLUSIVE.contains(directive.name()) && hasBlock(directive)) {
-            // No device can make this call, so a parallel loop that gets here through a function does not race.
-            unit.edits().enclose(pragma, end(pragma, directive), new Code(unit).add("__accrun_one_thread();"));
-        }
-    }
-
-    private static boolean hasBlock(OpenMpDirective directive) {
-        return WITH_BLOCK.contains(directive.firstWord())
-                && !directive.name().endsWith("enter data")
-                && !directive.name().endsWith("exit data")
-                && !List.of("update", "depend", "doacross").contains(directive.otherClause());
-    }
-
-    /** One warning covers the directives inside. */
-    private void warn(int pragma, OpenMpDirective directive, String message) {
-        if (pragma > warnedUntil) {
-            warnings.accept(Diagnostic.warning(directive.position(), "'omp " + directive.name() + "' " + message));
-            warnedUntil = hasBlock(directive) ? end(pragma, directive) : pragma;
-        }
+    private void warn(OpenMpDirective directive, String message) {
+        warnings.accept(Diagnostic.warning(directive.position(), "'omp " + directive.name() + "' " + message));
     }
 
     /** The one thread still gets its own copy of each private variable. */
     private void remove(int pragma, OpenMpDirective directive, boolean insideRegion) {
+        unit.edits().replace(pragma, "");
         Code code = new Code(unit);
-        Set<String> declared = new HashSet<>(directive.names(ClauseKind.LASTPRIVATE));
+        Set<String> declared = new HashSet<>();
         for (Clause clause : directive.clauses()) {
             for (Variable variable : clause.variables()) {
                 if (clause.kind() == ClauseKind.PRIVATE

@@ -10,7 +10,6 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.frontend.directive.ClauseKind;
 import org.accrun.frontend.directive.Directive;
 import org.accrun.frontend.directive.Expression;
-import org.accrun.frontend.directive.Token;
 import org.accrun.frontend.directive.TokenRuns;
 import org.accrun.frontend.directive.Variable;
 
@@ -41,7 +40,7 @@ final class PrivateVariables {
         Code outside = new Code(unit);
         Code outerBody = new Code(unit);
         Code innerBody = new Code(unit);
-        String lastValues = keepLastValues(outside);
+
         for (Variable variable : variables()) {
             String name = variable.base().text();
             if (sequential || nest.stream().anyMatch(loop -> loop.headerMentions(name))) {
@@ -56,23 +55,18 @@ final class PrivateVariables {
         unit.edits().enclose(outer.header(), outer.end(), outerBody);
         nest.stream().skip(1).forEach(loop -> declareCounters(unit, loop, reduced));
         unit.edits().enclose(inner.header(), inner.end(), innerBody);
-        if (!lastValues.isEmpty()) {
-            unit.edits().surround(inner.header(), inner.end(), "{ do", "while (0); " + lastValues + "}");
-        }
     }
 
     private Collection<Variable> variables() {
         Map<String, Variable> byName = new LinkedHashMap<>();
-        for (ClauseKind kind : List.of(ClauseKind.PRIVATE, ClauseKind.LASTPRIVATE)) {
-            for (Variable variable : directive.variables(kind)) {
-                if (reduced.contains(variable.written().text())) {
-                    throw Failure.program(
-                            variable.position(),
-                            "'" + variable.written().text() + "' is in both '" + kind.spelling()
-                                    + "' and 'reduction'; a reduction is already private, so keep only that");
-                }
-                byName.put(variable.base().text(), variable);
+        for (Variable variable : directive.variables(ClauseKind.PRIVATE)) {
+            if (reduced.contains(variable.written().text())) {
+                throw Failure.program(
+                        variable.position(),
+                        "'" + variable.written().text()
+                                + "' is in both 'private' and 'reduction'; a reduction is already private, so keep only that");
             }
+            byName.put(variable.base().text(), variable);
         }
         nest.forEach(loop -> loop.counters().forEach(byName::remove));
         return byName.values();
@@ -83,37 +77,6 @@ final class PrivateVariables {
         ForLoop inner = nest.getLast();
         return TokenRuns.count(unit.tokens().range(outer.header() + 1, inner.header()), name) > 0
                 || TokenRuns.count(unit.tokens().range(inner.end(), outer.end()), name) > 0;
-    }
-
-    /** Code for the end of the body: if one more step would end every loop, it stores the {@code lastprivate} values. */
-    private String keepLastValues(Code outside) {
-        StringBuilder stores = new StringBuilder();
-        for (Variable variable : directive.variables(ClauseKind.LASTPRIVATE)) {
-            String name = variable.base().text();
-            String original = outside.let("&" + Code.of(variable.base()));
-            stores.append(
-                    unit.dialect() == Dialect.C
-                            ? "__builtin_memcpy(" + original + ", &" + name + ", sizeof " + name + "); "
-                            : "*" + box(original) + " = *" + box("&" + name) + "; ");
-        }
-        String code = stores.toString();
-        for (int level = 0; level < nest.size() && !code.isEmpty(); level++) {
-            ForLoop loop = nest.get(level);
-            if (loop.counters().isEmpty()) {
-                throw Failure.program(
-                        directive.position(),
-                        "'lastprivate' needs a loop with a counter, such as for (i = 0; i < n; i++)");
-            }
-            Code next = new Code(unit);
-            loop.counters().forEach(counter -> copyCounter(next, counter));
-            code = "{ " + next + text(loop.parts().get(2)) + "; if (!("
-                    + text(loop.parts().get(1)) + ")) { " + code + "} } ";
-        }
-        return code;
-    }
-
-    private static String text(List<Token> tokens) {
-        return new Expression(tokens).text();
     }
 
     /** A loop's counter is private even when it is declared outside the loop. */

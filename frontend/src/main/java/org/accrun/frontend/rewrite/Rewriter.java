@@ -21,7 +21,7 @@ public final class Rewriter {
 
     private final Unit unit;
     private final Consumer<Diagnostic> warnings;
-    private final boolean hasTeams;
+
     private final OpenMp openMp;
     private final ArrayParameters arrayParameters;
     private final StructuredBindings bindings;
@@ -29,11 +29,11 @@ public final class Rewriter {
     private int computeEnd = -1;
 
     private Rewriter(Unit unit, boolean hasTeams, Consumer<Diagnostic> warnings) {
-        this.hasTeams = hasTeams;
+
         this.unit = unit;
         this.warnings = warnings;
         this.bindings = new StructuredBindings(unit);
-        this.openMp = new OpenMp(unit, bindings, warnings);
+        this.openMp = new OpenMp(unit, bindings, hasTeams, warnings);
         this.arrayParameters = new ArrayParameters(unit.tokens());
     }
 
@@ -41,7 +41,7 @@ public final class Rewriter {
      * Every line keeps its number, and the user's tokens keep their columns.
      *
      * @param preprocessed the output of {@code clang -E -fms-extensions}, read as ISO-8859-1
-     * @param hasTeams the program has OpenMP's library, so clang may take that standard's directives as they are
+     * @param hasTeams the program has LLVM's library for OpenMP, and not accrun's
      * @throws Failure if a directive is wrong
      */
     public static String rewrite(
@@ -104,6 +104,8 @@ public final class Rewriter {
                 pragma(at, token);
             } else if (token.is("auto") && unit.dialect() == Dialect.CPP) {
                 bindings.note(at);
+            } else if (token.is("=") && unit.dialect() == Dialect.CPP) {
+                RowPointers.mend(unit, at);
             } else if (token.is("register") && !namesMachineRegister(at)) {
                 // Clauses and regions take the addresses of variables.
                 unit.edits().replace(at, " ".repeat(token.text().length()));
@@ -126,19 +128,9 @@ public final class Rewriter {
             Directive directive = DirectiveParser.parse(token, unit.sources(), warnings);
             checkPlace(at, directive);
             directive(at, LengthSubscripts.complete(unit, at, arrayParameters.complete(at, directive), warnings));
-        } else if (token.isPragma("omp") && (!hasTeams || at <= computeEnd || sharesLoopWithOpenAcc(at))) {
-            unit.edits().replace(at, "");
+        } else if (token.isPragma("omp")) {
             openMp.rewrite(at, at <= computeEnd);
         }
-    }
-
-    /** Code for either standard has a directive of each on one loop, and clang takes nothing between its own and the loop. */
-    private boolean sharesLoopWithOpenAcc(int at) {
-        Token token = unit.tokens().get(at);
-        return unit.tokens().get(at + 1).isPragma("acc")
-                && (token.isPragma("omp parallel for")
-                        || token.isPragma("omp parallel loop")
-                        || token.isPragma("omp simd"));
     }
 
     private void directive(int at, Directive directive) {
@@ -197,7 +189,9 @@ public final class Rewriter {
         boolean allowedHere =
                 switch (unit.tokens().scope(at)) {
                     case FUNCTION -> true;
-                    case CLASS -> kind == DirectiveKind.ROUTINE;
+                    case CLASS ->
+                        kind == DirectiveKind.ROUTINE
+                                || (kind == DirectiveKind.DECLARE && unit.dialect() == Dialect.CPP);
                     case FILE ->
                         kind == DirectiveKind.ROUTINE || kind == DirectiveKind.DECLARE || kind == DirectiveKind.UPDATE;
                 };

@@ -3,12 +3,14 @@ package org.accrun.frontend.rewrite;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.directive.Clause;
 import org.accrun.frontend.directive.ClauseKind;
 import org.accrun.frontend.directive.Directive;
 import org.accrun.frontend.directive.Expression;
+import org.accrun.frontend.directive.Token;
 import org.accrun.frontend.directive.Variable;
 
 /** Builds the two arguments of a call of the runtime: the site and its values, as {@code accrun_abi.h} defines them. */
@@ -96,7 +98,7 @@ final class Site {
             case DEVICE -> variables("update_device", clause, condition);
             // A region that stays on the host needs these too.
             case PRIVATE, FIRSTPRIVATE, REDUCTION -> variables(name, clause, "");
-            case LASTPRIVATE -> {}
+
             default ->
                 variables(
                         String.join(
@@ -121,12 +123,30 @@ final class Site {
     private void variables(String name, Clause clause, String guard) {
         for (Variable variable : clause.variables()) {
             add(name, variable, new Section(code, variable, guard), guard);
+            LengthSubscripts.asSection(clause.kind(), variable)
+                    .filter(this::isHarmless)
+                    .ifPresent(section -> {
+                        String plain = Dialect.isPointerOrArray(Code.of(section.base()));
+                        String both = code.let(guard.isEmpty() ? plain : plain + " && " + guard);
+                        add(name + ",length", section, new Section(code, section, both), both);
+                    });
             if (variable.declaredLength()) {
                 Expression length =
                         Objects.requireNonNull(variable.ranges().getFirst().length());
                 row("parameter", variable.position(), List.of(), variable.base().text() + "[0:" + length.text() + "]");
             }
         }
+    }
+
+    /** Whether evaluating it too changes nothing, and compiles whatever its types are. */
+    private boolean isHarmless(Variable section) {
+        List<Token> written = section.written().tokens();
+        return (code.dialect() == Dialect.C || section.ranges().size() == 1)
+                && IntStream.range(1, written.size())
+                        .noneMatch(at -> written.get(at).is("++")
+                                || written.get(at).is("--")
+                                || (written.get(at).is("(")
+                                        && written.get(at - 1).isWord()));
     }
 
     /** When {@code guard} is false nothing is evaluated, so that {@code if(p)} protects {@code p->a[0:p->n]}. */

@@ -38,6 +38,8 @@
  *     &v, sizeof v (0 if unknown), whether v is a pointer
  *     for each dimension: lower bound, length (or __ACCRUN_REST), size of an element, whether an element is a pointer
  *
+ *   A row with the modifier `length` follows one for an element, a[n], and gives PGI's reading of it, a[0:n]. One of the two counts.
+ *
  *   If v is not a pointer, its element 0 lies at the first value. So a section of something that is not a pointer
  *   variable or an array, as in `this[0:1]`, is given as &v[0], 0, 0. The runtime follows pointers itself: for
  *   `double **m`, m[0:r][0:c] is   &m, 8, 1,   0, r, 8, 1,   0, c, 8, 0.
@@ -67,6 +69,10 @@
 
 #ifdef __cplusplus
 extern "C" {
+#endif
+
+#ifdef __ACCRUN_IMPLICIT_SECTIONS
+typedef int __accrun_implicit_sections; /* It tells the front end of -gpu=implicitsections. */
 #endif
 
 /* Enters a construct. The region of a compute construct runs, once, before the same thread ends it. */

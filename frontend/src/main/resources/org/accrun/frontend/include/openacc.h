@@ -119,6 +119,9 @@ void *acc_present_or_create(void *, size_t);
 /* The CUDA stream behind a queue. */
 void *acc_get_cuda_stream(int);
 
+/* nvc's. The function gets the message of an error that is about to stop the program. */
+void acc_set_error_routine(void (*)(char *));
+
 #ifdef __cplusplus
 }
 #endif

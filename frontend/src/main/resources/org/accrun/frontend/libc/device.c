@@ -229,6 +229,20 @@ REAL_FUNCTIONS(long double, l, f80)
 NEXT_AFTER(nextafter, double, Double)
 NEXT_AFTER(nextafterf, float, Float)
 
+#define REMQUO(T, suffix)                                                                                \
+    T scalbln##suffix(T x, long n) { return scaled(x, n > 5000 ? 5000 : n < -5000 ? -5000 : n); }        \
+    T nan##suffix(const char *tag) { return NAN; }                                                       \
+    T remquo##suffix(T x, T y, int *quotient) {                                                          \
+        double rest = remainder(x, y), part = fmod(x, 8.0 * y);                                          \
+        int low = rest == rest ? rint(part / y - rest / y) : 0;                                          \
+        return *quotient = low % 8, rest;                                                                \
+    }
+
+REMQUO(float, f)
+REMQUO(double, )
+
+#include "bessel.c"
+
 /* Intrinsics on integers. */
 
 uint16_t __accrun_llvm_bswap_i16(uint16_t x) { return x << 8 | x >> 8; }

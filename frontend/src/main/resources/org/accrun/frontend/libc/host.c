@@ -231,9 +231,6 @@ _Bool wide_swap(size_t bytes, void *address, void *expected, void *value, int or
     return same;
 }
 
-/* clang calls this after an OpenMP atomic with a memory order, and there is no OpenMP library. */
-void __kmpc_flush(void *location) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
-
 /* Sulong would take a trap for a call of exit. */
 void __accrun_llvm_trap(void) { abort(); }
 

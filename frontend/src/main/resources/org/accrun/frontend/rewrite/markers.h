@@ -6,4 +6,5 @@ void __accrun_region(int, const char *, int, int) __attribute__((nothrow));
 void __accrun_loop(int, const char *) __attribute__((nothrow));
 void __accrun_loop_shape(int, int, int, int, ...) __attribute__((nothrow));
 void __accrun_reduction(int, const char *, const char *, int, void *, long, void *) __attribute__((nothrow));
-void __accrun_one_thread(void) __attribute__((nothrow));
+void __accrun_next_team(const char *, int, int) __attribute__((nothrow));
+int __accrun_threads(void) __attribute__((nothrow));

@@ -117,7 +117,7 @@ class RewriterTest {
             "}~#pragma acc declare copy(x)~void g() {"                | 3:21: error: 'copy' is not allowed
             "#pragma acc routine(g) seq"                              | 2:21: error: no function named 'g'
             "#pragma acc serial~n++"                                  | 3:4: error: expected ';'
-            "#pragma omp paralel for~for (;;);"                       | 2:13: error: unknown OpenMP directive 'paralel'; did you mean 'parallel'?
+
             """)
     void refusesAMisplacedDirective(String body, String message) {
         String found = assertThrows(Failure.class, () -> rewrite(body, false)).getMessage();
@@ -133,13 +133,11 @@ class RewriterTest {
     }
 
     @Test
-    void openMpThatNeedsOneThreadWarnsOnce() {
+    void openMpThatNeedsATeamIsLeftToClang() {
         String code = flat("#pragma omp parallel for~for (;;) {~#pragma omp critical~s++;~#pragma omp simd~for (;;);}");
         assertFalse(code.contains("__accrun_region"), code);
-        assertEquals(
-                List.of(
-                        "a.c:2:13: warning: 'omp parallel for' runs on one thread, because of the 'omp critical' on line 4"),
-                warnings.stream().map(Diagnostic::toString).toList());
+        assertTrue(code.contains("#pragma omp critical"), code);
+        assertEquals(List.of(), warnings);
     }
 
     @ParameterizedTest

@@ -18,7 +18,8 @@ public final class HotMethods {
     public record Exit(int from, int to) {}
 
     /** The method's values bring the inputs and take the outputs, and its result is the index of an exit. */
-    public record Loop(MethodHandle method, List<Variable> inputs, List<Variable> outputs, List<Exit> exits) {}
+    public record Loop(
+            MethodHandle method, List<Variable> inputs, List<Variable> outputs, List<Exit> exits, boolean allocates) {}
 
     private final GeneratedClasses classes = new GeneratedClasses();
     private final Callees callees;
@@ -50,7 +51,7 @@ public final class HotMethods {
                             null,
                             (code, owner) -> exits.addAll(new UnitWriter(code, owner, unit, callees).write())));
             log("a loop of", routine, null);
-            return new Loop(method, unit.inputs, unit.outputs, exits);
+            return new Loop(method, unit.inputs, unit.outputs, exits, unit.allocates());
         } catch (Declined declined) {
             log("a loop of", routine, declined);
             return null;

@@ -80,6 +80,18 @@ final class Unit {
         return blocks.getFirst().index() != 0;
     }
 
+    /** Whether it takes room on the stack. */
+    boolean allocates() {
+        for (Block block : blocks) {
+            for (Step step : block.steps()) {
+                if (step.operation() instanceof Operation.Allocate) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     boolean contains(int block) {
         return members.get(block);
     }

@@ -34,6 +34,7 @@ public final class HostProgram {
     private @Nullable LLVMContext context;
     private @Nullable Object module;
 
+    private volatile boolean closing;
     private final ThreadStacks stacks = new ThreadStacks();
     private final Queue<Long> largeGlobals = new ConcurrentLinkedQueue<>();
 
@@ -58,6 +59,7 @@ public final class HostProgram {
         functions.define(CLibrary.frequentFunctions());
         functions.define(CLibrary.clocks(beforeClocks));
         functions.define(PosixThreads.ENTRY_POINTS);
+        functions.define(List.of(new EntryPoint("__accrun_is_closing", "i", (_, _, _, _, _, _) -> closing ? 1 : 0)));
         functions.define(List.of(new EntryPoint("__accrun_free_at_end", "vp", (block, _, _, _, _, _) -> {
             largeGlobals.add(block);
             return 0;
@@ -154,6 +156,11 @@ public final class HostProgram {
             context.setCleanupNecessary(false);
             CLibrary.call("fflush", 0);
         }
+    }
+
+    /** Has OpenMP's idle threads end, for which Sulong is about to wait. */
+    public void dismissTeams() {
+        closing = true;
     }
 
     public void dispose() {

@@ -1,6 +1,7 @@
 package org.accrun.runtime.directive;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.HostWatch;
@@ -49,6 +50,15 @@ public final class Directive {
     /** Applies the {@code device_type} clauses for a device that goes by these names. */
     public void narrowTo(List<String> deviceNames) {
         site = site.forDevice(deviceNames);
+    }
+
+    /** Chooses between the readings of each {@code a[n]}. The test is given the section. */
+    public void choose(Predicate<Row> isSection) {
+        site = site.reading(isSection);
+    }
+
+    public long firstDimensionBytes(Row section) {
+        return length(section, 0) * elementBytes(section, 0);
     }
 
     public Site site() {

@@ -23,7 +23,9 @@ public record Row(
         ALWAYS,
         ALWAYSIN,
         ALWAYSOUT,
-        CAPTURE
+        CAPTURE,
+        /** It is another reading of the row before. */
+        LENGTH
     }
 
     public boolean has(Modifier modifier) {

@@ -1,6 +1,7 @@
 package org.accrun.runtime.directive;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -10,6 +11,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.accrun.compiler.diagnostic.Position;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +53,8 @@ public final class Site {
     private final Scope scope;
     private final Map<List<String>, Site> views = new ConcurrentHashMap<>();
 
+    private final Map<BitSet, Site> readings = new ConcurrentHashMap<>();
+
     Site(Kind kind, Position position, List<Row> rows) {
         this.kind = kind;
         this.position = position;
@@ -66,8 +71,9 @@ public final class Site {
         scope = words == null
                 ? new Scope(position.file(), position.line(), Long.MAX_VALUE)
                 : new Scope(words[0], Long.parseLong(words[1]), Long.parseLong(words[2]));
-        actsOnPresentData =
-                has(Clause.ATTACH) || modifiers.stream().anyMatch(modifier -> modifier != Row.Modifier.READONLY);
+        actsOnPresentData = has(Clause.ATTACH)
+                || modifiers.stream()
+                        .anyMatch(modifier -> modifier != Row.Modifier.READONLY && modifier != Row.Modifier.LENGTH);
         valueCount =
                 rows.isEmpty() ? 0 : rows.getLast().first() + rows.getLast().count();
     }
@@ -129,6 +135,25 @@ public final class Site {
     /** This site with the clauses that {@code device_type} gives a device of these names in place of the general ones. */
     Site forDevice(List<String> names) {
         return has(Clause.DEVICE_TYPE) ? views.computeIfAbsent(names, this::view) : this;
+    }
+
+    /** This site with one of each two rows that are readings of one variable. The second is taken if it passes the test. */
+    Site reading(Predicate<Row> second) {
+        BitSet dropped = new BitSet();
+        for (int i = 0; i < rows.size(); i++) {
+            if (rows.get(i).has(Row.Modifier.LENGTH)) {
+                dropped.set(second.test(rows.get(i)) ? i - 1 : i);
+            }
+        }
+        return readings.computeIfAbsent(
+                dropped,
+                _ -> new Site(
+                        kind,
+                        position,
+                        IntStream.range(0, rows.size())
+                                .filter(i -> !dropped.get(i))
+                                .mapToObj(rows::get)
+                                .toList()));
     }
 
     private Site view(List<String> names) {

@@ -3,6 +3,7 @@ package org.accrun.runtime.execution;
 import java.util.List;
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DataEnvironment;
+import org.accrun.runtime.data.HostVisit;
 import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostWatch;
@@ -27,6 +28,10 @@ final class Construct {
     RegionRecord onHost;
 
     long onHostSince;
+
+    /** Set while its region runs on the host with the data of a device. */
+    @Nullable
+    HostVisit visit;
 
     /** It runs on the host only because it is cold, and the program must not be able to tell. */
     boolean standsInForDevice;

@@ -7,11 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.accrun.compiler.LoopVerdict;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.EntryPoint;
 import org.accrun.runtime.data.ActivityQueues;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.ProgramMemory;
+import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Pieces;
 import org.accrun.runtime.directive.Site;
@@ -19,6 +22,7 @@ import org.accrun.runtime.memory.Allocation;
 import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.HostWatch;
+import org.accrun.runtime.report.RegionRecord;
 import org.accrun.runtime.report.Traffic;
 import org.accrun.runtime.selection.Controls;
 import org.accrun.runtime.selection.DeviceType;
@@ -33,6 +37,7 @@ public final class EntryPoints {
     private final Run run;
     private final HostWatch watch;
     private final OpenMpLocks locks = new OpenMpLocks();
+    private final ErrorRoutine errorRoutine = new ErrorRoutine();
     private final Map<String, MemorySegment> strings = new ConcurrentHashMap<>();
 
     /** Not a ThreadLocal, which would keep a closed runtime alive for as long as the thread that called it. */
@@ -80,9 +85,21 @@ public final class EntryPoints {
 
         @Override
         public long call(long a, long b, long c, long d, long e, long f) {
+            try {
+                return perform(a, b, c, d, e, f);
+            } catch (Failure failure) {
+                errorRoutine.tell(failure, run.messages());
+                throw failure;
+            }
+        }
+
+        private long perform(long a, long b, long c, long d, long e, long f) {
             return switch (group) {
                 case ABI -> abi(routine, a, b, c, d);
-                case DEVICES -> devices(routine, thread(), (int) a, (int) b, (int) c);
+                case DEVICES ->
+                    routine == Routine.ACC_SET_ERROR_ROUTINE
+                            ? errorRoutine.set(a)
+                            : devices(routine, thread(), (int) a, (int) b, (int) c);
                 case QUEUES -> QueueRoutines.call(routine, thread(), (int) a, b, (int) c);
                 case DATA -> data(a, b, c);
                 case MEMORY -> memory(routine, thread().controls(), a, b, c, (int) d, (int) e, (int) f);
@@ -139,6 +156,10 @@ public final class EntryPoints {
             case ACCRUN_CHECKED -> watch.uncheckedEnds();
             case ACCRUN_PAUSE -> watch.pause();
             case ACCRUN_RESUME -> watch.resume();
+            case ACCRUN_TEAM -> recordTeam(HostMemory.string(a), (int) b, (int) c, (int) d);
+            case ACCRUN_TEAM_SIZE -> {
+                return run.devices().openMpThreads();
+            }
             default -> {
                 run.program().register(a, b, c, d);
                 if (!run.devices().isAutomatic()) {
@@ -256,6 +277,16 @@ public final class EntryPoints {
 
     private Traffic traffic(Routine routine) {
         return run.report().traffic(Position.UNKNOWN, routine.symbol());
+    }
+
+    /** {@code loopLine} is 0 unless the construct is a loop. */
+    private void recordTeam(String file, int line, int loopLine, int size) {
+        RegionRecord record = run.report().region(new Position(file, line, 0), "omp parallel");
+        record.launched(DeviceKind.MULTICORE);
+        if (loopLine > 0) {
+            record.verdict(new LoopVerdict(
+                    new Position(file, loopLine, 0), size > 1, "an OpenMP team of " + size + " shares it"));
+        }
     }
 
     private long openMp(Routine routine, long argument) {

@@ -8,6 +8,7 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.data.HostVisit;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
@@ -29,6 +30,7 @@ public final class HostThread {
     private final Launches launches;
 
     private final SectionCheck sections;
+    private final Lengths lengths;
     private final List<Construct> constructs = new ArrayList<>();
     private final List<Directive> entered = new ArrayList<>();
     private final Directive executable;
@@ -43,6 +45,7 @@ public final class HostThread {
         this.shared = new SharedData(run);
         this.controls = new Controls(run.devices(), run.messages());
         this.waits = new Waits(controls);
+        this.lengths = new Lengths(run, controls);
         this.sections = new SectionCheck(run.program());
 
         this.launches = new Launches(
@@ -61,6 +64,7 @@ public final class HostThread {
         }
         Construct construct = constructs.get(depth);
         construct.directive.load(site, values);
+        lengths.choose(construct.directive);
         if (!site.isCompute() && construct.directive.isEnabled() && !isInHostRegion()) {
             try {
                 enterData(construct);
@@ -98,6 +102,7 @@ public final class HostThread {
     void directive(Site site, long values) {
         Directive directive = site.kind() == Site.Kind.DECLARE ? new Directive(watch) : executable;
         directive.load(site, values);
+        lengths.choose(directive);
         if (!directive.isEnabled()) {
             return;
         }
@@ -224,6 +229,10 @@ public final class HostThread {
             construct.onHost = null;
             construct.standsInForDevice = false;
             construct.hostTier.leave();
+        }
+        if (construct.visit instanceof HostVisit visit && construct.entered instanceof DataEnvironment visited) {
+            construct.visit = null;
+            visited.perform(construct.async, visit::end);
         }
         shared.leave(construct);
         DataEnvironment device = construct.entered;

@@ -2,10 +2,12 @@ package org.accrun.runtime.execution;
 
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.ActivityQueues;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.data.HostVisit;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
@@ -77,6 +79,11 @@ final class Launches {
         if (device.info().kind() == DeviceKind.HOST) {
             return runOnHost(construct, region, captures);
         }
+        if (!run.options().fastMath() && region.code().isExtended()) {
+            construct.standsInForDevice = !openMp;
+            visit(construct, device);
+            return runOnHost(construct, region, captures);
+        }
         launch.bind(region.code().facts(), captures, openMp ? openMpThreads() : 0);
         // The kernels of a device that shares the host's memory count as host code.
         HostWatch watch = run.program().allocations().watch();
@@ -123,6 +130,34 @@ final class Launches {
             construct.entered = launch.clauses().areEntered() ? device : null;
             queue.launching(null, null);
         }
+    }
+
+    /** Carries out the data clauses of a region that only the host can run exactly, and brings the device's data there. */
+    private void visit(Construct construct, DataEnvironment device) {
+        Position position = construct.directive.site().position();
+        String cause = "this region computes with long double, which no device has";
+        String remedy = "; write double, or allow that with --fast-math";
+        if (run.messages().isFirstAbout(position, "long double")) {
+            run.messages().tell(Diagnostic.note(position, cause + ", so it runs on one thread of the host" + remedy));
+        }
+        if (device.isShared()) {
+            return;
+        }
+        construct.async = ActivityQueues.SYNCHRONOUS;
+        device.perform(construct.async, (memory, queue) -> {
+            if (construct.directive.site().has(Clause.DEVICEPTR)
+                    || !memory.allocated().isEmpty()) {
+                throw Failure.program(
+                        position, cause + ", and the host cannot reach the program's device pointers" + remedy);
+            }
+            memory.queues().finishAll();
+            construct.clauses.enter(construct.directive, memory, queue);
+            construct.entered = device;
+        });
+        HostVisit visit =
+                new HostVisit(run.program().allocations(), run.report().traffic(position, "(all mapped data)"));
+        device.perform(construct.async, visit::begin);
+        construct.visit = visit;
     }
 
     private boolean runOnHost(Construct construct, Regions.Entry region, long captures) {

@@ -22,6 +22,11 @@ public final class Regions {
             return OpenMpNeeds.NONE;
         }
 
+        /** Whether it computes with {@code long double}, which no device has. */
+        default boolean isExtended() {
+            return false;
+        }
+
         long work(Launch launch);
 
         void run(Launch launch);

@@ -23,6 +23,8 @@ enum Routine {
     ACCRUN_CHECKED("v"),
     ACCRUN_PAUSE("v"),
     ACCRUN_RESUME("v"),
+    ACCRUN_TEAM("vpiii"),
+    ACCRUN_TEAM_SIZE("i"),
 
     ACC_GET_NUM_DEVICES("ii"),
     ACC_SET_DEVICE_TYPE("vi"),
@@ -36,6 +38,7 @@ enum Routine {
     ACC_SHUTDOWN("vi"),
     ACC_SHUTDOWN_DEVICE("vii"),
     ACC_ON_DEVICE("ii"),
+    ACC_SET_ERROR_ROUTINE("vp"),
 
     ACC_ASYNC_TEST("ii"),
     ACC_ASYNC_TEST_DEVICE("iii"),
@@ -100,6 +103,7 @@ enum Routine {
     ACC_MEMCPY_D2D("vpplii"),
     ACC_MEMCPY_D2D_ASYNC("vppliii"),
 
+    // Only bitcode of format 1 calls these. Later programs have OpenMP's library inside them.
     OMP_GET_NUM_THREADS("i"),
     OMP_GET_MAX_THREADS("i"),
     OMP_GET_THREAD_NUM("i"),

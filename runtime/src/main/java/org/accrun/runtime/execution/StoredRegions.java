@@ -27,6 +27,11 @@ public final class StoredRegions implements IntFunction<Regions.Code> {
         }
 
         @Override
+        public boolean isExtended() {
+            return code.isExtended();
+        }
+
+        @Override
         public long work(Launch launch) {
             return code.work(launch);
         }

@@ -18,6 +18,7 @@ public final class RegionCode {
     private final Program program;
     private final Region region;
     private final RegionForm plain;
+    private final boolean extended;
     private final OpenMpNeeds openMpNeeds;
 
     /** By the scalars that stay in memory. */
@@ -36,12 +37,17 @@ public final class RegionCode {
         this.region = program.regions().get(index);
         PreparedRegion prepared = new PreparedRegion(program, region);
         this.plain = new RegionForm(prepared);
+        this.extended = prepared.isExtended();
         this.openMpNeeds =
                 region.construct() == Region.Construct.OMP_PARALLEL ? OpenMpNeeds.of(prepared) : OpenMpNeeds.NONE;
     }
 
     public RegionFacts facts() {
         return plain.facts();
+    }
+
+    public boolean isExtended() {
+        return extended;
     }
 
     public OpenMpNeeds openMpNeeds() {

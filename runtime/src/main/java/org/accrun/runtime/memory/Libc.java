@@ -51,9 +51,13 @@ public final class Libc {
 
     private static final class Printing {
         static final MethodHandle INTEGER = link(
-                "printf", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG), Linker.Option.firstVariadicArg(1));
+                "fprintf",
+                FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+                Linker.Option.firstVariadicArg(2));
         static final MethodHandle REAL = link(
-                "printf", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_DOUBLE), Linker.Option.firstVariadicArg(1));
+                "fprintf",
+                FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE),
+                Linker.Option.firstVariadicArg(2));
     }
 
     public static long malloc(long bytes) {
@@ -72,12 +76,22 @@ public final class Libc {
         }
     }
 
-    public static void printf(MemorySegment format, long argument) {
-        call(Printing.INTEGER, format.address(), argument);
+    public static void printf(long stream, MemorySegment format, long argument) {
+        call(Printing.INTEGER, stream, format.address(), argument);
     }
 
-    public static void printfReal(MemorySegment format, double argument) {
-        call(Printing.REAL, format.address(), argument);
+    public static void printfReal(long stream, MemorySegment format, double argument) {
+        call(Printing.REAL, stream, format.address(), argument);
+    }
+
+    /** Calls a function of the program's that takes a string. */
+    public static void callWithText(long function, String text) {
+        try (Arena arena = Arena.ofConfined()) {
+            call(
+                    Linker.nativeLinker()
+                            .downcallHandle(MemorySegment.ofAddress(function), FunctionDescriptor.ofVoid(JAVA_LONG)),
+                    arena.allocateFrom(text).address());
+        }
     }
 
     static int pipe(long descriptors) {

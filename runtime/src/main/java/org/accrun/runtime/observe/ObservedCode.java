@@ -14,6 +14,11 @@ public record ObservedCode(int region, Regions.Code code, Observer observer) imp
     }
 
     @Override
+    public boolean isExtended() {
+        return code.isExtended();
+    }
+
+    @Override
     public OpenMpNeeds openMpNeeds() {
         return code.openMpNeeds();
     }

@@ -4,8 +4,10 @@ import java.io.ByteArrayOutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
+import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.launch.Launch;
+import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.Libc;
 
 /**
@@ -20,6 +22,7 @@ final class KernelPrintf {
     private final long[] arguments;
     private final Launch launch;
     private int next;
+    private long stream;
 
     private KernelPrintf(Arena arena, List<Type> types, long[] arguments, Launch launch) {
         this.arena = arena;
@@ -31,7 +34,9 @@ final class KernelPrintf {
     static void print(String format, List<Type> types, long[] arguments, Launch launch) {
         try (Arena arena = Arena.ofConfined()) {
             KernelPrintf printer = new KernelPrintf(arena, types, arguments, launch);
-            int at = 0;
+            int at = format.startsWith(Stmt.Print.TO_ERRORS) ? Stmt.Print.TO_ERRORS.length() : 0;
+            printer.stream =
+                    HostMemory.word(Libc.symbol(at == 0 ? "stdout" : "stderr").address());
             while (at < format.length()) {
                 at = printer.printPart(format, at);
             }
@@ -47,7 +52,7 @@ final class KernelPrintf {
             return end;
         }
         if (end < format.length() && format.charAt(end) >= 0x80 && format.charAt(end) <= 0xff) {
-            Libc.printf(arena.allocateFrom("%c"), format.charAt(end));
+            Libc.printf(stream, arena.allocateFrom("%c"), format.charAt(end));
             return end + 1;
         }
         StringBuilder specification = new StringBuilder("%");
@@ -79,20 +84,22 @@ final class KernelPrintf {
         switch (conversion) {
             case '%' -> text("%");
             case 'n' -> next++;
-            case 's' -> Libc.printf(arena.allocateFrom(specification.replace("l", "") + 's'), string(argument()));
+            case 's' ->
+                Libc.printf(stream, arena.allocateFrom(specification.replace("l", "") + 's'), string(argument()));
             case 'e', 'E', 'f', 'F', 'g', 'G', 'a', 'A' -> {
                 boolean single = next < types.size() && types.get(next) == Type.F32;
                 long bits = argument();
                 Libc.printfReal(
+                        stream,
                         arena.allocateFrom(specification.replace("L", "") + conversion),
                         single ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits));
             }
-            default -> Libc.printf(arena.allocateFrom(specification + conversion), argument());
+            default -> Libc.printf(stream, arena.allocateFrom(specification + conversion), argument());
         }
     }
 
     private void text(String text) {
-        Libc.printf(arena.allocateFrom("%s"), arena.allocateFrom(text).address());
+        Libc.printf(stream, arena.allocateFrom("%s"), arena.allocateFrom(text).address());
     }
 
     private long argument() {

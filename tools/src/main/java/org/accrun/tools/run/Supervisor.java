@@ -88,7 +88,7 @@ public final class Supervisor {
             return first;
         }
         flush.run();
-        stop.diagnostics().forEach(this::tell);
+        stop.diagnostics().forEach(runtime::tell);
         Stop result = stop;
         ending = stop;
         try {

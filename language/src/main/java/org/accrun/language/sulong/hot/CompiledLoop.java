@@ -13,6 +13,7 @@ import com.oracle.truffle.llvm.runtime.nodes.base.LLVMBasicBlockNode;
 import com.oracle.truffle.llvm.runtime.nodes.control.LLVMSwitchNode;
 import com.oracle.truffle.llvm.runtime.nodes.func.LLVMRootNode;
 import com.oracle.truffle.llvm.runtime.nodes.vars.LLVMWriteNode;
+import com.oracle.truffle.llvm.runtime.pointer.LLVMPointer;
 import com.oracle.truffle.llvm.runtime.types.StructureType;
 import com.oracle.truffle.llvm.runtime.types.symbols.SSAValue;
 import java.lang.invoke.MethodHandle;
@@ -66,6 +67,7 @@ final class CompiledLoop extends LLVMBasicBlockNode {
     private static final class Run extends LLVMSwitchNode {
         private final MethodHandle method;
         private final int exceptionSlot;
+        private final boolean allocates;
         private final Crossing[] toLoop;
         private final Crossing[] fromLoop;
 
@@ -84,6 +86,7 @@ final class CompiledLoop extends LLVMBasicBlockNode {
 
         Run(SulongFunction function, HotMethods.Loop loop, LLVMBasicBlockNode[] blocks, int exceptionSlot) {
             this.method = loop.method();
+            this.allocates = loop.allocates();
             this.exceptionSlot = exceptionSlot;
             inputs = new LLVMExpressionNode[loop.inputs().size()];
             toLoop = new Crossing[inputs.length];
@@ -122,8 +125,10 @@ final class CompiledLoop extends LLVMBasicBlockNode {
                 values[i] = inputs[i].executeGeneric(frame);
             }
             LLVMStack.LLVMStackAccess stack = ((LLVMRootNode) getRootNode()).getStackAccess();
-            // This allocates the stack where none could be reserved, and has the function restore its pointer.
-            stack.executeSet(frame, stack.executeGet(frame));
+            LLVMPointer top = stack.executeGet(frame); // allocates the stack, where none could be reserved
+            if (allocates) {
+                stack.executeSet(frame, top); // has the function restore the pointer when it returns
+            }
             Object exit = run(stack.executeGetStack(frame), values);
             for (int i = 0; i < outputs.length; i++) {
                 outputs[i].executeWithTarget(frame, values[i]);

@@ -1,0 +1,2 @@
+/* The older name of <openacc.h> in PGI's compilers. */
+#include <openacc.h>
