@@ -234,7 +234,7 @@ class LiftedShapeTest {
                         if (n == 1) throw n;
                         if (n == 2) a[0] = rand();
                         if (n == 3) asm volatile("nop");
-                        if (n == 4) fprintf(stderr, "x");
+                        if (n == 4) fprintf(stdin, "x");
                         a.at(n) = 1;
                     }
                 }
@@ -249,7 +249,7 @@ class LiftedShapeTest {
                         "10 an exception is thrown in a compute region",
                         "11 the function 'rand' is not available in a compute region",
                         "12 inline assembly is not available in a compute region",
-                        "13 'fprintf' to another stream than stdout is not available in a compute region",
+                        "13 'fprintf' to another stream than stdout and stderr is not available in a compute region",
                         "14 std::out_of_range is thrown in a compute region"),
                 Compiled.statements(body, Stmt.Trap.class).stream()
                         .map(trap -> trap.position().inUserCode().line() + " " + trap.message())

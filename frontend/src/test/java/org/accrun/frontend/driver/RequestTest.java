@@ -24,7 +24,7 @@ class RequestTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            -acc -fast -Minfo=accel -Mlarge_arrays -tp haswell -Kieee -restrict |
+            -acc -fast -Minfo=accel -Mlarge_arrays -tp haswell -Kieee |
             -acc=gpu -gpu=cc80,cuda12.2,lineinfo,maxregcount:64,pinned           | gpu
             -ta=tesla:cc60                                                       | gpu
             -ta=tesla:cc35,pinned -ta=multicore                                  | multicore

@@ -73,7 +73,7 @@ record Memory(CodeBuilder code, ClassDesc owner) {
                     code.lconst_0();
                     for (int done = 0, bytes = bytes(wide, half); done < bytes; ) {
                         Scalar piece = Scalar.within(bytes - done);
-                        load(piece, address, offset + half * Long.BYTES + done, values);
+                        load(piece, address, offset + (long) half * Long.BYTES + done, values);
                         piece.toBits(code);
                         values.mask(Math.min(piece.bits, wide.bits() - half * Long.SIZE - done * Byte.SIZE));
                         code.loadConstant(done * Byte.SIZE).lshl().lor();
@@ -112,7 +112,7 @@ record Memory(CodeBuilder code, ClassDesc owner) {
                 for (int half = 0; half < 2; half++) {
                     for (int done = 0, bytes = bytes(wide, half); done < bytes; ) {
                         Scalar piece = Scalar.within(bytes - done);
-                        beginAt(address, offset + half * Long.BYTES + done);
+                        beginAt(address, offset + (long) half * Long.BYTES + done);
                         values.push(value, part + half);
                         piece.fromBits(code.loadConstant(done * Byte.SIZE).lushr());
                         store(piece);
