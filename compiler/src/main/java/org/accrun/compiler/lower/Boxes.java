@@ -58,6 +58,11 @@ final class Boxes {
      * @param type the one in which iterations are counted
      */
     Boxes(Nest nest, Schedule.Boxed schedule, Type type, boolean backwards, Names names) {
+        this(nest, schedule, type, backwards, Group.THREAD, names);
+    }
+
+    /** The same where a thread's place in the box is not its number. */
+    Boxes(Nest nest, Schedule.Boxed schedule, Type type, boolean backwards, Expr place, Names names) {
         List<Stmt.For> band = Band.loops(nest, schedule.band());
         List<Schedule.Axis> axes = schedule.axes();
         this.slant = Slant.of(nest, schedule.band()).orElse(null);
@@ -74,9 +79,7 @@ final class Boxes {
             Expr position = binary(BinaryOp.UDIV, number, count);
             position = i == band.size() - 1 ? position : binary(BinaryOp.UREM, position, along);
             Expr within = mul(
-                    resize(
-                            binary(BinaryOp.AND, binary(BinaryOp.UDIV, Group.THREAD, threads), axis.threads() - 1),
-                            type),
+                    resize(binary(BinaryOp.AND, binary(BinaryOp.UDIV, place, threads), axis.threads() - 1), type),
                     axis.width());
             Var start = names.define("", add(mul(position, axis.span()), origin), locate);
             sides.add(new Side(

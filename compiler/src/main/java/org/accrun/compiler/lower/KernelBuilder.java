@@ -27,6 +27,7 @@ import org.accrun.compiler.pass.Pipeline;
 import org.accrun.compiler.pass.WidenAccesses;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.schedule.Band;
+import org.accrun.compiler.schedule.Relay;
 import org.accrun.compiler.schedule.Schedule;
 
 /** Builds the kernels of a nest for one specialisation. */
@@ -129,6 +130,7 @@ public final class KernelBuilder {
         Point ready = ordersAccesses() && !copied ? passes.orderAccesses(plain, mayPromise) : plain;
         List<Schedule.Bins> bins =
                 Stream.concat(schedule.bins().stream(), arrays.bins().stream()).toList();
+
         return Stmts.concat(
                 copies.begin(),
                 arrays.around(GroupBins.around(
@@ -152,11 +154,17 @@ public final class KernelBuilder {
             case Schedule.Serial _ -> point.body();
             case Schedule.Tiles tiles -> MapToTiles.run(nest, point, tiles, group, names);
             case Schedule.Staged staged -> MapToStaged.run(nest, staged, point.partials(), group, names);
+            case Schedule.Relayed relayed -> MapToRelay.run(nest, relayed, relay(point), group, names);
             case Schedule.Lanes lanes ->
                 MapToLanes.run(
                         nest, point.body(), lanes, point.partials(), passes.locations(point.body()), group, names);
             case Schedule.Cores cores -> MapToCores.run(nest, point.body(), cores, names);
         };
+    }
+
+    private Relay relay(Point point) {
+        return Relay.of(
+                point.body(), specialisation.schedule().band(), point.results(), passes::locations, target, names);
     }
 
     private List<Function> functions(Messages messages) {

@@ -91,6 +91,11 @@ final class LaneSteps {
         return point;
     }
 
+    /** Whether the variable stands for one in each iteration, from one loop to the next. */
+    boolean keeps(Var variable) {
+        return kept.containsKey(variable);
+    }
+
     /** 0 if only the launch knows. */
     private static long trips(Stmt.For loop) {
         return loop.from() instanceof Expr.Const from && loop.to() instanceof Expr.Const to

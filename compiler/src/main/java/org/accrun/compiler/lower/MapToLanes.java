@@ -33,7 +33,10 @@ final class MapToLanes {
     private final Schedule.Lanes schedule;
     private final Group group;
     private final Names names;
+    /** What the first lane alone adds to a result, the others need not know. So only the second of these counts the results. */
     private final Liveness liveness;
+
+    private final Liveness withResults;
     private final Set<Var> accumulated = new HashSet<>();
     private final Var lane;
 
@@ -55,6 +58,7 @@ final class MapToLanes {
         this.steps = new LaneSteps(point, schedule, lane, locations, names);
         this.liveness = Liveness.of(steps.point(), Set.of());
         partials.forEach(partial -> accumulated.addAll(partial.parts()));
+        this.withResults = Liveness.of(steps.point(), accumulated);
     }
 
     static List<Stmt> run(
@@ -155,9 +159,32 @@ final class MapToLanes {
         out.add(Stmts.when(active, run.subList(end, run.size())));
     }
 
-    private void share(Stmt.For loop, Expr active, List<Stmt> out) {
-        List<Partial> partials =
-                nest.scalars(loop).reductions().stream().map(Partial::of).toList();
+    private void share(Stmt.For original, Expr active, List<Stmt> out) {
+        List<Partial> partials = new ArrayList<>(
+                nest.scalars(original).reductions().stream().map(Partial::of).toList());
+        Set<Var> lastValues = Trees.assigned(original.body());
+        lastValues.retainAll(withResults.after(original));
+        lastValues.removeIf(variable -> steps.keeps(variable) || accumulated.contains(variable));
+        partials.forEach(partial -> partial.parts().forEach(lastValues::remove));
+        List<Stmt> body = original.body();
+        List<Stmt> after = new ArrayList<>();
+        for (Var variable : lastValues) {
+            Partial last = Partial.lastValue(variable, names);
+            body = last.track(
+                    body, variable, sub(resize(original.index(), Type.I64), resize(original.from(), Type.I64)), names);
+            out.addAll(last.reset());
+            after.add(Stmts.when(
+                    and(active, less(constant(Type.I64, -1), last.parts().getFirst())),
+                    List.of(Stmts.assign(variable, last.parts().get(1)))));
+            partials.add(last);
+        }
+        Stmt.For loop = new Stmt.For(
+                original.index(), original.from(), original.to(), original.step(), body, original.source());
+        shareOut(loop, partials, active, out);
+        out.addAll(after);
+    }
+
+    private void shareOut(Stmt.For loop, List<Partial> partials, Expr active, List<Stmt> out) {
         Map<Var, Var> own = new HashMap<>();
         List<Partial> shares = partials.stream()
                 .map(partial -> partial.renamed(part -> own.computeIfAbsent(part, names::like)))

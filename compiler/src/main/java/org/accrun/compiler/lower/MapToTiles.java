@@ -22,6 +22,9 @@ import org.accrun.compiler.schedule.Schedule;
 
 /** Maps a band to boxes of iterations. A thread whose iterations all exist jams them; one at an edge takes them in turn. */
 final class MapToTiles {
+    /** A longer body is not worth writing out for each iteration. */
+    private static final int MOST_JAMMED = 640;
+
     private MapToTiles() {}
 
     static List<Stmt> run(Nest nest, Point point, Schedule.Tiles schedule, Group group, Names names) {
@@ -84,7 +87,7 @@ final class MapToTiles {
     }
 
     private static List<Stmt> box(Point point, Boxes boxes, Set<Access> acrossRows, Names names) {
-        if (boxes.iterations() == 1 || !point.inStep()) {
+        if (boxes.iterations() == 1 || !point.inStep() || Stmts.size(point.body()) > MOST_JAMMED) {
             return inTurn(point.body(), boxes, names);
         }
         List<Stmt> expanded = ExpandAddresses.run(point.body());

@@ -14,6 +14,8 @@ import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Reduction;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
+import org.accrun.compiler.ir.Trees;
+import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,24 @@ import org.jspecify.annotations.Nullable;
 public record Partial(List<Var> parts, Reduction.@Nullable Operator operator) {
     static Partial of(Reduction.InVariables reduction) {
         return new Partial(reduction.parts(), reduction.operator());
+    }
+
+    /** New variables for the last value that a loop gives a variable. */
+    static Partial lastValue(Var variable, Names names) {
+        return new Partial(List.of(names.variable("iteration", Type.I64), names.like(variable)), null);
+    }
+
+    /** The body of the iteration with this number, which leaves here the value that it gives the variable, if it does. */
+    List<Stmt> track(List<Stmt> body, Var variable, Expr number, Names names) {
+        List<Stmt> tracked = new ArrayList<>();
+        Var assigned = names.define("", Exprs.FALSE, tracked);
+        tracked.addAll(Trees.rewrite(
+                body,
+                stmt -> variable.equals(Trees.target(stmt))
+                        ? List.of(stmt, Stmts.assign(assigned, Exprs.TRUE))
+                        : List.of(stmt)));
+        tracked.add(Stmts.when(assigned, combine(List.of(number, variable), names)));
+        return tracked;
     }
 
     /** New variables for one element of a reduced array. */

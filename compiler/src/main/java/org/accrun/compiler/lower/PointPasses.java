@@ -43,7 +43,7 @@ final class PointPasses {
 
     private static final int FEW_TRIPS = 16;
     private static final int MOST_TRIPS = 32;
-    private static final int FEW_STATEMENTS = 128;
+    private static final int FEW_STATEMENTS = 256;
     private static final int MOST_STATEMENTS = 3000;
 
     /** HotSpot compiles only short methods. */

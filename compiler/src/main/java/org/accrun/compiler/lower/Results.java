@@ -58,7 +58,7 @@ public final class Results {
                 partials.add(new Partial(List.of(flags.getLast().raised()), Reduction.Operator.OR));
                 continue;
             }
-            partials.add(new Partial(List.of(names.variable("iteration", Type.I64), names.like(value)), null));
+            partials.add(Partial.lastValue(value, names));
             lastValues.put(partials.getLast(), value);
         }
         partials.forEach(partial -> words.addAll(partial.parts()));
@@ -120,16 +120,7 @@ public final class Results {
                             : List.of(stmt));
         }
         for (Map.Entry<Partial, Var> entry : lastValues.entrySet()) {
-            Var own = entry.getValue();
-            List<Stmt> tracked = new ArrayList<>();
-            Var assigned = names.define("", FALSE, tracked);
-            tracked.addAll(Trees.rewrite(
-                    body,
-                    stmt -> own.equals(Trees.target(stmt))
-                            ? List.of(stmt, Stmts.assign(assigned, TRUE))
-                            : List.of(stmt)));
-            tracked.add(Stmts.when(assigned, entry.getKey().combine(List.of(number, own), names)));
-            body = tracked;
+            body = entry.getKey().track(body, entry.getValue(), number, names);
         }
         return body;
     }

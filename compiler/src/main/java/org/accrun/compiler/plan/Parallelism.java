@@ -17,6 +17,7 @@ import org.accrun.compiler.analysis.Overlap;
 import org.accrun.compiler.analysis.PointerRoots;
 import org.accrun.compiler.ir.LoopDirective;
 import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
 
@@ -28,6 +29,7 @@ public final class Parallelism {
     private final Set<Var> gangPrivate;
     private final boolean rowsApart;
     private final Map<Var, Optional<Obstacle>> obstacles = new HashMap<>();
+    private final Map<Var, Boolean> needless = new HashMap<>();
 
     public Parallelism(Nest nest, Footprint footprint, List<Overlap> overlaps) {
         this(nest, footprint, overlaps, Set.of());
@@ -77,6 +79,19 @@ public final class Parallelism {
 
     public boolean isParallel(Stmt.For loop) {
         return isReached(loop) && obstacle(nest.member(loop)).isEmpty();
+    }
+
+    /** Whether a loop is to run in order by its directive, though nothing could tell if it did not: no two iterations meet. */
+    public boolean isNeedlesslyInOrder(Stmt.For loop) {
+        return needless.computeIfAbsent(
+                loop.index(),
+                _ -> nest.member(loop).marking() == Marking.SEQ
+                        && isReached(loop)
+                        && nest.scalars(loop).carried().isEmpty()
+                        && nest.scalars(loop).reductions().isEmpty()
+                        && !Trees.any(loop.body(), stmt -> Stmts.hasEffect(stmt) && !(stmt instanceof Stmt.Store))
+                        && new Dependences(footprint, scope(loop), around(loop), _ -> false, false).find(overlaps)
+                                == null);
     }
 
     /** Whether the nest assumes that its iterations never meet, and they may. */

@@ -167,7 +167,7 @@ public final class Band {
     }
 
     /** Whether the statements do nothing but compute, steer, load, store and update atomically. */
-    static boolean isPlain(List<Stmt> point) {
+    public static boolean isPlain(List<Stmt> point) {
         return !Trees.any(
                 point,
                 stmt -> stmt instanceof Stmt.Allocate

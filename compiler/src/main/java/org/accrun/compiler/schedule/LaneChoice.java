@@ -41,6 +41,9 @@ final class LaneChoice {
     private static final int MOST_COLLAPSED = 3;
     private static final double MOST_COLLAPSED_TRIPS = 1 << 24;
 
+    /** With this much work for each unit and too few threads, a loop is shared despite a {@code seq} that makes no difference. */
+    private static final double HEAVY_WORK = 4e6;
+
     private final Parallelism parallelism;
     private final Nest nest;
     private final Target target;
@@ -62,13 +65,13 @@ final class LaneChoice {
         this.order = order;
         this.assigned = Trees.assigned(nest.body());
         this.band = order.stream().map(Stmt.For::index).toList();
+        this.items = Scheduler.iterations(parallelism, order);
         // A thread that traps skips the rest of its iteration, and would miss the barriers there.
         if (!nest.has(Stmt.Trap.class::isInstance)) {
             collect(Band.point(nest, band), false);
         }
         this.trips =
                 laneLoops.stream().mapToDouble(loop -> trips(chain(loop))).max().orElse(0);
-        this.items = Scheduler.iterations(parallelism, order);
     }
 
     /**
@@ -231,7 +234,14 @@ final class LaneChoice {
     }
 
     private boolean isShareable(Stmt.For loop) {
-        return isIndependent(loop) && parallelism.scope(loop).maxTrips() >= MIN_TRIPS;
+        boolean needed = parallelism.footprint().work() >= HEAVY_WORK * target.units()
+                && items < BUSY_THREADS * Math.max(4.0, target.units());
+        return (parallelism.isParallel(loop) || (needed && parallelism.isNeedlesslyInOrder(loop)))
+                && nest.scalars(loop).carried().isEmpty()
+                && nest.scalars(loop).lastValues().stream()
+                        .noneMatch(value -> value.type().isPointer())
+                && nest.member(loop).inMemory().isEmpty()
+                && parallelism.scope(loop).maxTrips() >= MIN_TRIPS;
     }
 
     private boolean holdsBetter(Stmt.For loop) {

@@ -11,6 +11,9 @@ public final class Reuse {
     /** With less work than this for each of its units, a launch takes about as long as the device needs to start it. */
     private static final double SLIGHT_WORK = 2e5;
 
+    /** Unless an iteration has more than this, which then takes longer by itself. */
+    private static final double SLIGHT_ITERATION = 512;
+
     /** By this factor a schedule may have been meant for a shorter loop, or leave threads idle. */
     private static final double TOLERANCE = 4;
 
@@ -29,7 +32,7 @@ public final class Reuse {
         for (Used earlier : used.reversed()) {
             if (earlier.grounds.equals(grounds)
                     && !(fresh instanceof Schedule.Cores)
-                    && (parallelism.footprint().work() < SLIGHT_WORK * Math.max(5, target.units())
+                    && (isSlight(parallelism, fresh, iterations, target)
                             || isAsGood(earlier, fresh, iterations, scheduler))) {
                 return earlier.schedule;
             }
@@ -39,6 +42,12 @@ public final class Reuse {
         }
         used.add(new Used(fresh, grounds, iterations));
         return fresh;
+    }
+
+    private static boolean isSlight(Parallelism parallelism, Schedule fresh, double iterations, Target target) {
+        double work = parallelism.footprint().work();
+        return work < SLIGHT_WORK * Math.max(5, target.units())
+                && !(fresh instanceof Schedule.Relayed && work >= SLIGHT_ITERATION * iterations);
     }
 
     private static boolean isAsGood(Used earlier, Schedule fresh, double iterations, Scheduler scheduler) {

@@ -140,6 +140,31 @@ public sealed interface Schedule {
     }
 
     /**
+     * Boxes of a {@link Relay}, each of whose iterations has a thread of the group's first warp. The other threads work ahead for
+     * those.
+     *
+     * @param run so many neighbouring threads take neighbouring steps of one iteration
+     */
+    record Relayed(List<Axis> axes, int groupSize, int run, boolean wide) implements Boxed {
+        public static final int OWNERS = 32;
+
+        /** How many iterations a box has. */
+        public int places() {
+            return axes.stream().mapToInt(Axis::threads).reduce(1, Math::multiplyExact);
+        }
+
+        /** How many threads work ahead for each. */
+        public int helpers() {
+            return (groupSize - OWNERS) / places();
+        }
+
+        @Override
+        public String describe() {
+            return "boxes " + Axis.describe(axes) + ", with " + helpers() + " threads ahead of each iteration";
+        }
+    }
+
+    /**
      * Each iteration of the band goes to a few neighbouring threads, its lanes, which share out the loops inside it.
      *
      * @param band innermost first

@@ -92,7 +92,10 @@ public final class Scheduler {
         grounds.add(isWide());
         for (Nest.Member member : nest.loops()) {
             if (member.loop() instanceof Stmt.For loop) {
-                grounds.addAll(List.of(parallelism.isReached(loop), parallelism.isParallel(loop)));
+                grounds.addAll(List.of(
+                        parallelism.isReached(loop),
+                        parallelism.isParallel(loop),
+                        parallelism.isNeedlesslyInOrder(loop)));
             }
         }
         nest.pointers()
@@ -163,6 +166,8 @@ public final class Scheduler {
         // One axis shares less than two, and cannot make up for too few threads.
         found.addAll(inLanes && order.size() == 1 ? 0 : found.size(), lanes.candidates(isWide()));
         found.addAll(inLanes || staged ? found.size() : 0, flat);
+        RelayChoice relay = new RelayChoice(parallelism, target, order);
+        found.addAll(relay.isPreferred() && !inLanes && !staged ? 0 : found.size(), relay.candidates(isWide()));
         return found;
     }
 

@@ -27,6 +27,7 @@ final class TileChoice {
 
     private static final int MAX_WIDTH = 4;
     private static final int MAX_JAMMED_STATEMENTS = 80;
+    private static final int MAX_JAMMED_WINDOW = 256;
     private static final int SHARED_LOADS = 64;
     private static final int SMALL_ARRAY_BYTES = 2560;
 
@@ -85,6 +86,7 @@ final class TileChoice {
         }
         shapes.add(new Shape(1, 1, 1, 1, acrossRows.isEmpty() ? 64 : 16, 256));
         shapes.add(new Shape(1, 1, 1, 1, 128, 128));
+
         Stream<Schedule> plain = shapes.stream()
                 .map(shape -> new Schedule.Tiles(
                         axes(shape), shape.rows() > 1 ? acrossRows : Set.of(), false, bins, wide, false));
@@ -96,6 +98,7 @@ final class TileChoice {
     private Stream<Schedule> turned() {
         if (acrossRows.isEmpty()
                 || !isJammable()
+                || Trees.any(point(), Stmts::isLoop)
                 || parallelism.worksInCopies()
                 || trips(0) < 64
                 || trips(1) < 64
@@ -191,11 +194,22 @@ final class TileChoice {
 
     /** Whether running several iterations in step is right and pays: the body is short and waits for memory. */
     boolean isJammable() {
+        return (!parallelism.worksInCopies() || reducesArrays()) && Band.isPlain(point()) && isLight();
+    }
+
+    /** Short loops count as written out where they slide a window over an array, since neighbours then share their loads. */
+    private boolean isLight() {
         List<Stmt> point = point();
-        return (!parallelism.worksInCopies() || reducesArrays())
-                && Stmts.size(point) <= MAX_JAMMED_STATEMENTS
-                && Band.isPlain(point)
-                && !Trees.any(point, Stmts::isLoop);
+        double weight = Weight.of(point, parallelism);
+        if (!Trees.any(point, Stmts::isLoop)) {
+            return weight <= MAX_JAMMED_STATEMENTS;
+        }
+        LoopScope along = parallelism.scope(order.getFirst());
+        return weight <= MAX_JAMMED_WINDOW
+                && !reducesArrays()
+                && touches.stream()
+                        .allMatch(touch -> Math.abs(touch.stride(along).orElse(0))
+                                <= touch.type().bytes());
     }
 
     /** Whether a short body loops over a table that all iterations load alike, so that several in step need fewer loads. */
@@ -221,10 +235,7 @@ final class TileChoice {
 
     /** Small groups leave fewer registers of a unit unused where a thread needs many, and spread few threads more evenly. */
     private boolean isHeavy() {
-        List<Stmt> point = point();
-        return !reducesArrays()
-                && (Stmts.size(point) > MAX_JAMMED_STATEMENTS
-                        || Trees.any(point, stmt -> Stmts.isLoop(stmt) || stmt instanceof Stmt.Allocate));
+        return !reducesArrays() && (!isLight() || Trees.any(point(), Stmt.Allocate.class::isInstance));
     }
 
     /** Long boxes hide the turns that threads take at a small array's copies, but only slow down the atomics of a large one. */

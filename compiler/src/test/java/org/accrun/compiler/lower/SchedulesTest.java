@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Set;
 import org.accrun.compiler.PlannedRegion;
 import org.accrun.compiler.Target;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
@@ -126,6 +128,60 @@ class SchedulesTest {
                   c{i} = sum
                 }""";
         assertTrue(tryCandidates(800, body, WITH_WARPS).contains("lanes"));
+    }
+
+    @Test
+    void lanesLeaveTheLastValueOfTheirLoop() {
+        String body = """
+            for i = 0 to 9 {
+                last = -1
+                for k = 0 to 70 { x = a{i *! 70 +! k}; if x < 2 { last = k }; b{i *! 70 +! k} = x }
+                c{i} = last
+            }""";
+        assertTrue(tryCandidates(700, body, WITH_WARPS).contains("lanes"));
+        assertTrue(tryCandidates(700, body, WITHOUT_WARPS).contains("lanes"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "hash = hash * 31 + x * y",
+                "if x > 9 { hash = hash * 31 + y; if hash < 0 { c{i *! 131 +! k} = x } }"
+            })
+    void threadsWorkAheadOfAFewLongRecurrences(String step) {
+        String body = "for i = 1 to 19 { hash = i; for k = 2 to 131 { x = a{k *! 19 +! i}; y = b{x}; " + step
+                + " }; c{i *! 131} = hash }";
+        assertTrue(tryCandidates(2500, body, WITH_WARPS).contains("ahead"));
+        assertTrue(tryCandidates(2500, body, WITHOUT_WARPS).contains("ahead"));
+    }
+
+    @Test
+    void theOwnerOfARecurrenceDoesNotWaitForWhatItCounts() {
+        String body =
+                "for i = 0 to 9 { for k = 0 to 131 { x = a{k *! 9 +! i}; n = c{(x & 3) *! 9 +! i}; c{(x & 3) *! 9 +! i} = n + x } }";
+        PlannedRegion region = new PlannedRegion("kernels", 1200, body);
+        Schedule first = candidates(region, WITH_WARPS).getFirst();
+        assertInstanceOf(Schedule.Relayed.class, first);
+        assertTrue(Trees.any(region.lower(first, WITH_WARPS).main().kernel().body(), Stmt.Atomic.class::isInstance));
+        assertRight(region, List.of(first), WITH_WARPS);
+    }
+
+    @Test
+    void aThreadTakesNeighbouringWindowsInStep() {
+        PlannedRegion region = new PlannedRegion(
+                "kernels",
+                9000,
+                "for i = 0 to 8990 { sum = 0; for k = 0 to 5 { sum = sum + b{i +! k} * k }; a{i} = sum }");
+        Schedule.Tiles first = assertInstanceOf(
+                Schedule.Tiles.class, candidates(region, WITH_WARPS).getFirst());
+        assertTrue(first.axes().getFirst().width() > 1, first::describe);
+        assertRight(region, List.of(first), WITH_WARPS);
+    }
+
+    @Test
+    void noThreadLoadsAheadWhatALoopStores() {
+        String body = "for i = 0 to 9 { for k = 1 to 131 { a{k *! 9 +! i} = a{(k -! 1) *! 9 +! i} * 3 + b{k} } }";
+        assertFalse(tryCandidates(1200, body, WITH_WARPS).contains("ahead"));
     }
 
     @Test

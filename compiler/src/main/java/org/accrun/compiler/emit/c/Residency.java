@@ -19,6 +19,12 @@ final class Residency {
 
     private static final int FEWEST_THREADS = 256;
 
+    /** With so many, the assembler spends registers on starting loads early. */
+    private static final int LOADING_THREADS = 512;
+
+    /** Groups of these sizes are chosen where there are too few threads to fill the units, and so registers to spare. */
+    private static final Set<Integer> SPARSE_GROUPS = Set.of(64, 512);
+
     /** With fewer values at a time, the assembler chooses well. */
     private static final int FEW_WORDS = 120;
 
@@ -33,16 +39,19 @@ final class Residency {
 
     /** 0 leaves it to the assembler. */
     static int threads(Kernel kernel) {
-        // It then spends registers on starting loads early.
+
         if (Unrolling.holdsLargeTile(kernel.body())) {
-            return 512;
+            return LOADING_THREADS;
         }
         Residency residency = new Residency();
         residency.scan(kernel.body(), new HashSet<>());
         if (residency.peak > MANY_WORDS || Stmts.size(kernel.body()) > MANY_STATEMENTS) {
             return FEWEST_THREADS;
         }
-        return residency.peak > FEW_WORDS ? MORE_THREADS : 0;
+        if (residency.peak > FEW_WORDS) {
+            return MORE_THREADS;
+        }
+        return SPARSE_GROUPS.contains(kernel.groupSize()) ? LOADING_THREADS : 0;
     }
 
     /** Makes {@code live} what is live before the body. What a loop carries round is left out. */
