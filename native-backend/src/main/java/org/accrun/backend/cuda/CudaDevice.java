@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.accrun.backend.driver.DriverDevice;
 import org.accrun.backend.driver.Handles;
 import org.accrun.compiler.Target;
@@ -20,6 +21,7 @@ import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.driver.KernelCache;
 import org.accrun.runtime.driver.NativeFunction;
 import org.accrun.runtime.driver.Scratch;
+import org.jspecify.annotations.Nullable;
 
 /** One GPU in its primary context, which libraries such as cuBLAS share, so they can use its addresses and streams. */
 final class CudaDevice implements DriverDevice {
@@ -33,6 +35,7 @@ final class CudaDevice implements DriverDevice {
     private static final int COMPUTE_CAPABILITY_MINOR = 76;
     private static final int LIMIT_STACK_SIZE = 0;
     private static final int STREAM_DEFAULT = 0;
+    private static final int HOPPER = 90;
     private static final int SC_PAGESIZE = 30;
     private static final int SC_PHYS_PAGES = 85;
     private static final long DEEPEST_STACK_BYTES = 64 << 10;
@@ -49,6 +52,7 @@ final class CudaDevice implements DriverDevice {
     private final Handles handles = new Handles();
     private final Map<Long, Long> pinnedBytes = new ConcurrentHashMap<>();
     private final Deque<Long> idleEvents = new ArrayDeque<>();
+    private final CudaDriver.@Nullable Overlapping overlapping;
     private boolean deepStack;
 
     CudaDevice(CudaDriver driver, Nvrtc nvrtc, DeviceInfo info, DeviceOptions options) {
@@ -65,6 +69,7 @@ final class CudaDevice implements DriverDevice {
                 attribute(WARP_SIZE),
                 true);
         int architecture = attribute(COMPUTE_CAPABILITY_MAJOR) * 10 + attribute(COMPUTE_CAPABILITY_MINOR);
+        overlapping = architecture >= HOPPER ? driver.overlapping : null;
         compileOptions = Nvrtc.options(architecture, options.fastMath());
         cache = new KernelCache(
                 options.cacheDirectory(), "NVRTC " + nvrtc.version() + " " + info.driver() + " " + compileOptions);
@@ -78,6 +83,17 @@ final class CudaDevice implements DriverDevice {
     CudaDriver enter() {
         driver.check(driver.ctxSetCurrent.call(context));
         return driver;
+    }
+
+    /** Frees something, without a look at any status. */
+    void leave(Consumer<CudaDriver> calls) {
+        driver.ctxSetCurrent.call(context);
+        calls.accept(driver);
+    }
+
+    /** Null unless this GPU and its driver can start a kernel early. */
+    CudaDriver.@Nullable Overlapping overlapping() {
+        return overlapping;
     }
 
     @Override
@@ -188,8 +204,7 @@ final class CudaDevice implements DriverDevice {
             long module = driver.result(enter().moduleLoadData, scratch.bytes(cubin), 0);
             handles.own(module, driver.moduleUnload);
             long function = driver.result(driver.moduleGetFunction, module, scratch.string(text.entry()));
-            return new CudaKernel(
-                    function, kernel.groupSize(), kernel.parameters().size(), text.text());
+            return new CudaKernel(function, kernel.groupSize(), text.brief(), text.text());
         }
     }
 

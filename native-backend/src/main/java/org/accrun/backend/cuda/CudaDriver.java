@@ -6,11 +6,17 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.driver.NativeFunction;
 import org.accrun.runtime.driver.Scratch;
+import org.jspecify.annotations.Nullable;
 
 /** The functions of {@code cuda.h} that accrun calls, under the names that the header's macros give them. */
 final class CudaDriver {
     static final int OUT_OF_MEMORY = 2;
     static final int NOT_READY = 600;
+
+    /** The functions that let a kernel start before the one ahead of it has ended. They came with CUDA 12.3. */
+    record Overlapping(NativeFunction launchKernel, NativeFunction graphAddDependencies) {}
+
+    final @Nullable Overlapping overlapping;
 
     final NativeFunction init;
     final NativeFunction driverGetVersion;
@@ -44,8 +50,10 @@ final class CudaDriver {
     final NativeFunction streamQuery;
     final NativeFunction streamSynchronize;
     final NativeFunction streamWaitEvent;
-    final NativeFunction streamBeginCapture;
-    final NativeFunction streamEndCapture;
+    final NativeFunction graphCreate;
+    final NativeFunction graphAddKernelNode;
+    final NativeFunction graphAddDependencies;
+    final NativeFunction graphExecKernelNodeSetParams;
     final NativeFunction graphInstantiate;
     final NativeFunction graphLaunch;
     final NativeFunction graphDestroy;
@@ -91,8 +99,11 @@ final class CudaDriver {
         streamQuery = NativeFunction.in(library, "cuStreamQuery");
         streamSynchronize = NativeFunction.in(library, "cuStreamSynchronize");
         streamWaitEvent = NativeFunction.in(library, "cuStreamWaitEvent");
-        streamBeginCapture = NativeFunction.in(library, "cuStreamBeginCapture_v2");
-        streamEndCapture = NativeFunction.in(library, "cuStreamEndCapture");
+        graphCreate = NativeFunction.in(library, "cuGraphCreate");
+        // Drivers keep the first versions of these three.
+        graphAddKernelNode = NativeFunction.in(library, "cuGraphAddKernelNode");
+        graphAddDependencies = NativeFunction.in(library, "cuGraphAddDependencies");
+        graphExecKernelNodeSetParams = NativeFunction.in(library, "cuGraphExecKernelNodeSetParams");
         graphInstantiate = NativeFunction.in(library, "cuGraphInstantiateWithFlags");
         graphLaunch = NativeFunction.in(library, "cuGraphLaunch");
         graphDestroy = NativeFunction.in(library, "cuGraphDestroy");
@@ -105,6 +116,11 @@ final class CudaDriver {
         eventElapsedTime = NativeFunction.in(library, "cuEventElapsedTime");
         eventDestroy = NativeFunction.in(library, "cuEventDestroy_v2");
         getErrorString = NativeFunction.in(library, "cuGetErrorString");
+        overlapping = library.find("cuGraphAddDependencies_v2").isEmpty()
+                ? null
+                : new Overlapping(
+                        NativeFunction.in(library, "cuLaunchKernelEx"),
+                        NativeFunction.in(library, "cuGraphAddDependencies_v2"));
     }
 
     /** Calls a function whose first parameter receives its result. */

@@ -3,26 +3,34 @@ package org.accrun.backend.cuda;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.List;
 import org.accrun.backend.driver.Graphing;
+import org.accrun.backend.driver.Start;
 import org.accrun.runtime.device.CompiledKernel;
-import org.accrun.runtime.driver.Scratch;
-import org.accrun.runtime.observe.Event;
 
 /** A {@code CUstream}. */
 final class CudaQueue implements Graphing {
-    private static final int CAPTURE_RELAXED = 2;
+    private static final int PROGRAMMATIC_STREAM_SERIALIZATION = 6;
+    private static final int CONFIGURATION_WORDS = 7;
+    private static final int ATTRIBUTE_WORDS = 9;
 
     private final CudaDevice device;
     private final long stream;
 
-    /** A word for each argument, and the array of their addresses that the driver takes. Both only grow. */
-    private MemorySegment values = MemorySegment.NULL;
+    private final CudaArguments arguments = new CudaArguments();
 
-    private MemorySegment pointers = MemorySegment.NULL;
+    /** A {@code CUlaunchConfig}, and after it its one attribute. */
+    private final MemorySegment configuration =
+            Arena.ofAuto().allocate(ValueLayout.JAVA_LONG, CONFIGURATION_WORDS + ATTRIBUTE_WORDS);
 
     CudaQueue(CudaDevice device, long stream) {
         this.device = device;
         this.stream = stream;
+        configuration.setAtIndex(ValueLayout.JAVA_LONG, 4, stream);
+        configuration.setAtIndex(ValueLayout.JAVA_LONG, 5, configuration.address() + CONFIGURATION_WORDS * Long.BYTES);
+        configuration.setAtIndex(ValueLayout.JAVA_LONG, 6, 1);
+        configuration.setAtIndex(ValueLayout.JAVA_LONG, CONFIGURATION_WORDS, PROGRAMMATIC_STREAM_SERIALIZATION);
+        configuration.setAtIndex(ValueLayout.JAVA_LONG, CONFIGURATION_WORDS + 1, 1);
     }
 
     @Override
@@ -50,58 +58,21 @@ final class CudaQueue implements Graphing {
     }
 
     @Override
-    public void launch(CompiledKernel compiled, int groups, long[] arguments) {
+    public void launch(CompiledKernel compiled, int groups, long[] words) {
         CudaKernel kernel = (CudaKernel) compiled;
-        int count = kernel.parameterCount();
-        if (values.byteSize() < (long) count * Long.BYTES) {
-            makeRoom(2 * count);
-        }
-        // The driver reads as many bytes of each word as the parameter has, and the low ones come first.
-        MemorySegment.copy(arguments, 0, values, ValueLayout.JAVA_LONG, 0, count);
         CudaDriver driver = device.enter();
-        driver.check(driver.launchKernel.call(
-                kernel.function(), groups, 1, 1, kernel.groupSize(), 1, 1, 0, stream, pointers.address(), 0));
-    }
-
-    private void makeRoom(int count) {
-        Arena arena = Arena.ofAuto();
-        values = arena.allocate(ValueLayout.JAVA_LONG, count);
-        pointers = arena.allocate(ValueLayout.JAVA_LONG, count);
-        for (long i = 0; i < count; i++) {
-            pointers.setAtIndex(ValueLayout.JAVA_LONG, i, values.address() + i * Long.BYTES);
+        if (kernel.brief() && device.overlapping() instanceof CudaDriver.Overlapping newer) {
+            kernel.shape(groups, configuration, 0);
+            driver.check(newer.launchKernel().call(configuration.address(), kernel.function(), arguments.of(words), 0));
+        } else {
+            driver.check(driver.launchKernel.call(
+                    kernel.function(), groups, 1, 1, kernel.groupSize(), 1, 1, 0, stream, arguments.of(words), 0));
         }
     }
 
     @Override
-    public long capture(Runnable launches) {
-        CudaDriver driver = device.enter();
-        driver.check(driver.streamBeginCapture.call(stream, CAPTURE_RELAXED));
-        try (Scratch scratch = new Scratch()) {
-            MemorySegment graph = scratch.word();
-            long status;
-            try {
-                launches.run();
-            } finally {
-                status = driver.streamEndCapture.call(stream, graph.address());
-            }
-            driver.check(status);
-            try {
-                return driver.result(driver.graphInstantiate, Scratch.read(graph), 0);
-            } finally {
-                driver.graphDestroy.call(Scratch.read(graph));
-            }
-        }
-    }
-
-    @Override
-    public void launchGraph(long graph) {
-        CudaDriver driver = device.enter();
-        driver.check(driver.graphLaunch.call(graph, stream, 0, 0));
-    }
-
-    @Override
-    public void destroy(long graph) {
-        device.enter().graphExecDestroy.call(graph);
+    public Graph graph(List<Start> starts) {
+        return new CudaGraph(device, stream, starts);
     }
 
     @Override

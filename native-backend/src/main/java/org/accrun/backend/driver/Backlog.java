@@ -1,5 +1,8 @@
 package org.accrun.backend.driver;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -9,33 +12,46 @@ import org.jspecify.annotations.Nullable;
  * time adds steps. The taker stays awake for a moment after each, since waking it takes longer than a launch.
  */
 final class Backlog implements AutoCloseable {
-    private static final long AWAKE_NANOSECONDS = Runtime.getRuntime().availableProcessors() > 3 ? 200_000 : 0;
+    private static final long AWAKE_NANOSECONDS = 200_000;
 
     private static final class Node {
-        final Runnable step;
+        /** A {@link Runnable} or a {@link Start}. */
+        final Object step;
+
         volatile @Nullable Node next;
 
-        Node(Runnable step) {
+        Node(Object step) {
             this.step = step;
         }
     }
 
     private final AtomicReference<@Nullable RuntimeException> fault = new AtomicReference<>();
-    private Node newest = new Node(() -> {});
+    private final Graphs graphs;
+    private final long awakeNanoseconds;
+    private final List<Start> waiting = new ArrayList<>();
+    private Node newest = new Node((Runnable) () -> {});
     private volatile Node done = newest;
     private volatile boolean asleep = true;
     private volatile boolean closed;
     private volatile @Nullable Thread waiter;
     private @Nullable Thread taker;
 
-    /** Whether a core can be spared for taking steps that the program could take itself. */
-    static boolean hasCore() {
-        return AWAKE_NANOSECONDS > 0;
+    /** {@code hasCore} tells that a core can be spared for taking steps that the program could take itself. */
+    Backlog(Graphs graphs, boolean hasCore) {
+        this.graphs = graphs;
+        this.awakeNanoseconds = hasCore ? AWAKE_NANOSECONDS : 0;
     }
 
     /** A step that fails does not stop the later ones, since another queue may be waiting for one of them. */
     void add(Runnable step) {
-        Node node = new Node(step);
+        append(new Node(step));
+    }
+
+    void add(Start start) {
+        append(new Node(start));
+    }
+
+    private void append(Node node) {
         newest.next = node;
         newest = node;
         if (taker == null) {
@@ -55,7 +71,7 @@ final class Backlog implements AutoCloseable {
             } else if (idleSince == 0) {
                 LockSupport.unpark(waiter);
                 idleSince = System.nanoTime();
-            } else if (System.nanoTime() - idleSince < AWAKE_NANOSECONDS) {
+            } else if (System.nanoTime() - idleSince < awakeNanoseconds) {
                 Thread.onSpinWait();
             } else {
                 asleep = true;
@@ -68,15 +84,33 @@ final class Backlog implements AutoCloseable {
     }
 
     private void run(Node node) {
+        Node last = node;
         try {
-            node.step.run();
+            if (node.step instanceof Runnable step) {
+                step.run();
+            } else {
+                for (int left = graphs.start(launchesFrom(node)); left > 1; left--) {
+                    last = Objects.requireNonNull(last.next);
+                }
+            }
         } catch (RuntimeException e) {
             fault.compareAndSet(null, e);
         } catch (Error e) {
             fault.compareAndSet(null, new IllegalStateException(e));
         } finally {
-            done = node;
+            done = last;
         }
+    }
+
+    /** Those that follow one another from this one on, as far as a graph reaches. */
+    private List<Start> launchesFrom(Node first) {
+        waiting.clear();
+        for (Node node = first;
+                node != null && node.step instanceof Start start && waiting.size() < Graphs.LONG;
+                node = node.next) {
+            waiting.add(start);
+        }
+        return waiting;
     }
 
     /** When this is true, the caller sees all that the steps did, and the first fault of one has been thrown. */
@@ -94,7 +128,7 @@ final class Backlog implements AutoCloseable {
 
     void drain() {
         for (long start = System.nanoTime(); !isEmpty(); ) {
-            if (System.nanoTime() - start < AWAKE_NANOSECONDS) {
+            if (System.nanoTime() - start < awakeNanoseconds) {
                 Thread.onSpinWait();
             } else {
                 waiter = Thread.currentThread();
@@ -113,6 +147,7 @@ final class Backlog implements AutoCloseable {
         } catch (RuntimeException _) {
             // The device is being closed, after the run's first fault has been told.
         } finally {
+            graphs.close();
             closed = true;
             LockSupport.unpark(taker);
         }

@@ -1,14 +1,22 @@
 package org.accrun.backend.driver;
 
+import java.util.List;
 import org.accrun.runtime.device.DeviceQueue;
 
 /** A driver's queue that can start a whole sequence of kernels in one call. */
 public interface Graphing extends DeviceQueue {
-    /** Makes a graph of the launches that {@code launches} asks of this queue, without running them. */
-    long capture(Runnable launches);
+    /** Makes a graph of these launches, without running them. */
+    Graph graph(List<Start> starts);
 
-    void launchGraph(long graph);
+    /** A sequence of kernels, with the groups and arguments that each was last given. */
+    interface Graph extends AutoCloseable {
+        /** Gives the kernel at a position other groups and arguments. Launches that are under way keep theirs. */
+        void patch(int position, Start start);
 
-    /** Frees a graph, which may still be running. */
-    void destroy(long graph);
+        void launch();
+
+        /** It may still be running. */
+        @Override
+        void close();
+    }
 }

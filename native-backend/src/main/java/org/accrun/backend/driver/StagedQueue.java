@@ -1,11 +1,8 @@
 package org.accrun.backend.driver;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.device.PendingKernel;
-import org.accrun.runtime.observe.Event;
 
 /**
  * A driver's queue with staged copies. Work goes straight to the driver until a step needs the host to wait for the
@@ -23,7 +20,8 @@ final class StagedQueue implements DeviceQueue {
 
     private final PinnedRanges pinned;
     private final Inbox inbox;
-    private final Backlog backlog = new Backlog();
+    private final Backlog backlog;
+    private final boolean hasCore;
 
     /** The program submits work of its own to the driver's queue, which nothing of ours may fall behind. */
     private boolean exposed;
@@ -33,8 +31,10 @@ final class StagedQueue implements DeviceQueue {
 
     StagedQueue(DriverDevice driver, CopyLanes lanes, PinnedRanges pinned) {
         this.pinned = pinned;
-        DeviceQueue own = driver.newQueue();
-        this.queue = own instanceof Graphing graphing ? new RepeatingQueue(graphing, new SystemTimer()) : own;
+        this.queue = driver.newQueue();
+        // Graphs repay a core that others could use.
+        this.hasCore = Runtime.getRuntime().availableProcessors() > (queue instanceof Graphing ? 1 : 3);
+        this.backlog = new Backlog(new Graphs(queue), hasCore);
         this.lanes = lanes;
         this.inbox = new Inbox(driver);
     }
@@ -91,20 +91,10 @@ final class StagedQueue implements DeviceQueue {
 
     @Override
     public void launch(CompiledKernel kernel, int groups, long[] arguments) {
-        if (!isHurried() && backlog.isEmpty()) {
-            queue.launch(compiled(kernel), groups, arguments);
+        if (exposed || (!isHurried() && backlog.isEmpty())) {
+            queue.launch(Start.compiled(kernel), groups, arguments);
         } else {
-            long[] kept = arguments.clone();
-            defer(new Start(queue, kernel, groups, kept));
-        }
-    }
-
-    /** A class, since the JVM is slow to make a lambda at first. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Start(DeviceQueue queue, CompiledKernel kernel, int groups, long[] arguments) implements Runnable {
-        @Override
-        public void run() {
-            queue.launch(compiled(kernel), groups, arguments);
+            backlog.add(new Start(kernel, groups, arguments.clone()));
         }
     }
 
@@ -113,11 +103,7 @@ final class StagedQueue implements DeviceQueue {
         long now = System.nanoTime();
         streak = now - lastLaunch < HURRIED_NANOSECONDS ? streak + 1 : 0;
         lastLaunch = now;
-        return streak >= HURRIED_LAUNCHES && Backlog.hasCore();
-    }
-
-    private static CompiledKernel compiled(CompiledKernel kernel) {
-        return kernel instanceof PendingKernel pending ? pending.get() : kernel;
+        return streak >= HURRIED_LAUNCHES && hasCore;
     }
 
     @Override
@@ -183,9 +169,6 @@ final class StagedQueue implements DeviceQueue {
 
     void close() {
         backlog.close();
-        if (queue instanceof RepeatingQueue repeating) {
-            repeating.close();
-        }
     }
 
     private void inOrder(Runnable step) {
@@ -228,19 +211,6 @@ final class StagedQueue implements DeviceQueue {
             inbox.deliver();
         } finally {
             inbox.discard();
-        }
-    }
-
-    private static final class SystemTimer implements RepeatingQueue.Timer {
-        @Override
-        public long nanoseconds() {
-            return System.nanoTime();
-        }
-
-        @Override
-        public void after(long nanoseconds, Runnable task) {
-            CompletableFuture.delayedExecutor(nanoseconds, TimeUnit.NANOSECONDS, Runnable::run)
-                    .execute(task);
         }
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Holds a kernel back for a moment, so that the next launch may take over its work. Whatever else is asked of the queue
  * starts it first, and so does a watchdog if the program is busy elsewhere.
  */
-public final class HoldingQueue extends DeferringQueue {
+public final class HoldingQueue implements DeviceQueue {
     /** Tests want every launch fused that can be, however slow the host is. */
     private static final long PATIENCE_MICROSECONDS =
             System.getProperty("accrun.anySchedule") == null ? 100 : 1_000_000;
@@ -108,7 +108,6 @@ public final class HoldingQueue extends DeferringQueue {
     }
 
     /** Starts what is held, and returns the device's queue. */
-    @Override
     public DeviceQueue flush() {
         if (take() instanceof Held taken) {
             start(taken);
@@ -118,6 +117,46 @@ public final class HoldingQueue extends DeferringQueue {
             throw earlier;
         }
         return queue;
+    }
+
+    @Override
+    public void copyToDevice(long deviceAddress, long hostAddress, long bytes) {
+        flush().copyToDevice(deviceAddress, hostAddress, bytes);
+    }
+
+    @Override
+    public void copyToHost(long hostAddress, long deviceAddress, long bytes) {
+        flush().copyToHost(hostAddress, deviceAddress, bytes);
+    }
+
+    @Override
+    public void copyWithin(long toAddress, long fromAddress, long bytes) {
+        flush().copyWithin(toAddress, fromAddress, bytes);
+    }
+
+    @Override
+    public void zero(long deviceAddress, long bytes) {
+        flush().zero(deviceAddress, bytes);
+    }
+
+    @Override
+    public Event mark() {
+        return flush().mark();
+    }
+
+    @Override
+    public void after(Event event) {
+        flush().after(event);
+    }
+
+    @Override
+    public boolean isIdle() {
+        return flush().isIdle();
+    }
+
+    @Override
+    public void finish() {
+        flush().finish();
     }
 
     @Override

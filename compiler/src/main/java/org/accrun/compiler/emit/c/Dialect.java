@@ -131,6 +131,23 @@ public enum Dialect {
                 "__kernel __attribute__((reqd_work_group_size(" + groupSize + ", 1, 1))) void");
     }
 
+    /**
+     * What a kernel does first. From Hopper on it may be started before the one ahead of it has ended, and waits for that here.
+     * Compilers move a load through a restrict pointer across the wait, but not across an exit that they cannot foresee.
+     *
+     * @param brief it lets the next kernel start at once, if it leaves room on the units
+     */
+    String prologue(boolean brief) {
+        String release = """
+                if (gridDim.x * blockDim.x <= 65536) asm volatile("griddepcontrol.launch_dependents;");
+            """;
+        return pick("#if __CUDA_ARCH__ >= 900\n" + (brief ? release : "") + """
+                asm volatile("griddepcontrol.wait;" ::: "memory");
+                if (clock64() == -1) return;
+            #endif
+            """, "");
+    }
+
     private String pick(String cuda, String opencl) {
         return this == CUDA ? cuda : opencl;
     }

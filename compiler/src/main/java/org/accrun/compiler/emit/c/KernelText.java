@@ -7,8 +7,9 @@ import org.accrun.compiler.ir.Kernel;
  *
  * @param entry the name of the function to launch
  * @param usesDoubles it needs a device with double precision
+ * @param brief it gains by starting before the kernel ahead of it has ended. The groups of a longer one would then be spread unevenly over the units
  */
-public record KernelText(String entry, String text, boolean usesDoubles) {
+public record KernelText(String entry, String text, boolean usesDoubles, boolean brief) {
     public static KernelText of(Kernel kernel, Dialect dialect) {
         return new KernelWriter(kernel, dialect).write();
     }

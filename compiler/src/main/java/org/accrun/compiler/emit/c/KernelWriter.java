@@ -40,7 +40,7 @@ final class KernelWriter {
         // The prefix keeps the name apart from the dialect's own functions, such as dot.
         String entry = "acc_" + kernel.name();
         writeEntry(entry);
-        return new KernelText(entry, preamble.text() + text, preamble.usesDoubles());
+        return new KernelText(entry, preamble.text() + text, preamble.usesDoubles(), Unrolling.isBrief(kernel.body()));
     }
 
     private String signature(Function function, ExpressionWriter expressions) {
@@ -75,7 +75,11 @@ final class KernelWriter {
             given.put(variable, variable.type().isPointer() ? parameter.alignment() : 1);
         }
         text.append('\n').append(dialect.kernelPrefix(kernel.groupSize(), Residency.threads(kernel)));
-        text.append(' ').append(entry).append(parameters).append(" {\n");
+        text.append(' ')
+                .append(entry)
+                .append(parameters)
+                .append(" {\n")
+                .append(dialect.prologue(Unrolling.isBrief(kernel.body())));
         for (Kernel.Array array : kernel.arrays()) {
             writeArray(array, expressions);
             given.put(array.pointer(), 16);

@@ -1,6 +1,7 @@
 package org.accrun.compiler.emit.c;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Stmt;
@@ -58,6 +59,21 @@ final class Unrolling {
                         && trips(loop) * unrolledSize(loop.body()) > MOST_STATEMENTS
                         && uses(Type.GROUP_PTR, loop.body())
                         && isWorthwhile(loop));
+    }
+
+    /** Whether a thread has little to do for each box. The loops at the top of a kernel are those over its boxes. */
+    static boolean isBrief(List<Stmt> body) {
+        List<Stmt> box = body.stream().flatMap(Unrolling::once).toList();
+        return unrolledSize(box) <= MOST_STATEMENTS
+                && !Trees.any(
+                        box,
+                        stmt -> stmt instanceof Stmt.Call
+                                || stmt instanceof Stmt.Loop
+                                || (stmt instanceof Stmt.For loop && trips(loop) == 0));
+    }
+
+    private static Stream<Stmt> once(Stmt stmt) {
+        return stmt instanceof Stmt.For loop ? loop.body().stream() : Stream.of(stmt);
     }
 
     /** The number of trips if it is constant and small, else 0. */

@@ -45,6 +45,20 @@ class KernelTextTest {
     }
 
     @Test
+    void everyKernelWaitsForTheOneAheadAndOnlyABriefOneReleasesTheNext() {
+        String brief = cuda("a:ptr, n:i64", "for i = 0L to n step 1 { for k = 0L to 4 step 1 { i8[a + i + k] = 0 } }");
+        String slow = cuda("a:ptr, n:i64", "for i = 0L to n step 1 { for k = 0L to n step 1 { i8[a + i + k] = 0 } }");
+        assertTrue(brief.contains("griddepcontrol.wait") && slow.contains("griddepcontrol.wait"));
+        assertTrue(brief.contains("launch_dependents"));
+        assertFalse(slow.contains("launch_dependents"));
+    }
+
+    @Test
+    void aSparseGroupMaySpendRegisters() {
+        assertTrue(cuda("a:ptr", "i8[a] = 0").contains("__launch_bounds__(64, 8)"));
+    }
+
+    @Test
     void unrollsOnlyShortConstantLoops() {
         assertTrue(cuda("a:ptr", "for i = 0L to 8 step 1 { i8[a + i] = 0 }").contains("#pragma unroll"));
         assertFalse(cuda("a:ptr", "for i = 0L to 800 step 1 { i8[a + i] = 0 }").contains("#pragma unroll"));
