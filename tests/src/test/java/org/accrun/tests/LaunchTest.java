@@ -81,6 +81,11 @@ class LaunchTest {
     }
 
     @Test
+    void aFirstRunCompilesAheadForSizesInTheSource() throws Exception {
+        assertEquals(0, total(run("jit/fixed_sizes.c", FIRST), "plans"));
+    }
+
+    @Test
     void theLastRunDoesNotHideAGangsOwnArray() throws Exception {
         String program = "language/gang_private.c";
         assertEquals(run(program, FIRST).get("diagnostics"), run(program, FIRST).get("diagnostics"));

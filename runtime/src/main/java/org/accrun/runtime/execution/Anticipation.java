@@ -10,17 +10,19 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
 import org.accrun.compiler.ir.Region;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.launch.DryRun;
 import org.accrun.runtime.launch.Precedent;
+import org.accrun.runtime.launch.RegionCode;
 import org.accrun.runtime.launch.Sighting;
 import org.accrun.runtime.launch.Tuning;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What other threads do for a program before it asks: open its device, plan its regions, and make the kernels that its last
- * run needed, or else that its first regions suggest. A failure is left for the program to meet again.
+ * run needed, or else that its source and its first regions suggest. A failure is left for the program to meet again.
  */
 public final class Anticipation implements AutoCloseable {
     /** The program, the JVM's compilers and the device's keep so many cores busy. */
@@ -113,7 +115,12 @@ public final class Anticipation implements AutoCloseable {
                 var _ = regions.code(index);
             }
         });
-        if (last != null && !last.isEmpty() && device.join() instanceof Device opened && opened.compilers() != null) {
+        if (last == null || !(device.join() instanceof Device opened) || opened.compilers() == null) {
+            return;
+        }
+        if (last.isEmpty()) {
+            supposeFixed(regions, opened);
+        } else {
             forEach(all.size(), index -> {
                 List<Precedent> precedents = last.of(all.get(index), index);
                 if (!precedents.isEmpty()) {
@@ -123,34 +130,55 @@ public final class Anticipation implements AutoCloseable {
         }
     }
 
-    /** Compiles for the regions after one that is launched for the first time. Few kernels at a time leave room for those that are needed. */
+    /** Compiles for the first regions' nests whose sizes are all in the source, until a launch gives better clues. */
+    private void supposeFixed(StoredRegions regions, Device opened) {
+        supposeEach(
+                regions,
+                opened,
+                0,
+                regions.program().regions().size(),
+                0,
+                (code, distance) -> code.supposeFixed(opened, run.options().tuning(), distance % 2 == 1));
+    }
+
+    /** Compiles for the regions after one that is launched for the first time. */
     private void suppose(StoredRegions regions, Sighting sighting, int launched) {
         Device used = sighting.device();
-
         seen.putAll(sighting.values());
-        if (used.compilers() == null || !(used.info().gpu() || FIRST)) {
-            return;
-        }
-        int round = rounds.incrementAndGet();
-        List<Region> all = regions.program().regions();
         DryRun.Clues clues = new DryRun.Clues(
                 new Sighting(seen, sighting.severalGangs(), used),
                 run.program()::symbol,
                 run.program().pages());
-        forEach(Math.min(FURTHEST, all.size() - 1), distance -> {
-            int index = (launched + 1 + distance) % all.size();
+        supposeEach(
+                regions,
+                used,
+                launched + 1,
+                regions.program().regions().size() - 1,
+                rounds.incrementAndGet(),
+                (code, distance) -> code.suppose(clues, run.options().tuning(), distance % 2 == 0));
+        if (FIRST) {
+            await();
+        }
+    }
+
+    /** Goes through regions from {@code first} on. Few kernels at a time leave room for those that are needed. */
+    private void supposeEach(
+            StoredRegions regions, Device used, int first, int count, int round, ObjIntConsumer<RegionCode> action) {
+        if (used.compilers() == null || !(used.info().gpu() || FIRST)) {
+            return;
+        }
+        List<Region> all = regions.program().regions();
+        forEach(Math.min(FURTHEST, count), distance -> {
+            int index = (first + distance) % all.size();
             supposing.acquireUninterruptibly();
             try {
                 if (rounds.get() == round && !isOpenMp(all.get(index))) {
-                    regions.code(index).suppose(clues, run.options().tuning(), distance % 2 == 0);
+                    action.accept(regions.code(index), distance);
                 }
             } finally {
                 supposing.release();
             }
         });
-        if (FIRST) {
-            await();
-        }
     }
 
     private static boolean isOpenMp(Region region) {

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
@@ -73,14 +74,22 @@ public final class RegionCode {
      * @param turned its first nest is likely to follow one that ran forwards
      */
     public void suppose(DryRun.Clues clues, Tuning tuning, boolean turned) {
+        compileAhead(() -> plain.suppose(clues, tuning, turned));
+    }
+
+    /** The same before there are any clues, for the nests whose sizes are all in the source. */
+    public void supposeFixed(Device device, Tuning tuning, boolean turned) {
+        compileAhead(() -> plain.supposeFixed(device, tuning, turned));
+    }
+
+    private void compileAhead(Supplier<CompletableFuture<?>> begin) {
         if (launched) {
             return;
         }
         guess();
-
         CompletableFuture<?> compiled;
         synchronized (this) {
-            compiled = plain.suppose(clues, tuning, turned);
+            compiled = begin.get();
         }
         compiled.join();
     }

@@ -15,8 +15,11 @@ import org.accrun.compiler.ir.HostVariable;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Planner;
 import org.accrun.compiler.plan.PreparedRegion;
+import org.accrun.compiler.plan.Step;
+import org.accrun.runtime.device.Device;
 import org.jspecify.annotations.Nullable;
 
 /** One form of a region, with the plans that its launches have needed. */
@@ -87,22 +90,43 @@ final class RegionForm {
         if (firstRun != null || plans.isEmpty()) {
             return CompletableFuture.completedFuture(null);
         }
-        Foresight ahead =
-                foresight != null ? foresight : new Foresight(clues.seen().device(), tuning);
-        foresight = ahead;
-        ahead.turned = turned;
+        Foresight ahead = foresight(clues.seen().device(), tuning, turned);
         Planned planned = plans.stream()
                 .filter(plan -> plan.severalGangs() == clues.seen().severalGangs())
                 .findFirst()
                 .orElse(plans.getFirst());
-        new DryRun(region, clues).through(planned.plan().steps(), (nest, steering) -> {
-            // The schedule of such a nest depends on how large its arrays are, or on where their rows lie.
-            if (!nest.has(Stmt.Atomic.class::isInstance) && !nest.followsPointers()) {
-                planned.function().formOf(nest).suppose(steering, ahead);
-                ahead.turned = !ahead.turned;
-            }
-        });
+        new DryRun(region, clues)
+                .through(planned.plan().steps(), (nest, steering) -> suppose(planned, nest, steering, ahead));
         return ahead.done();
+    }
+
+    /** Begins the kernels of the nests whose sizes are all in the source. The result completes with them. */
+    CompletableFuture<?> supposeFixed(Device device, Tuning tuning, boolean turned) {
+        if (firstRun != null || plans.isEmpty()) {
+            return CompletableFuture.completedFuture(null);
+        }
+        Foresight ahead = foresight(device, tuning, turned);
+        for (Step step : plans.getFirst().plan().steps()) {
+            if (step instanceof Step.Offload s && s.nest().steering().isEmpty()) {
+                suppose(plans.getFirst(), s.nest(), new long[0], ahead);
+            }
+        }
+        return ahead.done();
+    }
+
+    private Foresight foresight(Device device, Tuning tuning, boolean turned) {
+        Foresight ahead = foresight != null ? foresight : new Foresight(device, tuning);
+        foresight = ahead;
+        ahead.turned = turned;
+        return ahead;
+    }
+
+    private static void suppose(Planned planned, Nest nest, long[] steering, Foresight ahead) {
+        // The schedule of such a nest depends on how large its arrays are, or on where their rows lie.
+        if (!nest.has(Stmt.Atomic.class::isInstance) && !nest.followsPointers()) {
+            planned.function().formOf(nest).suppose(steering, ahead);
+            ahead.turned = !ahead.turned;
+        }
     }
 
     /** Makes the plan that a launch is likely to need. */
