@@ -19,6 +19,7 @@ import org.accrun.runtime.execution.StoredRegions;
 import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.memory.NativeHost;
 import org.accrun.runtime.observe.ObservedCalls;
+import org.accrun.runtime.observe.ObservedCode;
 import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.rehearsal.Rehearsal;
 import org.accrun.runtime.selection.Backends;
@@ -60,7 +61,11 @@ public final class AccRuntime implements AutoCloseable {
     public void observe(java.util.function.Function<Run, Observer> tool) {
         observer = observer == null ? tool.apply(run) : Observer.both(observer, tool.apply(run));
         run.devices().observe(observer);
-        run.regions().observe(observer);
+        Observer all = observer;
+        run.regions()
+                .observe(
+                        (index, code) -> all.runsRegions() ? new ObservedCode(index, code, all) : code,
+                        all.skipsColdTier());
     }
 
     /** Lets the tools have their say once the program has ended, and returns whether they found all well. */

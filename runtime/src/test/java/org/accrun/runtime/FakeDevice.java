@@ -20,7 +20,6 @@ import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.memory.HostMemory;
-import org.accrun.runtime.observe.Event;
 
 /** A GPU whose addresses the host cannot read, and whose queues do nothing until someone waits for them. */
 final class FakeDevice implements Device {

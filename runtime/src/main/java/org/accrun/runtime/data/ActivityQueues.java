@@ -6,8 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.accrun.runtime.device.DeviceQueue;
-import org.accrun.runtime.observe.ObservedQueue;
-import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.report.Waiting;
 import org.jspecify.annotations.Nullable;
 
@@ -155,7 +153,7 @@ public final class ActivityQueues {
         ActivityQueue queue = slots[slot];
         if (queue == null) {
             DeviceQueue own = memory.device().newQueue();
-            if (memory.observer() instanceof Observer observer) {
+            if (memory.observer() instanceof Listener observer) {
                 own = new ObservedQueue(own, memory, () -> slot(slot).number, observer);
             }
             queue = new ActivityQueue(this, own, slot, arena);

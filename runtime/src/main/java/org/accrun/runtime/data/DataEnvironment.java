@@ -6,8 +6,6 @@ import java.util.function.Supplier;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.memory.Allocations;
-import org.accrun.runtime.observe.Event;
-import org.accrun.runtime.observe.Observer;
 import org.jspecify.annotations.Nullable;
 
 /** One device as the program sees it, opened when it is first needed. Its monitor guards all that it leads to. */
@@ -20,7 +18,7 @@ public final class DataEnvironment {
     private final boolean eager;
     private final Pace pace;
     private final Object connecting = new Object();
-    private final @Nullable Observer observer;
+    private final @Nullable Listener observer;
     private final ProgramMemory programMemory = new ProgramMemory(this);
     private volatile @Nullable DeviceMemory memory;
     private int declared;
@@ -37,7 +35,7 @@ public final class DataEnvironment {
             Allocations allocations,
             boolean eager,
             Pace pace,
-            @Nullable Observer observer) {
+            @Nullable Listener observer) {
         this.eager = eager;
         this.pace = pace;
         this.allocations = allocations;

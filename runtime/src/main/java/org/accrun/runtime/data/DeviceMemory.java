@@ -14,8 +14,6 @@ import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.memory.Allocations;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostWatch;
-import org.accrun.runtime.observe.Event;
-import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.report.Waiting;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +35,7 @@ public final class DeviceMemory {
     /** What {@code acc_malloc} gave out, each as a mapping of its own addresses to themselves. */
     private final MappingIndex allocated = new MappingIndex(true);
 
-    private final @Nullable Observer observer;
+    private final @Nullable Listener observer;
     /** How often each pointer has been mapped with no elements. */
     final Map<Long, Integer> emptySections = new HashMap<>();
 
@@ -59,7 +57,7 @@ public final class DeviceMemory {
             Object monitor,
             boolean eager,
             Pace pace,
-            @Nullable Observer observer) {
+            @Nullable Listener observer) {
         this.pace = pace;
         this.eager = eager || (observer != null && observer.copiesAtOnce());
         this.shared = device.info().sharedMemory();
@@ -100,7 +98,7 @@ public final class DeviceMemory {
         return device;
     }
 
-    public @Nullable Observer observer() {
+    public @Nullable Listener observer() {
         return observer;
     }
 

@@ -11,7 +11,6 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.Libc;
-import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.report.Traffic;
 import org.jspecify.annotations.Nullable;
 
@@ -183,7 +182,7 @@ public final class Parcels {
         parcels.sort(Comparator.comparingInt((Parcel parcel) -> blocks.getOrDefault(parcel.mapping().copy.share, 0))
                 .thenComparingLong(Parcel::deviceStart));
         // A tool that follows each mapping's state needs to hear of each copy.
-        boolean apart = memory.observer() instanceof Observer observer && observer.copiesAtOnce();
+        boolean apart = memory.observer() instanceof Listener observer && observer.copiesAtOnce();
         List<List<Parcel>> groups = new ArrayList<>();
         Parcel last = null;
         for (Parcel next : parcels) {

@@ -11,8 +11,6 @@ import org.accrun.runtime.memory.Allocations;
 import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.Libc;
-import org.accrun.runtime.observe.Event;
-import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.report.Tally;
 import org.accrun.runtime.report.Traffic;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +43,8 @@ public final class ProgramMemory {
             return address;
         }
         DeviceMemory memory = environment.open();
-        MemoryPool.Block block = memory.take(bytes, null);
+        // Whatever else may use the memory first waits for the synchronous queue.
+        MemoryPool.Block block = memory.take(bytes, memory.queues().synchronous());
         if (block == null) {
             return 0;
         }
@@ -73,7 +72,9 @@ public final class ProgramMemory {
             throw wrong("acc_free: " + hex(address)
                     + " is not memory that acc_malloc returned on this device, or it was freed before");
         }
-        memory.queues().finishAll();
+        if (!memory.queues().isOnlyUser(memory.queues().synchronous())) {
+            memory.queues().finishAll();
+        }
         // Mappings that the program left on the block would lead into whatever gets the memory next.
         MappingIndex mapped = memory.present().device();
         for (Mapping left; (left = mapped.overlapping(address, allocation.end())) != null; ) {
@@ -193,7 +194,7 @@ public final class ProgramMemory {
         if (direction != Direction.WITHIN) {
             queue.chargeCopy(tally);
         }
-        Observer observer = memory.observer();
+        Listener observer = memory.observer();
         long device = direction == Direction.TO_HOST ? from : to;
         if (observer != null) {
             observer.on(new Event.Copy(memory, null, direction, host, device, bytes, queue, traffic, false));

@@ -10,8 +10,6 @@ import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.HostWatch;
 import org.accrun.runtime.memory.Loans;
-import org.accrun.runtime.observe.Event;
-import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.report.Tally;
 import org.accrun.runtime.report.Traffic;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +23,7 @@ public final class Transfers {
     private final Pinning pinning;
     private final Loans loans;
     private final HostWatch watch;
-    private final @Nullable Observer observer;
+    private final @Nullable Listener observer;
     private long unseenWrites;
     private long launches;
 
@@ -34,7 +32,7 @@ public final class Transfers {
             ActivityQueues queues,
             Pinning pinning,
             Allocations allocations,
-            @Nullable Observer observer) {
+            @Nullable Listener observer) {
         this.loans = allocations.loans();
         this.watch = allocations.watch();
         this.memory = memory;

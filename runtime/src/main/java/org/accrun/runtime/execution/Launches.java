@@ -8,13 +8,13 @@ import org.accrun.runtime.data.ActivityQueues;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.data.HostVisit;
+import org.accrun.runtime.data.Listener;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.memory.HostWatch;
-import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.region.HostTier;
 import org.accrun.runtime.region.RegionLaunch;
 import org.accrun.runtime.report.RegionRecord;
@@ -119,7 +119,7 @@ final class Launches {
             }
             // No other thread sees the construct's own mappings. A tool that checks the region needs them a little
             // longer.
-            if (!(memory.observer() instanceof Observer observer && observer.copiesAtOnce())) {
+            if (!(memory.observer() instanceof Listener observer && observer.copiesAtOnce())) {
                 launch.clauses().leave(memory, queue);
                 memory.residency().settle(queue);
             }

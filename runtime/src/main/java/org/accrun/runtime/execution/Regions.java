@@ -1,13 +1,12 @@
 package org.accrun.runtime.execution;
 
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.plan.OpenMpNeeds;
 import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.launch.Launch;
-import org.accrun.runtime.observe.ObservedCode;
-import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.region.RegionState;
 import org.accrun.runtime.report.Report;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +40,7 @@ public final class Regions {
         private Entry(int index, Site site) {
             this.index = index;
             this.state = new RegionState(site, report);
-            if (observer != null && observer.skipsColdTier()) {
+            if (startHot) {
                 state.heat();
             }
         }
@@ -57,9 +56,7 @@ public final class Regions {
 
         private synchronized Code load() {
             if (code == null) {
-                code = observer == null || !observer.runsRegions()
-                        ? loader.apply(index)
-                        : new ObservedCode(index, loader.apply(index), observer);
+                code = wrapper == null ? loader.apply(index) : wrapper.apply(index, loader.apply(index));
             }
             return code;
         }
@@ -67,7 +64,9 @@ public final class Regions {
 
     private final IntFunction<Code> loader;
     private final Report report;
-    private @Nullable Observer observer;
+    private @Nullable BiFunction<Integer, Code, Code> wrapper;
+    private boolean startHot;
+
     private volatile AtomicReferenceArray<@Nullable Entry> entries = new AtomicReferenceArray<>(64);
 
     public Regions(IntFunction<Code> loader, Report report) {
@@ -75,15 +74,20 @@ public final class Regions {
         this.report = report;
     }
 
-    /** Called before any region is launched. */
-    public void observe(Observer next) {
-        observer = next;
+    /**
+     * Lets a tool wrap the code of each region. Called before any is launched.
+     *
+     * @param hot regions go to the device from their first launch
+     */
+    public void observe(BiFunction<Integer, Code, Code> wrap, boolean hot) {
+        wrapper = wrap;
+        startHot = hot;
     }
 
     /** The program's regions, unless a tool watches their launches. */
     @Nullable
     StoredRegions unobserved() {
-        return observer == null && loader instanceof StoredRegions stored ? stored : null;
+        return wrapper == null && loader instanceof StoredRegions stored ? stored : null;
     }
 
     Entry get(int index, Site site) {

@@ -6,12 +6,12 @@ import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.ActivityQueues;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.data.Event;
 import org.accrun.runtime.directive.Clause;
 import org.accrun.runtime.directive.Directive;
 import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
-import org.accrun.runtime.observe.Event;
 import org.accrun.runtime.selection.Controls;
 import org.accrun.runtime.selection.DeviceType;
 

@@ -3,19 +3,15 @@ package org.accrun.runtime.observe;
 import java.util.List;
 import java.util.stream.Stream;
 import org.accrun.runtime.EntryPoint;
+import org.accrun.runtime.data.Event;
+import org.accrun.runtime.data.Listener;
 import org.accrun.runtime.execution.Regions;
 import org.accrun.runtime.region.RegionLaunch;
 
 /** A tool that follows one run. Any thread of the program may call it. */
-public interface Observer {
-    void on(Event event);
+public interface Observer extends Listener {
 
-    /** Whether {@link #run} is to be called. Each launch is then analysed by itself, which costs time. */
-    default boolean runsRegions() {
-        return false;
-    }
-
-    /** Runs a region on a device, after its data clauses. */
+    /** Runs a region on a device, after its data clauses, if it {@link #runsRegions}. */
     default void run(int region, Regions.Code code, RegionLaunch launch) {
         code.run(launch);
     }
@@ -23,16 +19,6 @@ public interface Observer {
     /** Further functions that host code may call. */
     default List<EntryPoint> entryPoints() {
         return List.of();
-    }
-
-    /** Whether data is to move when the clauses say, each mapping by itself, and none is to stay on a device unasked. */
-    default boolean copiesAtOnce() {
-        return runsRegions();
-    }
-
-    /** Whether the CPU's cores are to have memory of their own, as a GPU has. */
-    default boolean separatesMemory() {
-        return false;
     }
 
     /** Whether regions go to the device from their first launch, where they would start on the host. */

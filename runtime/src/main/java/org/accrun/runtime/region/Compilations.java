@@ -5,10 +5,10 @@ import java.util.concurrent.Executor;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.data.Event;
+import org.accrun.runtime.data.Listener;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.PendingKernel;
-import org.accrun.runtime.observe.Event;
-import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.report.Tally;
 
 /** Compiles the kernels of regions: on other threads where the device allows, so that the program meets the next meanwhile. */
@@ -38,7 +38,7 @@ final class Compilations {
             CompiledKernel compiled = memory.device().compile(kernel);
             double seconds = (System.nanoTime() - start) / 1e9;
             region.record().compiled(compiled.route(), seconds);
-            if (memory.observer() instanceof Observer observer) {
+            if (memory.observer() instanceof Listener observer) {
                 observer.on(new Event.Compiled(memory, kernel, compiled, seconds));
             }
             return compiled;

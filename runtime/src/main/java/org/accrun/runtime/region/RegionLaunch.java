@@ -16,6 +16,8 @@ import org.accrun.compiler.schedule.Schedule;
 import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.DataActions;
 import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.data.Event;
+import org.accrun.runtime.data.Listener;
 import org.accrun.runtime.data.Mailbox;
 import org.accrun.runtime.data.MemoryPool;
 import org.accrun.runtime.device.CompiledKernel;
@@ -30,8 +32,6 @@ import org.accrun.runtime.launch.Launch;
 import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.launch.Tuning;
 import org.accrun.runtime.memory.Extent;
-import org.accrun.runtime.observe.Event;
-import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.report.SampledTime;
 import org.accrun.runtime.report.Tally;
 import org.accrun.runtime.selection.DeviceType;
@@ -118,7 +118,7 @@ public final class RegionLaunch implements Launch {
 
     @Override
     public boolean widens() {
-        return !(memory().observer() instanceof Observer observer && observer.runsRegions());
+        return !(memory().observer() instanceof Listener observer && observer.runsRegions());
     }
 
     @Override
@@ -220,7 +220,7 @@ public final class RegionLaunch implements Launch {
 
     @Override
     public long linkage() { // A tool that runs the region again on its own memory needs the tables as they are.
-        return memory().observer() instanceof Observer observer && observer.runsRegions()
+        return memory().observer() instanceof Listener observer && observer.runsRegions()
                 ? -1
                 : resolver.linkage(context());
     }
@@ -335,7 +335,7 @@ public final class RegionLaunch implements Launch {
 
     @Override
     public void scheduled(Parallelism parallelism, Schedule schedule, double scale) {
-        if (memory().observer() instanceof Observer observer) {
+        if (memory().observer() instanceof Listener observer) {
             observer.on(new Event.Scheduled(memory(), parallelism, schedule, scale));
         }
     }

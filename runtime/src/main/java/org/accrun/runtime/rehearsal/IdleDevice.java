@@ -15,7 +15,6 @@ import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.device.DeviceOptions;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.memory.HostMemory;
-import org.accrun.runtime.observe.Event;
 
 /** A GPU that copies, and whose kernels give 0 without running. It is its own back end and its own queue. */
 final class IdleDevice implements Backend, Device, DeviceQueue, CompiledKernel {

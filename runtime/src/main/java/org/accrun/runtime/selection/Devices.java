@@ -11,6 +11,7 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.Declarations;
+import org.accrun.runtime.data.Listener;
 import org.accrun.runtime.data.Pace;
 import org.accrun.runtime.data.ZeroedData;
 import org.accrun.runtime.device.Device;
@@ -18,8 +19,6 @@ import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.device.DeviceOptions;
 import org.accrun.runtime.memory.Allocations;
-import org.accrun.runtime.observe.Observer;
-import org.accrun.runtime.observe.SeparateMemory;
 import org.accrun.runtime.report.Messages;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +40,7 @@ public final class Devices {
     private volatile @Nullable DataEnvironment initial;
     private volatile @Nullable DataEnvironment openMp;
 
-    private @Nullable Observer observer;
+    private @Nullable Listener observer;
     private int coresOfRank;
     private volatile boolean hasLibraries;
     private volatile boolean hasCudaLibraries;
@@ -53,7 +52,7 @@ public final class Devices {
     }
 
     /** Called before any device is named. */
-    public void observe(Observer next) {
+    public void observe(Listener next) {
         observer = next;
     }
 

@@ -11,8 +11,8 @@ import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.data.ActivityQueues;
 import org.accrun.runtime.data.DeviceMemory;
+import org.accrun.runtime.data.Event;
 import org.accrun.runtime.memory.Ranges;
-import org.accrun.runtime.observe.Event;
 
 /**
  * Finds work that nothing orders after the queued work on the same data. It goes by the waits that the program makes,

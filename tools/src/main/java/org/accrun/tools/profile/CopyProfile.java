@@ -4,12 +4,12 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.runtime.data.Event;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.ProgramMemory;
 import org.accrun.runtime.data.Section;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.directive.Site;
-import org.accrun.runtime.observe.Event;
 import org.jspecify.annotations.Nullable;
 
 /** The copies of one variable by one line, in one direction. */

@@ -3,9 +3,9 @@ package org.accrun.tools.profile;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Supplier;
+import org.accrun.runtime.data.ObservedQueue;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceQueue;
-import org.accrun.runtime.observe.ObservedQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Times pieces of work in one queue with the device's events. It never waits for the device before the run has ended. */

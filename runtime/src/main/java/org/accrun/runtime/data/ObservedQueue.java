@@ -1,7 +1,6 @@
-package org.accrun.runtime.observe;
+package org.accrun.runtime.data;
 
 import java.util.function.IntSupplier;
-import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceQueue;
 
@@ -10,9 +9,9 @@ public final class ObservedQueue implements DeviceQueue {
     private final DeviceQueue queue;
     private final DeviceMemory memory;
     private final IntSupplier number;
-    private final Observer observer;
+    private final Listener observer;
 
-    public ObservedQueue(DeviceQueue queue, DeviceMemory memory, IntSupplier number, Observer observer) {
+    public ObservedQueue(DeviceQueue queue, DeviceMemory memory, IntSupplier number, Listener observer) {
         this.queue = queue;
         this.memory = memory;
         this.number = number;
@@ -30,16 +29,16 @@ public final class ObservedQueue implements DeviceQueue {
 
     @Override
     public void launch(CompiledKernel kernel, int groups, long[] arguments) {
-        observer.on(new org.accrun.runtime.observe.Event.Start(this, kernel, groups, false));
+        observer.on(new org.accrun.runtime.data.Event.Start(this, kernel, groups, false));
         queue.launch(kernel, groups, arguments);
-        observer.on(new org.accrun.runtime.observe.Event.Start(this, kernel, groups, true));
+        observer.on(new org.accrun.runtime.data.Event.Start(this, kernel, groups, true));
     }
 
     @Override
     public void finish() {
-        observer.on(new org.accrun.runtime.observe.Event.Finish(this, false));
+        observer.on(new org.accrun.runtime.data.Event.Finish(this, false));
         queue.finish();
-        observer.on(new org.accrun.runtime.observe.Event.Finish(this, true));
+        observer.on(new org.accrun.runtime.data.Event.Finish(this, true));
     }
 
     @Override

@@ -1,4 +1,4 @@
-package org.accrun.runtime.observe;
+package org.accrun.runtime.selection;
 
 import org.accrun.compiler.Target;
 import org.accrun.compiler.ir.Kernel;

@@ -1,12 +1,8 @@
-package org.accrun.runtime.observe;
+package org.accrun.runtime.data;
 
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.plan.Parallelism;
 import org.accrun.compiler.schedule.Schedule;
-import org.accrun.runtime.data.ActivityQueue;
-import org.accrun.runtime.data.DeviceMemory;
-import org.accrun.runtime.data.Mapping;
-import org.accrun.runtime.data.ProgramMemory;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.directive.Site;
