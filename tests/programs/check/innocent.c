@@ -56,3 +56,4 @@ int main(void) {
     printf("%d %d %d %d %g %g %.1f\n", bins[1], counts[2], found[0], next, first.value, y[0], y[2]);
     return !(fabsf(sum) < 100);
 }
+// test(multicore,opencl,cuda,tornado): fallback 48

@@ -63,3 +63,4 @@ int main(void) {
     printf("%d %d\n", whole, rows[3]);
     return 0;
 }
+// test(multicore,opencl,cuda,tornado): fallback 44

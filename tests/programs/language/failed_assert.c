@@ -9,7 +9,7 @@ int main(void) {
 #pragma acc parallel loop copyout(a)
         for (int i = 0; i < n; i++) {
             a[i] = i;
-            if (n == 40 && i == 39) printf("%d of %d: %Lg %s\n", i, n, i + 0.5L, i % 2 ? "odd" : "even");
+            if (n == 40 && i == 39) printf("%d of %d: %g %s\n", i, n, i + 0.5, i % 2 ? "odd" : "even");
             assert(a[i] >= 0);
             assert(i != 41);
         }

@@ -57,3 +57,5 @@ int main(void) {
     for (i = 0; i < N; i++) y[i] += 100;
     printf("%d %d\n", y[2], sum);
 }
+// Only with this do devices take long double.
+// test: options --fast-math

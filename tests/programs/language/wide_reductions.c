@@ -64,3 +64,5 @@ int main(void) {
     CHECK(wide == 1 + N - 2 * N * I && turn == 2 * I && spin == -2 + 2 * I);
     printf("%d checks\n", checks);
 }
+// Only with this do devices take long double.
+// test: options --fast-math

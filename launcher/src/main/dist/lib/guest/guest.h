@@ -79,7 +79,7 @@ void sort_globals(struct module *);
 struct block notice_block(uintptr_t address);
 
 /* signals.c */
-void take_faults(void), save_handlers(void *jvm), restore_handlers(void *jvm_function);
+void take_faults(void), watch_stack(void), save_handlers(void *jvm), restore_handlers(void *jvm_function);
 sigset_t block_signals(void);
 bool takes_action(int number, const struct sigaction *, struct sigaction *old);
 extern _Atomic uintptr_t first_fault;

@@ -8,8 +8,8 @@
 
 void __cxa_finalize(void *handle);
 
-/* Less than the gap that Linux leaves below any main thread's stack. */
-enum { STACK_BYTES = 120 << 20 };
+/* Linux leaves at least 128 MiB free below a main thread's stack, and with random addresses nearly always far more. */
+static const rlim_t LEAST_STACK = 120 << 20, MOST_STACK = 4ul << 30;
 
 struct module *_Atomic modules;
 pthread_mutex_t lists = PTHREAD_MUTEX_INITIALIZER;
@@ -115,9 +115,12 @@ static void track(void) {
 }
 
 static void begin_program(struct module *program) {
+    /* A child process inherits the limit, and makes each of its threads' stacks that large. */
+    rlim_t wanted = sysconf(_SC_PHYS_PAGES) / 4 * sysconf(_SC_PAGESIZE);
+    wanted = wanted < LEAST_STACK ? LEAST_STACK : wanted > MOST_STACK ? MOST_STACK : wanted;
     struct rlimit stack;
-    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < STACK_BYTES) {
-        stack.rlim_cur = stack.rlim_max < STACK_BYTES ? stack.rlim_max : STACK_BYTES;
+    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < wanted) {
+        stack.rlim_cur = stack.rlim_max < wanted ? stack.rlim_max : wanted;
         setrlimit(RLIMIT_STACK, &stack);
     }
     on_exit(note_status, NULL);
@@ -126,6 +129,7 @@ static void begin_program(struct module *program) {
     if (program->interposes && !java_has_started()) {
         interposed = true;
         take_faults();
+        watch_stack();
         count_thread();
     }
     if (is_observed() || (traits & DIRECTIVES && traits & STARTS_EARLY)) {

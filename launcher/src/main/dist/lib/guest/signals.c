@@ -3,6 +3,7 @@
 #include "guest.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include "../skips.h"
 
@@ -12,6 +13,7 @@ _Atomic uintptr_t first_fault = -1;
 
 static struct sigaction wanted[NSIG], saved[NSIG];
 static _Atomic bool taken;
+static uintptr_t first_frame;
 static int (*_Atomic jvm_handles)(int signal, siginfo_t *, void *context, int abort_if_not);
 
 static bool is_fault(int number) { return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL; }
@@ -25,6 +27,21 @@ static bool becomes_exception(int number, siginfo_t *info, void *context) {
     return jvm_handles(SIGBUS, info, context, false);
 }
 
+/* The handler needs a stack of its own to tell that the main thread's is full. */
+void watch_stack(void) {
+    static char spare[256 << 10];
+    stack_t own;
+    first_frame = (uintptr_t) &own;
+    if (sigaltstack(NULL, &own) == 0 && own.ss_flags & SS_DISABLE) sigaltstack(&(stack_t){spare, 0, sizeof spare}, NULL);
+}
+
+static void tell_of_overflow(siginfo_t *info, ucontext_t *context) {
+    static const char message[] = "accrun: error: stack overflow; if local arrays are the cause, run `ulimit -s unlimited` first\n";
+    uintptr_t address = (uintptr_t) info->si_addr;
+    if (gettid() == getpid() && address + 4096 >= (uintptr_t) context->uc_mcontext.gregs[REG_RSP] && address < first_frame)
+        write(STDERR_FILENO, message, sizeof message - 1);
+}
+
 static void on_fault(int number, siginfo_t *info, void *context) {
     bool in_program = !is_guest() && (self.listed || self.counted);
     if (jvm_handles && !in_program && info->si_code > 0 &&
@@ -33,6 +50,7 @@ static void on_fault(int number, siginfo_t *info, void *context) {
     struct sigaction action = wanted[number];
     if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
         if (info->si_code <= 0 && action.sa_handler == SIG_IGN) return;
+        if (number == SIGSEGV && info->si_code > 0) tell_of_overflow(info, context);
         /* A fault comes again when its instruction does. */
         __sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
         if (info->si_code <= 0) raise(number);
@@ -45,10 +63,15 @@ static void on_fault(int number, siginfo_t *info, void *context) {
     else action.sa_handler(number);
 }
 
+/* The program's handler may call the runtime, which needs the thread's own stack. */
+static void take_fault(int number) {
+    bool on_spare = wanted[number].sa_handler == SIG_DFL || wanted[number].sa_flags & SA_ONSTACK;
+    __sigaction(number, &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER | on_spare * SA_ONSTACK}, NULL);
+}
+
 void take_faults(void) {
-    struct sigaction own = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER | SA_ONSTACK};
     for (int number = 1; number < NSIG && !taken; number++)
-        if (is_fault(number)) __sigaction(number, &own, &wanted[number]);
+        if (is_fault(number)) __sigaction(number, NULL, &wanted[number]), take_fault(number);
     taken = true;
 }
 
@@ -58,7 +81,7 @@ bool takes_action(int number, const struct sigaction *action, struct sigaction *
     if (is_guest()) return __sigaction(number, NULL, old) == 0;
     if (!is_fault(number)) return false;
     struct sigaction before = wanted[number];
-    if (action) wanted[number] = *action;
+    if (action) wanted[number] = *action, take_fault(number);
     if (old) *old = before;
     return true;
 }

@@ -59,6 +59,21 @@ class NativeHostTest {
     }
 
     @Test
+    void arraysMayBeHuge() throws Exception {
+        Files.writeString(directory.resolve("huge.c"), """
+                double first[300000000], second[300000000];
+                int main(int count, char **words) {
+                    volatile char local[count == 1 ? 300L << 20 : 1L << 42];
+                    local[0] = first[count] = second[count] = 3;
+                #pragma acc wait if (count > 5)
+                    return local[0] + first[count] + second[count];
+                }
+                """);
+        assertEquals(9, shell.run("accrun cc -o huge huge.c; ./huge").status());
+        assertTrue(shell.run("./huge overflow").errors().contains("stack overflow"));
+    }
+
+    @Test
     void openMpHasRealTeams() throws Exception {
         assertEquals(
                 shell.succeed("clang-19 -fopenmp -o plain teams.c; ./plain"),

@@ -48,7 +48,9 @@ final class NativeLinker {
         this.arguments.addAll(request.code.instruments());
         this.arguments.addAll(request.offloading.fastHost && !request.shared ? List.of("-ffast-math") : List.of());
         this.arguments.addAll(request.cxxDriver ? List.of("--driver-mode=g++") : List.of());
-        this.arguments.addAll(List.of("-lm", "-fuse-ld=bfd", "-Wl,--no-demangle", "-Qunused-arguments"));
+        // The linker would shorten references to arrays that lie beyond 2 GB, and then fail.
+        this.arguments.addAll(
+                List.of("-lm", "-Wl,--no-relax", "-fuse-ld=bfd", "-Wl,--no-demangle", "-Qunused-arguments"));
         if (request.shared) {
             this.arguments.add("-shared");
         }
