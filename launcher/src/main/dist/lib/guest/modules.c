@@ -140,13 +140,14 @@ static void begin_program(struct module *program) {
     }
 }
 
-EXPORTED const struct services *accrun_attach(struct module *module) {
+EXPORTED void accrun_attach(struct module *module) {
     static const struct services services = {
         call, detach, report_access,
         enter, leave, pause_thread, resume_thread, catch_up, unchecked, checked, begin_frame, add_local,
         allocated, freed, escape, touch, touch_block,
         accrun_clock, accrun_times, accrun_getrusage, accrun_clock_gettime,
         is_guest, takes_action, start_thread};
+    *module->services = &services;
     long traits = module->link->traits;
     if (attached++ == 0) pthread_atfork(before_fork, after_fork, in_child);
     if (traits & LEAKS) leaked = true;
@@ -159,7 +160,6 @@ EXPORTED const struct services *accrun_attach(struct module *module) {
     pthread_mutex_unlock(&lists);
     for (void **shared = module->link->shared; module->switches[2] && *shared; shared++) escape(*shared);
     if (traits & PROGRAM) begin_program(module);
-    return &services;
 }
 
 /* What a file from release 0.1.0 calls. */

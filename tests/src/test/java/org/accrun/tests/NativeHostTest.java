@@ -73,6 +73,30 @@ class NativeHostTest {
         assertTrue(shell.run("./huge overflow").errors().contains("stack overflow"));
     }
 
+    /** NVIDIA's driver is of no use after its exit handler, and a report needs it to the last. */
+    @Test
+    void aDriversExitHandlerNeverRuns() throws Exception {
+        Files.writeString(directory.resolve("driver.c"), """
+                #include <stdio.h>
+                #include <stdlib.h>
+                static void end(void) { puts("ended"); }
+                __attribute__((constructor)) static void start(void) { atexit(end), puts("loaded"), fflush(stdout); }
+                """);
+        Files.writeString(directory.resolve("start.c"), """
+                #include <openacc.h>
+                int main(void) { acc_init(acc_get_device_type()); }
+                """);
+        shell.succeed(
+                "clang-19 -shared -fPIC -Wl,-z,nodelete -o driver.so driver.c; accrun cc -o start start.c; cp /etc/OpenCL/vendors/* .; echo $PWD/driver.so >driver.icd");
+        for (String options : List.of("", "--report=run.json")) {
+            assertEquals(
+                    "loaded\n",
+                    shell.succeed("OCL_ICD_VENDORS=$PWD ACCRUN_OPTIONS='" + options + "' ./start")
+                            .output(),
+                    options);
+        }
+    }
+
     @Test
     void openMpHasRealTeams() throws Exception {
         assertEquals(

@@ -39,6 +39,7 @@ struct module {
     long *switches;            /* the marks for reads, those for writes, and whether allocations are tracked */
     void *handle;              /* as __cxa_finalize takes it */
     const char **(*place)(void); /* the calling thread's variable for its line */
+    const struct services **services; /* set first of all, since the runtime may start before accrun_attach returns */
     bool interposes;           /* the whole process calls the functions of program.c */
     bool reached;              /* it has called the runtime */
     struct module *_Atomic next;
@@ -75,4 +76,4 @@ struct services {
     int (*start_thread)(create_thread *, pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 };
 
-const struct services *accrun_attach(struct module *);
+void accrun_attach(struct module *);

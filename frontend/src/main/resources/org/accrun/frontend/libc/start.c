@@ -32,7 +32,8 @@ _Thread_local const char *__accrun_place;
 static const char **place(void) { return &__accrun_place; }
 
 static struct module module = {
-    &__accrun_link, __start_accrun_symbols, __start_accrun_globals, __stop_accrun_globals, __accrun_marks, &__dso_handle, place};
+    &__accrun_link, __start_accrun_symbols, __start_accrun_globals, __stop_accrun_globals, __accrun_marks, &__dso_handle, place,
+    &__accrun_services};
 
 static void *open_in(const char *home) {
     char path[PATH_MAX];
@@ -64,7 +65,7 @@ static void find_accrun(void) {
     __typeof__(accrun_attach) *attach = library ? dlsym(library, "accrun_attach") : NULL;
     if (attach) {
         module.interposes = __accrun_interposes && __accrun_interposes();
-        __accrun_services = attach(&module);
+        attach(&module);
     } else if (__accrun_link.traits & DIRECTIVES) {
         fprintf(stderr, "accrun: error: this program needs %s %s; set ACCRUN_HOME to the directory that holds its bin and lib\n",
                 library ? "a newer accrun than that in" : "accrun, which is not in", chosen ? chosen : __accrun_link.home);
