@@ -10,7 +10,6 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import org.accrun.launcher.HelpOption;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -26,17 +25,8 @@ public final class Fuzzer implements Callable<Integer> {
     @Option(names = "--regions", paramLabel = "N", description = "How many to run.")
     private int regions = 200;
 
-    @Option(names = "--seed", paramLabel = "N", description = "The first region's seed. The others count up from it.")
-    private long seed = 1;
-
-    @Option(names = "--only", split = ",", paramLabel = "SEED", description = "Run these seeds instead.")
-    private List<Long> only = List.of();
-
     @Option(names = "--per-program", paramLabel = "N", description = "How many regions share a program.")
     private int perProgram = 50;
-
-    @Option(names = "--device", split = ",", paramLabel = "KIND", description = "The devices to check, or none.")
-    private List<String> devices = List.of("multicore", "opencl");
 
     @Option(names = "--shrink", paramLabel = "N", description = "How many failures to shrink.")
     private int shrinks = 3;
@@ -49,8 +39,8 @@ public final class Fuzzer implements Callable<Integer> {
             description = "Keep each program's bitcode and expected output there too, for scripts/fuzz-replay.")
     private boolean keep;
 
-    @Option(names = "--accrun", paramLabel = "FILE", description = "The command to test.")
-    private Path accrun = Path.of("target/accrun/bin/accrun");
+    @Mixin
+    Trial trial = new Trial();
 
     @Mixin
     HelpOption help = new HelpOption();
@@ -76,16 +66,12 @@ public final class Fuzzer implements Callable<Integer> {
             return 2;
         }
         Files.createDirectories(folder);
-        List<Long> seeds =
-                only.isEmpty() ? LongStream.range(seed, seed + regions).boxed().toList() : only;
-        for (int first = 0; first < seeds.size(); first += perProgram) {
-            check(seeds.subList(first, Math.min(first + perProgram, seeds.size())).stream()
-                    .map(Case::of)
-                    .toList());
+        for (List<Long> seeds : trial.batches(regions, perProgram)) {
+            check(seeds.stream().map(Case::of).toList());
         }
         System.out.printf(
                 "%d regions, %d failures; %d of %d loops ran in parallel%n",
-                seeds.size(), failures, loops.parallel(), loops.all());
+                trial.seeds(regions).size(), failures, loops.parallel(), loops.all());
         return failures == 0 ? 0 : 1;
     }
 
@@ -93,8 +79,8 @@ public final class Fuzzer implements Callable<Integer> {
         if (cases.isEmpty()) {
             return;
         }
-        Batch batch =
-                new Batch(accrun, folder.resolve("from-" + cases.getFirst().seed()), cases);
+        Batch batch = new Batch(
+                trial.accrun(), folder.resolve("from-" + cases.getFirst().seed()), cases);
         Optional<String> errors = batch.prepare();
         if (errors.isPresent()) {
             OptionalInt culprit = cases.size() == 1 ? OptionalInt.of(0) : batch.stoppedAt();
@@ -109,8 +95,7 @@ public final class Fuzzer implements Callable<Integer> {
             }
             return;
         }
-        for (String device :
-                devices.stream().filter(name -> !name.equals("none")).toList()) {
+        for (String device : trial.devices()) {
             for (int first = 0; first < cases.size(); ) {
                 List<Batch.Fault> faults = batch.check(device, first);
                 for (Batch.Fault fault : faults) {
@@ -140,7 +125,9 @@ public final class Fuzzer implements Callable<Integer> {
 
     private Set<Integer> failing(List<Case> variants, String device) throws IOException, InterruptedException {
         Batch batch = new Batch(
-                accrun, folder.resolve("shrinking-" + variants.getFirst().seed()), variants);
+                trial.accrun(),
+                folder.resolve("shrinking-" + variants.getFirst().seed()),
+                variants);
         List<Batch.Fault> faults = batch.prepare().isPresent() ? List.of() : batch.check(device, 0);
         batch.delete();
         return faults.stream().map(Batch.Fault::index).collect(Collectors.toSet());

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import org.accrun.launcher.HelpOption;
 import org.accrun.tests.fuzz.Run;
 import org.accrun.tests.fuzz.Shrinker;
+import org.accrun.tests.fuzz.Trial;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,12 +25,6 @@ public final class ProgramFuzzer implements Callable<Integer> {
     @Option(names = "--programs", paramLabel = "N", description = "How many to run.")
     private int programs = 250;
 
-    @Option(names = "--seed", paramLabel = "N", description = "The first program's seed. The others count up from it.")
-    private long seed = 1;
-
-    @Option(names = "--only", split = ",", paramLabel = "SEED", description = "Run these seeds instead.")
-    private List<Long> only = List.of();
-
     @Option(
             names = "--without",
             split = ",",
@@ -40,9 +34,6 @@ public final class ProgramFuzzer implements Callable<Integer> {
 
     @Option(names = "--per-file", paramLabel = "N", description = "How many programs share a source file.")
     private int perFile = 500;
-
-    @Option(names = "--device", split = ",", paramLabel = "KIND", description = "The devices to check, or none.")
-    private List<String> devices = List.of("multicore", "opencl");
 
     @Option(names = "--option", paramLabel = "OPTION", description = "An option for accrun, as in --option=--check.")
     private List<String> options = List.of();
@@ -61,8 +52,8 @@ public final class ProgramFuzzer implements Callable<Integer> {
             description = "Keep each file's source, bitcode and expected output there too, for scripts/fuzz-replay.")
     private boolean keep;
 
-    @Option(names = "--accrun", paramLabel = "FILE", description = "The command to test.")
-    private Path accrun = Path.of("target/accrun/bin/accrun");
+    @Mixin
+    Trial trial = new Trial();
 
     @Mixin
     HelpOption help = new HelpOption();
@@ -90,14 +81,10 @@ public final class ProgramFuzzer implements Callable<Integer> {
             return 2;
         }
         Files.createDirectories(folder);
-        List<Long> seeds =
-                only.isEmpty() ? LongStream.range(seed, seed + programs).boxed().toList() : only;
-        for (int first = 0; first < seeds.size(); first += perFile) {
-            check(seeds.subList(first, Math.min(first + perFile, seeds.size())).stream()
-                    .map(each -> Program.of(each, excluded))
-                    .toList());
+        for (List<Long> seeds : trial.batches(programs, perFile)) {
+            check(seeds.stream().map(each -> Program.of(each, excluded)).toList());
         }
-        System.out.printf("%d programs, %d failures%n", seeds.size(), failures);
+        System.out.printf("%d programs, %d failures%n", trial.seeds(programs).size(), failures);
         return failures == 0 ? 0 : 1;
     }
 
@@ -105,16 +92,15 @@ public final class ProgramFuzzer implements Callable<Integer> {
         int earlierFailures = failures;
         ProgramFile file =
                 new ProgramFile(folder.resolve("from-" + batch.getFirst().seed()), batch);
-        Run compilation = file.compile(accrun, linked);
+        Run compilation = file.compile(trial.accrun(), linked);
         if (!compilation.succeeded()) {
             failures++;
             System.out.print("FAILED to compile " + file.source() + "\n"
                     + compilation.errors().indent(4));
             return;
         }
-        for (String device :
-                devices.stream().filter(name -> !name.equals("none")).toList()) {
-            for (ProgramFile.Fault fault : file.check(accrun, device, options)) {
+        for (String device : trial.devices()) {
+            for (ProgramFile.Fault fault : file.check(trial.accrun(), device, options)) {
                 record(batch.get(fault.index()), device, fault.details());
             }
         }
@@ -136,8 +122,9 @@ public final class ProgramFuzzer implements Callable<Integer> {
     private Set<Integer> failing(List<Program> variants, String device) throws IOException, InterruptedException {
         ProgramFile file = new ProgramFile(
                 folder.resolve("shrinking-" + variants.getFirst().seed()), variants);
-        List<ProgramFile.Fault> faults =
-                file.compile(accrun, linked).succeeded() ? file.check(accrun, device, options) : List.of();
+        List<ProgramFile.Fault> faults = file.compile(trial.accrun(), linked).succeeded()
+                ? file.check(trial.accrun(), device, options)
+                : List.of();
         file.delete();
         return faults.stream().map(ProgramFile.Fault::index).collect(Collectors.toSet());
     }
