@@ -42,6 +42,17 @@ final class AdjustedNodes extends BasicNodeFactory {
         PrivateField.MODULE_FACTORY.write(module, nodes);
     }
 
+    /**
+     * Sulong saves a function's stack pointer only once some call has moved it, and a thread that is in the function
+     * at that moment then fails to restore it. Prepared like this, every call saves it.
+     */
+    @Override
+    public LLVMStack.LLVMStackAccess createStackAccess() {
+        LLVMStack.LLVMNativeStackAccess access = (LLVMStack.LLVMNativeStackAccess) super.createStackAccess();
+        access.prepareForAOT(getLanguage(), null);
+        return access;
+    }
+
     @Override
     public LLVMExpressionNode createAlloca(Type type, int alignment) {
         long bytes;
