@@ -14,6 +14,7 @@ import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.pass.GuardGangResults;
+import org.accrun.compiler.pass.MeasureLocals;
 import org.accrun.compiler.pass.Pipeline;
 import org.accrun.compiler.pass.RunGangsRedundantly;
 
@@ -75,6 +76,7 @@ public final class Planner {
                 .flatMap(stmt -> Trees.reductions(stmt).stream())
                 .toList();
         body = Trees.rewrite(body, stmt -> stmt instanceof Stmt.Reduces ? List.of() : List.of(stmt));
+        body = MeasureLocals.run(body, names);
         return new Plan(new Planner(region, body, results).steps(body, clauses), gangCounts);
     }
 

@@ -175,7 +175,7 @@ final class Variant {
                     throw Failure.program(
                             lowered.main().kernel().position(),
                             "the size of the local array `" + target.name()
-                                    + "` is not known when this loop starts, or is above 4 GiB; give it a size that does not depend on data");
+                                    + "` is not known when this loop starts, or is above 4 GiB; compute the sizes in an earlier loop, or give it a fixed size");
                 }
                 yield (long) footprint.allocationBytes(target);
             }
