@@ -33,7 +33,7 @@ public final class Fingerprint {
     }
 
     /** Adds an installed file, which is known by its size and time because reading it would be slow. */
-    Fingerprint addInstalled(Path file) throws IOException {
+    public Fingerprint addInstalled(Path file) throws IOException {
         BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
         return add(file + " " + attributes.size() + " "
                 + attributes.lastModifiedTime().toMillis());

@@ -6,12 +6,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.frontend.elf.Payload;
+import org.accrun.frontend.fortran.FortranSources;
 
 /**
  * Compiles sources and plain bitcode into one program. {@link SourceCompiler} makes bitcode of each source, with its
@@ -134,6 +136,15 @@ public final class Frontend {
             if (options.managed()) {
                 Libraries.warnOfManagedMemory(libraries, workspace.warnings());
             }
+            List<Path> inFortran = inputs.stream()
+                    .filter(input -> InputKind.of(input) == InputKind.FORTRAN)
+                    .toList();
+            Map<Path, Path> fortran = Map.of();
+            if (!inFortran.isEmpty()) {
+                FortranSources sources = new FortranSources(workspace, support, options.compilerFlags());
+                fortran = sources.compile(inFortran, !partial && inFortran.size() == inputs.size());
+                compiler.filesRead().addAll(sources.filesRead());
+            }
             List<Path> objects = new ArrayList<>();
             boolean cxx = false;
             for (Path input : inputs) {
@@ -143,7 +154,10 @@ public final class Frontend {
                             input,
                             "is an object, a library or a program; link it with `accrun cc`, where --bitcode also writes a .bc");
                 }
-                objects.add(kind == InputKind.BITCODE ? input : compiler.compile(input, kind));
+                objects.add(
+                        kind == InputKind.BITCODE
+                                ? input
+                                : fortran.get(input) instanceof Path made ? made : compiler.compile(input, kind));
                 cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
             }
             byte[] program = new ProgramLinker(workspace, support, probes, Lifting::sourceText)

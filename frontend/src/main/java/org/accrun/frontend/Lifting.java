@@ -73,6 +73,7 @@ public final class Lifting {
                         sources(program, reader),
                         keepsData,
                         false,
+                        "",
                         ""),
                 new byte[0]);
     }

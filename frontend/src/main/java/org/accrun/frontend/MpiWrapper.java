@@ -25,6 +25,14 @@ public final class MpiWrapper {
         return (libraries.contains("mpich") ? ask("mpicc.mpich") : Optional.<MpiWrapper>empty()).or(() -> ask("mpicc"));
     }
 
+    public static boolean isFortranRoutine(String symbol) {
+        return symbol.matches("p?mpi_\\w+_");
+    }
+
+    public static Optional<MpiWrapper> forFortran() {
+        return ask("mpif90");
+    }
+
     /** Where to look for MPI's library, if it is among those that {@code -l} names. */
     public static List<Path> libraryDirectories(List<String> libraries) {
         return libraries.contains("mpi") || libraries.contains("mpich")
@@ -35,7 +43,7 @@ public final class MpiWrapper {
                 : List.of();
     }
 
-    static Failure absent(Failure noHeader) {
+    public static Failure absent(Failure noHeader) {
         List<Diagnostic> diagnostics = new ArrayList<>(noHeader.diagnostics());
         diagnostics.add(Diagnostic.note(
                 Position.UNKNOWN,
@@ -52,7 +60,8 @@ public final class MpiWrapper {
                 .toList();
     }
 
-    private Stream<String> values(String flag) {
+    /** What follows each such flag. */
+    public Stream<String> values(String flag) {
         return words.stream().filter(word -> word.startsWith(flag)).map(word -> word.substring(flag.length()));
     }
 

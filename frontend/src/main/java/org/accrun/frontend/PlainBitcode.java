@@ -30,7 +30,7 @@ final class PlainBitcode {
             String symbols = symbols(path, in);
             boolean cxx = Stream.of("_ZNSt", "_ZNKSt", "_ZSt", "_Zn", "_Zd", "_ZTV", "__cxa_", "__gxx_")
                     .anyMatch(symbols::contains);
-            return new ProgramFormat.Contents("", cxx, List.of(), "", Map.of(), false, false, "");
+            return new ProgramFormat.Contents("", cxx, List.of(), "", Map.of(), false, false, "", "");
         } catch (IndexOutOfBoundsException _) {
             throw ProgramFormat.truncated(path);
         }

@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -98,6 +99,11 @@ public final class ProgramFile {
     /** The paths of the shared libraries to load before it. */
     public List<String> libraries() {
         return contents.libraries();
+    }
+
+    /** The shared library that holds what it needs of Fortran's, or no bytes. */
+    public byte[] fortranLibrary() {
+        return Base64.getDecoder().decode(contents.fortran());
     }
 
     /** The functions that it offers to callers. Plain bitcode has no record of them. */

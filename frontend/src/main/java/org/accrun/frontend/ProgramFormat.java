@@ -34,6 +34,7 @@ final class ProgramFormat {
      *
      * @param sources the text of each file that holds device code, by the name that positions give it
      * @param functions the prototypes of the functions that it exports, a line each
+     * @param fortran the part of flang's library that it needs, as a shared library in Base64, or nothing
      */
     record Contents(
             String triple,
@@ -43,7 +44,8 @@ final class ProgramFormat {
             Map<String, String> sources,
             boolean keepsData,
             boolean managed,
-            String functions) {}
+            String functions,
+            String fortran) {}
 
     private ProgramFormat() {}
 
@@ -61,6 +63,9 @@ final class ProgramFormat {
         }
         contents.libraries().forEach(library -> entry(entries, "library", library));
         entry(entries, "functions", contents.functions());
+        if (!contents.fortran().isEmpty()) {
+            entry(entries, "fortran", contents.fortran());
+        }
         entry(entries, "ir", contents.kernelIr());
         contents.sources().forEach((file, text) -> entry(entries, "source " + file, text));
 
@@ -114,7 +119,8 @@ final class ProgramFormat {
                 sources,
                 single.containsKey("keeps data"),
                 single.containsKey("managed"),
-                single.getOrDefault("functions", ""));
+                single.getOrDefault("functions", ""),
+                single.getOrDefault("fortran", ""));
     }
 
     private static void check(Path path, byte[] bytes, ByteBuffer in) {

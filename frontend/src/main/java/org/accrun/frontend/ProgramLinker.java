@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrPrinter;
 import org.accrun.frontend.checks.HostChecks;
@@ -62,17 +63,22 @@ public final class ProgramLinker {
         List<RegionSite> sites = RegionSite.findMarked(linked);
         Program program = Lifting.lift(workspace, support, linked, sites);
         boolean keepsData = Lifting.keepsData(text);
-        byte[] host = lowerHost(linked, sites, program, partial || !libraries.isEmpty(), keepsData);
+        FortranLink fortran = new FortranLink(workspace, support, linked);
+        List<String> all = Stream.concat(libraries.stream(), fortran.libraries().stream())
+                .distinct()
+                .toList();
+        byte[] host = lowerHost(linked, sites, program, partial || !all.isEmpty(), keepsData, fortran);
         return ProgramFormat.write(
                 new ProgramFormat.Contents(
                         Toolchain.TRIPLE,
                         cxx,
-                        libraries,
+                        all,
                         IrPrinter.print(program),
                         Lifting.sources(program, sources),
                         keepsData,
                         managed,
-                        ExportedFunction.format(Prototypes.exportedBy(linked))),
+                        ExportedFunction.format(Prototypes.exportedBy(linked)),
+                        fortran.runtime()),
                 host);
     }
 
@@ -90,9 +96,14 @@ public final class ProgramLinker {
     }
 
     private byte[] lowerHost(
-            LlvmModule linked, List<RegionSite> sites, Program program, boolean open, boolean keepsData)
+            LlvmModule linked,
+            List<RegionSite> sites,
+            Program program,
+            boolean open,
+            boolean keepsData,
+            FortranLink fortran)
             throws IOException {
-        String lowered = withTeams(Launches.lower(linked, sites, program));
+        String lowered = withTeams(fortran.adapt(Launches.lower(linked, sites, program)));
         if (probes == Probes.ACCESSES && !sites.isEmpty()) {
             lowered =
                     ReportedAccesses.insert(workspace.optimise(lowered, List.of("-passes=" + ReportedAccesses.PASSES)));
@@ -103,7 +114,7 @@ public final class ProgramLinker {
         }
         Path libraryFile = support.hostLibrary();
         LlvmModule library = new LlvmModule(Workspace.read(libraryFile));
-        MissingSymbols.check(optimised, library, open);
+        MissingSymbols.check(optimised, library, name -> open || fortran.supplies(name));
         String text = Substitutes.apply(
                 LargeGlobals.move(HostChecks.insert(AddressedStorage.register(optimised), linked)),
                 library,

@@ -12,6 +12,7 @@ import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.directive.ClauseWords;
+import org.accrun.frontend.fortran.FortranFlags;
 import org.accrun.frontend.rewrite.Rewriter;
 
 /** Makes bitcode of one source file at a time. Its regions are outlined and marked, and nothing is optimised yet. */
@@ -76,6 +77,7 @@ public final class SourceCompiler {
         this.workspace = workspace;
         this.support = support;
         this.userFlags = new ArrayList<>(options.compilerFlags());
+        userFlags.removeIf(FortranFlags::isOwn);
         if (userFlags.removeIf("-fno-openmp"::equals)) {
             ignore("omp", "_OPENMP");
         }

@@ -38,7 +38,7 @@ public final class Support {
                 Frontend.cacheDirectory().toAbsolutePath().resolve("support").resolve(installation), workspace);
     }
 
-    /** One of the objects that a link adds: {@code start}, {@code program} or {@code openmp}. */
+    /** One of the objects that a link adds: {@code start}, {@code program}, {@code openmp}, {@code fortran} or {@code flang}. */
     public Path object(String name) throws IOException {
         Path object = directory.resolve(name + ".o");
         if (CacheFile.read(object).isEmpty()) {
@@ -62,6 +62,14 @@ public final class Support {
         return object;
     }
 
+    /** The directory for what is made with this flang. */
+    public Path forFortran() throws IOException {
+        return Files.createDirectories(directory.resolve("flang-"
+                + new Fingerprint()
+                        .addInstalled(workspace.toolchain().tool("flang"))
+                        .name()));
+    }
+
     public Path headers() throws IOException {
         for (String header : HEADERS) {
             unpack(header);
@@ -71,6 +79,7 @@ public final class Support {
 
     /** The IR of what host code needs and Sulong lacks. */
     Path hostLibrary() throws IOException {
+        unpack("libc/fortran.c");
         return library("host", "function(sroa,simplifycfg),cgscc(inline),globaldce");
     }
 

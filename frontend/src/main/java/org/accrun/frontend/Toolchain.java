@@ -33,24 +33,52 @@ record Toolchain(Path clang) {
 
     static Optional<Toolchain> search(Map<String, String> environment) {
         String chosen = environment.getOrDefault("ACCRUN_CLANG", "");
-        for (String name : chosen.isEmpty() ? List.of("clang-" + VERSION, "clang") : List.of(chosen)) {
-            for (String directory : environment.getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
-                Optional<Toolchain> found = at(name.contains("/") ? Path.of(name) : Path.of(directory, name));
-                if (found.isPresent()) {
-                    return found;
-                }
-            }
-        }
-        return Optional.empty();
+        return candidates(chosen.isEmpty() ? List.of("clang-" + VERSION, "clang") : List.of(chosen), environment)
+                .flatMap(candidate -> real(candidate).stream())
+                .filter(Toolchain::isClang)
+                .findFirst()
+                .map(Toolchain::new);
     }
 
     /** The directory of clang's own headers tells its version, which saves starting it. */
-    private static Optional<Toolchain> at(Path candidate) {
+    private static boolean isClang(Path clang) {
+        return Files.isExecutable(clang)
+                && Stream.of("lib", "lib64")
+                        .anyMatch(lib -> Files.isDirectory(clang.resolveSibling("../" + lib + "/clang/" + VERSION)));
+    }
+
+    /** flang 22 is sought only for Fortran. The text of its MLIR changes from one version to the next. */
+    static Path flang(Map<String, String> environment) {
+        String chosen = environment.getOrDefault("ACCRUN_FLANG", "");
+        return candidates(chosen.isEmpty() ? List.of("flang-22", "flang") : List.of(chosen), environment)
+                .flatMap(candidate -> real(candidate).stream())
+                .filter(flang ->
+                        Files.isExecutable(flang) && fortranLibrary(flang).isPresent())
+                .findFirst()
+                .orElseThrow(() -> Failure.machine(
+                        chosen.isEmpty()
+                                ? "Fortran needs flang 22, which was not found; install it (on Debian and Ubuntu: apt-get install flang-22), or set ACCRUN_FLANG to its path"
+                                : "ACCRUN_FLANG is '" + chosen + "', which is not flang 22 with its library"));
+    }
+
+    static Optional<Path> fortranLibrary(Path flang) {
+        return Stream.of("pc-linux-gnu", "unknown-linux-gnu", "redhat-linux-gnu", "conda-linux-gnu")
+                .map(system -> flang.resolveSibling("../lib/clang/22/lib/x86_64-" + system + "/libflang_rt.runtime.a"))
+                .filter(Files::exists)
+                .findFirst();
+    }
+
+    private static Stream<Path> candidates(List<String> names, Map<String, String> environment) {
+        return names.stream()
+                .flatMap(name -> name.contains("/")
+                        ? Stream.of(Path.of(name))
+                        : Stream.of(environment.getOrDefault("PATH", "").split(File.pathSeparator, -1))
+                                .map(directory -> Path.of(directory, name)));
+    }
+
+    private static Optional<Path> real(Path candidate) {
         try {
-            Path clang = candidate.toRealPath();
-            boolean matches = Stream.of("lib", "lib64")
-                    .anyMatch(lib -> Files.isDirectory(clang.resolveSibling("../" + lib + "/clang/" + VERSION)));
-            return matches && Files.isExecutable(clang) ? Optional.of(new Toolchain(clang)) : Optional.empty();
+            return Optional.of(candidate.toRealPath());
         } catch (IOException _) {
             return Optional.empty();
         }
@@ -58,6 +86,9 @@ record Toolchain(Path clang) {
 
     /** The path of {@code clang}, or of one of LLVM's tools. */
     Path tool(String name) {
+        if (name.equals("flang")) {
+            return flang(System.getenv());
+        }
         Path tool = name.equals("clang") ? clang : clang.resolveSibling(name);
         if (!Files.isExecutable(tool)) {
             throw Failure.machine(

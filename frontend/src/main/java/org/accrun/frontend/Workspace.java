@@ -60,6 +60,15 @@ public final class Workspace implements AutoCloseable {
         return directory.resolve(files++ + "." + extension);
     }
 
+    public Path newDirectory() throws IOException {
+        return Files.createDirectory(newFile("d"));
+    }
+
+    /** The archive of flang's own library. */
+    public Path fortranLibrary() {
+        return Toolchain.fortranLibrary(toolchain.tool("flang")).orElseThrow();
+    }
+
     /** A new file with this text, of which each character stands for one byte. */
     public Path write(String extension, String text) throws IOException {
         return Files.write(newFile(extension), text.getBytes(StandardCharsets.ISO_8859_1));
@@ -110,10 +119,16 @@ public final class Workspace implements AutoCloseable {
     }
 
     public Outcome attempt(String tool, List<String> arguments) {
+        return attempt(tool, arguments, Path.of(""));
+    }
+
+    public Outcome attempt(String tool, List<String> arguments, Path workingDirectory) {
         List<String> command = new ArrayList<>(arguments);
         command.addFirst(toolchain.tool(tool).toString());
         try {
-            ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+            ProcessBuilder builder = new ProcessBuilder(command)
+                    .directory(workingDirectory.toAbsolutePath().toFile())
+                    .redirectErrorStream(true);
             // The linker's messages and its map are read in English.
             builder.environment().put("LC_ALL", "C");
             Process process = builder.start();
@@ -160,11 +175,10 @@ public final class Workspace implements AutoCloseable {
     }
 
     private void delete() throws IOException {
-        try (Stream<Path> leftOver = Files.list(directory)) {
-            for (Path file : leftOver.toList()) {
+        try (Stream<Path> leftOver = Files.walk(directory)) {
+            for (Path file : leftOver.toList().reversed()) {
                 Files.delete(file);
             }
         }
-        Files.delete(directory);
     }
 }

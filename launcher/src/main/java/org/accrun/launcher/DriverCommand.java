@@ -8,32 +8,32 @@ import org.accrun.tools.explain.Explain;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
-/** {@code accrun cc} and {@code accrun c++}. A build calls them often, so picocli is loaded only for their help. */
+/** {@code accrun cc}, {@code accrun c++} and {@code accrun fc}. A build calls them often, so picocli is loaded only for their help. */
 @Command(
         name = "cc",
-        aliases = "c++",
-        customSynopsis = "accrun cc|c++ [FLAGS] FILE...",
-        description = "Compile and link as a C or C++ compiler does, for Make and CMake.",
+        aliases = {"c++", "fc"},
+        customSynopsis = "accrun cc|c++|fc [FLAGS] FILE...",
+        description = "Compile and link as a C, C++ or Fortran compiler does, for Make and CMake.",
         footer = {
-            "%nIt takes the flags of gcc, clang and nvc, and says so if it cannot honour one.",
+            "%nIt takes the flags of GCC, LLVM and NVIDIA's compilers, and says so if it cannot honour one.",
             "%nExamples:%n",
             "  accrun cc -o prog a.c b.c            a program that runs as ./prog",
             "  accrun cc -shared -o libsolver.so solver.c",
-            "  make CC=\"accrun cc\" CXX=\"accrun c++\"",
+            "  make CC=\"accrun cc\" CXX=\"accrun c++\" FC=\"accrun fc\"",
             "  CC=\"accrun cc\" CXX=\"accrun c++\" cmake -B build",
             "  OMPI_CC=\"accrun cc\" mpicc -o halo halo.c"
         })
 final class DriverCommand {
     static boolean isNamedBy(List<String> arguments) {
-        return !arguments.isEmpty() && List.of("cc", "c++").contains(arguments.getFirst());
+        return !arguments.isEmpty() && List.of("cc", "c++", "fc").contains(arguments.getFirst());
     }
 
     static void run(List<String> arguments) {
         if (arguments.contains("--help") || arguments.contains("-h")) {
             CommandLine.usage(new DriverCommand(), System.out);
         } else if (arguments.contains("--version") || arguments.contains("-V")) {
-            System.out.println("accrun " + DriverCommand.class.getPackage().getImplementationVersion()
-                    + ", with clang 19 as its front end");
+            System.out.println("accrun " + DriverCommand.class.getPackage().getImplementationVersion() + ", with "
+                    + (arguments.getFirst().equals("fc") ? "flang 22" : "clang 19") + " as its front end");
         } else {
             Driver.run(
                     arguments.subList(1, arguments.size()),

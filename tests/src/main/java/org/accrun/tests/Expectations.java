@@ -109,7 +109,7 @@ final class Expectations {
                                 <= Long.parseLong(setting.value()) << 10,
                         "more than " + setting.value() + " KiB were copied: " + transfers);
             case "args", "options", "env", "status", "fallback", "devices" -> {}
-            default -> problems.add("`// test: " + setting.key() + "` means nothing");
+            default -> problems.add("`test: " + setting.key() + "` means nothing");
         }
     }
 

@@ -14,15 +14,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Notation;
 
 /**
- * A source file, or a folder that holds {@code main.c} or {@code main.cpp} and further sources.
+ * A source file, or a folder that holds {@code main.c}, {@code main.cpp} or {@code main.f90} and further sources.
  *
  * @param name its path under the root without the extension, such as {@code data/update}
  * @param sources relative to the root, the main file first
  */
 record TestProgram(Path root, String name, List<String> sources) {
-    private static final Pattern SETTING = Pattern.compile("// test(?:\\(([^)]*)\\))?: *(\\S+) *(.*)");
+    private static final Pattern SETTING = Pattern.compile("(?://|!) test(?:\\(([^)]*)\\))?: *(\\S+) *(.*)");
 
     /** One line {@code // test: key value}. */
     record Setting(String key, String value) {
@@ -96,7 +97,7 @@ record TestProgram(Path root, String name, List<String> sources) {
         }
         List<String> sources = entries.stream()
                 .map(path -> root.relativize(path).toString())
-                .filter(file -> file.endsWith(".c") || file.endsWith(".cpp"))
+                .filter(file -> file.endsWith(".c") || file.endsWith(".cpp") || Notation.isFortranSource(file))
                 .toList();
         if (entries.stream().anyMatch(TestProgram::isMain)) {
             programs.add(new TestProgram(root, root.relativize(folder).toString(), sources));
@@ -113,6 +114,6 @@ record TestProgram(Path root, String name, List<String> sources) {
     }
 
     private static boolean isMain(Path path) {
-        return path.endsWith("main.c") || path.endsWith("main.cpp");
+        return path.endsWith("main.c") || path.endsWith("main.cpp") || path.endsWith("main.f90");
     }
 }

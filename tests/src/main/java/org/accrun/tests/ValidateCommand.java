@@ -31,11 +31,11 @@ import picocli.CommandLine.Parameters;
 /** What {@code scripts/validate} runs. */
 @Command(
         name = "scripts/validate",
-        description = "Runs the C and C++ tests of the OpenACC validation suite.",
+        description = "Runs the tests of the OpenACC validation suite.",
         showDefaultValues = true)
 public final class ValidateCommand implements Callable<Integer> {
     private static final double LEAST_SHARE = 0.98;
-    private static final String ROW = "%-12s %18s %18s %8s%n";
+    private static final String ROW = "%-12s %18s %18s %18s %8s%n";
 
     /** One step of one test, which gives the cause of a failure. */
     private interface Step {
@@ -69,7 +69,7 @@ public final class ValidateCommand implements Callable<Integer> {
     @Mixin
     HelpOption help = new HelpOption();
 
-    private final StringBuilder table = new StringBuilder(ROW.formatted("", "C", "C++", "seconds"));
+    private final StringBuilder table = new StringBuilder(ROW.formatted("", "C", "C++", "Fortran", "seconds"));
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new ValidateCommand())
@@ -108,13 +108,13 @@ public final class ValidateCommand implements Callable<Integer> {
     private static List<String> sourcesIn(Path folder) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
             return files.map(file -> file.getFileName().toString())
-                    .filter(name -> name.endsWith(".c") || name.endsWith(".cpp"))
+                    .filter(name -> name.endsWith(".c") || name.endsWith(".cpp") || name.endsWith(Validation.FORTRAN))
                     .sorted()
                     .toList();
         }
     }
 
-    /** Prints each failure, adds a row to the table, and returns whether enough passed in both languages. */
+    /** Prints each failure, adds a row to the table, and returns whether enough passed in each language. */
     private boolean perform(String title, List<String> tests, Path directory, Step step)
             throws InterruptedException, ExecutionException {
         long start = System.nanoTime();
@@ -132,9 +132,14 @@ public final class ValidateCommand implements Callable<Integer> {
         }
         Score c = Score.of(".c", passed, tests);
         Score cxx = Score.of(".cpp", passed, tests);
+        Score fortran = Score.of(Validation.FORTRAN, passed, tests);
         table.append(ROW.formatted(
-                title, c, cxx, Duration.ofNanos(System.nanoTime() - start).toSeconds()));
-        return c.isEnough() && cxx.isEnough();
+                title,
+                c,
+                cxx,
+                fortran,
+                Duration.ofNanos(System.nanoTime() - start).toSeconds()));
+        return c.isEnough() && cxx.isEnough() && fortran.isEnough();
     }
 
     private static Optional<String> attempt(Step step, String test, WorkerProcess worker) throws InterruptedException {

@@ -23,10 +23,12 @@ import org.accrun.frontend.ProgramFile;
  * {@code NAME.messages} there, and {@code NAME.bc} if it compiled.
  */
 record Validation(Path folder) {
+    static final String FORTRAN = ".F90";
+
     private static final String MESSAGES = ".messages";
     private static final Pattern FAILED_PARTS = Pattern.compile("(?m)^failed parts: (-?\\d+)$");
     private static final List<String> ON_HOST = List.of("host", "multicore");
-    private static final Pattern HOST_CLAUSE = Pattern.compile("\\b(if *\\(|self\\b)");
+    private static final Pattern HOST_CLAUSE = Pattern.compile("(?i)\\b(if *\\(|self\\b)");
 
     /** Every test includes {@code <complex.h>}. Without the streams that libc++ adds to it, it is a fifth as long. */
     private static final List<String> FLAGS =
@@ -62,9 +64,14 @@ record Validation(Path folder) {
         Files.deleteIfExists(bitcode(test));
         List<String> command =
                 new ArrayList<>(List.of("compile", "-o", bitcode(test).toString(), "-I."));
-        command.addAll(FLAGS);
-        command.add("-DTEST=\"" + test + "\"");
-        command.add(folder.resolve(test.endsWith(".c") ? "main.c" : "main.cpp").toString());
+        if (test.endsWith(FORTRAN)) {
+            command.addAll(List.of("-DSEED=1", "-w", test));
+        } else {
+            command.addAll(FLAGS);
+            command.add("-DTEST=\"" + test + "\"");
+            command.add(
+                    folder.resolve(test.endsWith(".c") ? "main.c" : "main.cpp").toString());
+        }
         Files.writeString(messages(test), "error: the compiler did not finish");
         Files.writeString(messages(test), worker.run(command, Optional.empty()).errors());
         return compileFailure(test);
@@ -88,7 +95,11 @@ record Validation(Path folder) {
                 // A fault on a GPU spoils the context of the whole process.
                 worker.close();
             }
-            Optional<String> failure = wrongResult(outcome);
+            // A test in Fortran has only its status to tell which parts failed.
+            Optional<String> failure = wrongResult(
+                    test.endsWith(FORTRAN) && !outcome.errors().contains("error: ")
+                            ? new Outcome(0, "failed parts: " + outcome.status(), "")
+                            : outcome);
             return failure.isPresent() ? failure : fallback(test, device, Files.readString(report));
         } finally {
             Files.delete(report);

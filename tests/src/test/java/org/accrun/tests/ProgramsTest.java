@@ -16,6 +16,9 @@ import org.junit.jupiter.api.TestFactory;
 class ProgramsTest {
     private static final Path ROOT = Path.of("programs");
 
+    /** These folders test what becomes of a region, which is the same on every host. */
+    private static final List<String> OF_KERNELS = List.of("schedules/", "loops/", "jit/");
+
     private final List<Suite> suites = new ArrayList<>();
 
     @TestFactory
@@ -43,6 +46,9 @@ class ProgramsTest {
         Suite suite = suite(host);
         List<DynamicTest> tests = new ArrayList<>();
         for (TestProgram program : TestProgram.under(ROOT)) {
+            if (OF_KERNELS.stream().anyMatch(program.name()::startsWith)) {
+                continue;
+            }
             for (String kind : List.of("opencl", "multicore", "host")) {
                 if (program.isFor(new TestDevice(kind, host))) {
                     tests.addAll(tests(suite.runAll(List.of(program), new TestDevice(kind, host))));

@@ -8,6 +8,10 @@ import java.util.Locale;
  * @param variable the user's name for the variable that the message is about, or empty
  */
 public record Diagnostic(Severity severity, Position position, String variable, String message) {
+    public Diagnostic {
+        message = Notation.of(position).respell(message);
+    }
+
     /** How serious a message is. */
     public enum Severity {
         ERROR,

@@ -12,6 +12,11 @@ public record HostVariable(String name, Kind kind, String typeName, long bytes, 
         this(name, kind, typeName, bytes, Role.ANY);
     }
 
+    /** Whether it is an array, or a pointer to the rows of one. */
+    public boolean hasDimensions() {
+        return typeName.contains("[") || typeName.contains(", dimension(");
+    }
+
     public HostVariable as(Role other) {
         return new HostVariable(name, kind, typeName, bytes, other);
     }
@@ -22,7 +27,9 @@ public record HostVariable(String name, Kind kind, String typeName, long bytes, 
         /** The region does not read the value that it had before, and nothing reads the one that the region leaves. */
         TEMPORARY,
         /** The region does not read the value that it had before, but host code reads it afterwards. */
-        RESULT
+        RESULT,
+        /** It is how far a Fortran array's lower bound or stride is from the usual one, and so mostly 0. */
+        OFFSET
     }
 
     /** The classes of variable that OpenACC's implicit data rules tell apart. */

@@ -13,7 +13,8 @@ public final class Pipeline {
 
     private static final List<Pass> TIDY = List.of(Pipeline::simplify, Pipeline::simplify, FormExtrema::run);
 
-    private static final List<Pass> SHAPE_LOOPS = List.of(Pipeline::tidy, CountLoops::run, Pipeline::simplify);
+    private static final List<Pass> SHAPE_LOOPS =
+            List.of(Pipeline::tidy, CountLoops::run, Pipeline::simplify, CoalesceCopies::run);
 
     private static final List<Pass> PREPARE = List.of(SpreadCollapse::run, Pipeline::shapeLoops);
 

@@ -62,6 +62,7 @@ final class CheckedFunction {
                 switch (effect) {
                     case Effect.TouchBlock touch -> switchFor(point, touch.access());
                     case Effect.TouchLanes touch -> switchFor(point, touch.access());
+                    case Effect.TouchDescribed touch -> switchFor(point, touch.access());
                     case Effect.TouchBehind _, Effect.TouchListed _ -> switchFor(point, Effect.WRITE);
                     default -> {}
                 }
@@ -190,6 +191,11 @@ final class CheckedFunction {
                         switchFor(point, Effect.WRITE).on(),
                         () -> code.add("call void @__accrun_touch_behind(ptr " + code.operand(object) + ", i64 " + bytes
                                 + ")"));
+            case Effect.TouchDescribed(Value object, int access, boolean deep) ->
+                when(
+                        switchFor(point, access).on(),
+                        () -> code.add("call void @__accrun_touch_described(ptr " + code.operand(object) + ", i32 "
+                                + access + ", i32 " + (deep ? 1 : 0) + ")"));
             case Effect.TouchListed(Value format, Value list, boolean scans) ->
                 when(
                         switchFor(point, Effect.WRITE).on(),

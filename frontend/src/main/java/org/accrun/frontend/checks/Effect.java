@@ -23,6 +23,9 @@ sealed interface Effect {
     /** It is given a small object, and may touch what the words of that point to. */
     record TouchBehind(Value object, long bytes) implements Effect {}
 
+    /** It is given what may be a Fortran descriptor, and may touch the data of that. With {@code deep}, also that of its components. */
+    record TouchDescribed(Value object, int access, boolean deep) implements Effect {}
+
     /** It prints or scans what a format names of a {@code va_list}. */
     record TouchListed(Value format, Value list, boolean scans) implements Effect {}
 

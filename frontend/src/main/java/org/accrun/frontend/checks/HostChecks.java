@@ -27,6 +27,7 @@ public final class HostChecks {
     private static final String DECLARATIONS = """
             declare void @__accrun_touch_block(ptr, i32) nounwind
             declare void @__accrun_touch_behind(ptr, i64) nounwind
+            declare void @__accrun_touch_described(ptr, i32, i32) nounwind
             declare void @__accrun_touch_listed(ptr, ptr, i32) nounwind
             declare void @__accrun_escape(ptr) nounwind
             declare i32 @__accrun_unchecked(i32) nounwind

@@ -50,7 +50,7 @@ final class LibraryCalls {
 
     /** No other thread's directive is ordered by these, and they call nothing back. */
     private static final Pattern QUIET = Pattern.compile(
-            "llvm\\..*|__accrun_(local|surrogate|unwatched_new)|__ubsan_handle_.*|(m|c|re|aligned_)alloc|free|posix_memalign|_Z(n[wa]|d[la]).*|v?(f|s|sn)?printf|f?put(s|c|char)|w?mem\\w+|bcmp|str\\w+|ato\\w+"
+            "llvm\\..*|_FortranA(Mod.*|.?[pP]ow.*|CharacterCompare.*)|__accrun_(local|surrogate|unwatched_new)|__ubsan_handle_.*|(m|c|re|aligned_)alloc|free|posix_memalign|_Z(n[wa]|d[la]).*|v?(f|s|sn)?printf|f?put(s|c|char)|w?mem\\w+|bcmp|str\\w+|ato\\w+"
                     + "|\\w*rand\\w*|(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[lt]gamma|fmod|remainder|frexp|ldexp|modf|l?l?(round|rint))[fl]?"
                     + "|(is|to)(upper|lower|alpha|alnum|digit|space)|__errno_location|__(mul|div)[sdx]c3|abort|__assert_fail|__cxa_(allocate_exception|free_exception|throw|rethrow|begin_catch|end_catch)"
                     + "|__dynamic_cast|_ZSt9terminatev|_ZSt\\d+__throw_.*|_ZNK?St3__1(12basic_string|12__next_prime|6__sort|9to_string).*|_ZNSt(11logic|13runtime)_error.*"
@@ -99,7 +99,8 @@ final class LibraryCalls {
 
     /** Whether a function hands the pointers that it is given to no code of the program's. */
     static boolean keepsToItself(String name) {
-        return name.startsWith("llvm.") || (isListed(name) && !name.equals("pthread_create"));
+        return name.startsWith("llvm.")
+                || (isListed(name) && !name.equals("pthread_create") && !FortranCalls.isOwn(name));
     }
 
     static boolean isQuiet(String name) {
@@ -119,7 +120,8 @@ final class LibraryCalls {
     }
 
     private static boolean isListed(String name) {
-        return READING.matcher(name).matches()
+        return FortranCalls.isOwn(name)
+                || READING.matcher(name).matches()
                 || WRITING.matcher(name).matches()
                 || SYNCHRONISING.matcher(name).matches();
     }
@@ -142,6 +144,8 @@ final class LibraryCalls {
         List<Effect> effects = new ArrayList<>(sized(name.replaceFirst("^llvm\\.(mem[a-z]+)\\..*", "$1"), arguments));
         if (name.startsWith("llvm.masked.") || name.startsWith("llvm.x86.")) {
             return ofVectors(name, call);
+        } else if (FortranCalls.isOwn(name)) {
+            return FortranCalls.effects(name, arguments);
         } else if (!effects.isEmpty() || isOfRuntime(name)) {
             return effects;
         }
@@ -262,7 +266,7 @@ final class LibraryCalls {
     /** Whether a function's prototype lets it reach memory other than what its arguments point into. */
     boolean leaks(String name) {
         return leaking.computeIfAbsent(name, _ -> {
-            if (name.startsWith("MPI_") || name.startsWith("PMPI_")) {
+            if (name.matches("P?MPI_.*|p?mpi_.*_")) {
                 return false; // its buffers are void *, and hold numbers
             }
             LlvmFunction declared = unoptimised.function("@" + name).orElse(null);

@@ -18,6 +18,8 @@ import org.accrun.frontend.SourceCompiler;
 import org.accrun.frontend.Support;
 import org.accrun.frontend.Workspace;
 import org.accrun.frontend.elf.Unit;
+import org.accrun.frontend.fortran.FortranCompiler;
+import org.accrun.frontend.fortran.FortranFlags;
 import org.accrun.frontend.object.DeviceSide;
 import org.accrun.frontend.object.HostSide;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +31,11 @@ final class Compilation {
      * CMake tells a compiler by the macros that this source of its own sees. Its FindOpenACC has no flag for clang and then
      * fails, and its projects choose their flags by that name. accrun takes GCC's, so that is the name to give.
      */
-    private static final String CMAKE_PROBE = "CMakeC(XX)?CompilerId\\.c(pp)?";
+    private static final String CMAKE_PROBE = "CMake(C|CXX|Fortran)CompilerId\\.\\w+";
 
     private static final List<String> AS_GCC = List.of("-U__clang__", "-fgnuc-version=12.2.0");
+    private static final List<String> AS_GFORTRAN =
+            List.of("-U__flang__", "-D__GNUC__=12", "-D__GNUC_MINOR__=2", "-D__GNUC_PATCHLEVEL__=0");
 
     private final Workspace workspace;
     private final Support support;
@@ -39,6 +43,7 @@ final class Compilation {
     private final Input input;
     private final Path source;
     private final SourceCompiler compiler;
+    private final List<String> flags;
 
     Compilation(Workspace workspace, Support support, Request request, Input input) throws IOException {
         this.workspace = workspace;
@@ -46,19 +51,28 @@ final class Compilation {
         this.request = request;
         this.input = input;
         source = input.isStandardInput() ? Files.write(workspace.newFile("c"), System.in.readAllBytes()) : input.file();
-        List<String> flags = new ArrayList<>(request.compilerFlags);
+        flags = new ArrayList<>(request.compilerFlags);
         flags.addAll(request.code.shaping(request.offloading.fastHost));
         if (String.valueOf(source.getFileName()).matches(CMAKE_PROBE)) {
-            flags.addAll(AS_GCC);
+            flags.addAll(input.language() == Input.Language.FORTRAN ? AS_GFORTRAN : AS_GCC);
         }
         compiler = compiler(flags);
         compiler.targetNativeHost(request.offloading.openMp);
     }
 
-    private SourceCompiler compiler(List<String> flags) {
-        List<String> all = new ArrayList<>(flags);
+    private List<String> withStandards(List<String> given) {
+        List<String> all = new ArrayList<>(given);
         all.addAll(request.offloading.openAcc ? List.of() : List.of("-fno-openacc"));
         all.addAll(request.offloading.openMp ? List.of() : List.of("-fno-openmp"));
+        return all;
+    }
+
+    private FortranCompiler fortran() throws IOException {
+        return new FortranCompiler(workspace, support, withStandards(flags), Path.of(""));
+    }
+
+    private SourceCompiler compiler(List<String> given) {
+        List<String> all = withStandards(given);
         SourceCompiler made =
                 new SourceCompiler(workspace, support, new CompileOptions(all, request.libraries(), List.of(), false));
         if (request.dependencies.wanted && !request.dependencies.systemHeaders) {
@@ -68,15 +82,31 @@ final class Compilation {
     }
 
     String preprocessed() throws IOException {
+        if (input.language() == Input.Language.FORTRAN) {
+            FortranCompiler fortran = fortran();
+            String text = fortran.preprocess(source, request.listingFlags);
+            compiler.filesRead().add(source.toString());
+            compiler.filesRead().addAll(fortran.filesIn(text));
+            return text;
+        }
         return compiler.preprocess(source, kind(), request.listingFlags);
     }
 
     Path object() throws IOException {
         if (input.language() == Input.Language.ASSEMBLY) {
-            List<String> flags = new ArrayList<>(request.compilerFlags);
-            flags.addAll(List.of("-c", "-Qunused-arguments", "-x", "assembler-with-cpp"));
+            List<String> own = new ArrayList<>(request.compilerFlags);
+            own.removeIf(FortranFlags::isOwn);
+            own.addAll(List.of("-c", "-Qunused-arguments", "-x", "assembler-with-cpp"));
             compiler.filesRead().add(source.toString());
-            return workspace.make("o", "clang", flags, source);
+            return workspace.make("o", "clang", own, source);
+        }
+        if (input.language() == Input.Language.FORTRAN) {
+            if (request.dependencies.wanted) {
+                preprocessed();
+            }
+            compiler.filesRead().add(source.toString());
+            Path ir = fortran().compile(source);
+            return object(ir, null, request.bitcode ? workspace.make("bc", "opt", List.of(), ir) : null);
         }
         if (input.isHeader()) {
             // Nothing is precompiled. An empty file satisfies the build, and the header itself is read each time.
@@ -97,14 +127,14 @@ final class Compilation {
         List<String> instruments = request.code.instruments();
         Path rewritten = compiler.rewritten(source, kind(), instruments);
         // These come after the compiler's own, which they may undo.
-        List<String> flags = new ArrayList<>(request.code.shaping(request.offloading.fastHost));
-        flags.add("-S");
-        Path plain = compiler.generate(rewritten, kind(), flags);
-        flags.addAll(instruments);
-        flags.add("-w");
+        List<String> last = new ArrayList<>(request.code.shaping(request.offloading.fastHost));
+        last.add("-S");
+        Path plain = compiler.generate(rewritten, kind(), last);
+        last.addAll(instruments);
+        last.add("-w");
         return object(
                 plain,
-                instruments.isEmpty() ? null : Workspace.read(compiler.generate(rewritten, kind(), flags)),
+                instruments.isEmpty() ? null : Workspace.read(compiler.generate(rewritten, kind(), last)),
                 request.bitcode ? compiler(request.compilerFlags).compile(source, kind()) : null);
     }
 

@@ -40,6 +40,9 @@ final class FlagRules {
             "-z",
             "-e",
             "-B",
+            "-J",
+            "-module",
+            "-module-dir",
             "-MF",
             "-MT",
             "-MQ",
@@ -67,8 +70,14 @@ final class FlagRules {
             error("-nostdlib|-nostartfiles|-nodefaultlibs|-ffreestanding", "programs need the system's C library"),
             error("-r", "objects cannot be linked in part; put them in an archive with ar"),
             error("-m32|-mx32|-m16|-mlong-double-(64|128)", "the target is x86-64 Linux, with its usual types"),
-            error("-stdpar.*|-fsycl.*|-fcilkplus|-fcuda.*", "accrun offloads only OpenACC regions"),
-            warning("-Mbounds", "use -fsanitize=address, or run the program with `accrun --check`"),
+            error("-fsycl.*|-fcilkplus|-fcuda.*", "accrun offloads only OpenACC regions"),
+            error(
+                    "-f(init-.*|real-\\d+-real-\\d+|integer-4-integer-8|coarray=(?!none).*|f2c)",
+                    "flang has nothing like it, and it changes results"),
+            warning("-ffpe-trap=.*", "arithmetic does not trap"),
+            warning(
+                    "-Mbounds|-fcheck=.*|-fbounds-check|-Mchkptr",
+                    "use -fsanitize=address, or run the program with `accrun --check`"),
             warning("-Mprof.*|-Minstrument.*", "run the program with `accrun --profile`"),
             warning("-fsignaling-nans|-Ktrap=(?!none).*", "arithmetic does not trap"),
             warning("-fsingle-precision-constant|-Mfcon|-Msingle", "constants without a suffix stay double"),
@@ -111,7 +120,7 @@ final class FlagRules {
                             + "|-tp.*|-K(no)?ieee|-Ktrap=none|-K?(pic|PIC)|-(no)?traceback|-alias=.*|-A|-X[acs]|-gopt|-[Vv][\\d.]+|--gnu(_extensions|_version.*)?|--no_warnings|-(no)?zc_eh|--(no_)?(zc_eh|exceptions|using_std)|-nvmalloc"
                             + "|-h(list=.*|msgs|negmsgs|c99|gnu|fp\\d|vector\\d|scalar\\d|ipa\\d|cache\\d|(no)?(aggress|pic|PIC)|acc_model=.*|tolerant|nomessage=.*|cpu=.*|wp|pl=.*)|-r[a-z]*m[a-z]*|--?diag.suppress.*"
                             + "|-static-nvidia|-Bdynamic|-(no)?switcherror|-silent|--display_error_number"
-                            + "|-M(no)?(vect|unroll|(auto)?inline|ipa|safeptr|large_arrays|cache_align|fma|fpapprox|lre|pre|smart|smartalloc"
+                            + "|-M(no)?(list|vect|unroll|(auto)?inline|ipa|safeptr|large_arrays|cache_align|fma|fpapprox|lre|pre|smart|smartalloc"
                             + "|prefetch|concur|inform|neginfo|frame|dwarf.|builtin|idiom|m128|keepasm|anno|movnt|nontemporal|zerotrip|depchk|dse|dead|optinfo|llvm|m64|chkstk|ccff|func32|loop32|stack_arrays|signextend)(=.*)?|-Mno(flushz|daz|bounds|fprelaxed|info)"),
             // Such flags are many, and nearly all tune the code. The words are those that CMake's probes look for.
             warning("-[fmM].+", "it is an unknown option"));

@@ -3,6 +3,7 @@ package org.accrun.frontend.driver;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.diagnostic.Position;
 
 /**
@@ -16,6 +17,7 @@ record Input(Path file, Language language, int place) {
         CXX,
         C_HEADER,
         CXX_HEADER,
+        FORTRAN,
         BITCODE,
         ASSEMBLY,
         /** An object, an archive, a shared library, or a script. */
@@ -26,10 +28,12 @@ record Input(Path file, Language language, int place) {
             return switch (name) {
                 case "c", "cpp-output" -> C;
                 case "c++", "c++-cpp-output" -> CXX;
+                case "f77", "f77-cpp-input", "f95", "f95-cpp-input" -> FORTRAN;
                 case "c-header" -> C_HEADER;
                 case "c++-header" -> CXX_HEADER;
                 case "assembler", "assembler-with-cpp" -> ASSEMBLY;
-                default -> throw Failure.program(Position.UNKNOWN, "-x " + name + ": accrun compiles C and C++");
+                default ->
+                    throw Failure.program(Position.UNKNOWN, "-x " + name + ": accrun compiles C, C++ and Fortran");
             };
         }
 
@@ -43,10 +47,11 @@ record Input(Path file, Language language, int place) {
                 case "hpp", "hxx", "hh" -> CXX_HEADER;
                 case "bc" -> BITCODE;
                 case "s" -> ASSEMBLY;
-                case "cu", "hip", "f", "for", "f77", "f90", "f95", "f03", "f08", "cuf" ->
+                case String _ when Notation.isFortranSource(file) -> FORTRAN;
+                case "cu", "hip", "cuf" ->
                     throw Failure.program(
                             new Position(file, 0, 0),
-                            "accrun compiles C and C++; compile this file with its own compiler, and link the object");
+                            "accrun compiles C, C++ and Fortran; compile this file with its own compiler, and link the object");
                 default -> LINKER;
             };
         }

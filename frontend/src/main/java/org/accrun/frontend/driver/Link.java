@@ -26,6 +26,7 @@ import org.accrun.frontend.elf.ElfFile;
 import org.accrun.frontend.elf.Payload;
 import org.accrun.frontend.elf.Trait;
 import org.accrun.frontend.elf.Unit;
+import org.accrun.frontend.fortran.FortranRuntime;
 
 /**
  * Makes a program or a shared library. The system's linker runs twice. The first run collects the units of the objects that it
@@ -93,6 +94,9 @@ final class Link {
             last.add("-Wl,-z,nodelete");
         } else if (traits.contains(Trait.DIRECTIVES) || head.has(Unit.Fact.REGIONS)) {
             last.add(support.object("program").toString());
+        }
+        if (map.symbols().stream().anyMatch(FortranRuntime::defines)) {
+            last.addAll(new FortranRuntime(workspace, support).linkerArguments());
         }
         Path linked = linker.link(map, openMp(map, units), last);
         if (head.has(Unit.Fact.REGIONS) && (request.offloading.explain || any(units, Unit.Fact.EXPLAIN))) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
@@ -86,6 +87,13 @@ final class NativeLinker {
                         .anyMatch(
                                 Pattern.compile(RUNTIME_BY_SYMBOL.get(library)).asMatchPredicate()))
                 .forEach(all::add);
+        if (symbols.stream().anyMatch(MpiWrapper::isFortranRoutine)
+                && map.sharedLibraries().stream()
+                        .noneMatch(library -> library.toString().contains("libmpi"))) {
+            MpiWrapper.forFortran()
+                    .ifPresent(mpi -> Stream.of("-L", "-l")
+                            .forEach(flag -> mpi.values(flag).forEach(value -> all.add(flag + value))));
+        }
         all.addAll(searchPath(map));
         if (request.verbose) {
             all.add("-v");

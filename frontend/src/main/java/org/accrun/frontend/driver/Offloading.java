@@ -29,6 +29,7 @@ final class Offloading {
     boolean managed;
     boolean implicitSections;
 
+    private boolean separate;
     private final Set<String> targets = new TreeSet<>();
     private final List<String> cudaLibraries = new ArrayList<>();
     private final BiConsumer<String, String> ignore;
@@ -74,6 +75,11 @@ final class Offloading {
         return true;
     }
 
+    /** nvfortran's {@code -stdpar} brings managed memory with it, unless a flag says otherwise. */
+    void manageByDefault() {
+        managed |= !separate;
+    }
+
     private void takeOptions(String flag, String value) {
         for (String option : value.replaceAll("(tesla|nvidia|radeon):", "$1,").split(",", -1)) {
             switch (option) {
@@ -83,7 +89,11 @@ final class Offloading {
                 case "fastmath" -> fastMath = true;
                 case "implicitsections", "noimplicitsections" -> implicitSections = !option.startsWith("no");
                 case String _ when option.matches("(mem:)?(managed|unified)(:.*)?") -> managed = true;
-                case String _ when option.matches("no(managed|unified)|mem:separate.*") -> managed = false;
+                case String _
+                when option.matches("no(managed|unified)|mem:separate.*") -> {
+                    managed = false;
+                    separate = true;
+                }
                 case "noautopar" ->
                     ignore.accept(
                             flag + "=" + option,

@@ -14,6 +14,7 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.AtomicFile;
 import org.accrun.frontend.Words;
+import org.accrun.frontend.fortran.FortranFlags;
 import org.jspecify.annotations.Nullable;
 
 /** A compiler's command line, sorted. No library for options reads one, since its flags follow no single grammar. */
@@ -68,6 +69,14 @@ final class Request {
         takeRest();
         rest.addAll(offloading.cudaFlags());
         takeRest();
+        if (compilerFlags.contains(FortranFlags.STDPAR)) {
+            if (inputs.stream().anyMatch(Input::isCxx)) {
+                throw Failure.program(
+                        Position.UNKNOWN,
+                        "'-stdpar' is not supported for C++: accrun offloads only OpenACC regions and Fortran's `do concurrent`");
+            }
+            offloading.manageByDefault();
+        }
         if (offloading.implicitSections) {
             compilerFlags.add("-D__ACCRUN_IMPLICIT_SECTIONS");
         }
@@ -167,6 +176,8 @@ final class Request {
             rest.push("-" + flag.substring(2));
         } else if (flag.startsWith("-print-") || flag.startsWith("--print-")) {
             questions.add(flag);
+        } else if (FortranFlags.translate(flag).isPresent()) {
+            compilerFlags.addAll(FortranFlags.translate(flag).orElseThrow());
         } else if (flag.equals("-Ofast")) {
             rest.push("-ffast-math");
             code.take(flag);

@@ -113,7 +113,7 @@ public final class Launches {
         }
         StringBuilder lengths = new StringBuilder();
         for (RegionSite.Capture capture : sites.get(index).captures()) {
-            lengths.append(", i64 ").append(capture.count());
+            lengths.append(capture.count().isEmpty() ? "" : ", i64 " + capture.count());
         }
         int open = line.indexOf('(', line.indexOf(RegionSite.FORK));
         int close = line.lastIndexOf(')');

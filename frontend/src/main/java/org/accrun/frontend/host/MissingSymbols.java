@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
@@ -43,8 +44,8 @@ public final class MissingSymbols {
 
     private MissingSymbols() {}
 
-    /** With {@code open}, any name may be defined elsewhere, as in a library. */
-    public static void check(LlvmModule module, LlvmModule hostLibrary, boolean open) {
+    /** {@code elsewhere} tells the names that a library may define. */
+    public static void check(LlvmModule module, LlvmModule hostLibrary, Predicate<String> elsewhere) {
         Map<String, String> problems = new LinkedHashMap<>();
         Stream.concat(
                         module.functions().stream().filter(f -> !f.isDefined()).map(LlvmFunction::name),
@@ -56,11 +57,18 @@ public final class MissingSymbols {
                     if (NON_LOCAL_JUMPS.contains(plain)) {
                         problems.put(
                                 name, "'" + plain + "' is not supported; return a status, or throw a C++ exception");
+                    } else if (plain.equals("llvm.init.trampoline")) {
+                        problems.put(
+                                name,
+                                "an internal procedure that uses its host's variables can be passed as an argument only in a program from `accrun fc`");
                     } else if (plain.startsWith("__kmpc_") || plain.startsWith("__tgt_")) {
                         problems.put(
                                 name,
                                 "this directive goes beyond OpenMP 4.5 for the host; build with `accrun cc -fopenmp`");
-                    } else if (!open && !hostLibrary.defines(name) && !isWeak(module, name) && !isSupplied(plain)) {
+                    } else if (!elsewhere.test(plain)
+                            && !hostLibrary.defines(name)
+                            && !isWeak(module, name)
+                            && !isSupplied(plain)) {
                         problems.put(name, undefined(plain));
                     }
                 });

@@ -69,7 +69,8 @@ final class Calls {
     }
 
     private String assertion(Instruction call) {
-        return call.callee().equals("__assert_fail")
+        return Set.of("__assert_fail", "_FortranAReportFatalUserError", "__accrun_fortran_error")
+                        .contains(call.callee())
                 ? scope.module()
                         .string(call.operand(1))
                         .map(text -> ": " + new String(text, StandardCharsets.UTF_8))

@@ -26,7 +26,8 @@ public final class DeviceModule {
      * reducible graph. instcombine is left out because it rewrites the arithmetic that dependence analysis reads.
      */
     public static final String PASSES = "function(lower-invoke,lower-expect," + CLEAN + "),cgscc(inline,function("
-            + CLEAN + ")),function(lower-constant-intrinsics," + CLEAN + ",lower-switch,fix-irreducible,loop-simplify)";
+            + CLEAN + ")),function(lower-constant-intrinsics," + CLEAN
+            + ",dce,lower-switch,fix-irreducible,loop-simplify)";
 
     /** LLVM puts a function into SSA form in time that grows with the square of its loops. */
     private static final int MAX_LOOPS = 10_000;
@@ -88,10 +89,21 @@ public final class DeviceModule {
             return function.lines();
         }
         return reached.contains(function.name())
-                ? LibrarySort.withoutRecursion(function, Lifetimes.mark(module, function)).stream()
+                ? LibrarySort.withoutRecursion(function, inlinedIfFortran(function, Lifetimes.mark(module, function)))
+                        .stream()
                         .map(line -> bindings.apply(function, line))
                         .toList()
                 : List.of("declare void " + function.name() + "()");
+    }
+
+    /** Only once a procedure is inlined can the descriptors and the scalars that it is passed by reference become values. */
+    private static List<String> inlinedIfFortran(LlvmFunction function, List<String> lines) {
+        if (!function.subprogram().node("unit").text("language").contains("Fortran")) {
+            return lines;
+        }
+        List<String> marked = new ArrayList<>(lines);
+        marked.set(0, lines.getFirst().replaceFirst("( comdat.*?)? !dbg ", " alwaysinline$0"));
+        return marked;
     }
 
     private String global(LlvmGlobal global, String line) {

@@ -23,6 +23,7 @@ final class InstructionLifter {
     private final Places places;
     private final Memory memory;
     private final Printing printing;
+    private final ListOutput listOutput;
     private final Map<Value, List<Instruction>> users = new HashMap<>();
     private final HeapTemporaries temporaries;
 
@@ -35,6 +36,7 @@ final class InstructionLifter {
         this.places = places;
         this.memory = new Memory(code);
         this.printing = new Printing(scope.module(), code, operands);
+        this.listOutput = new ListOutput(scope.module(), code, operands, blocks);
         blocks.stream()
                 .flatMap(block -> block.instructions().stream())
                 .filter(instruction -> !instruction.opcode().startsWith("#"))
@@ -122,7 +124,7 @@ final class InstructionLifter {
             printing.lift(call);
         } else if (temporaries.allocates(call)) {
             allocateScratch(call);
-        } else if (!temporaries.frees(call)) {
+        } else if (!temporaries.frees(call) && !listOutput.absorbs(call)) {
             new Calls(scope, code, operands, memory).lift(call);
         }
     }

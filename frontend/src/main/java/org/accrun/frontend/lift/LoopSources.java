@@ -33,7 +33,8 @@ final class LoopSources {
         private List<Integer> tile = List.of();
     }
 
-    private record Marked(int id, LoopDirective directive) {}
+    /** One that is {@code numbered} belongs to no loop without its id. */
+    private record Marked(int id, boolean numbered, LoopDirective directive) {}
 
     private final LlvmModule module;
     private final FlowGraph graph;
@@ -66,8 +67,11 @@ final class LoopSources {
                         .toList();
             }
             case Markers.LOOP -> {
-                LoopDirective directive = directive(Markers.text(module, marker, 1), clauses(id));
-                unclaimed.computeIfAbsent(node, _ -> new ArrayList<>()).add(new Marked(id, directive));
+                String words = Markers.text(module, marker, 1);
+                LoopDirective directive = directive(words, clauses(id));
+                unclaimed
+                        .computeIfAbsent(node, _ -> new ArrayList<>())
+                        .add(new Marked(id, words.endsWith("numbered"), directive));
                 begun.remove(id);
             }
 
@@ -123,7 +127,9 @@ final class LoopSources {
                 .orElse(Position.UNKNOWN);
         return new LoopSource(
                 position,
-                properties.isEmpty() ? claim(graph.dominator(header), _ -> true) : claimById(header, properties));
+                properties.isEmpty()
+                        ? claim(graph.dominator(header), marked -> !marked.numbered())
+                        : claimById(header, properties));
     }
 
     /** Inlining repeats ids, so the marker is the nearest one before the loop that no other loop has taken. */

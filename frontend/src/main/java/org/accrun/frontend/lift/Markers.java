@@ -21,7 +21,10 @@ public final class Markers {
      * is a struct, and the witness is a global whose debug information describes a pointer to it. */
     static final String REDUCTION = "__accrun_reduction";
 
-    private static final Set<String> ALL = Set.of(REGION, LOOP, SHAPE, REDUCTION);
+    /** (text), in a region from Fortran: for each parameter a line with its kind, bytes, name, type and role, between tabs. */
+    static final String CAPTURES = "__accrun_captures";
+
+    private static final Set<String> ALL = Set.of(REGION, LOOP, SHAPE, REDUCTION, CAPTURES);
 
     private Markers() {}
 

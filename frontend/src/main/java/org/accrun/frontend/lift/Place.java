@@ -1,6 +1,7 @@
 package org.accrun.frontend.lift;
 
 import java.util.Optional;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Access;
 import org.accrun.frontend.llvm.Metadata;
@@ -63,7 +64,10 @@ record Place(String name, SourceType type, long offset, boolean arrow, long elem
     /** A member of the standard library's is left out, so that an element of a vector has the vector's name. */
     private Place member(SourceType.Member member) {
         boolean hidden = member.name().isEmpty() || member.name().matches("_(_|M_).*") || name.isEmpty();
-        String owner = name.equals("this") ? "" : name + (arrow ? "->" : ".");
+        Notation notation = Notation.of(type.node().node("file").text("filename"));
+        String owner = notation == Notation.FORTRAN
+                ? notation.member(name, "")
+                : name.equals("this") ? "" : name + (arrow ? "->" : ".");
         return new Place(
                 hidden ? name : owner + member.name(),
                 member.type(),

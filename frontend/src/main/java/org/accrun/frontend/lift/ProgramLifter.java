@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Function;
+import org.accrun.compiler.ir.HostVariable;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
 import org.accrun.compiler.ir.Type;
@@ -65,7 +66,9 @@ public final class ProgramLifter {
         for (RegionSite.Capture capture : site.captures()) {
             captures.add(new Region.Capture(
                     parameters.get(RegionSite.OPENMP_PARAMETERS + captures.size()),
-                    capture.variable().as(roles.of(site, capture))));
+                    capture.variable().kind() == HostVariable.Kind.VALUE
+                            ? capture.variable()
+                            : capture.variable().as(roles.of(site, capture))));
         }
         return new Region(site.construct(), site.position(), captures, lifter.body());
     }
@@ -90,6 +93,12 @@ public final class ProgramLifter {
         }
         if (function.equals(Names.plain(RegionSite.FORK)) || function.startsWith("__accrun_")) {
             return new Unliftable("a compute construct or a data directive");
+        }
+        if (function.startsWith("_FortranA")) {
+            return new Unliftable(
+                    function.startsWith("_FortranAio")
+                            ? "input or output other than `print *`"
+                            : "what Fortran's library does here (" + function.substring("_FortranA".length()) + ")");
         }
         if (function.startsWith("__atomic_")) {
             return new Unliftable("an atomic operation on more than 8 bytes");

@@ -45,7 +45,7 @@ public record RegionSite(
      * A local variable that the region uses. It takes {@code count} times {@code elementBytes}, or 0 if that is unknown.
      *
      * @param argument the name of what the call passes for it, or empty for a constant
-     * @param count an operand at the call
+     * @param count an operand at the call, or empty if the call passes it already, after all its arguments
      */
     public record Capture(LlvmType type, String argument, String count, long elementBytes, HostVariable variable) {}
 
@@ -108,13 +108,24 @@ public record RegionSite(
         outlined.subprogram().node("retainedNodes").nodes().forEach(node -> variables.put(node.number("arg"), node));
         List<Parameter> parameters = outlined.signature().parameters();
         List<Capture> captures = new ArrayList<>();
+        Optional<List<String>> described = outlined.body().stream()
+                .filter(line -> line.contains("@" + Markers.CAPTURES + "("))
+                .findFirst()
+                .map(line -> Markers.text(module, module.instruction(line), 0)
+                        .lines()
+                        .toList());
         for (int i = OPENMP_PARAMETERS; i < parameters.size(); i++) {
             Value passed = fork.operand(OUTLINED_OPERAND + 1 + i - OPENMP_PARAMETERS);
-            captures.add(capture(
-                    parameters.get(i),
-                    passed instanceof Value.Local local ? local.name() : "",
-                    variables.getOrDefault(i + 1L, Metadata.NONE),
-                    arrays.get(passed)));
+            String argument = passed instanceof Value.Local local ? local.name() : "";
+            captures.add(
+                    described.isPresent()
+                            ? described(
+                                    parameters.get(i), argument, described.get().get(i - OPENMP_PARAMETERS))
+                            : capture(
+                                    parameters.get(i),
+                                    argument,
+                                    variables.getOrDefault(i + 1L, Metadata.NONE),
+                                    arrays.get(passed)));
         }
         LlvmFunction body = body(module, outlined);
         Optional<Instruction> marker = marker(body).map(module::instruction);
@@ -126,6 +137,21 @@ public record RegionSite(
                 marker.map(Markers::construct).orElse(Region.Construct.OMP_PARALLEL),
                 marker.map(call -> Markers.position(module, call)).orElse(Positions.of(fork.location())),
                 captures);
+    }
+
+    private static Capture described(Parameter parameter, String argument, String line) {
+        String[] fields = line.split("\t", -1);
+        return new Capture(
+                parameter.value().type(),
+                argument,
+                "",
+                1,
+                new HostVariable(
+                        fields[2],
+                        HostVariable.Kind.valueOf(fields[0]),
+                        fields[3],
+                        Long.parseLong(fields[1]),
+                        HostVariable.Role.valueOf(fields[4])));
     }
 
     private static Capture capture(

@@ -7,10 +7,15 @@ import java.util.List;
 public final class SourceNames {
     private SourceNames() {}
 
+    /** flang writes names in small letters, each after a capital that tells what it is. The last is the entity's own. */
+    public static String ofFortran(String symbol) {
+        return symbol.startsWith("_Q") ? symbol.replaceFirst(".*[A-Z]", "") : symbol;
+    }
+
     /** The qualified name in a mangled one, without template arguments or parameters; any other name as it is. */
     public static String of(String symbol) {
         if (!symbol.startsWith("_Z")) {
-            return symbol;
+            return ofFortran(symbol);
         }
         int at = 2;
         while (at < symbol.length() && "NKLOR".indexOf(symbol.charAt(at)) >= 0) {

@@ -34,6 +34,13 @@ final class Stops {
         return switch (name) {
             case "__assert_fail", "std::__libcpp_verbose_abort", "std::__glibcxx_assert_fail" ->
                 Optional.of("assertion failed");
+            case "_FortranAStopStatement", "_FortranAStopStatementText", "_FortranAExit" ->
+                Optional.of("a STOP statement is reached in a compute region");
+            case "_FortranAReportFatalUserError", "__accrun_fortran_error" ->
+                Optional.of("stopped in a compute region");
+            case "_FortranACopyInAssign", "_FortranACopyOutAssign", "_FortranAShallowCopyDirect" ->
+                Optional.of(
+                        "an array with gaps is passed to a dummy of explicit shape, which needs a copy; make the dummy assumed-shape");
             case "llvm.trap", "llvm.debugtrap" -> Optional.of("__builtin_trap is called in a compute region");
             default -> Optional.empty();
         };

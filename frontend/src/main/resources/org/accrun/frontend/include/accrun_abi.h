@@ -40,6 +40,12 @@
  *
  *   A row with the modifier `length` follows one for an element, a[n], and gives PGI's reading of it, a[0:n]. One of the two counts.
  *
+ *   A row with the modifier `described` is Fortran's. Its dimensions, the last subscript's first, have a stride in bytes for the
+ *   size of an element, and the declared lower bound as their fourth value. One more, of length 1, gives the size of an element.
+ *   If v is a pointer, it is the first word of a descriptor of `sizeof v` bytes, and attaching it sends the others too.
+ *
+ *   A `delete` with the modifier `ended` removes whatever is mapped of a variable whose life is over.
+ *
  *   If v is not a pointer, its element 0 lies at the first value. So a section of something that is not a pointer
  *   variable or an array, as in `this[0:1]`, is given as &v[0], 0, 0. The runtime follows pointers itself: for
  *   `double **m`, m[0:r][0:c] is   &m, 8, 1,   0, r, 8, 1,   0, c, 8, 0.

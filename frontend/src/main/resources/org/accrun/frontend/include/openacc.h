@@ -116,8 +116,11 @@ void *acc_present_or_copyin(void *, size_t);
 void *acc_pcreate(void *, size_t);
 void *acc_present_or_create(void *, size_t);
 
-/* The CUDA stream behind a queue. */
+/* The CUDA stream behind a queue, the address of the CUdevice, and the CUcontext. Each gives 0 on another device. */
 void *acc_get_cuda_stream(int);
+int acc_set_cuda_stream(int, void *);
+void *acc_get_current_cuda_device(void);
+void *acc_get_current_cuda_context(void);
 
 /* nvc's. The function gets the message of an error that is about to stop the program. */
 void acc_set_error_routine(void (*)(char *));

@@ -243,6 +243,43 @@ REMQUO(double, )
 
 #include "bessel.c"
 
+/* What flang leaves to its library. */
+
+#define FORTRAN_REALS(T, suffix, kind, DIGITS, LEAST)                                                    \
+    T _FortranAModReal##kind(T a, T p, const char *file, int line) { return fmod##suffix(a, p); }        \
+    T _FortranAModuloReal##kind(T a, T p, const char *file, int line) {                                  \
+        T rest = fmod##suffix(a, p);                                                                     \
+        return rest != 0 && (rest < 0) != (p < 0) ? rest + p : rest;                                     \
+    }                                                                                                    \
+    T _FortranAFPow##kind##i(T x, int n) { return whole_power(x, n); }                                   \
+    T _FortranAFPow##kind##k(T x, long n) { return pow(x, n); }                                          \
+    int _FortranAExponent##kind##_4(T x) { return x == 0 ? 0 : __builtin_isfinite(x) ? exponent_of(x) + 1 : INT_MAX; } \
+    T _FortranAFraction##kind(T x) { return __builtin_isinf(x) ? NAN : fraction(x, &(int){0}); }         \
+    T _FortranAScale##kind(T x, long n) { return scalbln##suffix(x, n); }                                \
+    T _FortranASetExponent##kind(T x, long n) { return scalbln##suffix(_FortranAFraction##kind(x), n); } \
+    T _FortranASpacing##kind(T x) { return !__builtin_isfinite(x) ? NAN : x == 0 ? LEAST : fmax(scaled(1, exponent_of(x) + 1 - DIGITS), LEAST); }
+
+FORTRAN_REALS(float, f, 4, 24, 0x1p-126)
+FORTRAN_REALS(double, , 8, 53, 0x1p-1022)
+
+struct descriptor { void *address; long element_bytes; int version; unsigned char rank, rest[3]; struct { long bound, extent, stride; } dimensions[]; };
+
+_Bool _FortranAIsContiguous(const struct descriptor *array) {
+    long dense = array->element_bytes, gaps = 0;
+    for (int d = 0; d < array->rank; dense *= array->dimensions[d++].extent)
+        gaps |= array->dimensions[d].extent > 1 && array->dimensions[d].stride != dense;
+    return !gaps || !dense;
+}
+
+/* The shorter string counts as padded with blanks. */
+int _FortranACharacterCompareScalar1(const unsigned char *a, const unsigned char *b, size_t a_length, size_t b_length) {
+    for (size_t i = 0; i < a_length || i < b_length; i++) {
+        int left = i < a_length ? a[i] : ' ', right = i < b_length ? b[i] : ' ';
+        if (left != right) return left < right ? -1 : 1;
+    }
+    return 0;
+}
+
 /* Intrinsics on integers. */
 
 uint16_t __accrun_llvm_bswap_i16(uint16_t x) { return x << 8 | x >> 8; }

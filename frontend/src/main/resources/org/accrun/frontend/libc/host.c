@@ -2,6 +2,7 @@
 #define AT_CHECK
 #include "portable.c"
 #include "watch.c"
+#include "fortran.c"
 
 #include <err.h>
 #include <float.h>

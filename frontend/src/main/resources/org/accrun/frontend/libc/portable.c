@@ -154,6 +154,19 @@ COMPLEX_FUNCTIONS(float, f, s)
 COMPLEX_FUNCTIONS(double, , d)
 COMPLEX_FUNCTIONS(long double, l, x)
 
+/* Fortran's whole powers of complex numbers. */
+#define WHOLE_POWER(T, name)                                                                    \
+    T complex _FortranA##name##k(T complex z, long n) {                                         \
+        double complex result = 1, factor = z;                                                  \
+        for (unsigned long rest = n < 0 ? -n : n; rest; rest >>= 1, factor *= factor)           \
+            if (rest & 1) result *= factor;                                                     \
+        return n < 0 ? 1 / result : result;                                                     \
+    }                                                                                           \
+    T complex _FortranA##name##i(T complex z, int n) { return _FortranA##name##k(z, n); }
+
+WHOLE_POWER(float, cpow)
+WHOLE_POWER(double, zpow)
+
 /* A function named __accrun_llvm_A_B stands in for the intrinsic llvm.A.B. */
 
 #define BIT_INTRINSICS(n, U)                                                                    \

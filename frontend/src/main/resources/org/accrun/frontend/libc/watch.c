@@ -101,6 +101,16 @@ void __accrun_unchecked_ends(int begun) {
     if (begun) __accrun_checked();
 }
 
+/* For a pointer that flang's library is given, which may be that of a descriptor. Its first word then leads to the data. With
+ * `deep` it is one, and if that describes a derived type, the library may follow the components too. */
+void __accrun_touch_described(void **object, int access, int deep) {
+    enum { TYPE_AT = 21, STRUCT = 42 };
+    __accrun_touch_block(object, access);
+    if (!object || (uintptr_t) object % sizeof *object) return;
+    __accrun_touch_block(*object, access);
+    if (deep && ((char *) object)[TYPE_AT] == STRUCT) __accrun_unchecked_ends(__accrun_unchecked(1));
+}
+
 /* For vprintf, vscanf and their like. Where arguments are numbered, everything is given back. */
 void __accrun_touch_listed(const char *format, va_list given, int scans) {
     va_list list;

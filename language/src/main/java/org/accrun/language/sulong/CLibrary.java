@@ -164,7 +164,7 @@ final class CLibrary {
         return new EntryPoint(name, signature, (a, b, c, d, e, f) -> call(function, a, b, c, d, e, f));
     }
 
-    private static long call(MemorySegment function, long a, long b, long c, long d, long e, long f) {
+    static long call(MemorySegment function, long a, long b, long c, long d, long e, long f) {
         try {
             return (long) CALL.invokeExact(function, a, b, c, d, e, f);
         } catch (Throwable thrown) {

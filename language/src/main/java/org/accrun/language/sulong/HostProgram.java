@@ -35,6 +35,7 @@ public final class HostProgram {
     private @Nullable Object module;
 
     private volatile boolean closing;
+    private volatile Runnable detachFortran = () -> {};
     private final ThreadStacks stacks = new ThreadStacks();
     private final Queue<Long> largeGlobals = new ConcurrentLinkedQueue<>();
 
@@ -70,6 +71,7 @@ public final class HostProgram {
             StartArguments.restore(context);
         }
         NativeLibraries.load(context, file.libraries());
+        detachFortran = NativeLibraries.loadFortran(context, file.fortranLibrary());
         try {
             Modules modules = new Modules(context, hot);
             if (file.needsCxxLibrary()) {
@@ -154,6 +156,7 @@ public final class HostProgram {
     public void abandon() {
         if (context != null) {
             context.setCleanupNecessary(false);
+            detachFortran.run();
             CLibrary.call("fflush", 0);
         }
     }
@@ -167,6 +170,7 @@ public final class HostProgram {
         if (signals != null) {
             signals.dispose();
         }
+        detachFortran.run();
         stacks.release();
         largeGlobals.forEach(block -> CLibrary.call("free", block));
     }

@@ -3,12 +3,17 @@ package org.accrun.language.sulong;
 import com.oracle.truffle.api.exception.AbstractTruffleException;
 import com.oracle.truffle.llvm.runtime.LLVMContext;
 import com.oracle.truffle.llvm.runtime.NativeContextExtension;
+import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.frontend.AtomicFile;
+import org.accrun.frontend.Frontend;
 import org.accrun.runtime.driver.JvmSignals;
 import org.accrun.runtime.memory.Libc;
 
@@ -40,6 +45,36 @@ final class NativeLibraries {
                     0));
         }
         libraries.forEach(library -> natives.addLibraryHandles(open(natives, context, Path.of(library))));
+    }
+
+    /**
+     * Each run gets a file of its own, and so its own units and random numbers. The result keeps the library from calling
+     * the program, as it would when it closes its units at the end of the process.
+     */
+    @SuppressWarnings("restricted")
+    static Runnable loadFortran(LLVMContext context, byte[] library) {
+        if (library.length == 0) {
+            return () -> {};
+        } else if (Libc.standIn().isPresent()) {
+            throw Failure.machine("the program has Fortran in it, whose library is for Linux; run it under WSL 2");
+        }
+        NativeContextExtension natives = context.getContextExtension(NativeContextExtension.class);
+        try {
+            Path file = Files.write(
+                    Files.createTempFile(
+                            Files.createDirectories(Frontend.cacheDirectory().resolve("work")), "fortran", ".so"),
+                    library);
+            try {
+                natives.addLibraryHandles(open(natives, context, file.toAbsolutePath()));
+                MemorySegment watch =
+                        SymbolLookup.libraryLookup(file, Arena.global()).findOrThrow("__flang_watch");
+                return () -> CLibrary.call(watch, 0, 0, 0, 0, 0, 0);
+            } finally {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw Frontend.unwritableCache(Frontend.cacheDirectory(), AtomicFile.reason(e));
+        }
     }
 
     /** On another machine a library may lie elsewhere, and the system's loader then looks for its name. */

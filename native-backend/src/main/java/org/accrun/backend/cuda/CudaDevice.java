@@ -1,6 +1,8 @@
 package org.accrun.backend.cuda;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -45,6 +47,7 @@ final class CudaDevice implements DriverDevice {
     private final DeviceInfo info;
     private final long device;
     private final long context;
+    private final MemorySegment identity;
     private final Target target;
     private final List<String> compileOptions;
     private final KernelCache cache;
@@ -61,6 +64,7 @@ final class CudaDevice implements DriverDevice {
         this.info = info;
         device = driver.result(driver.deviceGet, info.index(), 0);
         context = driver.result(driver.primaryCtxRetain, device, 0);
+        identity = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_INT, (int) device);
         target = new Target(
                 ACC_DEVICE_NVIDIA,
                 attribute(MULTIPROCESSOR_COUNT),
@@ -77,6 +81,16 @@ final class CudaDevice implements DriverDevice {
 
     private int attribute(int attribute) {
         return (int) driver.result(driver.deviceGetAttribute, attribute, device);
+    }
+
+    @Override
+    public long cudaDevice() {
+        return identity.address();
+    }
+
+    @Override
+    public long cudaContext() {
+        return context;
     }
 
     /** The driver, with this device's context current on the calling thread. The program may have changed that. */

@@ -6,6 +6,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.List;
 import org.accrun.backend.driver.Graphing;
 import org.accrun.backend.driver.Start;
+import org.accrun.runtime.data.Event;
 import org.accrun.runtime.device.CompiledKernel;
 
 /** A {@code CUstream}. */
@@ -15,7 +16,7 @@ final class CudaQueue implements Graphing {
     private static final int ATTRIBUTE_WORDS = 9;
 
     private final CudaDevice device;
-    private final long stream;
+    private volatile long stream;
 
     private final CudaArguments arguments = new CudaArguments();
 
@@ -104,6 +105,12 @@ final class CudaQueue implements Graphing {
     @Override
     public long nativeHandle() {
         return stream;
+    }
+
+    @Override
+    public void adopt(long handle) {
+        stream = handle;
+        configuration.setAtIndex(ValueLayout.JAVA_LONG, 4, handle);
     }
 
     private record CudaEvent(CudaDevice device, long handle) implements Event {

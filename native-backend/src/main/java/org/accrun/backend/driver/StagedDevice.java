@@ -88,6 +88,16 @@ public final class StagedDevice implements Device {
     }
 
     @Override
+    public long cudaDevice() {
+        return driver.cudaDevice();
+    }
+
+    @Override
+    public long cudaContext() {
+        return driver.cudaContext();
+    }
+
+    @Override
     public long freeMemoryBytes() {
         return driver.freeMemoryBytes();
     }

@@ -1,5 +1,6 @@
 package org.accrun.backend.driver;
 
+import org.accrun.runtime.data.Event;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.device.PendingKernel;
@@ -165,6 +166,11 @@ final class StagedQueue implements DeviceQueue {
         awaitDeliveries();
         exposed = true;
         return queue.nativeHandle();
+    }
+
+    @Override
+    public void adopt(long handle) {
+        queue.adopt(handle);
     }
 
     void close() {

@@ -3,6 +3,7 @@ package org.accrun.runtime.data;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The attach and detach actions of one directive. Neighbouring pointers, such as the rows of a matrix, go to the device in one copy. */
@@ -14,10 +15,10 @@ final class Attachments {
     /** It has changed a pointer on the device since this was cleared. */
     boolean stored;
 
-    /** Returns whether the pointer at the host address {@code holder} is present, and so was attached. */
-    boolean attach(DeviceMemory memory, long holder, Mapping target, ActivityQueue queue) {
+    /** Returns whether the pointer at the host address {@code holder} is present, and so was attached. The rest of its {@code bytes} are a Fortran array's bounds, which go with it. */
+    boolean attach(DeviceMemory memory, long holder, long bytes, Mapping target, ActivityQueue queue) {
         Mapping mapping = memory.present().host().containing(holder);
-        if (mapping == null || !mapping.contains(holder, holder + 8)) {
+        if (mapping == null || !mapping.contains(holder, holder + bytes)) {
             return false;
         }
         long deviceValue = memory.watch().word(holder) + target.shift();
@@ -26,6 +27,12 @@ final class Attachments {
             attachment = new Mapping.Attachment(target, deviceValue);
             mapping.attachments.put(holder, attachment);
             store(memory, mapping, holder, deviceValue, queue);
+        }
+        for (int word = 1; word < bytes / Long.BYTES; word++) {
+            long value = memory.watch().word(holder + (long) word * Long.BYTES);
+            if (!Objects.equals(attachment.bounds.put(word, value), value)) {
+                store(memory, mapping, holder + (long) word * Long.BYTES, value, queue);
+            }
         }
         attachment.count++;
         return true;

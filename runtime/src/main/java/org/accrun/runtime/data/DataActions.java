@@ -28,6 +28,7 @@ public final class DataActions implements Pieces.Sink {
     private final List<Extent> tables = new ArrayList<>();
 
     private int count;
+    private @Nullable Directive current;
     private Predicate<Long> managed = _ -> false;
 
     /** The entry of a construct, or {@code enter data}. */
@@ -188,10 +189,11 @@ public final class DataActions implements Pieces.Sink {
             return;
         }
         if (count == pieces.size()) {
-            pieces.add(new Piece(row));
+            pieces.add(new Piece(Objects.requireNonNull(current), row));
         }
         Piece piece = pieces.get(count++);
         piece.row = row;
+        piece.directive = Objects.requireNonNull(current);
         piece.role = role;
         piece.start = start;
         piece.bytes = bytes;
@@ -210,6 +212,7 @@ public final class DataActions implements Pieces.Sink {
     private void collect(Directive directive, long skipped, DeviceMemory memory) {
         managed = memory.allocations()::isManaged;
         tables.clear();
+        current = directive;
         count = 0;
         List<Row> rows = directive.site().variables();
         for (int i = 0; i < rows.size(); i++) {
@@ -247,6 +250,12 @@ public final class DataActions implements Pieces.Sink {
     /** They write {@code exit data delete(p)} for it too, unless they mapped the pointer on its own. */
     private void collectRemoved(Directive directive, Row row, DeviceMemory memory) {
         MappingIndex present = memory.present().host();
+        if (row.has(Row.Modifier.ENDED)) {
+            present.within(directive.address(row), directive.address(row) + directive.bytes(row)).stream()
+                    .map(Mapping::section)
+                    .forEach(part -> piece(row, Pieces.Role.DATA, part.start(), part.bytes(), part.base(), 0, 0));
+            return;
+        }
         boolean bare =
                 directive.site().kind() == Site.Kind.EXIT_DATA && row.dimensions() == 0 && directive.isPointer(row);
         Mapping target = bare ? present.through(directive.base(row)) : null;
@@ -333,7 +342,8 @@ public final class DataActions implements Pieces.Sink {
             Piece piece = pieces.get(i);
             if (piece.holder != 0 && piece.base != 0) {
                 Mapping target = piece.bytes == 0 ? memory.present().host().through(piece.base) : piece.mapping;
-                piece.attached = target != null && attachments.attach(memory, piece.holder, target, queue);
+                piece.attached =
+                        target != null && attachments.attach(memory, piece.holder, piece.holderBytes(), target, queue);
             }
         }
         attachments.flush(memory, queue);

@@ -1,7 +1,9 @@
 package org.accrun.runtime.data;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.accrun.runtime.memory.Extent;
@@ -12,6 +14,10 @@ public final class Mapping {
     /** A pointer in the device's copy that leads to the device's copy of its target. */
     static final class Attachment {
         final Mapping target;
+
+        /** The words after the pointer that have been sent with it, by their distance. */
+        final Map<Integer, Long> bounds = new HashMap<>();
+
         long deviceValue;
         int count;
 

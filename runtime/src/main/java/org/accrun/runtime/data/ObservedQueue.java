@@ -80,4 +80,9 @@ public final class ObservedQueue implements DeviceQueue {
     public long nativeHandle() {
         return queue.nativeHandle();
     }
+
+    @Override
+    public void adopt(long handle) {
+        queue.adopt(handle);
+    }
 }

@@ -2,6 +2,8 @@ package org.accrun.runtime.data;
 
 import java.util.Objects;
 import org.accrun.runtime.directive.Clause;
+import org.accrun.runtime.directive.Directive;
+import org.accrun.runtime.directive.Layout;
 import org.accrun.runtime.directive.Pieces;
 import org.accrun.runtime.directive.Row;
 import org.accrun.runtime.memory.Extent;
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A contiguous part of a clause's variable, and what the clause did with it. It is reused from one execution to the next. */
 final class Piece {
     Row row;
+    Directive directive;
     Pieces.Role role = Pieces.Role.DATA;
     long start;
     long bytes;
@@ -28,7 +31,8 @@ final class Piece {
     @Nullable
     Terms terms;
 
-    Piece(Row row) {
+    Piece(Directive directive, Row row) {
+        this.directive = directive;
         this.row = row;
     }
 
@@ -58,7 +62,12 @@ final class Piece {
         return role.holdsData() && bytes > 0;
     }
 
+    /** The size of the Fortran descriptor that its holder begins, or else that of a pointer. */
+    long holderBytes() {
+        return row.has(Row.Modifier.DESCRIBED) ? directive.bytes(row) : Long.BYTES;
+    }
+
     Section section() {
-        return new Section(row.text(), row.position(), start, bytes, base, elementBytes);
+        return new Section(row.text(), row.position(), start, bytes, base, elementBytes, Layout.of(directive, row));
     }
 }

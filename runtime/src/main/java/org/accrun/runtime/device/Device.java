@@ -46,6 +46,16 @@ public interface Device extends AutoCloseable {
     /** Makes it the device that other libraries, such as cuBLAS, use on the calling thread. */
     default void makeCurrent() {}
 
+    /** The address of its {@code CUdevice}, or 0. */
+    default long cudaDevice() {
+        return 0;
+    }
+
+    /** Its {@code CUcontext}, or 0. */
+    default long cudaContext() {
+        return 0;
+    }
+
     DeviceQueue newQueue();
 
     CompiledKernel compile(Kernel kernel);

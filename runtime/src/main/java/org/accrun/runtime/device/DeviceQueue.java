@@ -40,6 +40,11 @@ public interface DeviceQueue {
     /** The driver's handle, such as a {@code CUstream}, or 0. */
     long nativeHandle();
 
+    /** Has later work go to a {@code CUstream} of the program's. The queue is empty, and its own handle has been asked for. */
+    default void adopt(long handle) {
+        throw new UnsupportedOperationException("only a queue of CUDA's has a stream");
+    }
+
     /** A point in a queue. */
     interface Event extends AutoCloseable {
         boolean hasHappened();

@@ -109,6 +109,11 @@ public final class Directive {
         return value(row, Row.HEADER_VALUES + dimension * Row.DIMENSION_VALUES + 2);
     }
 
+    /** The declared lower bound, in a row that is {@link Row.Modifier#DESCRIBED}. */
+    long bound(Row row, int dimension) {
+        return value(row, Row.HEADER_VALUES + dimension * Row.DIMENSION_VALUES + 3);
+    }
+
     boolean hasPointerElements(Row row, int dimension) {
         return value(row, Row.HEADER_VALUES + dimension * Row.DIMENSION_VALUES + 3) != 0;
     }

@@ -42,6 +42,8 @@ public final class Pieces {
         long address = directive.address(row);
         if (row.dimensions() == 0) {
             sink.piece(row, Role.DATA, address, address == 0 ? 0 : directive.bytes(row), address, 0, 0);
+        } else if (row.has(Row.Modifier.DESCRIBED)) {
+            StridedPieces.of(directive, row, sink);
         } else {
             array(directive, row, 0, directive.base(row), directive.isPointer(row) ? address : 0, sink);
         }

@@ -25,7 +25,11 @@ public record Row(
         ALWAYSOUT,
         CAPTURE,
         /** It is another reading of the row before. */
-        LENGTH
+        LENGTH,
+        /** It is a Fortran array, with strides and declared bounds, or a descriptor. */
+        DESCRIBED,
+        /** The variable's life is over, so it stands for whatever is mapped of it. */
+        ENDED
     }
 
     public boolean has(Modifier modifier) {

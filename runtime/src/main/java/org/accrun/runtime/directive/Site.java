@@ -73,7 +73,9 @@ public final class Site {
                 : new Scope(words[0], Long.parseLong(words[1]), Long.parseLong(words[2]));
         actsOnPresentData = has(Clause.ATTACH)
                 || modifiers.stream()
-                        .anyMatch(modifier -> modifier != Row.Modifier.READONLY && modifier != Row.Modifier.LENGTH);
+                        .anyMatch(modifier -> modifier != Row.Modifier.READONLY
+                                && modifier != Row.Modifier.LENGTH
+                                && modifier != Row.Modifier.DESCRIBED);
         valueCount =
                 rows.isEmpty() ? 0 : rows.getLast().first() + rows.getLast().count();
     }

@@ -2,14 +2,17 @@ package org.accrun.runtime.execution;
 
 import java.lang.foreign.Arena;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.runtime.data.ActivityQueue;
 import org.accrun.runtime.data.ActivityQueues;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.ProgramMemory;
 import org.accrun.runtime.data.Section;
+import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.report.Traffic;
@@ -123,6 +126,29 @@ final class Addresses {
         synchronized (device) {
             device.open().device().makeCurrent();
             return device.open().queues().get(async).hold().nativeHandle();
+        }
+    }
+
+    /** Gives 1, or 0 on another device than CUDA's. */
+    static long setCudaStream(DataEnvironment device, int async, long stream) {
+        if (device.info().kind() != DeviceKind.CUDA) {
+            return 0;
+        }
+        synchronized (device) {
+            if (cudaStream(device, async) != stream) {
+                ActivityQueue queue = device.open().queues().get(async);
+                queue.finish();
+                queue.hold().adopt(stream);
+            }
+            return 1;
+        }
+    }
+
+    static long cudaHandle(DataEnvironment device, ToLongFunction<Device> handle) {
+        synchronized (device) {
+            return device.info().kind() == DeviceKind.CUDA
+                    ? handle.applyAsLong(device.open().device())
+                    : 0;
         }
     }
 }

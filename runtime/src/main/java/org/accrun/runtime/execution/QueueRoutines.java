@@ -2,6 +2,7 @@ package org.accrun.runtime.execution;
 
 import org.accrun.runtime.data.ActivityQueues;
 import org.accrun.runtime.data.DataEnvironment;
+import org.accrun.runtime.device.Device;
 import org.accrun.runtime.selection.Controls;
 import org.accrun.runtime.selection.DeviceType;
 
@@ -14,6 +15,9 @@ final class QueueRoutines {
         return switch (routine) {
             case ACC_GET_DEFAULT_ASYNC -> controls.defaultAsync();
             case ACC_GET_CUDA_STREAM -> Addresses.cudaStream(controls.current(), controls.queue(a));
+            case ACC_SET_CUDA_STREAM -> Addresses.setCudaStream(controls.current(), controls.queue(a), b);
+            case ACC_GET_CURRENT_CUDA_DEVICE -> Addresses.cudaHandle(controls.current(), Device::cudaDevice);
+            case ACC_GET_CURRENT_CUDA_CONTEXT -> Addresses.cudaHandle(controls.current(), Device::cudaContext);
             case ACC_ASYNC_TEST -> Waits.isDone(controls.current(), controls.queue(a)) ? 1 : 0;
             case ACC_ASYNC_TEST_DEVICE -> Waits.isDone(numbered(controls, b), controls.queue(a)) ? 1 : 0;
             case ACC_ASYNC_TEST_ALL -> Waits.areDone(controls.current()) ? 1 : 0;

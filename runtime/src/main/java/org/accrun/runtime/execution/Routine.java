@@ -59,6 +59,9 @@ enum Routine {
     ACC_GET_DEFAULT_ASYNC("i"),
     ACC_SET_DEFAULT_ASYNC("vi"),
     ACC_GET_CUDA_STREAM("pi"),
+    ACC_SET_CUDA_STREAM("iip"),
+    ACC_GET_CURRENT_CUDA_DEVICE("p"),
+    ACC_GET_CURRENT_CUDA_CONTEXT("p"),
 
     ACC_COPYIN("ppl"),
     ACC_PCOPYIN("ppl"),

@@ -2,6 +2,7 @@ package org.accrun.runtime.region;
 
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.ir.HostVariable;
 import org.accrun.runtime.data.DataErrors;
 import org.accrun.runtime.data.Section;
@@ -108,7 +109,7 @@ final class AbsentData {
     /** The pointer to the object whose member the use names alone. */
     private static @Nullable HostVariable owner(PointerUse use, RegionVariables variables) {
         String name = Reach.name(use);
-        if (ScatteredObjects.isMember(name) || variables.hasName(name) || use.variable >= 0) {
+        if (Notation.isMember(name) || variables.hasName(name) || use.variable >= 0) {
             return null;
         }
         HostVariable pointer = variables.holder(use.pointer);
@@ -133,12 +134,12 @@ final class AbsentData {
         }
         if (unnamedTarget && context.program().messages().isFirstAbout(section.position(), section.name())) {
             // A subscript of a pointer to rows counts rows, where the section counts their elements.
-            boolean rows = variables.holder(use.pointer) instanceof HostVariable pointer
-                    && pointer.typeName().contains("[");
-            String clause = owner(use, variables) != null
-                            && (!use.members.isEmpty() || variables.holder(use.pointer) == null)
-                    ? "a clause for all that " + section.name() + " points to"
-                    : (use.written ? "copy(" : "copyin(") + (rows ? section.name() + "[0:rows]" : section) + ")";
+            boolean rows = variables.holder(use.pointer) instanceof HostVariable pointer && pointer.hasDimensions();
+            String clause =
+                    owner(use, variables) != null && (!use.members.isEmpty() || variables.holder(use.pointer) == null)
+                            ? "a clause for all that " + section.name() + " points to"
+                            : (use.written ? "copy(" : "copyin(")
+                                    + (rows ? notation(context).leading(section.name(), "rows") : section) + ")";
             context.program()
                     .messages()
                     .beyondSpecification(
@@ -171,7 +172,12 @@ final class AbsentData {
                 context,
                 name
                         + " is not on the device, and neither its subscripts nor its allocation tell how much to copy; add "
-                        + (use.written ? "copy(" : "copyin(") + name + "[0:n]) to the construct");
+                        + (use.written ? "copy(" : "copyin(")
+                        + notation(context).leading(name, "n") + ") to the construct");
+    }
+
+    private static Notation notation(RegionContext context) {
+        return Notation.of(context.region().position());
     }
 
     private static Failure error(PointerUse use, RegionContext context, String message) {

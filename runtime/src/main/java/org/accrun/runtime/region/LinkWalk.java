@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.accrun.compiler.analysis.RowTable;
 import org.accrun.compiler.analysis.Shape;
 import org.accrun.compiler.analysis.Stride;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.data.DeviceCopy;
 import org.accrun.runtime.data.Links;
@@ -332,7 +333,10 @@ final class LinkWalk {
                     name,
                     name
                             + " holds pointers to data that is not present; accrun follows them, but other compilers need a clause for each, such as copy("
-                            + name + "[0:n][0:m]) or copy(" + name + "[i].member[0:m])");
+                            + name
+                            + (Notation.of(context.region().position()) == Notation.FORTRAN
+                                    ? "%component)"
+                                    : "[0:n][0:m]) or copy(" + name + "[i].member[0:m])"));
         }
     }
 }

@@ -2,6 +2,7 @@ package org.accrun.runtime.region;
 
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Access;
 import org.accrun.runtime.data.DataErrors;
@@ -98,7 +99,11 @@ final class Reach {
         boolean sameArray = name.equals(section.name()) && section.elementBytes() > 0;
         long element = sameArray ? section.elementBytes() : access.elementBytes();
         long offset = (above ? to - 1 : from) - (sameArray ? section.base() : use.pointer - shift);
-        String what = element == 0 ? name : name + "[" + Math.floorDiv(offset, element) + "]";
+        String what = sameArray
+                ? section.element(above ? to - 1 : from)
+                : element == 0 || Notation.of(construct) == Notation.FORTRAN
+                        ? name
+                        : name + "[" + Math.floorDiv(offset, element) + "]";
         String message = what + " is " + verb(use) + " here, but only " + section + " is on the device";
         Section enough = section.from(Math.min(from, section.start()), Math.max(to, section.end()));
         return DataErrors.withNote(

@@ -6,6 +6,7 @@ import java.util.Objects;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.HostVariable;
 import org.accrun.runtime.data.Section;
@@ -221,7 +222,7 @@ public final class RegionVariables {
         for (int i = 0; i < uses.size(); i++) {
             boolean object = kind(i) == HostVariable.Kind.VALUE
                     || (kind(i) == HostVariable.Kind.AGGREGATE
-                            && !use(i).variable().typeName().contains("["));
+                            && !use(i).variable().hasDimensions());
             if (object && addresses[i] <= address && address < addresses[i] + sizes[i]) {
                 return i;
             }
@@ -369,7 +370,10 @@ public final class RegionVariables {
                         ? "firstprivate("
                         : "copy(";
                 String message = name + " has no data clause, which default(none) requires; add one such as " + clause
-                        + name + (kind(i) == HostVariable.Kind.POINTER ? "[0:n])" : ")");
+                        + (kind(i) == HostVariable.Kind.POINTER
+                                ? Notation.of(construct().site().position()).leading(name, "n")
+                                : name)
+                        + ")";
                 throw Failure.program(
                         Diagnostic.error(construct().site().position(), message).about(name));
             }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Set;
 import org.accrun.compiler.analysis.Shape;
 import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.runtime.data.DataErrors;
 import org.accrun.runtime.data.Mapping;
 import org.accrun.runtime.data.Section;
@@ -34,7 +35,7 @@ final class ScatteredObjects {
     /** Stops the run if a pointer that the kernel loads or stores leads to an object, and to a member of it that is absent. */
     static void requireMembers(long pointer, Shape shape, List<Mapping> parts, Extent storage, RegionContext context) {
         boolean members =
-                parts.stream().anyMatch(part -> isMember(part.section().name()));
+                parts.stream().anyMatch(part -> Notation.isMember(part.section().name()));
         for (Shape.Field field : shape.fields()) {
             long address = pointer + field.offset().phase();
             if ((members
@@ -81,11 +82,7 @@ final class ScatteredObjects {
         return apart
                 && !mapping.section().name().equals(Reach.name(use))
                 && (context.variables().impliesCopy(use.pointer)
-                        || isMember(mapping.section().name()));
-    }
-
-    static boolean isMember(String name) {
-        return name.contains(".") || name.contains("->");
+                        || Notation.isMember(mapping.section().name()));
     }
 
     /** A mapping that holds some of the addresses, but not all. */

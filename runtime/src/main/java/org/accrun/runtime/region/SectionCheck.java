@@ -46,7 +46,7 @@ public final class SectionCheck implements Pieces.Sink {
         Section section = new Section(row.text(), row.position(), start, bytes, base, elementBytes);
         String message = section + " reaches " + Sizes.inWords(section.end() - allocation.end()) + " past the end of "
                 + (lent == null ? "its allocation" : "what the caller passed");
-        String remedy = elementBytes == 0
+        String remedy = elementBytes == 0 || row.has(Row.Modifier.DESCRIBED)
                 ? ""
                 : ", which holds " + section.from(start, allocation.end()) + "; a section is written [first:length]";
         if (lent != null

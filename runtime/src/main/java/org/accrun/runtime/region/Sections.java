@@ -5,6 +5,7 @@ import java.util.Objects;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.data.DataErrors;
 import org.accrun.runtime.data.Mapping;
@@ -146,7 +147,7 @@ final class Sections {
                 || context.variables().objectHolding(use.pointer) >= 0
                 || !(Reach.possible(use, context.variables()) instanceof Extent reach)
                 || !(context.memory().present().host().overlapping(reach.start(), reach.end()) instanceof Mapping part)
-                || ScatteredObjects.isMember(part.section().name())) {
+                || Notation.isMember(part.section().name())) {
             return;
         }
         String name = AbsentData.arrayName(use, context.variables());

@@ -73,6 +73,16 @@ final class LimitedDevice implements Device {
     }
 
     @Override
+    public long cudaDevice() {
+        return device.cudaDevice();
+    }
+
+    @Override
+    public long cudaContext() {
+        return device.cudaContext();
+    }
+
+    @Override
     public DeviceQueue newQueue() {
         return device.newQueue();
     }

@@ -2,6 +2,7 @@ package org.accrun.runtime.stream;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.accrun.runtime.data.Event;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.device.PendingKernel;
@@ -169,5 +170,10 @@ public final class HoldingQueue implements DeviceQueue {
     public long nativeHandle() {
         exposed = true;
         return flush().nativeHandle();
+    }
+
+    @Override
+    public void adopt(long handle) {
+        flush().adopt(handle);
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.tools.explain.ScatteredAccess;
 import org.accrun.tools.profile.NestProfile;
@@ -19,6 +20,15 @@ import org.accrun.tools.source.Figures;
  * @param seconds roughly how much time is at stake
  */
 public record Advice(Position position, String problem, String remedy, String paste, double seconds) {
+    /** Fortran has no braces, so a construct there needs a second directive. */
+    public Advice {
+        if (Notation.of(position) == Notation.FORTRAN && paste.startsWith("#")) {
+            paste = Notation.FORTRAN.respell(paste);
+            remedy = Notation.FORTRAN.respell(remedy) + ", with `!$acc end " + paste.split(" ", -1)[1]
+                    + "` after the loop";
+        }
+    }
+
     /** The advice for a run, the weightiest first. */
     public static List<Advice> of(Profile profile) {
         return Stream.of(

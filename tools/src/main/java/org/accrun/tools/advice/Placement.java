@@ -2,6 +2,7 @@ package org.accrun.tools.advice;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -9,6 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.data.Section;
 import org.accrun.tools.source.Definition;
@@ -104,7 +106,7 @@ record Placement(Statement loop, String name, String section, int hostUse, boole
 
     /** The subscripts of the array's allocation if the source shows it, and else those of this run. */
     private static String extent(SourceFile file, Statement loop, String name, Section mapped) {
-        if (mapped.elementBytes() == 0) {
+        if (mapped.elementBytes() == 0 || Notation.of(file.name()) == Notation.FORTRAN) {
             return "";
         }
         String size = "sizeof\\s*(?:\\([^()]*\\)|\\*?\\w+)";
@@ -128,7 +130,9 @@ record Placement(Statement loop, String name, String section, int hostUse, boole
 
     private static int hostUse(Sources sources, SourceFile file, Statement loop, String name) {
         String quoted = "(?<![\\w.>])" + Pattern.quote(name);
-        Pattern element = Pattern.compile(quoted + "\\s*\\[|[=(,;{]\\s*\\*\\s*" + quoted + "\\b");
+        Pattern element = Notation.of(file.name()) == Notation.FORTRAN
+                ? Pattern.compile("^(?!\\s*call\\b).*" + quoted + "\\b")
+                : Pattern.compile(quoted + "\\s*\\[|[=(,;{]\\s*\\*\\s*" + quoted + "\\b");
         Pattern argument = Pattern.compile("(\\w+)\\s*\\((?:[^()]*,)?\\s*" + quoted + "\\s*[,)]");
         for (int line = loop.line(); line <= loop.end(); line++) {
             String text = hostLine(file, line);
@@ -178,6 +182,9 @@ record Placement(Statement loop, String name, String section, int hostUse, boole
     }
 
     private static String code(SourceFile file, int line) {
+        if (Notation.of(file.name()) == Notation.FORTRAN) {
+            return file.line(line).replaceAll("\"[^\"]*\"|'[^']*'|!.*", "").toLowerCase(Locale.ROOT);
+        }
         return file.line(line).replaceAll("\"(?:\\\\.|[^\"\\\\])*+\"|//.*|/\\*.*?\\*/", "");
     }
 }

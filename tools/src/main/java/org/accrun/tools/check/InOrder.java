@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.accrun.compiler.RegionFacts;
 import org.accrun.compiler.analysis.PointerRoots;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Access;
 import org.accrun.compiler.ir.Function;
@@ -197,7 +198,11 @@ final class InOrder {
                 .map(length -> Long.valueOf(length.group(1)))
                 .toList();
         boolean pointer = variable.isEmpty() || variable.get().kind() == HostVariable.Kind.POINTER;
-        if (bytes == 0
+        if (bytes > 0 && Notation.of(site.access.position()) == Notation.FORTRAN) {
+            return variable.filter(HostVariable::hasDimensions).isPresent()
+                    ? "an element of `" + name + "`"
+                    : "`" + name + "`";
+        } else if (bytes == 0
                 || site.access.name().isEmpty()
                 || (!pointer && lengths.isEmpty() && !variable.get().typeName().contains("["))) {
             return site.access.name().isEmpty() ? "an element of " + name : "`" + name + "`";

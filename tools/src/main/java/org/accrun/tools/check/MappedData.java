@@ -164,8 +164,7 @@ final class MappedData {
                 : section.elementBytes() == 0
                         ? "`" + section.name() + "`"
                                 + (section.bytes() > Long.BYTES ? " at byte " + (address - section.start()) : "")
-                        : "`" + section.name() + "[" + Math.floorDiv(address - section.base(), section.elementBytes())
-                                + "]`";
+                        : "`" + section.element(address) + "`";
     }
 
     /** The directive or call that copies it in one direction: {@code self} or {@code device}. */

@@ -10,6 +10,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.accrun.compiler.RegionFacts;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Access;
 import org.accrun.compiler.ir.HostVariable;
@@ -137,7 +138,9 @@ final class DataRemarks {
                         use.variable().name().equals(owner) && use.variable().kind() != HostVariable.Kind.POINTER)) {
             return clause + owner + ")`";
         }
-        if (!array.bounded()) {
+        if (Notation.of(region.region().position()) == Notation.FORTRAN) {
+            return clause + name + ")`";
+        } else if (!array.bounded()) {
             return clause + name + "[...])`, as far as the launch finds it used or allocated,";
         }
         long first = Math.floorDiv(array.low(), array.elementBytes());

@@ -17,6 +17,7 @@ import org.accrun.compiler.interpret.SimulatedMemory;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.HostVariable;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
@@ -74,9 +75,12 @@ final class DryRun {
                         part.variable(),
                         region.facts().variables().get(part.owner()).variable().name()));
         for (int i = 0; i < region.addresses().size(); i++) {
-            suppose(
-                    region.addresses().get(i),
-                    region.facts().variables().get(i).variable().name());
+            HostVariable variable = region.facts().variables().get(i).variable();
+            if (variable.role() == HostVariable.Role.OFFSET) {
+                values.put(region.addresses().get(i), new Value(0, Set.of()));
+            } else {
+                suppose(region.addresses().get(i), variable.name());
+            }
         }
         steps.forEach(this::step);
     }

@@ -11,8 +11,11 @@ import java.util.stream.Collectors;
  * @param size the value of each integer that {@code named} does not hold
  */
 record Supposition(long size, Map<String, Long> named) {
+    private static final int HALO = 16;
+
+    /** A Fortran array is supposed to have room for a halo around loops of that size. */
     long of(String variable) {
-        return named.getOrDefault(variable, size);
+        return named.getOrDefault(variable, variable.startsWith("size(") ? size + HALO : size);
     }
 
     Supposition with(String variable, long value) {

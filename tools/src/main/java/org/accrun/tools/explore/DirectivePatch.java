@@ -6,11 +6,13 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.schedule.Band;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.tools.replay.Trial;
+import org.accrun.tools.source.FortranScanner;
 import org.accrun.tools.source.SourceFile;
 import org.accrun.tools.source.Sources;
 import org.accrun.tools.source.Statement;
@@ -54,7 +56,7 @@ final class DirectivePatch {
             patch.changes.put(
                     trial.nest().line(),
                     List.of(
-                            "#pragma acc loop " + forLoop,
+                            Notation.of(region).directive("loop " + forLoop),
                             patch.file.line(trial.nest().line())));
         }
         return patch.changes.isEmpty() ? new byte[0] : UnifiedDiff.of(patch.file, patch.changes);
@@ -100,7 +102,32 @@ final class DirectivePatch {
             String indent = file.line(directive.line())
                     .substring(0, directive.position().column() - 1);
             IntStream.rangeClosed(directive.line(), directive.headEnd()).forEach(line -> changes.put(line, List.of()));
-            changes.put(directive.line(), List.of(indent + "#pragma " + String.join(" ", clauses)));
+            changes.put(
+                    directive.line(),
+                    Notation.of(directive.position()) == Notation.C
+                            ? List.of(indent + "#pragma " + String.join(" ", clauses))
+                            : inFortran(directive, clauses));
         }
+    }
+
+    /** The old lines stay, less the clauses that go. The new ones get a line that is a continuation in both source forms. */
+    private List<String> inFortran(Statement directive, List<String> clauses) {
+        List<String> lines = new ArrayList<>(file.lines().subList(directive.line() - 1, directive.headEnd()));
+        for (String old : directive.clauses().stream()
+                .filter(clause -> !clauses.contains(clause))
+                .toList()) {
+            lines.replaceAll(
+                    line -> line.replaceFirst("(?i)\\b" + old.substring(0, old.indexOf('(')) + " *\\([^)]*\\)", ""));
+        }
+        String added = clauses.stream()
+                .filter(clause -> !directive.clauses().contains(clause))
+                .collect(Collectors.joining(" "));
+        if (!FortranScanner.isFixedForm(file.name())) {
+            lines.add(lines.removeLast()
+                    .replaceFirst("(?i)(\\$acc[^!]*?)\\s*(!.*)?$", "$1 & $2")
+                    .stripTrailing());
+        }
+        lines.add(lines.getFirst().substring(0, directive.position().column() - 1) + "!$acc& " + added);
+        return lines;
     }
 }

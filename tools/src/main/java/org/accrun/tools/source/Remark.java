@@ -1,9 +1,14 @@
 package org.accrun.tools.source;
 
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.diagnostic.Position;
 
 /** Something that a tool says about a place in the source. */
 public record Remark(Position position, Kind kind, String text) {
+    public Remark {
+        text = Notation.of(position).respell(text);
+    }
+
     /** What a remark is about, in the order in which those of one line are shown. */
     public enum Kind {
         TIME("time"),

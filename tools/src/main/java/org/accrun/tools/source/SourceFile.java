@@ -3,6 +3,7 @@ package org.accrun.tools.source;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import org.accrun.compiler.diagnostic.Notation;
 
 /**
  * The text of one file, with its loops, directives and functions.
@@ -12,15 +13,23 @@ import java.util.Optional;
 public record SourceFile(
         String name, List<String> lines, List<Statement> statements, List<Definition> definitions, BitSet notForHost) {
     public static SourceFile of(String name, List<String> lines) {
+        if (Notation.of(name) == Notation.FORTRAN) {
+            FortranScanner scanner = new FortranScanner(name, lines);
+            return of(name, lines, scanner.statements(), scanner.definitions());
+        }
         Scanner scanner = new Scanner(name, String.join("\n", lines));
-        List<Statement> statements = scanner.statements();
+        return of(name, lines, scanner.statements(), scanner.definitions());
+    }
+
+    private static SourceFile of(
+            String name, List<String> lines, List<Statement> statements, List<Definition> definitions) {
         BitSet notForHost = new BitSet();
         for (Statement statement : statements) {
             if (!statement.isLoop()) {
                 notForHost.set(statement.line(), (statement.isForDevice() ? statement.end() : statement.headEnd()) + 1);
             }
         }
-        return new SourceFile(name, lines, statements, scanner.definitions(), notForHost);
+        return new SourceFile(name, lines, statements, definitions, notForHost);
     }
 
     /** A line, counted from 1, or nothing for one that the file does not have. */

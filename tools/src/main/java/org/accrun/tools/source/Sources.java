@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +30,8 @@ public final class Sources {
     /** The sources among the inputs. */
     public List<SourceFile> given() {
         return inputs.stream()
-                .filter(input -> InputKind.of(input) == InputKind.C || InputKind.of(input) == InputKind.CXX)
+                .filter(input -> EnumSet.of(InputKind.C, InputKind.CXX, InputKind.FORTRAN)
+                        .contains(InputKind.of(input)))
                 .map(Path::toString)
                 .map(this::file)
                 .toList();

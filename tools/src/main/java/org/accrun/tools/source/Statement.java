@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.diagnostic.Position;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,9 @@ public record Statement(
 
     /** The clause in whose list the variable stands, such as {@code copyin}. */
     public Optional<String> clauseNaming(String variable) {
-        Pattern item = Pattern.compile("[(,:]\\s*\\*?(this->)?" + Pattern.quote(variable) + "\\s*([\\[,).]|->)");
+        Pattern item = Pattern.compile(
+                "[(,:]\\s*\\*?(this->)?" + Pattern.quote(variable) + "\\s*([\\[(,).%]|->)",
+                Notation.of(position) == Notation.FORTRAN ? Pattern.CASE_INSENSITIVE : 0);
         return clauses().stream()
                 .filter(clause -> clause.matches(
                         "(?!if\\b|self\\b|async|wait|num_|vector|gang|worker|collapse|tile|dev.*type).*"))

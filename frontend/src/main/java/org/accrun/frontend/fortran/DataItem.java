@@ -1,0 +1,69 @@
+package org.accrun.frontend.fortran;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.accrun.frontend.mlir.FirType;
+import org.accrun.frontend.mlir.MlirScanner;
+import org.accrun.frontend.mlir.Operation;
+import org.accrun.frontend.mlir.SsaValue;
+
+/** One variable or section of a clause. flang has an operation for it, whose result stands for the variable in the construct. */
+record DataItem(Operation entry) {
+    /** One dimension of a section, counted from 0. */
+    record Range(SsaValue first, SsaValue length) {}
+
+    static List<DataItem> of(List<SsaValue> operands) {
+        return operands.stream().map(operand -> new DataItem(operand.definer())).toList();
+    }
+
+    SsaValue variable() {
+        return entry.operand(0);
+    }
+
+    boolean isSection() {
+        return !entry.segments().get(2).isEmpty();
+    }
+
+    /** As it is written, without the section. */
+    String name() {
+        String written = entry.text("name");
+        int depth = 0;
+        for (int at = written.length() - 1; isSection() && written.endsWith(")") && at > 0; at--) {
+            depth += written.charAt(at) == ')' ? 1 : written.charAt(at) == '(' ? -1 : 0;
+            if (depth == 0) {
+                return written.substring(0, at);
+            }
+        }
+        return written;
+    }
+
+    /** The clause and its modifiers, as a site spells them. */
+    String clause() {
+        String clause = MlirScanner.word(entry.get("dataClause"))
+                .replaceFirst("^acc_(declare_)?", "")
+                .replace("update_host", "update_self");
+        Set<String> words = new LinkedHashSet<>(List.of(clause.split("_(?=zero|readonly)", -1)));
+        Stream.of(entry.get("modifiers").split("\\W+", -1))
+                .filter(word -> word.matches("zero|readonly|always(in|out)?|capture"))
+                .forEach(words::add);
+        return String.join(",", words);
+    }
+
+    Range range(FirCode code, Storage storage, int dimension) {
+        if (!isSection()) {
+            return new Range(code.index(0), code.atLeastZero(storage.extent(dimension)));
+        }
+        List<List<SsaValue>> bounds =
+                entry.segments().get(2).get(dimension).definer().segments();
+        SsaValue first = code.convert(bounds.get(0).getFirst(), FirType.INDEX);
+        SsaValue last = code.convert(bounds.get(1).getFirst(), FirType.INDEX);
+        return new Range(first, code.atLeastZero(code.plus(code.minus(last, first), code.index(1))));
+    }
+
+    /** Has the construct use the variable itself. */
+    void useOriginal() {
+        entry.result().replaceBy(variable());
+    }
+}

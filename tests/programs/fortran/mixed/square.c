@@ -1,0 +1,2 @@
+#pragma acc routine seq
+double square(double x) { return x * x; }
