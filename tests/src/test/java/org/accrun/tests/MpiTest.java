@@ -10,20 +10,36 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs examples/halo.c on whichever MPI is installed, with the ranks talking through shared memory. */
+/** Runs examples/halo.c and tests/projects/fortran on whichever MPI is installed, with the ranks talking through shared memory. */
 class MpiTest {
-    @Test
-    void twoRanksGiveTheResultOfOne(@TempDir Path directory) throws Exception {
-        Shell shell = new Shell(
+    private static Shell shell(Path directory) {
+        return new Shell(
                 directory,
                 Map.of(
                         "HALO", Path.of("../examples/halo.c").toAbsolutePath().toString(),
+                        "RING", Path.of("projects/fortran").toAbsolutePath().toString(),
                         "UCX_TLS", "self,sm",
                         "OMPI_MCA_btl", "self,vader",
                         "OMPI_MCA_rmaps_base_oversubscribe", "1",
                         "OMPI_MCA_mpi_yield_when_idle", "1",
                         "OMPI_ALLOW_RUN_AS_ROOT", "1",
                         "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"));
+    }
+
+    @Test
+    void cmakeFindsOpenAccOpenMpAndMpiForFortran(@TempDir Path directory) throws Exception {
+        Shell shell = shell(directory);
+        shell.succeed("FC='accrun fc' cmake -B . -S \"$RING\" && make");
+        assertEquals("15150.0000002 2\n", shell.succeed("mpirun -n 2 ./ring").output());
+        assertEquals(
+                "15150.0000002 2\n",
+                shell.succeed("accrun compile -r8 \"$RING\"/ring.F90 \"$RING\"/cells.f; mpirun -n 2 accrun program.bc")
+                        .output());
+    }
+
+    @Test
+    void twoRanksGiveTheResultOfOne(@TempDir Path directory) throws Exception {
+        Shell shell = shell(directory);
         String one = shell.succeed("accrun cc -acc=host -o halo \"$HALO\" -lmpi; mpirun -n 1 ./halo 64 20")
                 .output();
         String two = shell.succeed("mpirun -n 2 accrun --device=multicore --report run.json \"$HALO\" -lmpi -- 64 20")

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.Expr;
@@ -89,7 +90,12 @@ public record Fusion(List<Stmt> prologue, Expr boundsAgree, Nest nest, List<Step
             renamed.put(b.index(), a.index());
         }
         List<Stmt> second = Stmts.rename(nest.names().relabel(other.body()), v -> renamed.getOrDefault(v, v));
-        Stmt merged = merge(own.getFirst(), (Stmt.For) second.getFirst(), own.size());
+        Stmt merged = merge(
+                own.getFirst(),
+                (Stmt.For) second.getFirst(),
+                own.size(),
+                iteration -> ForwardedTemporaries.forward(
+                        iteration, own.stream().map(Stmt.For::index).toList(), nest.temporaries(), nest.names()));
         Assumptions assumptions = new Assumptions(
                 Stream.concat(nest.assumptions().unchanged().stream(), other.assumptions().unchanged().stream())
                         .toList(),
@@ -166,12 +172,14 @@ public record Fusion(List<Stmt> prologue, Expr boundsAgree, Nest nest, List<Step
                         read);
     }
 
-    private static Stmt merge(Stmt.For a, Stmt.For b, int levels) {
-        List<Stmt> body = Stmts.concat(a.body(), b.body());
-        if (levels > 1) {
+    private static Stmt merge(Stmt.For a, Stmt.For b, int levels, UnaryOperator<List<Stmt>> innermost) {
+        List<Stmt> body;
+        if (levels == 1) {
+            body = innermost.apply(Stmts.concat(a.body(), b.body()));
+        } else {
             body = new ArrayList<>(a.body().subList(0, a.body().size() - 1));
             body.addAll(b.body().subList(0, b.body().size() - 1));
-            body.add(merge((Stmt.For) a.body().getLast(), (Stmt.For) b.body().getLast(), levels - 1));
+            body.add(merge((Stmt.For) a.body().getLast(), (Stmt.For) b.body().getLast(), levels - 1, innermost));
         }
         List<Reduction> reductions = Stream.concat(a.source().reductions().stream(), b.source().reductions().stream())
                 .toList();

@@ -247,6 +247,11 @@ public final class Nest {
         return wideAtomics;
     }
 
+    /** The arrays of its region that may only pass values from one nest to the next. */
+    Set<Var> temporaries() {
+        return ForwardedTemporaries.candidates(prepared.body());
+    }
+
     /** The roots of the arrays that any of its loops reduces. */
     Set<Var> reducedRoots() {
         return reducedRoots;

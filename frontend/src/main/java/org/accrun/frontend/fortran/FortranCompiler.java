@@ -93,10 +93,11 @@ public final class FortranCompiler {
         concurrent = true;
     }
 
-    /** The text of a source after preprocessing. */
+    /** The text of a source after preprocessing. It keeps the lines for OpenMP, which the next command may ask for. */
     public String preprocess(Path source, List<String> more) throws IOException {
-        return Workspace.read(
-                read(source, Stream.concat(Stream.of("-E"), more.stream()).toList(), !given.contains("-fno-openmp")));
+        List<String> step = new ArrayList<>(more);
+        step.addAll(given.contains("-fno-openmp") ? List.of("-E", "-U_OPENMP") : List.of("-E"));
+        return Workspace.read(read(source, step, true));
     }
 
     /** The files whose text is in such a preprocessed one. */
@@ -188,7 +189,10 @@ public final class FortranCompiler {
         given.stream()
                 .filter(flag -> flag.matches("-f(no-underscoring|stack-arrays|wrapv)"))
                 .forEach(all::add);
-        return run(all, workspace.write("mlir", unit.text()), source);
+        Path text = workspace.write("mlir", unit.text());
+        // The debug information of a type names the file that flang was given.
+        names.put(text.toString(), source.toString());
+        return run(all, text, source);
     }
 
     private Path run(List<String> step, Path input, Path source) {

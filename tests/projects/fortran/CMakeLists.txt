@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.10)
+project(ring Fortran)
+find_package(OpenACC REQUIRED)
+find_package(OpenMP REQUIRED)
+find_package(MPI REQUIRED)
+add_executable(ring ring.F90 cells.f)
+target_compile_options(ring PRIVATE ${OpenACC_Fortran_FLAGS} -fdefault-real-8 -fdefault-double-8)
+target_link_libraries(ring OpenMP::OpenMP_Fortran MPI::MPI_Fortran)

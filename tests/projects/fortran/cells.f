@@ -1,0 +1,13 @@
+      MODULE CELLS
+      CONTAINS
+      REAL FUNCTION TOTAL(RANK)
+      INCLUDE 'openacc_lib.h'
+      INTEGER RANK, I
+      CALL ACC_WAIT_ALL()
+      TOTAL = 0
+C$ACC PARALLEL LOOP REDUCTION(+:TOTAL)
+      DO 10 I = 1, 100
+         TOTAL = TOTAL + I * (RANK + 1) + 1E-9
+   10 CONTINUE
+      END FUNCTION
+      END MODULE
