@@ -1,5 +1,5 @@
 ! `do concurrent` with no directives; a namelist read from, and a result written to, internal files.
-!
+! test(native): options -stdpar
 ! test: parallel 19 23 26
 program do_concurrent
   use, intrinsic :: iso_fortran_env, only: real64, output_unit
