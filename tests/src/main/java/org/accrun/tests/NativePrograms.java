@@ -1,5 +1,7 @@
 package org.accrun.tests;
 
+import java.nio.file.DirectoryStream;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +22,18 @@ record NativePrograms(Path home, Duration limit) {
         List<String> command = new ArrayList<>(List.of("cc", "-o", executable.toString()));
         command.addAll(program.sources());
         command.addAll(flags);
-        return worker.run(command, Optional.empty());
+        Path modules = Files.createTempDirectory("accrun-modules");
+        command.add("-J" + modules);
+        try {
+            return worker.run(command, Optional.empty());
+        } finally {
+            try (DirectoryStream<Path> written = Files.newDirectoryStream(modules)) {
+                for (Path module : written) {
+                    Files.delete(module);
+                }
+            }
+            Files.delete(modules);
+        }
     }
 
     Outcome run(TestProgram program, TestDevice device, Path executable, Path report)

@@ -21,7 +21,12 @@ public final class Shape {
             boolean writes,
             @Nullable Shape target,
             boolean storesAddress) {
-        /** Pointers are also copied as words or as bytes. */
+        /** Whether a pointer may lie at each of its offsets, and not only at the aligned ones. */
+        public boolean isEven() {
+            return offset.period() % Long.BYTES == 0 || (access.packed() && offset.period() > Long.BYTES);
+        }
+
+/** Pointers are also copied as words or as bytes. */
         public boolean mayHoldPointer() {
             return type.isPointer() || type == Type.I64 || type == Type.I8;
         }

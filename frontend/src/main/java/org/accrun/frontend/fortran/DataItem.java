@@ -57,7 +57,9 @@ record DataItem(Operation entry) {
         }
         List<List<SsaValue>> bounds =
                 entry.segments().get(2).get(dimension).definer().segments();
-        SsaValue first = code.convert(bounds.get(0).getFirst(), FirType.INDEX);
+        SsaValue first = entry.has(WrittenClauses.FROM_FIRST)
+                ? code.index(0)
+                : code.convert(bounds.get(0).getFirst(), FirType.INDEX);
         SsaValue last = code.convert(bounds.get(1).getFirst(), FirType.INDEX);
         return new Range(first, code.atLeastZero(code.plus(code.minus(last, first), code.index(1))));
     }

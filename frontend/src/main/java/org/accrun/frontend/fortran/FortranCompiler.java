@@ -116,6 +116,9 @@ public final class FortranCompiler {
     public Path compile(Path source) throws IOException {
         FortranUnit unit = unit(hlfir(source));
         WrittenClauses.mark(unit);
+        if (given.contains("-D__ACCRUN_IMPLICIT_SECTIONS")) {
+            WrittenClauses.widenElements(unit);
+        }
         Declares.lowerGlobal(unit);
         RoutineCalls.bind(unit);
         for (Operation function : unit.functions()) {

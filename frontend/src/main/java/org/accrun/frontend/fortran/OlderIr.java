@@ -33,6 +33,8 @@ final class OlderIr {
             new Rule("nocreate", " nocreateundeforpoison", ""),
             new Rule("memory(", ", (errnomem|target_mem\\d): \\w+", ""),
             new Rule(" = alloca ", ", i(64|32) 1, align", ", align"),
+            // Only a descriptor is copied with a length of 32 bits.
+            new Rule("call void @llvm.memcpy.p0.p0.i32(", "(?<=i32\\(|, )ptr (?!align|@\\S+, i64)", "ptr align 8 "),
             new Rule("@llvm.lifetime.", "^.*@llvm\\.lifetime\\..*", ""),
             // A conversion that overflows has no meaning in Fortran, and neither Sulong nor a device saturates.
             new Rule(".sat.", "call (i\\d+) @llvm\\.(fpto[su]i)\\.sat\\.[\\w.]+\\(([^)]*)\\)", "$2 $3 to $1"),

@@ -8,15 +8,25 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.Lifting;
 import org.accrun.frontend.mlir.Operation;
 
-/** What MLIR does not tell of a {@code loop} directive: whether its {@code independent} was written, or is only implied. */
+/** What MLIR tells only in words, or not at all, of how a clause was written. */
 final class WrittenClauses {
     static final String INDEPENDENT = "accrun.independent";
 
+    static final String FROM_FIRST = "accrun.from_first";
     private static final Pattern WORD = Pattern.compile("(?i)\\$acc.*\\bindependent\\b");
 
     private WrittenClauses() {}
 
-    /** Marks the loops for which the word stands between the start of the directive and the {@code do}. */
+    /** Has each element that a data clause names stand for the section up to it, as it did for PGI. */
+    static void widenElements(FortranUnit unit) {
+        unit.functions().stream()
+                .flatMap(function -> function.inside().stream())
+                .filter(item -> item.has("dataClause") && item.text("name").matches("[^:]*\\)"))
+                .filter(item -> !item.name().matches("acc\\.(reduction|private|firstprivate|cache)"))
+                .forEach(item -> item.with(FROM_FIRST, "unit"));
+    }
+
+    /** Marks the loops whose {@code independent} is not only implied: the word stands between the start of the directive and the {@code do}. */
     static void mark(FortranUnit unit) {
         Map<String, List<String>> files = new HashMap<>();
         for (Operation function : unit.functions()) {

@@ -52,6 +52,10 @@ final class Memory {
         if (isWhole(from, part)) {
             return new Expr.Load(part.type(), from.address(), access(from));
         }
+        if (part.type().isPointer()) {
+            // Put together from pieces, it would be a number, and nothing would bring its target to the device.
+            return new Expr.Load(part.type(), from.address(), access(from).asPacked());
+        }
         Type holder = part.bytes() > 4 ? Type.I64 : Type.I32;
         List<Expr> pieces = new ArrayList<>();
         for (Part piece : pieces(from, part)) {

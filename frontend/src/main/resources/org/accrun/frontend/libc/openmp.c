@@ -185,5 +185,19 @@ ROUTINE void omp_unset_nest_lock(omp_nest_lock_t *nested) {
     if (--lock->depth == 0) lock->owner = NULL, pthread_mutex_unlock(&lock->mutex);
 }
 
+/* As a Fortran program calls them that declares them EXTERNAL. */
+#define EXTERNAL(type, name) \
+    ROUTINE type name##_(void) { return name(); }
+EXTERNAL(double, omp_get_wtime)
+EXTERNAL(double, omp_get_wtick)
+EXTERNAL(int, omp_get_thread_num)
+EXTERNAL(int, omp_get_num_threads)
+EXTERNAL(int, omp_get_max_threads)
+EXTERNAL(int, omp_get_num_procs)
+EXTERNAL(int, omp_get_dynamic)
+EXTERNAL(int, omp_in_parallel)
+ROUTINE void omp_set_num_threads_(const int *threads) { omp_set_num_threads(*threads); }
+ROUTINE void omp_set_dynamic_(const int *dynamic) { omp_set_dynamic(*dynamic); }
+
 /* clang calls this for `flush`, and after an atomic construct with a memory order. */
 ROUTINE void __kmpc_flush(void *site) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }

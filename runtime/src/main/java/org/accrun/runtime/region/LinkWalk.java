@@ -131,7 +131,7 @@ final class LinkWalk {
         if (addresses.period() == 0) {
             return extent.bytes() == Long.BYTES ? LongStream.of(extent.start()) : LongStream.empty();
         }
-        boolean even = addresses.period() % Long.BYTES == 0;
+        boolean even = scan.field().isEven();
         long step = even ? addresses.period() : Long.BYTES;
         long first = extent.start() + Math.floorMod((even ? addresses.phase() : 0) - extent.start(), step);
         return LongStream.iterate(first, address -> address + Long.BYTES <= extent.end(), address -> address + step)
@@ -332,11 +332,10 @@ final class LinkWalk {
                     context.region().position(),
                     name,
                     name
-                            + " holds pointers to data that is not present; accrun follows them, but other compilers need a clause for each, such as copy("
-                            + name
+                            + " holds pointers to data that is not present; accrun follows them, but other compilers need a clause for each"
                             + (Notation.of(context.region().position()) == Notation.FORTRAN
-                                    ? "%component)"
-                                    : "[0:n][0:m]) or copy(" + name + "[i].member[0:m])"));
+                                    ? " component"
+                                    : ", such as copy(" + name + "[0:n][0:m]) or copy(" + name + "[i].member[0:m])"));
         }
     }
 }

@@ -43,7 +43,7 @@ final class SharedLinks {
             if (field.target() instanceof Shape target) {
                 boolean leadsOn = target.fields().stream().anyMatch(next -> next.target() != null);
                 long period = field.offset().period();
-                long step = period == 0 ? Math.max(1, extent.bytes()) : period % Long.BYTES == 0 ? period : Long.BYTES;
+                long step = period == 0 ? Math.max(1, extent.bytes()) : field.isEven() ? period : Long.BYTES;
                 long first = pointer + field.offset().phase();
                 first = period == 0 ? first : extent.start() + Math.floorMod(first - extent.start(), step);
                 for (long at = first; extent.contains(at, at + Long.BYTES); at += step) {

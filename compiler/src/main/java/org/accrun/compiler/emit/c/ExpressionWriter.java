@@ -2,6 +2,8 @@ package org.accrun.compiler.emit.c;
 
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.ConvertOp;
 import org.accrun.compiler.ir.Expr;
@@ -34,6 +36,7 @@ final class ExpressionWriter {
             case Expr.Convert e -> convert(e);
             case Expr.Select e -> operand(e.condition()) + " ? " + operand(e.ifTrue()) + " : " + operand(e.ifFalse());
             case Expr.Offset e -> operand(e.pointer()) + " + " + operand(e.bytes());
+            case Expr.Load e when e.access().packed() -> fromBits(e.type(), bytewise(e.address()));
             case Expr.Load e -> fromBits(e.type(), place(stored(e.type()), e.address()));
             case Expr.Apply e -> dialect.mathFunction(e.function(), e.type()) + arguments(e.operands());
             case Expr.Query e -> "(" + type + ")" + dialect.query(e.question());
@@ -60,6 +63,13 @@ final class ExpressionWriter {
     /** The memory at {@code address}, as an lvalue of a C type. */
     String place(String type, Expr address) {
         return "*(" + dialect.pointerTo(type, address.type()) + ")" + operand(address);
+    }
+
+    private String bytewise(Expr address) {
+        String bytes = "((" + dialect.pointerTo("u8", address.type()) + ")" + operand(address) + ")";
+        return IntStream.range(0, Long.BYTES)
+                .mapToObj(at -> "(u64)" + bytes + "[" + at + "] << " + Byte.SIZE * at)
+                .collect(Collectors.joining(" | ", "(", ")"));
     }
 
     String store(Expr address, Expr value) {

@@ -53,7 +53,8 @@ final class WideAccesses {
     static Optional<Lane> lane(Stmt stmt) {
         return switch (stmt) {
             case Stmt.Assign(Var _, Expr.Load load)
-            when !loads(load.address()) -> Optional.of(new Lane(false, load.type(), load.address()));
+            when !loads(load.address()) && !load.access().packed() ->
+                Optional.of(new Lane(false, load.type(), load.address()));
             case Stmt.Store s
             when !loads(s.address()) && !loads(s.value()) ->
                 Optional.of(new Lane(true, s.value().type(), s.address()));

@@ -242,6 +242,11 @@ final class Cursor {
 
     /** The optional position, name and element size of an access. */
     Access access() {
+        Access access = aligned();
+        return take("packed") ? access.asPacked() : access;
+    }
+
+    private Access aligned() {
         if (peek() != '@' && peek() != '"') {
             return Access.INTERNAL;
         }

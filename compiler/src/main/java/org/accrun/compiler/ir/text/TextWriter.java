@@ -121,6 +121,7 @@ final class TextWriter {
         if (access.elementBytes() != 0) {
             put(" ", access.elementBytes());
         }
+        put(access.packed() ? " packed" : "");
     }
 
     @Override
