@@ -1,8 +1,7 @@
 package org.accrun.tests;
 
-import java.nio.file.DirectoryStream;
-
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -26,7 +26,7 @@ public final class Shape {
             return offset.period() % Long.BYTES == 0 || (access.packed() && offset.period() > Long.BYTES);
         }
 
-/** Pointers are also copied as words or as bytes. */
+        /** Pointers are also copied as words or as bytes. */
         public boolean mayHoldPointer() {
             return type.isPointer() || type == Type.I64 || type == Type.I8;
         }

@@ -1,14 +1,13 @@
 package org.accrun.frontend.fortran;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
@@ -49,8 +48,6 @@ public final class FortranCompiler {
             "-opt-bisect-limit=0",
             "-mllvm",
             "-opt-bisect-verbose=false");
-
-    private static final Pattern LINE_MARK = Pattern.compile("(?m)^#line \"(.*)\" \\d+$");
 
     private final Workspace workspace;
     private final FortranModules modules;
@@ -97,16 +94,15 @@ public final class FortranCompiler {
     public String preprocess(Path source, List<String> more) throws IOException {
         List<String> step = new ArrayList<>(more);
         step.addAll(given.contains("-fno-openmp") ? List.of("-E", "-U_OPENMP") : List.of("-E"));
-        return Workspace.read(read(source, step, true));
+        return Workspace.read(read(source, source, step, true));
     }
 
     /** The files whose text is in such a preprocessed one. */
     public List<String> filesIn(String preprocessed) {
-        return LINE_MARK
-                .matcher(preprocessed)
-                .results()
-                .map(mark ->
-                        nameOf(new String(mark.group(1).getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8)))
+        return SourceLine.of(preprocessed).stream()
+                .map(SourceLine::path)
+                .distinct()
+                .map(this::nameOf)
                 .filter(file -> !file.startsWith(modules.directory().toString()) && Files.isRegularFile(Path.of(file)))
                 .distinct()
                 .toList();
@@ -147,15 +143,29 @@ public final class FortranCompiler {
 
     /** flang refuses a loop that has a directive of each standard. Such a file is meant for one at a time. */
     private Path hlfir(Path source) throws IOException {
-        List<String> step = Stream.concat(READ.stream(), GENERIC.stream()).toList();
+        List<String> step = new ArrayList<>(READ);
+        step.addAll(GENERIC);
+        Path input = source;
+        Optional<String> renamed = given.contains("-fno-openacc")
+                ? Optional.empty()
+                : ShadowingNames.rename(SourceLine.of(preprocess(source, List.of())));
+        if (renamed.isPresent()) {
+            String name = source.getFileName().toString();
+            input = workspace.write(name.substring(name.lastIndexOf('.') + 1), renamed.get());
+            names.put(input.toString(), source.toString());
+            step.addAll(List.of(
+                    "-nocpp",
+                    "-ffixed-line-length=none",
+                    "-I" + source.toAbsolutePath().getParent()));
+        }
         boolean openMp = !given.contains("-fno-openmp");
         try {
-            return read(source, step, openMp);
+            return read(input, source, step, openMp);
         } catch (Failure failure) {
             if (!openMp || !FlangMessages.missingModules(failure).isEmpty()) {
                 throw failure;
             }
-            Path without = read(source, step, false);
+            Path without = read(input, source, step, false);
             Diagnostic cause = failure.diagnostics().getFirst();
             workspace
                     .warnings()
@@ -168,13 +178,13 @@ public final class FortranCompiler {
     }
 
     /** MPI's files are on no compiler's own path, and its module is another compiler's. */
-    private Path read(Path source, List<String> step, boolean openMp) throws IOException {
+    private Path read(Path input, Path source, List<String> step, boolean openMp) throws IOException {
         names.put(source.toAbsolutePath().normalize().toString(), source.toString());
         List<String> all = new ArrayList<>(flags);
         all.addAll(openMp ? List.of("-fopenmp", "-fopenmp-version=45") : List.of());
         all.addAll(step);
         try {
-            return run(all, source, source);
+            return run(all, input, source);
         } catch (Failure failure) {
             boolean wantsMpi = FlangMessages.missingModules(failure).contains("mpi")
                     || String.valueOf(failure.getMessage()).contains("'mpif.h'");
@@ -183,7 +193,7 @@ public final class FortranCompiler {
                 throw failure;
             }
             flags.addAll(0, more);
-            return read(source, step, openMp);
+            return read(input, source, step, openMp);
         }
     }
 
@@ -205,7 +215,7 @@ public final class FortranCompiler {
         arguments.addAll(List.of(input.toAbsolutePath().toString(), "-o", output.toString()));
         Workspace.Outcome outcome = workspace.attempt("flang", arguments, directory);
         if (!outcome.succeeded()) {
-            throw FlangMessages.failure(outcome.output(), source, this::nameOf);
+            throw FlangMessages.failure(ShadowingNames.restore(outcome.output()), source, this::nameOf);
         }
 
         return output;
@@ -213,7 +223,9 @@ public final class FortranCompiler {
 
     private FortranUnit unit(Path file) throws IOException {
         return new FortranUnit(
-                Workspace.read(file), this::nameOf, given.contains("-w") ? _ -> {} : workspace.warnings());
+                ShadowingNames.restore(Workspace.read(file)),
+                this::nameOf,
+                given.contains("-w") ? _ -> {} : workspace.warnings());
     }
 
     /** A source goes by the name that it was given, and another file by its path from the working directory if it lies under that. */
