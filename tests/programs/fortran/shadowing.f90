@@ -61,7 +61,12 @@ program shadowing
         b(i) = b(i) + a(i)
       end do
     end associate
+    !$acc serial copy(x)
+    x%t = x%t + int(b'11')
+    !$acc end serial
     print '(*(i0,:,1x))', x%sides, x%t
+  class default
+    print *, 'not a box'
   end select
   !$acc end data
   print '(*(i0,:,1x))', a, b, t, k

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -21,26 +22,44 @@ final class ShadowingNames {
     private static final String MARK = "_accrun_own";
     private static final Pattern OWN = Pattern.compile(MARK + "\\d+");
     private static final Pattern TOKEN = Pattern.compile(
-            "'[^']*'|\"[^\"]*\"|\\.[a-z]+\\.|\\d+\\.?\\d*(?:[ed][-+]?\\d+)?_?|[\\w$]+|=[=>]?|\\S",
+            "\\w*'[^']*'|\\w*\"[^\"]*\"|\\.[a-z]+\\.|\\d+\\.?\\d*(?:[ed][-+]?\\d+)?_?|[\\w$]+|=[=>]?|\\S",
             Pattern.CASE_INSENSITIVE);
     private static final String START = "(?:\\d+ )?(?:\\w+ : )?";
+    private static final String SELECT_TYPE = START + "select ?type .*";
     private static final Pattern CONSTRUCT =
             Pattern.compile("! \\$acc (data|host_data|parallel|kernels|serial|loop).*");
     private static final Pattern END_OF_PROCEDURE =
             Pattern.compile("(\\d+ )?end( ?(subroutine|function|program|procedure)( \\w+)?)?");
     private static final Pattern OPENING =
             Pattern.compile(START + "(block$|associate|select ?(type|rank|case))( \\( .* \\))?");
+    private static final Pattern GUARD = Pattern.compile("(type ?is|class ?is|class ?default)( \\( .* \\))?( \\w+)?");
     private static final Pattern CLOSING = Pattern.compile("(\\d+ )?end ?(block|associate|select)( \\w+)?");
     private static final Pattern DEFINITION = Pattern.compile("type( ,.*| : :.*| \\w+)|(abstract )?interface( \\w+)?");
     private static final Pattern END_OF_DEFINITION = Pattern.compile("end ?(type|interface)( \\w+)?");
     private static final Pattern DECLARATION = Pattern.compile(
             "(?:integer|real|complex|logical|character|double ?precision|double ?complex|type|class|dimension)(?: \\* \\d+)?(?:.* : :)? ([a-z].*)");
 
-    /** For each construct around the statement in hand, its names and what stands for them. */
-    private final Deque<Map<String, String>> scopes = new ArrayDeque<>();
+    private static final class Scope {
+        /** Its names, and what stands for them. */
+        final Map<String, String> names = new HashMap<>();
 
+        /** What a {@code select type} selects, or empty. */
+        String selected = "";
+
+        /** What must come before its next guard, or its end. */
+        String ending = "";
+    }
+
+    /** The constructs around the statement in hand. */
+    private final Deque<Scope> scopes = new ArrayDeque<>();
+
+    private boolean hasDirective;
+
+    /** An OpenACC construct has begun in this procedure. */
     private boolean afterDirective;
+    /** How many definitions of types and interfaces are open in the innermost construct. */
     private int definitions;
+
     private int renamed;
 
     private ShadowingNames() {}
@@ -49,7 +68,7 @@ final class ShadowingNames {
     static Optional<String> rename(List<SourceLine> lines) {
         ShadowingNames names = new ShadowingNames();
         List<SourceLine> changed = lines.stream().map(names::rewrite).toList();
-        return names.renamed == 0 ? Optional.empty() : Optional.of(SourceLine.text(changed));
+        return names.renamed == 0 || !names.hasDirective ? Optional.empty() : Optional.of(SourceLine.text(changed));
     }
 
     /** What flang has written, with the source's own names. */
@@ -71,7 +90,7 @@ final class ShadowingNames {
                             .toList(),
                     line);
             for (int at = from; at < to; at++) {
-                if (words.get(at - from).contains(MARK) && !words.get(at - from).matches("['\"].*")) {
+                if (!words.get(at - from).equalsIgnoreCase(all.get(at).group())) {
                     code.append(line.code(), copied, all.get(at).start()).append(words.get(at - from));
                     copied = all.get(at).end();
                 }
@@ -84,21 +103,27 @@ final class ShadowingNames {
     private List<String> statement(List<String> words, SourceLine line) {
         String text = String.join(" ", words);
         afterDirective |= CONSTRUCT.matcher(text).matches();
-        if (!afterDirective) {
-            return words;
-        }
-        if (OPENING.matcher(text).matches() && !topLevel(words).contains("=")) {
+        hasDirective |= afterDirective;
+        if (OPENING.matcher(text).matches()
+                && !topLevel(words).contains("=")
+                && (afterDirective || !scopes.isEmpty() || text.matches(SELECT_TYPE))) {
             return open(words, text);
         }
-        if (CLOSING.matcher(text).matches()) {
-            scopes.poll();
-        } else if (DEFINITION.matcher(text).matches()) {
+        if (!scopes.isEmpty() && CLOSING.matcher(text).matches()) {
+            return after(scopes.pop().ending, words);
+        }
+        if (!scopes.isEmpty()
+                && !scopes.peek().selected.isEmpty()
+                && GUARD.matcher(text).matches()) {
+            return guard(scopes.peek(), words);
+        }
+        if (!scopes.isEmpty() && DEFINITION.matcher(text).matches()) {
             definitions++;
-        } else if (END_OF_DEFINITION.matcher(text).matches()) {
+        } else if (definitions > 0 && END_OF_DEFINITION.matcher(text).matches()) {
             definitions--;
         } else if (definitions == 0 && END_OF_PROCEDURE.matcher(text).matches()) {
             afterDirective = false;
-        } else if (text.matches("include ['\"].*") && scopes.stream().anyMatch(scope -> !scope.isEmpty())) {
+        } else if (text.matches("include ['\"].*") && scopes.stream().anyMatch(scope -> !scope.names.isEmpty())) {
             throw Failure.program(
                     line.position(),
                     "flang 22 cannot compile an include line in a block, associate or select type that follows an OpenACC construct; write #include");
@@ -107,13 +132,14 @@ final class ShadowingNames {
         } else if (definitions == 0 && !scopes.isEmpty()) {
             declare(topLevel(words));
         }
-        return substitute(words);
+        return text.matches("\\d+ format \\(.*") ? words : substitute(words);
     }
 
     /** The selectors belong to the scope outside. */
     private List<String> open(List<String> words, String text) {
         List<String> result = substitute(words);
-        scopes.push(new HashMap<>());
+        Scope scope = new Scope();
+        scopes.push(scope);
         for (int at = 1; at < words.size(); at++) {
             if (words.get(at).equals("=>")) {
                 result.set(at - 1, own(words.get(at - 1)));
@@ -123,6 +149,23 @@ final class ShadowingNames {
             int at = words.size() - 2;
             result.set(at, own(words.get(at)) + "=>" + result.get(at));
         }
+        if (text.matches(SELECT_TYPE)) {
+            scope.selected = String.join("", scope.names.values());
+        }
+        return result;
+    }
+
+    /** A compute construct's clause cannot name what a {@code select type} selects, but it can name the same through an {@code associate}. */
+    private static List<String> guard(Scope scope, List<String> words) {
+        List<String> result = after(scope.ending, words);
+        result.set(words.size() - 1, result.getLast() + ";associate(" + scope.selected + "=>" + scope.selected + ")");
+        scope.ending = "end associate;";
+        return result;
+    }
+
+    private static List<String> after(String statement, List<String> words) {
+        List<String> result = new ArrayList<>(words);
+        result.set(0, statement + words.getFirst());
         return result;
     }
 
@@ -139,10 +182,7 @@ final class ShadowingNames {
 
     private void declare(List<String> words) {
         Matcher declaration = DECLARATION.matcher(String.join(" ", words));
-        if (declaration.matches()
-                && !words.contains("external")
-                && !words.contains("intrinsic")
-                && !declaration.group().matches("(type|class) (is|default)( \\w+)?")) {
+        if (declaration.matches() && !words.contains("external") && !words.contains("intrinsic")) {
             for (String entity : declaration.group(1).split(" , ", -1)) {
                 own(entity.split(" ", -1)[0]);
             }
@@ -150,7 +190,7 @@ final class ShadowingNames {
     }
 
     private String own(String name) {
-        return scopes.getFirst().computeIfAbsent(name, _ -> name + MARK + ++renamed);
+        return scopes.getFirst().names.computeIfAbsent(name, _ -> name + MARK + ++renamed);
     }
 
     /** Leaves out what is in brackets. */
@@ -184,13 +224,13 @@ final class ShadowingNames {
                     : inArguments.peek()
                             && at + 1 < words.size()
                             && words.get(at + 1).equals("=");
-            if (!keyword && !before.equals("%")) {
+            if (!keyword && !before.matches("%|select|end")) {
                 result.set(
                         at,
                         scopes.stream()
-                                .filter(scope -> scope.containsKey(word))
+                                .map(scope -> scope.names.get(word))
+                                .filter(Objects::nonNull)
                                 .findFirst()
-                                .map(scope -> scope.get(word))
                                 .orElse(word));
             }
         }
