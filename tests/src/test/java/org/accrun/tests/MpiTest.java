@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,6 +36,28 @@ class MpiTest {
                 "15150.0000002 2\n",
                 shell.succeed("accrun compile -r8 \"$RING\"/ring.F90 \"$RING\"/cells.f; mpirun -n 2 accrun program.bc")
                         .output());
+    }
+
+    @Test
+    void dataStaysOnTheDeviceBetweenCalls(@TempDir Path directory) throws Exception {
+        Shell shell = shell(directory);
+        shell.succeed("MPICH_FC='accrun fc' OMPI_FC='accrun fc' mpif90 -stdpar -o resident \"$RING\"/resident.f90");
+        for (String program : List.of("./resident", "\"$RING\"/resident.f90")) {
+            // As gfortran's build prints.
+            assertEquals(
+                    "926\n",
+                    shell.succeed("mpirun -n 2 accrun --device=opencl --report run.json " + program)
+                            .output());
+            long moved = JsonParser.parseString(Files.readString(directory.resolve("run.0.json")))
+                    .getAsJsonObject()
+                    .getAsJsonArray("transfers")
+                    .asList()
+                    .stream()
+                    .mapToLong(
+                            transfer -> transfer.getAsJsonObject().get("bytes").getAsLong())
+                    .sum();
+            assertEquals(4, moved / 1_600_000, "times that the field is copied");
+        }
     }
 
     @Test

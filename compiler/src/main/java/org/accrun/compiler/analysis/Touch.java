@@ -82,6 +82,23 @@ public final class Touch {
         return offset == null ? OptionalLong.empty() : stride(offset, loop);
     }
 
+    /**
+     * For an access that moves element by element along a loop, the first iteration from 0 on in which it begins a run of so many
+     * elements, or the longest run that its rows allow. It counts from the root.
+     */
+    public int phase(LoopScope loop, int elements) {
+        if (offset == null) {
+            return 0;
+        }
+        long run = (long) elements * type.bytes();
+        for (Map.Entry<Unknown, Long> term : offset.terms().entrySet()) {
+            if (!loop.equals(term.getKey().scope()) && term.getValue() != type.bytes()) {
+                run = IntegerSystem.gcd(run, Math.abs(term.getValue()));
+            }
+        }
+        return (int) (Math.floorMod(-offset.constant(), run) / type.bytes());
+    }
+
     private static OptionalLong stride(Linear form, LoopScope loop) {
         long stride = 0;
         for (Map.Entry<Unknown, Long> term : form.terms().entrySet()) {

@@ -74,7 +74,8 @@ final class Boxes {
             Schedule.Axis axis = axes.get(i);
             Expr from = resize(band.get(i).from(), type);
             Expr to = resize(band.get(i).to(), type);
-            Var origin = names.define("", binary(BinaryOp.AND, from, -axis.alignment()), setUp);
+            Var origin = names.define(
+                    "", add(binary(BinaryOp.AND, add(from, -axis.phase()), -axis.alignment()), axis.phase()), setUp);
             Var along = names.define("", ceilDiv(sub(to, origin), constant(type, axis.span())), setUp);
             Expr position = binary(BinaryOp.UDIV, number, count);
             position = i == band.size() - 1 ? position : binary(BinaryOp.UREM, position, along);

@@ -129,7 +129,7 @@ final class PointPasses {
         Stmt.For loop = nest.loop(axis.index());
         return folded(loop.from()) instanceof Expr.Const from
                 && folded(loop.to()) instanceof Expr.Const to
-                && (from.bits() & (axis.alignment() - 1)) == 0
+                && axis.origin(from.bits()) == from.bits()
                 && (to.bits() - from.bits()) % TurnedSteps.WARP == 0;
     }
 

@@ -115,7 +115,8 @@ final class RelayChoice {
             int threads = axes.size() == order.size() - 1
                     ? left
                     : Scheduler.powerOfTwoAtLeast(parallelism.scope(loop).maxTrips(), left);
-            axes.add(new Schedule.Axis(loop.index(), threads, 1, 1, threads));
+            axes.add(
+                    new Schedule.Axis(loop.index(), threads, 1, 1, threads, Traffic.phase(parallelism, loop, threads)));
             left /= threads;
         }
         int groupSize = Math.min(GROUP_SIZE, Integer.highestOneBit(target.maxGroupSize()));

@@ -121,15 +121,25 @@ public sealed interface Schedule {
      * One side of a box. A thread takes {@code repeats} runs of {@code width} neighbouring iterations.
      *
      * @param alignment boxes start at multiples of this power of two, so that their accesses are aligned
+     * @param phase or rather that far past them, as in an array that counts from 1
      */
-    record Axis(Var index, int threads, int width, int repeats, int alignment) {
+    record Axis(Var index, int threads, int width, int repeats, int alignment, int phase) {
+        public Axis(Var index, int threads, int width, int repeats, int alignment) {
+            this(index, threads, width, repeats, alignment, 0);
+        }
+
+        /** Where the first box of a loop begins. */
+        public long origin(long from) {
+            return ((from - phase) & -alignment) + phase;
+        }
+
         public int span() {
             return threads * width * repeats;
         }
 
         /** How many boxes a loop with these bounds has along it. */
         public long boxes(long from, long to) {
-            return Math.ceilDiv(to - (from & -alignment), span());
+            return Math.ceilDiv(to - origin(from), span());
         }
 
         static String describe(List<Axis> axes) {

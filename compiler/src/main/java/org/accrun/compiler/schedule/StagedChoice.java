@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.analysis.Liveness;
@@ -101,7 +102,8 @@ final class StagedChoice {
                             i == 0 ? 16 : i == 1 ? shape[3] : 1,
                             width,
                             i < 2 ? shape[i] / width : 1,
-                            width));
+                            width,
+                            Traffic.phase(parallelism, order.get(i), width)));
                 }
                 add(contraction, axes, shape[2], found);
             }
@@ -131,7 +133,12 @@ final class StagedChoice {
         boolean whole = axes.size() == 2
                 && axes.getLast().width() == run
                 && Stream.concat(Stream.of(loop), order.stream().map(parallelism::scope))
-                        .allMatch(scope -> scope.isRectangular() && scope.from() % run == 0 && scope.to() % run == 0);
+                        .allMatch(scope -> scope.isRectangular() && (scope.to() - scope.from()) % run == 0)
+                && IntStream.range(0, axes.size())
+                        .allMatch(axis -> (parallelism.scope(order.get(axis)).from()
+                                                - axes.get(axis).phase())
+                                        % run
+                                == 0);
         return whole ? run : 1;
     }
 }

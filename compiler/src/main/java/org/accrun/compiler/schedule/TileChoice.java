@@ -182,7 +182,13 @@ final class TileChoice {
                     : Scheduler.powerOfTwoAtLeast(trips(i) / own, i == 0 ? Math.min(left, shape.across()) : left);
             int alignment =
                     i == 0 && trips(0) >= 256 ? Math.min(32, threads) * own : i == 0 || !acrossRows.isEmpty() ? own : 1;
-            axes.add(new Schedule.Axis(order.get(i).index(), threads, own, i == 0 ? shape.repeats() : 1, alignment));
+            axes.add(new Schedule.Axis(
+                    order.get(i).index(),
+                    threads,
+                    own,
+                    i == 0 ? shape.repeats() : 1,
+                    alignment,
+                    Traffic.phase(parallelism, order.get(i), alignment)));
             left /= threads;
         }
         return axes;

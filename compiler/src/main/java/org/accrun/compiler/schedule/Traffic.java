@@ -1,9 +1,12 @@
 package org.accrun.compiler.schedule;
 
+import java.util.Comparator;
 import java.util.OptionalLong;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.LoopScope;
 import org.accrun.compiler.analysis.Touch;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.plan.Parallelism;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates how much memory a loop's accesses move if its neighbouring iterations run side by side. */
@@ -34,6 +37,16 @@ final class Traffic {
 
     static double repetitions(@Nullable LoopScope scope) {
         return scope == null ? 1 : trips(scope) * repetitions(scope.parent());
+    }
+
+    /** The {@linkplain Schedule.Axis#phase phase} that suits what a loop writes along memory, or else what it reads so. */
+    static int phase(Parallelism parallelism, Stmt.For loop, int alignment) {
+        LoopScope along = parallelism.scope(loop);
+        return parallelism.footprint().touches(along).stream()
+                .filter(touch -> isContiguous(touch, along))
+                .min(Comparator.comparing(touch -> touch.kind() == Touch.Kind.READ))
+                .map(touch -> touch.phase(along, alignment))
+                .orElse(along.from() == 1 ? 1 % alignment : 0);
     }
 
     static boolean isContiguous(Touch touch, LoopScope along) {

@@ -66,7 +66,7 @@ class SchedulesTest {
         List<Schedule> shapes = new ArrayList<>();
         for (int[] shape : new int[][] {{1, 1, 1}, {4, 1, 2}, {2, 2, 1}, {1, 2, 4}}) {
             List<Schedule.Axis> axes = List.of(
-                    new Schedule.Axis(band.get(0), 4, shape[0], shape[1], shape[0]),
+                    new Schedule.Axis(band.get(0), 4, shape[0], shape[1], shape[0], shape[0] - 1),
                     new Schedule.Axis(band.get(1), 8, shape[2], 1, 1));
             Schedule.Tiles tiles = new Schedule.Tiles(axes, Set.of(), false, List.of(), shape[1] == 2, false);
             shapes.addAll(List.of(tiles, tiles.reversed()));

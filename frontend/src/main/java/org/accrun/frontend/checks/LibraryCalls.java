@@ -146,6 +146,8 @@ final class LibraryCalls {
             return ofVectors(name, call);
         } else if (FortranCalls.isOwn(name)) {
             return FortranCalls.effects(name, arguments);
+        } else if (MpiCalls.isOwn(name)) {
+            return MpiCalls.effects(name, arguments);
         } else if (!effects.isEmpty() || isOfRuntime(name)) {
             return effects;
         }
@@ -177,10 +179,7 @@ final class LibraryCalls {
                 pointers.forEach(node -> effects.add(new Effect.TouchBehind(node, 2 * Long.BYTES)));
             }
         } else if (isForeign(name) || !pointers.isEmpty()) {
-            arguments.stream()
-                    .filter(argument -> isPointer(argument)
-                            || (argument instanceof Value.Local && Sweep.bits(argument.type()) == Long.SIZE))
-                    .forEach(argument -> effects.add(new Effect.Escape(argument)));
+            effects.addAll(escaping(arguments));
             effects.add(new Effect.Unchecked(leaks(name)));
         }
         if (WAITING.matcher(name).matches()) {
@@ -218,6 +217,15 @@ final class LibraryCalls {
                 .flatMap(argument -> module.string(argument).stream())
                 .anyMatch(format -> COUNTING.matcher(new String(format, StandardCharsets.ISO_8859_1))
                         .find());
+    }
+
+    /** A number of 64 bits may be an address too. */
+    static List<Effect> escaping(List<Value> arguments) {
+        return arguments.stream()
+                .filter(argument -> isPointer(argument)
+                        || (argument instanceof Value.Local && Sweep.bits(argument.type()) == Long.SIZE))
+                .<Effect>map(Effect.Escape::new)
+                .toList();
     }
 
     static List<Effect> touching(List<Value> arguments, int access) {
@@ -266,8 +274,8 @@ final class LibraryCalls {
     /** Whether a function's prototype lets it reach memory other than what its arguments point into. */
     boolean leaks(String name) {
         return leaking.computeIfAbsent(name, _ -> {
-            if (name.matches("P?MPI_.*|p?mpi_.*_")) {
-                return false; // its buffers are void *, and hold numbers
+            if (MpiCalls.isOwn(name)) {
+                return false;
             }
             LlvmFunction declared = unoptimised.function("@" + name).orElse(null);
             if (declared == null || declared.signature().variadic() || (sharesPointers && isForeign(name))) {

@@ -49,7 +49,7 @@ final class SeparateFile implements Host {
             return List.of(new Effect.Notice("freed", arguments.subList(0, 1), false));
         }
         List<Effect> effects = new ArrayList<>(libraries.effects(name, call, module));
-        if (LibraryCalls.isForeign(name)) {
+        if (LibraryCalls.isForeign(name) && !MpiCalls.isOwn(name)) {
             List<Value> pointers = effects.stream()
                     .flatMap(effect ->
                             effect instanceof Effect.Escape(Value pointer) ? Stream.of(pointer) : Stream.empty())
@@ -57,7 +57,7 @@ final class SeparateFile implements Host {
             return List.of(new Effect.PerhapsUnchecked(
                     call.operand(0), pointers, effects.contains(new Effect.Unchecked(true))));
         }
-        if (CLOCK.matcher(name).matches()) {
+        if (CLOCK.matcher(name).matches() || MpiCalls.isOwn(name)) {
             effects.add(new Effect.Notice("catch_up", List.of(), false));
         } else if (RECOVERING.contains(name)) {
             effects.add(new Effect.Notice("checked", List.of(), true));
