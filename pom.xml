@@ -5,7 +5,7 @@
   <artifactId>accrun-parent</artifactId>
   <version>0.1.0</version>
   <packaging>pom</packaging>
-  <description>Runs C and C++ programs with OpenACC directives.</description>
+  <description>Runs C, C++ and Fortran programs with OpenACC directives.</description>
 
   <licenses>
     <license>

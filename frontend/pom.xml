@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>accrun-frontend</artifactId>
-  <description>From C and C++ sources to program.bc.</description>
+  <description>From C, C++ and Fortran sources to program.bc.</description>
 
   <dependencies>
     <dependency>

@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>accrun-tests</artifactId>
-  <description>Tests of the whole product: C and C++ programs on every device, and the command line.</description>
+  <description>Tests of the whole product: programs on every device, and the command line.</description>
 
   <dependencies>
     <dependency>

@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = "  accrun compile -o prog.bc -DN=512 -I include main.c solver.c")
 final class CompileCommand implements Runnable {
-    @Parameters(paramLabel = "FILE", arity = "1..*", description = "The .c, .cpp and .bc files of one program.")
+    @Parameters(paramLabel = "FILE", arity = "1..*", description = "The C, C++, Fortran and .bc files of one program.")
     private List<Path> files = new ArrayList<>();
 
     @Option(names = "-o", paramLabel = "OUTPUT", description = "The file to write (default: ${DEFAULT-VALUE}).")

@@ -24,7 +24,7 @@ final class ExplainCommand implements Runnable {
     @Parameters(
             paramLabel = "FILE",
             arity = "1..*",
-            description = "The .c, .cpp and .bc files of one program, or some of them.")
+            description = "The C, C++, Fortran and .bc files of one program, or some of them.")
     private List<Path> files = new ArrayList<>();
 
     @Option(

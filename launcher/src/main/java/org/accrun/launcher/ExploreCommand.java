@@ -32,7 +32,7 @@ final class ExploreCommand implements Callable<Integer>, Runner {
     @Parameters(
             paramLabel = "FILE",
             arity = "1..*",
-            description = "The .c, .cpp and .bc files of one program. Its arguments go after --.")
+            description = "The C, C++, Fortran and .bc files of one program. Its arguments go after --.")
     private List<String> files = new ArrayList<>();
 
     @Option(

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "accrun",
         customSynopsis = {"accrun [OPTIONS] FILE... [-- ARGS...]", "       accrun COMMAND ..."},
-        description = "Runs C and C++ programs with OpenACC directives, on the GPU if there is one.%n",
+        description = "Runs C, C++ and Fortran programs with OpenACC, on the GPU if there is one.%n",
         mixinStandardHelpOptions = true,
         versionProvider = RunCommand.Version.class,
         sortOptions = false,
@@ -50,7 +50,7 @@ final class RunCommand implements Callable<Integer> {
     @CommandLine.Spec
     private CommandLine.Model.@Nullable CommandSpec spec;
 
-    @Parameters(paramLabel = "FILE", description = "The .c, .cpp and .bc files of one program.")
+    @Parameters(paramLabel = "FILE", description = "The C, C++, Fortran and .bc files of one program.")
     private List<String> files = new ArrayList<>();
 
     @Option(
