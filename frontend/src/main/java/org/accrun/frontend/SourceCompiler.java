@@ -13,6 +13,7 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.directive.ClauseWords;
 import org.accrun.frontend.fortran.FortranFlags;
+import org.accrun.frontend.rewrite.RestrictKeyword;
 import org.accrun.frontend.rewrite.Rewriter;
 
 /** Makes bitcode of one source file at a time. Its regions are outlined and marked, and nothing is optimised yet. */
@@ -181,6 +182,10 @@ public final class SourceCompiler {
         List<String> flags = new ArrayList<>(more);
         flags.addAll(List.of("-include", "accrun_abi.h"));
         String text = expand(source, cxx, flags);
+        if (cxx && RestrictKeyword.isUsed(text)) {
+            flags.add(RestrictKeyword.FLAG);
+            text = expand(source, cxx, flags);
+        }
         for (String pragma : ignoredPragmas) {
             text = text.replaceAll("(?md)^[ \\t]*#pragma " + pragma + "\\b.*", "");
         }

@@ -15,6 +15,7 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.AtomicFile;
 import org.accrun.frontend.Words;
 import org.accrun.frontend.fortran.FortranFlags;
+import org.accrun.frontend.rewrite.RestrictKeyword;
 import org.jspecify.annotations.Nullable;
 
 /** A compiler's command line, sorted. No library for options reads one, since its flags follow no single grammar. */
@@ -153,7 +154,7 @@ final class Request {
             case "-c89", "-c99", "-c11", "-c17", "-c18" -> compilerFlags.add("-std=gnu" + flag.substring(2));
             case "--c++11", "--c++14", "--c++17", "--c++20", "--c++23" ->
                 compilerFlags.add("-std=gnu" + flag.substring(3));
-            case "--restrict", "-restrict", "-hrestrict" -> compilerFlags.add("-Drestrict=__restrict");
+            case "--restrict", "-restrict", "-hrestrict" -> compilerFlags.add(RestrictKeyword.FLAG);
             case "-h" -> rest.push("-h" + (rest.isEmpty() ? "" : rest.pop()));
             case "-hpragma=acc" -> rest.push("-acc");
             case "-hpragma=omp" -> rest.push("-fopenmp");

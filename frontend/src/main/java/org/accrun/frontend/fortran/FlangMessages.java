@@ -20,7 +20,11 @@ final class FlangMessages {
             Pattern.compile("error: loc\\([^\"]*(\"[^\"]*\"):(\\d+):(\\d+).*?\\): (.*)");
     private static final Pattern UNIMPLEMENTED = Pattern.compile(".*not yet implemented: (.*)");
     private static final Pattern MODULE =
-            Pattern.compile("Cannot (?:read|parse|use) module file for (?:sub)?module '(\\w+)'");
+            Pattern.compile("Cannot (?:read|parse|use) module file for (?:sub)?module '(\\w+)': (.*)");
+    private static final Pattern MISSING = Pattern.compile("^(?:there is no module|cannot read the module) '(\\w+)'");
+    private static final Pattern OF_NVFORTRAN =
+            Pattern.compile("cudafor|cu(blas|fft|rand|sparse|solver|tensor)\\w*|nvtx|accel_lib");
+    private static final int MAX_ERRORS = 20;
 
     private FlangMessages() {}
 
@@ -38,15 +42,37 @@ final class FlangMessages {
                 Position position = position(fileNames.apply(source.group(1)), source);
                 found.add(
                         source.group(4).equals("error")
-                                ? Diagnostic.error(position, source.group(5))
+                                ? Diagnostic.error(position, reworded(source.group(5)))
                                 : Diagnostic.note(position, source.group(5)));
             }
         }
-        return List.copyOf(found);
+        return found.stream().limit(MAX_ERRORS).toList();
+    }
+
+    /** flang names a symptom where a module is absent or another compiler's. */
+    private static String reworded(String message) {
+        Matcher module = MODULE.matcher(message);
+        if (!module.matches()) {
+            return message;
+        }
+        String name = module.group(1);
+        if (!module.group(2).endsWith("was not found")) {
+            return "cannot read the module '" + name + "' (" + module.group(2)
+                    + "); if another compiler made it, build its sources with `accrun fc`";
+        }
+        return "there is no module '" + name + "'; "
+                + (OF_NVFORTRAN.matcher(name).matches()
+                        ? "it is nvfortran's own, so declare what you call in an interface with bind(c)"
+                        : "add its source, or name the directory of " + name + ".mod with -I");
     }
 
     static Failure failure(String output, Path source, UnaryOperator<String> fileNames) {
         List<Diagnostic> errors = parse(output, fileNames);
+        if (!errors.isEmpty() && errors.getFirst().message().matches("bad character \\(0xf[ef]\\).*")) {
+            return Failure.program(
+                    errors.getFirst().position(),
+                    "this file seems to be in UTF-16, which flang cannot read; save it as UTF-8");
+        }
         return errors.isEmpty()
                 ? Failure.program(
                         new Position(source.toString(), 0, 0),
@@ -57,7 +83,7 @@ final class FlangMessages {
     /** The modules for lack of which a compilation failed. */
     static List<String> missingModules(Failure failure) {
         return failure.diagnostics().stream()
-                .flatMap(error -> MODULE.matcher(error.message()).results())
+                .flatMap(error -> MISSING.matcher(error.message()).results())
                 .map(module -> module.group(1))
                 .toList();
     }

@@ -97,7 +97,10 @@ final class Races {
                     + (later.writes ? "reads" : "writes") + other
                     + "; write the new values to a second array, or mark the loop `seq`";
         }
-        return "two iterations write the same element of " + name + ", " + race.element()
+        return "two iterations write the same element of " + name
+                + (race.element().endsWith(name) && race.element().startsWith("an element")
+                        ? ""
+                        : ", " + race.element())
                 + (other.isEmpty() ? "" : ", here and" + other) + "; "
                 + (updated.contains(later.name())
                         ? "put `#pragma acc atomic` before this line, or name " + name + " in a `reduction` clause"
