@@ -42,10 +42,8 @@ final class MarkedLoop {
                 Stream.concat(clauses.get(8).stream(), clauses.get(9).stream()).toList())) {
             boolean shared =
                     written.isSequential() || isSetIn(entries.subList(0, Math.max(0, entries.size() - 1)), item);
-            item.entry()
-                    .result()
-                    .replaceBy((shared ? outside : inside)
-                            .make(item.variable(), item.entry(), item.entry().is("acc.firstprivate")));
+            boolean initialised = item.entry().is("acc.firstprivate") || Privates.isOnlyRead(item, loop);
+item.entry().result().replaceBy((shared ? outside : inside).make(item.variable(), item.entry(), initialised));
         }
         lowerInside.accept(loop);
         written.mark(code, id, depth);
