@@ -29,7 +29,7 @@ final class DriverCommand {
     }
 
     static void run(List<String> arguments) {
-        if (arguments.contains("--help") || arguments.contains("-h")) {
+        if (arguments.contains("--help") || arguments.getLast().equals("-h")) {
             CommandLine.usage(new DriverCommand(), System.out);
         } else if (arguments.contains("--version") || arguments.contains("-V")) {
             System.out.println("accrun " + DriverCommand.class.getPackage().getImplementationVersion() + ", with "

@@ -105,7 +105,7 @@ final class FlagRules {
                             + "|-f(visibility|template-depth|constexpr-depth|constexpr-steps|bracket-depth|macro-prefix-map)[=-].+"),
             rule(
                     Treatment.LINKER,
-                    "-[lLTuz].+|-Wl,.*|-Xlinker.+|-rpath.+|-s|-rdynamic|-(no-)?pie|-(static|shared)-lib(gcc|stdc\\+\\+)"),
+                    "-[lLTuz].+|-Wl,.*|-Xlinker.+|-rpath.+|-rdynamic|-(no-)?pie|-(static|shared)-lib(gcc|stdc\\+\\+)"),
             rule(
                     Treatment.DROPPED,
                     "-W.*|-pedantic(-errors)?|-pipe|-R(no-)?pass.*|--param.*|-Xassembler.*|-B.+|-Qunused-arguments"
@@ -119,8 +119,8 @@ final class FlagRules {
                             + "|openmp-simd|openacc-(dim|kernels)=.*|offload-options=.*|input-charset=(?i:utf-?8)|pch-.*)"
                             + "|-tp.*|-K(no)?ieee|-Ktrap=none|-K?(pic|PIC)|-(no)?traceback|-alias=.*|-A|-X[acs]|-gopt|-[Vv][\\d.]+|--gnu(_extensions|_version.*)?|--no_warnings|-(no)?zc_eh|--(no_)?(zc_eh|exceptions|using_std)|-nvmalloc"
                             + "|-h(list=.*|msgs|negmsgs|c99|gnu|fp\\d|vector\\d|scalar\\d|ipa\\d|cache\\d|(no)?(aggress|pic|PIC)|acc_model=.*|tolerant|nomessage=.*|cpu=.*|wp|pl=.*)|-r[a-z]*m[a-z]*|--?diag.suppress.*"
-                            + "|-static-nvidia|-Bdynamic|-(no)?switcherror|-silent|--display_error_number"
-                            + "|-M(no)?(list|vect|unroll|(auto)?inline|ipa|safeptr|large_arrays|cache_align|fma|fpapprox|lre|pre|smart|smartalloc"
+                            + "|-static-nvidia|-B?dynamic|-ra|-(no)?switcherror|-silent|--display_error_number"
+                            + "|-M(no)?(list|rpath|vect|unroll|(auto)?inline|ipa|safeptr|large_arrays|cache_align|fma|fpapprox|lre|pre|smart|smartalloc"
                             + "|prefetch|concur|inform|neginfo|frame|dwarf.|builtin|idiom|m128|keepasm|anno|movnt|nontemporal|zerotrip|depchk|dse|dead|optinfo|llvm|m64|chkstk|ccff|func32|loop32|stack_arrays|signextend)(=.*)?|-Mno(flushz|daz|bounds|fprelaxed|info)"),
             // Such flags are many, and nearly all tune the code. The words are those that CMake's probes look for.
             warning("-[fmM].+", "it is an unknown option"));

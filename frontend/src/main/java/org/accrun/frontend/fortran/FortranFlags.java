@@ -18,7 +18,7 @@ public final class FortranFlags {
     private static final Pattern IDLE = Pattern.compile(
             "-(f(free-line-length.*|allow-(argument-mismatch|invalid-boz)|(no-)?(backtrace|range-check|protect-parens|frontend-\\w+|second-underscore|sign-zero|cray-pointer|dollar-ok)"
                     + "|recursive|automatic|underscoring|realloc-lhs|no-(backslash|stack-arrays|implicit-none)|preprocessed|max-(stack-var-size|array-constructor)=.*|fpe-summary=.*|dec.*|external-blas|aggressive-.*)"
-                    + "|std=(f\\d+|legacy|gnu)|static-libgfortran|lgfortran|r4|i4|pgf90libs|fortranlibs"
+                    + "|std=(f\\d+|legacy|gnu)|static-libgfortran|lgfortran|r4|i4|s(real|integer)32|e[mf]+|pgf90libs|fortranlibs"
                     + "|M(backslash|recursive|reentrant|standard|nomain|allocatable=03|nosave|nodclchk|nor8|noi8|contiguous))");
 
     private static final Map<String, List<String>> SPELLINGS = spellings();
@@ -28,9 +28,9 @@ public final class FortranFlags {
     private static Map<String, List<String>> spellings() {
         Map<String, List<String>> spellings = new HashMap<>();
         """
-        -r8 -Mr8 : -fdefault-real-8 -fdefault-double-8
-        -i8 -Mi8 : -fdefault-integer-8
-        -Mpreprocess -fpp : -cpp
+        -r8 -Mr8 -sreal64 : -fdefault-real-8 -fdefault-double-8
+        -i8 -Mi8 -sinteger64 : -fdefault-integer-8
+        -Mpreprocess -fpp -eZ -eT -eF : -cpp
         -Mfree -Mfreeform -free : -ffree-form
         -Mfixed -Mnofree -Mnofreeform -fixed : -ffixed-form
         -Mextend : -ffixed-line-length=132

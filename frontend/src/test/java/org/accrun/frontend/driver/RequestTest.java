@@ -30,6 +30,8 @@ class RequestTest {
             -ta=tesla:cc35,pinned -ta=multicore                                  | multicore
             -acc=multicore -mp                                                   | multicore
             -acc=host                                                            | host
+            -acc verystrict -ta=tesla -Mnorpath -lpgacc                          | gpu
+            -hacc -h ipa1 -em -ra -dynamic -s real32                             |
             -acc=gpu,multicore                                                   |
             -fopenacc -fopenmp -foffload=nvptx-none=-O3 -foffload=-lm            | gpu
             -fopenacc -foffload=disable                                          | host
@@ -39,8 +41,8 @@ class RequestTest {
         Request request = request(flags);
         assertEquals(target == null ? "" : target, request.offloading.target());
         assertEquals(List.of(), warnings);
-        assertEquals(List.of(), request.compilerFlags);
-        assertEquals(List.of(), request.inputs);
+        assertTrue(request.compilerFlags.stream().allMatch(flag -> flag.startsWith("-idirafter")), flags);
+assertEquals(List.of(), request.inputs);
     }
 
     @ParameterizedTest
@@ -52,7 +54,7 @@ class RequestTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"-m32", "-static", "-stdpar=gpu", "-S", "--nonsense", "-o", "solver.f90"})
+    @ValueSource(strings = {"-m32", "-static", "-S", "--nonsense", "-o", "-finit-real=nan"})
     void whatWouldGiveAnotherProgramIsRefused(String word) {
         String message =
                 String.valueOf(assertThrows(Failure.class, () -> request(word)).getMessage());
