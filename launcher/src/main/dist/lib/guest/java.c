@@ -161,7 +161,7 @@ static void add_modules(void) {
 
 static void begin(bool in_background) {
     add_modules();
-    invoke(BEGIN, NULL, NULL, (long[6]){(long) switches, in_background ? 0 : (long) last_added->place()});
+    invoke(BEGIN, NULL, NULL, (long[6]){(long) switches, in_background ? 0 : (long) last_added->place(), interposed});
 }
 
 /* A JVM should not be created on a process's first thread. */

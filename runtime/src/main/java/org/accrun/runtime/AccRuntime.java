@@ -91,14 +91,14 @@ public final class AccRuntime implements AutoCloseable {
         run.program().pace().clocksCatchUp(hasLibraries);
     }
 
-    /** Has other threads work ahead of the program. {@code keepsData} tells that it is sure to need a device. */
-    public void anticipate(boolean keepsData) {
+    /** Has other threads work ahead of the program. See {@link Anticipation#begin}. */
+    public void anticipate(boolean keepsData, boolean driversMayEnd) {
         if (Anticipation.spareCores() > 0 && !REHEARSED.getAndSet(true)) {
             CompletableFuture<?> _ = CompletableFuture.runAsync(
                     Rehearsal::play,
                     task -> Thread.ofPlatform().daemon().name("accrun-rehearse").start(task));
         }
-        anticipation.begin(keepsData);
+        anticipation.begin(keepsData, driversMayEnd);
     }
 
     /** For those who call the program's functions from outside. */

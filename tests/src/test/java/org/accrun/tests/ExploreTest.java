@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ExploreTest {
@@ -57,6 +58,25 @@ class ExploreTest {
                 patch.contains(
                         "+#pragma acc parallel loop copy(rows[0:n][0:n]) reduction(+:sum) tile(8, 4) vector_length(16)\r\n"),
                 patch);
+    }
+
+    @Test
+    void aPatchLeavesADirectivesOtherLinesAlone() throws Exception {
+        Files.deleteIfExists(file("continued.patch"));
+        write(
+                "continued.c",
+                ROWS.replace(
+                        " copy(rows[0:n][0:n]) reduction(+:sum)",
+                        " \\\n  copy(rows[0:n][0:n]) \\\n  reduction(+:sum) // all"));
+        explore(
+                "capture 6\nreplay opencl tile=8x4 vector=16\npatch continued.patch\n",
+                "--device=multicore",
+                "continued.c");
+        assertEquals(
+                List.of("+#pragma acc parallel loop \\", "+  reduction(+:sum) tile(8, 4) vector_length(16) // all"),
+                Files.readAllLines(file("continued.patch")).stream()
+                        .filter(line -> line.matches("\\+[^+].*"))
+                        .toList());
     }
 
     @Test

@@ -41,7 +41,7 @@ class FortranTest {
                 "run\ncapture 4\nreplay opencl tile=8x4\npatch grid.patch\n", "--device=multicore", "my grid.f90");
         assertInOrder(outcome.output(), "64000", "Captured launch 1 of my grid.f90:4", "tile=8x4", "same");
         String patch = Files.readString(file("grid.patch"), StandardCharsets.ISO_8859_1);
-        assertInOrder(patch, "- !$acc parallel loop collapse(2) &", "+ !$acc parallel loop", "copyout(a) tile(8, 4)");
+        assertInOrder(patch, "- !$acc parallel loop collapse(2) &", "+ !$acc parallel loop &", "+ !$acc& tile(8, 4)");
         assertTrue(patch.contains("\u00e9tape\r\n"), patch);
     }
 
@@ -87,7 +87,7 @@ class FortranTest {
                   !$acc end kernels
                 end subroutine
                 """));
-        assertInOrder(outcome.output(), "do i = 2, size(a)", "^ sequential", "b = 0", "^ parallel");
+        assertInOrder(outcome.output(), "do i = 2, size(a)", "^ in order", "b = 0", "^ parallel");
     }
 
     @Test

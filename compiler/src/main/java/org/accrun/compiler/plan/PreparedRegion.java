@@ -45,6 +45,7 @@ public final class PreparedRegion {
     private final boolean variesByDevice;
     private final boolean wideAtomics;
     private final boolean extended;
+    private final boolean doubles;
 
     public PreparedRegion(Program program, Region region) {
         this(program, region, Set.of());
@@ -87,10 +88,8 @@ public final class PreparedRegion {
                         && !d.deviceModes().isEmpty());
         List<Stmt> all = new ArrayList<>(promoted.body());
         functions.forEach(function -> all.addAll(function.body()));
-        this.extended = Trees.any(
-                all,
-                stmt -> Trees.expressions(stmt).stream()
-                        .anyMatch(expr -> Trees.any(expr, part -> part.type() == Type.F80)));
+        this.extended = computesWith(all, Type.F80);
+        this.doubles = computesWith(all, Type.F64);
         this.facts = new FindFacts(region.construct(), body, addresses, parts, results(_ -> true))
                 .complete(uses, Trees.read(promoted.body()), Trees.any(all, PreparedRegion::tellsDevices));
     }
@@ -186,6 +185,17 @@ public final class PreparedRegion {
     /** Whether it computes with {@code long double}. A kernel would do that in {@code double}. */
     public boolean isExtended() {
         return extended;
+    }
+
+    public boolean hasDoubles() {
+        return doubles;
+    }
+
+    private static boolean computesWith(List<Stmt> body, Type type) {
+        return Trees.any(
+                body,
+                stmt -> Trees.expressions(stmt).stream()
+                        .anyMatch(expr -> Trees.any(expr, part -> part.type() == type)));
     }
 
     /** Whether it has operations that are atomic only as long as no two iterations meet in them. */

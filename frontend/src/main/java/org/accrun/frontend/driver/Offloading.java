@@ -1,11 +1,10 @@
 package org.accrun.frontend.driver;
 
-import java.util.Optional;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
@@ -130,16 +129,21 @@ final class Offloading {
     }
 
     /** The flags that stand for {@code -cuda} and {@code -cudalib}. A program for NVIDIA's GPUs may include CUDA's headers without them. */
-List<String> cudaFlags() {
-    Optional<Path> found = Stream.of(System.getenv("CUDA_HOME"), System.getenv("CUDA_PATH"), "/usr/local/cuda", "/usr")
-            .filter(home -> home != null && Files.exists(Path.of(home, "include", "cuda_runtime.h")))
-            .map(Path::of)
-            .findFirst();
-    if (cudaLibraries.isEmpty()) {
-        return found.filter(_ -> targets.contains("gpu")).map(home -> "-idirafter" + home.resolve("include")).stream().toList();
-    }
-    Path toolkit = found.orElseThrow(() -> Failure.machine(
-                        "-cuda and -cudalib need the CUDA toolkit, which was not found; set CUDA_HOME to it"));
+    List<String> cudaFlags() {
+        Optional<Path> found = Stream.of(
+                        System.getenv("CUDA_HOME"), System.getenv("CUDA_PATH"), "/usr/local/cuda", "/usr")
+                .filter(home -> home != null && Files.exists(Path.of(home, "include", "cuda_runtime.h")))
+                .map(Path::of)
+                .findFirst();
+        if (cudaLibraries.isEmpty()) {
+            return found
+                    .filter(_ -> targets.contains("gpu"))
+                    .map(home -> "-idirafter" + home.resolve("include"))
+                    .stream()
+                    .toList();
+        }
+        Path toolkit = found.orElseThrow(() ->
+                Failure.machine("-cuda and -cudalib need the CUDA toolkit, which was not found; set CUDA_HOME to it"));
         List<String> flags =
                 new ArrayList<>(List.of("-I" + toolkit.resolve("include"), "-L" + toolkit.resolve("lib64")));
         cudaLibraries.forEach(library -> flags.add("-l" + library));

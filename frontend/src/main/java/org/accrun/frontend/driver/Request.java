@@ -157,20 +157,20 @@ final class Request {
             case "--restrict", "-restrict", "-hrestrict" -> compilerFlags.add(RestrictKeyword.FLAG);
             case "-h" -> rest.push("-h" + (rest.isEmpty() ? "" : rest.pop()));
             case "-hpragma=acc" -> rest.push("-acc");
-case "-acc" -> {
-    boolean valued = !rest.isEmpty() && rest.peek().matches("(very)?strict|(no)?autopar|sync|(no)?wait");
-    offloading.take(valued ? "-acc=" + rest.pop() : flag);
-}
-case "-s" -> {
-    // Cray's sets a default kind, and the linker's strips.
-    if (!rest.isEmpty() && rest.peek().matches("(real|integer)(32|64)")) {
-        rest.push("-s" + rest.pop());
-    } else {
-        linkerArguments.add(flag);
-    }
-}
-// PGI's runtime, which older Makefiles name.
-case "-lpgacc", "-laccapi" -> {}
+            case "-acc" -> {
+                boolean valued = !rest.isEmpty() && rest.peek().matches("(very)?strict|(no)?autopar|sync|(no)?wait");
+                offloading.take(valued ? "-acc=" + rest.pop() : flag);
+            }
+            case "-s" -> {
+                // Cray's sets a default kind, and the linker's strips.
+                if (!rest.isEmpty() && rest.peek().matches("(real|integer)(32|64)")) {
+                    rest.push("-s" + rest.pop());
+                } else {
+                    linkerArguments.add(flag);
+                }
+            }
+            // PGI's runtime, which older Makefiles name.
+            case "-lpgacc", "-laccapi" -> {}
             case "-hpragma=omp" -> rest.push("-fopenmp");
             case "--no_exceptions" -> compilerFlags.add("-fno-exceptions");
             case "-Muchar" -> compilerFlags.add("-funsigned-char");

@@ -47,8 +47,11 @@ final class FlangMessages {
             }
         }
         // Other errors mostly follow from a module that is missing.
-List<Diagnostic> ofModules = found.stream().filter(error -> MISSING.matcher(error.message()).find()).toList();
-return (ofModules.isEmpty() ? found : ofModules).stream().limit(MAX_ERRORS).toList();
+        List<Diagnostic> ofModules = found.stream()
+                .filter(error -> MISSING.matcher(error.message()).find())
+                .toList();
+        return (ofModules.isEmpty() ? found : ofModules)
+                .stream().limit(MAX_ERRORS).toList();
     }
 
     /** flang names a symptom where a module is absent or another compiler's. */

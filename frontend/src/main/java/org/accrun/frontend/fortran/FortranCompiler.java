@@ -184,7 +184,7 @@ public final class FortranCompiler {
         all.addAll(openMp ? List.of("-fopenmp", "-fopenmp-version=45") : List.of());
         all.addAll(step);
         try {
-    return runToCause(all, input, source);
+            return runToCause(all, input, source);
         } catch (Failure failure) {
             boolean wantsMpi = FlangMessages.missingModules(failure).contains("mpi")
                     || String.valueOf(failure.getMessage()).contains("'mpif.h'");
@@ -198,18 +198,18 @@ public final class FortranCompiler {
     }
 
     /** One absent module can bring thousands of errors, over which flang takes seconds. So it first stops at the first. */
-private Path runToCause(List<String> step, Path input, Path source) {
-    try {
-        return run(Stream.concat(step.stream(), Stream.of("-Wfatal-errors")).toList(), input, source);
-    } catch (Failure first) {
-        if (!FlangMessages.missingModules(first).isEmpty()) {
-            throw first;
+    private Path runToCause(List<String> step, Path input, Path source) {
+        try {
+            return run(Stream.concat(step.stream(), Stream.of("-Wfatal-errors")).toList(), input, source);
+        } catch (Failure first) {
+            if (!FlangMessages.missingModules(first).isEmpty()) {
+                throw first;
+            }
+            return run(step, input, source);
         }
-        return run(step, input, source);
     }
-}
 
-private Path lower(FortranUnit unit, Path source, List<String> step) throws IOException {
+    private Path lower(FortranUnit unit, Path source, List<String> step) throws IOException {
         List<String> all = new ArrayList<>(step);
         given.stream()
                 .filter(flag -> flag.matches("-f(no-underscoring|stack-arrays|wrapv)"))

@@ -43,7 +43,9 @@ final class MarkedLoop {
             boolean shared =
                     written.isSequential() || isSetIn(entries.subList(0, Math.max(0, entries.size() - 1)), item);
             boolean initialised = item.entry().is("acc.firstprivate") || Privates.isOnlyRead(item, loop);
-item.entry().result().replaceBy((shared ? outside : inside).make(item.variable(), item.entry(), initialised));
+            item.entry()
+                    .result()
+                    .replaceBy((shared ? outside : inside).make(item.variable(), item.entry(), initialised));
         }
         lowerInside.accept(loop);
         written.mark(code, id, depth);

@@ -1,7 +1,6 @@
 package org.accrun.frontend.fortran;
 
 import java.util.Collections;
-
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -45,36 +44,37 @@ final class Privates {
     }
 
     /**
- * Whether the loop reads a private number and never sets it, as when the clause names the counter of the loop around. Programs rely
- * on other compilers giving it the value from outside.
- */
-static boolean isOnlyRead(DataItem item, Operation loop) {
-    SsaValue original = item.variable();
-    if (!original.type().isAddress() || original.type().held().bytes() == 0) {
-        return false;
-    }
-    // A procedure may set its argument. A copy of what is private already does no harm even then.
-    boolean inRegion = original.isFrom("hlfir.declare") && !original.definer().operand(0).isArgument()
-            && original.definer().operand(0).unconverted().isFrom("fir.alloca")
-            && !original.definer().operand(0).unconverted().definer().has("uniq_name");
-    Set<SsaValue> names = new HashSet<>(Set.of(item.entry().result()));
-    boolean read = false;
-    for (Operation user : loop.inside()) {
-        if (Collections.disjoint(names, user.operands())) {
-            continue;
-        }
-        if (user.is("hlfir.declare") || user.is("acc.private")) {
-            names.addAll(user.results());
-        } else if (user.is("fir.load") || (inRegion && user.is("fir.call"))) {
-            read = true;
-        } else if (!user.is("acc.loop")) {
+     * Whether the loop reads a private number and never sets it, as when the clause names the counter of the loop around. Programs rely
+     * on other compilers giving it the value from outside.
+     */
+    static boolean isOnlyRead(DataItem item, Operation loop) {
+        SsaValue original = item.variable();
+        if (!original.type().isAddress() || original.type().held().bytes() == 0) {
             return false;
         }
+        // A procedure may set its argument. A copy of what is private already does no harm even then.
+        boolean inRegion = original.isFrom("hlfir.declare")
+                && !original.definer().operand(0).isArgument()
+                && original.definer().operand(0).unconverted().isFrom("fir.alloca")
+                && !original.definer().operand(0).unconverted().definer().has("uniq_name");
+        Set<SsaValue> names = new HashSet<>(Set.of(item.entry().result()));
+        boolean read = false;
+        for (Operation user : loop.inside()) {
+            if (Collections.disjoint(names, user.operands())) {
+                continue;
+            }
+            if (user.is("hlfir.declare") || user.is("acc.private")) {
+                names.addAll(user.results());
+            } else if (user.is("fir.load") || (inRegion && user.is("fir.call"))) {
+                read = true;
+            } else if (!user.is("acc.loop")) {
+                return false;
+            }
+        }
+        return read;
     }
-    return read;
-}
 
-private SsaValue value(SsaValue variable) {
+    private SsaValue value(SsaValue variable) {
         return variable.type().holdsDescriptor() ? code.load(variable) : variable;
     }
 

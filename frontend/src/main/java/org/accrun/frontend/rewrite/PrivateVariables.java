@@ -43,9 +43,11 @@ final class PrivateVariables {
 
         for (Variable variable : variables()) {
             String name = variable.base().text();
-            if (variable.ranges().isEmpty() && variable.base().isName() && ReadOnlyNames.isOnlyRead(unit, name, outer)) {
-    copy(outside, variable);
-} else if (sequential || nest.stream().anyMatch(loop -> loop.headerMentions(name))) {
+            if (variable.ranges().isEmpty()
+                    && variable.base().isName()
+                    && ReadOnlyNames.isOnlyRead(unit, name, outer)) {
+                copy(outside, variable);
+            } else if (sequential || nest.stream().anyMatch(loop -> loop.headerMentions(name))) {
                 redeclare(outside, variable);
             } else {
                 redeclare(isUsedBetweenLoops(name) ? outerBody : innerBody, variable);

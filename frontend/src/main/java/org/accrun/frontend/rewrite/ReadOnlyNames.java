@@ -25,7 +25,9 @@ final class ReadOnlyNames {
             }
             int first = at;
             int last = at;
-            while (tokens.get(first - 1).is("(") && tokens.get(last + 1).is(")") && !tokens.get(first - 2).isWord()) {
+            while (tokens.get(first - 1).is("(")
+                    && tokens.get(last + 1).is(")")
+                    && !tokens.get(first - 2).isWord()) {
                 first--;
                 last++;
             }
@@ -43,8 +45,7 @@ final class ReadOnlyNames {
 
     private static boolean isSteppedBefore(Tokens tokens, String name, ForLoop loop) {
         for (int at = tokens.functionBody(loop.keyword()); at < loop.start(); at++) {
-            if (isMention(tokens, at, name)
-                    && tokens.get(tokens.parent(at) - 1).is("for")) {
+            if (isMention(tokens, at, name) && tokens.get(tokens.parent(at) - 1).is("for")) {
                 return true;
             }
         }
@@ -52,6 +53,8 @@ final class ReadOnlyNames {
     }
 
     private static boolean isMention(Tokens tokens, int at, String name) {
-        return tokens.get(at).is(name) && !tokens.get(at - 1).is(".") && !tokens.get(at - 1).is("->");
+        return tokens.get(at).is(name)
+                && !tokens.get(at - 1).is(".")
+                && !tokens.get(at - 1).is("->");
     }
 }

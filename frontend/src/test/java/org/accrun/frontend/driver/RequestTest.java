@@ -42,7 +42,7 @@ class RequestTest {
         assertEquals(target == null ? "" : target, request.offloading.target());
         assertEquals(List.of(), warnings);
         assertTrue(request.compilerFlags.stream().allMatch(flag -> flag.startsWith("-idirafter")), flags);
-assertEquals(List.of(), request.inputs);
+        assertEquals(List.of(), request.inputs);
     }
 
     @ParameterizedTest

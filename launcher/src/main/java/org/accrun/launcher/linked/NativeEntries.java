@@ -26,7 +26,7 @@ final class NativeEntries {
                     return RUN.numberOf(HostMemory.string(a));
                 }
                 case ADD_MODULE -> RUN.add(module);
-                case BEGIN -> RUN.begin(a, b);
+                case BEGIN -> RUN.begin(a, b, c != 0);
                 default -> {
                     return RUN.call(number, module, place, a, b, c, d, e, f);
                 }

@@ -63,10 +63,10 @@ final class NativeRun {
     }
 
     /** {@code line} is the address of the main thread's place if this is that thread, and else 0. */
-    synchronized void begin(long switchAddress, long line) {
+    synchronized void begin(long switchAddress, long line, boolean interposed) {
         switches = switchAddress;
         try {
-            prepare(line);
+            prepare(line, interposed);
         } catch (RuntimeException e) {
             if (line != 0) {
                 throw e;
@@ -75,7 +75,7 @@ final class NativeRun {
         }
     }
 
-    private void prepare(long line) {
+    private void prepare(long line, boolean interposed) {
         LoadedFile outermost = added.stream()
                 .filter(file -> file.name().equals(Payload.PROGRAM))
                 .findFirst()
@@ -84,6 +84,9 @@ final class NativeRun {
         Supervisor made = new Supervisor(options.settings(), errors, code::program, () -> position(place.get()));
         supervisor = made;
         made.reserveFiles();
+        if (!interposed) {
+            made.expectDriversToEnd();
+        }
         code.add(added);
         made.runtime().follow(new NativeProcess());
         Path name = ProcessHandle.current()

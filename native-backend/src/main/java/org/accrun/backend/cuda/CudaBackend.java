@@ -3,6 +3,8 @@ package org.accrun.backend.cuda;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.accrun.backend.driver.StagedDevice;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.device.Backend;
@@ -18,9 +20,16 @@ import org.jspecify.annotations.Nullable;
 public final class CudaBackend implements Backend {
     private static final int NO_DEVICE = 100;
 
-    private @Nullable Installation installation;
+    private static final int STUB_LIBRARY = 34;
+    private static final int COMPUTE_CAPABILITY_MAJOR = 75;
+    private static final int COMPUTE_CAPABILITY_MINOR = 76;
 
-    private record Installation(CudaDriver driver, Nvrtc nvrtc, List<DeviceInfo> devices) {}
+    /** CUDA 13 compiles for no GPU before this one. */
+    private static final int TURING = 75;
+
+    private final List<Card> cards = new ArrayList<>();
+    private @Nullable CudaDriver driver;
+    private @Nullable Survey survey;
 
     /** For {@link java.util.ServiceLoader}. */
     public CudaBackend() {}
@@ -31,58 +40,63 @@ public final class CudaBackend implements Backend {
     }
 
     @Override
-    public Survey survey() {
-        try {
-            return new Survey(installation().devices(), "");
-        } catch (Failure lack) {
-            return new Survey(List.of(), lack.diagnostics().getFirst().message());
+    public synchronized Survey survey() {
+        if (survey == null) {
+            try {
+                survey = NativeFunction.library("libcuda.so.1")
+                        .map(library -> start(new CudaDriver(library)))
+                        .orElse(new Survey(
+                                List.of(), "no NVIDIA driver (libcuda.so.1); it needs an NVIDIA GPU and its driver"));
+            } catch (Failure lack) {
+                survey = new Survey(List.of(), lack.diagnostics().getFirst().message(), true);
+            }
         }
+        return survey;
     }
 
     @Override
     public Device open(int index, DeviceOptions options) {
-        Installation found = installation();
-        return new StagedDevice(
-                new CudaDevice(found.driver(), found.nvrtc(), found.devices().get(index), options));
+        survey();
+        return new StagedDevice(new CudaDevice(Objects.requireNonNull(driver), cards.get(index), options));
     }
 
-    private synchronized Installation installation() {
-        if (installation == null) {
-            CudaDriver driver = startDriver();
-            int version = (int) driver.result(driver.driverGetVersion);
-            int major = version / 1000;
-            String release = "CUDA " + major + "." + version % 1000 / 10;
-            Nvrtc nvrtc = Nvrtc.find(major)
-                    .orElseThrow(() -> Failure.machine("there is an NVIDIA driver for " + release
-                            + " but no NVRTC (libnvrtc) for it; install the CUDA " + major
-                            + " toolkit, and set CUDA_HOME if it is not in /usr/local/cuda"));
-            List<DeviceInfo> devices = new ArrayList<>();
-            long count = driver.result(driver.deviceGetCount);
-            for (int index = 0; index < count; index++) {
-                devices.add(describe(driver, index, release));
-            }
-            installation = new Installation(driver, nvrtc, List.copyOf(devices));
-        }
-        return installation;
-    }
-
-    private static CudaDriver startDriver() {
-        CudaDriver driver = new CudaDriver(NativeFunction.library("libcuda.so.1")
-                .orElseThrow(() ->
-                        Failure.machine("no NVIDIA driver (libcuda.so.1); it needs an NVIDIA GPU and its driver")));
-        int status = (int) driver.init.call(0);
+    private Survey start(CudaDriver loaded) {
+        driver = loaded;
+        int status = (int) loaded.init.call(0);
         if (status == NO_DEVICE) {
-            throw Failure.machine("the NVIDIA driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+            return new Survey(List.of(), "the NVIDIA driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+        } else if (status != 0) {
+            return new Survey(
+                    List.of(),
+                    "the NVIDIA driver does not start: " + loaded.describe(status) + "; check nvidia-smi",
+                    status != STUB_LIBRARY);
         }
-        if (status != 0) {
-            throw Failure.machine(
-                    "the NVIDIA driver does not start: " + driver.describe(status) + "; check nvidia-smi");
+        int version = (int) loaded.result(loaded.driverGetVersion);
+        int major = version / 1000;
+        String missing = "";
+        long count = loaded.result(loaded.deviceGetCount);
+        for (int ordinal = 0; ordinal < count; ordinal++) {
+            long device = loaded.result(loaded.deviceGet, ordinal, 0);
+            DeviceInfo info = describe(loaded, device, cards.size(), "CUDA " + major + "." + version % 1000 / 10);
+            int architecture = (int) (loaded.result(loaded.deviceGetAttribute, COMPUTE_CAPABILITY_MAJOR, device) * 10
+                    + loaded.result(loaded.deviceGetAttribute, COMPUTE_CAPABILITY_MINOR, device));
+            Optional<Card> card = Nvrtc.installed(major)
+                    .flatMap(nvrtc ->
+                            nvrtc.targetFor(architecture).map(target -> new Card(device, info, nvrtc, target)).stream())
+                    .findFirst();
+            if (card.isPresent()) {
+                cards.add(card.get());
+            } else {
+                missing = "there is an NVIDIA driver but no NVRTC (libnvrtc) that compiles for " + info.name() + " (sm_"
+                        + architecture
+                        + "); install the CUDA " + (architecture < TURING ? Math.min(major, 12) : major)
+                        + " toolkit, and set CUDA_HOME if it is not under /usr/local";
+            }
         }
-        return driver;
+        return new Survey(cards.stream().map(Card::info).toList(), missing, !missing.isEmpty());
     }
 
-    private static DeviceInfo describe(CudaDriver driver, int index, String release) {
-        long device = driver.result(driver.deviceGet, index, 0);
+    private static DeviceInfo describe(CudaDriver driver, long device, int index, String release) {
         try (Scratch scratch = new Scratch()) {
             MemorySegment name = scratch.buffer(256);
             driver.check(driver.deviceGetName.call(name.address(), name.byteSize(), device));

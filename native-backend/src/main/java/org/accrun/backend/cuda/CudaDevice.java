@@ -33,8 +33,7 @@ final class CudaDevice implements DriverDevice {
     private static final int WARP_SIZE = 10;
     private static final int MULTIPROCESSOR_COUNT = 16;
     private static final int MAX_THREADS_PER_MULTIPROCESSOR = 39;
-    private static final int COMPUTE_CAPABILITY_MAJOR = 75;
-    private static final int COMPUTE_CAPABILITY_MINOR = 76;
+
     private static final int LIMIT_STACK_SIZE = 0;
     private static final int STREAM_DEFAULT = 0;
     private static final int HOPPER = 90;
@@ -58,11 +57,11 @@ final class CudaDevice implements DriverDevice {
     private final CudaDriver.@Nullable Overlapping overlapping;
     private boolean deepStack;
 
-    CudaDevice(CudaDriver driver, Nvrtc nvrtc, DeviceInfo info, DeviceOptions options) {
+    CudaDevice(CudaDriver driver, Card card, DeviceOptions options) {
         this.driver = driver;
-        this.nvrtc = nvrtc;
-        this.info = info;
-        device = driver.result(driver.deviceGet, info.index(), 0);
+        this.nvrtc = card.nvrtc();
+        this.info = card.info();
+        device = card.device();
         context = driver.result(driver.primaryCtxRetain, device, 0);
         identity = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_INT, (int) device);
         target = new Target(
@@ -72,9 +71,9 @@ final class CudaDevice implements DriverDevice {
                 attribute(MAX_SHARED_MEMORY_PER_BLOCK),
                 attribute(WARP_SIZE),
                 true);
-        int architecture = attribute(COMPUTE_CAPABILITY_MAJOR) * 10 + attribute(COMPUTE_CAPABILITY_MINOR);
-        overlapping = architecture >= HOPPER ? driver.overlapping : null;
-        compileOptions = Nvrtc.options(architecture, options.fastMath());
+        // Only a kernel that was compiled for Hopper or later waits for the one before it.
+        overlapping = Integer.parseInt(card.target().replaceFirst(".*_", "")) >= HOPPER ? driver.overlapping : null;
+        compileOptions = Nvrtc.options(card.target(), options.fastMath());
         cache = new KernelCache(
                 options.cacheDirectory(), "NVRTC " + nvrtc.version() + " " + info.driver() + " " + compileOptions);
     }

@@ -12,6 +12,7 @@ record Hardware(OpenClDriver driver, long id) {
     private static final int TYPE = 0x1000;
     private static final int MAX_COMPUTE_UNITS = 0x1002;
     private static final int MAX_WORK_GROUP_SIZE = 0x1004;
+    private static final int MAX_MEM_ALLOC_SIZE = 0x1010;
     private static final int SINGLE_FP_CONFIG = 0x101B;
     private static final int GLOBAL_MEM_SIZE = 0x101F;
     private static final int LOCAL_MEM_SIZE = 0x1023;
@@ -20,6 +21,7 @@ record Hardware(OpenClDriver driver, long id) {
     private static final int DRIVER_VERSION = 0x102D;
     private static final int DOUBLE_FP_CONFIG = 0x1032;
     private static final int SVM_CAPABILITIES = 0x1053;
+    private static final int COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
     private static final int TYPE_GPU = 1 << 2;
     private static final int FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
     private static final int SVM_COARSE_GRAIN_BUFFER = 1;
@@ -41,7 +43,10 @@ record Hardware(OpenClDriver driver, long id) {
                 text(DRIVER_VERSION),
                 isGpu(),
                 false,
-                number(GLOBAL_MEM_SIZE));
+                hasRawAddresses()
+                        ? number(GLOBAL_MEM_SIZE)
+                        : Math.min(largestAllocation(), number(GLOBAL_MEM_SIZE) / 4 * 3),
+                hasDoubles());
     }
 
     Target target() {
@@ -66,7 +71,19 @@ record Hardware(OpenClDriver driver, long id) {
         return (number(SVM_CAPABILITIES) & SVM_COARSE_GRAIN_BUFFER) != 0;
     }
 
-    boolean hasDoubles() {
+    long largestAllocation() {
+        return number(MAX_MEM_ALLOC_SIZE);
+    }
+
+    boolean isNvidia() {
+        return number(COMPUTE_CAPABILITY_MAJOR_NV) > 0;
+    }
+
+    boolean isBeforePascal() {
+        return isNvidia() && number(COMPUTE_CAPABILITY_MAJOR_NV) < 6;
+    }
+
+    private boolean hasDoubles() {
         return number(DOUBLE_FP_CONFIG) != 0;
     }
 

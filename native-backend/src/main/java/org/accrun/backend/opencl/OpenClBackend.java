@@ -1,11 +1,12 @@
 package org.accrun.backend.opencl;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
-import java.util.StringJoiner;
 import org.accrun.backend.driver.StagedDevice;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.device.Backend;
@@ -23,7 +24,7 @@ public final class OpenClBackend implements Backend {
     private static final long EVERY_TYPE = 0xffffffffL;
     private static final int MOST_LISTED = 64;
     private static final String REMEDY =
-            "install the OpenCL driver of your GPU, or PoCL (pocl-opencl-icd) to run on the CPU";
+            "install the OpenCL driver of your GPU and its loader (ocl-icd-libopencl1), or PoCL (pocl-opencl-icd) to run on the CPU";
 
     private @Nullable List<Hardware> found;
 
@@ -39,10 +40,10 @@ public final class OpenClBackend implements Backend {
     public Survey survey() {
         try {
             List<DeviceInfo> devices = new ArrayList<>();
-            for (Hardware hardware : usable()) {
+            for (Hardware hardware : all()) {
                 devices.add(hardware.info(devices.size()));
             }
-            return new Survey(List.copyOf(devices), missing());
+            return new Survey(List.copyOf(devices), devices.isEmpty() ? "no OpenCL device; " + REMEDY : "");
         } catch (Failure lack) {
             return new Survey(List.of(), lack.diagnostics().getFirst().message());
         }
@@ -50,41 +51,28 @@ public final class OpenClBackend implements Backend {
 
     @Override
     public Device open(int index, DeviceOptions options) {
-        return new StagedDevice(new OpenClDevice(usable().get(index), index, options));
-    }
-
-    private List<Hardware> usable() {
-        return all().stream().filter(Hardware::hasRawAddresses).toList();
-    }
-
-    private String missing() {
-        if (all().isEmpty()) {
-            return "no OpenCL device; " + REMEDY;
-        }
-        StringJoiner unusable = new StringJoiner(
-                        ", ", "no shared virtual memory (OpenCL 2.0) on ", "; update its driver")
-                .setEmptyValue("");
-        for (Hardware hardware : all()) {
-            if (!hardware.hasRawAddresses()) {
-                unusable.add(hardware.name());
-            }
-        }
-        return unusable.toString();
+        return new StagedDevice(new OpenClDevice(all().get(index), index, options));
     }
 
     private synchronized List<Hardware> all() {
         if (found == null) {
-            OpenClDriver driver = new OpenClDriver(NativeFunction.library("libOpenCL.so.1")
-                    .orElseThrow(() -> Failure.machine("no OpenCL library (libOpenCL.so.1); " + REMEDY)));
-            found = JvmSignals.keptDuring(() -> enumerate(driver));
+            found = JvmSignals.keptDuring(() -> {
+                List<Hardware> all = new ArrayList<>();
+                NativeFunction.library("libOpenCL.so.1").ifPresent(loader -> all.addAll(enumerate(loader)));
+                if (all.stream().noneMatch(Hardware::isNvidia)) {
+                    VendorLibrary.open("libnvidia-opencl.so.1").ifPresent(own -> all.addAll(enumerate(own)));
+                }
+                all.sort(Comparator.comparing(hardware -> !hardware.isGpu()));
+                return all;
+            });
         }
         return found;
     }
 
     /** Where there is nothing to list, both functions fail and leave the list as it is: all zeros. */
-    private static List<Hardware> enumerate(OpenClDriver driver) {
-        List<Hardware> gpus = new ArrayList<>();
-        List<Hardware> others = new ArrayList<>();
+    private static List<Hardware> enumerate(SymbolLookup library) {
+        OpenClDriver driver = new OpenClDriver(library);
+        List<Hardware> all = new ArrayList<>();
         try (Scratch scratch = new Scratch()) {
             MemorySegment platforms = scratch.buffer(MOST_LISTED * Long.BYTES);
             driver.getPlatformIds.call(MOST_LISTED, platforms.address());
@@ -92,13 +80,11 @@ public final class OpenClBackend implements Backend {
                 MemorySegment devices = scratch.buffer(MOST_LISTED * Long.BYTES);
                 driver.getDeviceIds.call(platform, EVERY_TYPE, MOST_LISTED, devices.address());
                 for (long device : listed(devices)) {
-                    Hardware hardware = new Hardware(driver, device);
-                    (hardware.isGpu() ? gpus : others).add(hardware);
+                    all.add(new Hardware(driver, device));
                 }
             }
         }
-        gpus.addAll(others);
-        return gpus;
+        return all;
     }
 
     private static long[] listed(MemorySegment handles) {

@@ -16,6 +16,7 @@ import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceOptions;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.driver.JvmSignals;
 import org.accrun.runtime.driver.Scratch;
 
 /** One device in a context of its own. */
@@ -32,7 +33,7 @@ final class OpenClDevice implements DriverDevice {
     private final Target target;
     private final long context;
     private final Handles handles = new Handles();
-    private final SharedVirtualMemory memory;
+    private final Addressing memory;
     private final ProgramBuilder builder;
     private final List<Long> queues = new ArrayList<>();
     private final Map<Long, Long> pinnedBuffers = new HashMap<>();
@@ -46,10 +47,14 @@ final class OpenClDevice implements DriverDevice {
         info = hardware.info(index);
         target = hardware.target();
         try (Scratch scratch = new Scratch()) {
-            context = OpenClDriver.create(driver.createContext, 0, 1, scratch.words(hardware.id()), 0, 0);
+            // Intel's driver installs its handlers here.
+            context = JvmSignals.keptDuring(
+                    () -> OpenClDriver.create(driver.createContext, 0, 1, scratch.words(hardware.id()), 0, 0));
         }
         handles.own(context, driver.releaseContext);
-        memory = new SharedVirtualMemory(driver, context, info.memoryBytes());
+        memory = hardware.hasRawAddresses()
+                ? new SharedVirtualMemory(driver, context, info.memoryBytes())
+                : new OneBuffer(driver, context, info.memoryBytes());
         builder = new ProgramBuilder(hardware, info, context, options);
         mappingQueue = createQueue();
     }
@@ -90,9 +95,10 @@ final class OpenClDevice implements DriverDevice {
         return address;
     }
 
+    /** OpenCL lets only one queue at a time change a buffer. */
     @Override
     public DeviceQueue newQueue() {
-        return new OpenClQueue(driver, createQueue());
+        return new OpenClQueue(driver, memory, memory instanceof OneBuffer ? mappingQueue : createQueue());
     }
 
     private synchronized long createQueue() {
@@ -103,16 +109,16 @@ final class OpenClDevice implements DriverDevice {
 
     @Override
     public CompiledKernel compile(Kernel kernel) {
-        Kernel adapted = BasedPointers.split(info.gpu() ? kernel : PoclLoops.keepApart(kernel));
+        Kernel adapted = memory.adapt(info.gpu() ? kernel : PoclLoops.keepApart(kernel));
         KernelText text = KernelText.of(adapted, Dialect.OPENCL);
-        if (text.usesDoubles() && !hardware.hasDoubles()) {
+        if (text.usesDoubles() && !info.doubles()) {
             throw Failure.machine("this region computes with double, which " + info.name()
                     + " lacks (cl_khr_fp64); use float, or another device");
         }
         long program = handles.own(builder.build(text.text()), driver.releaseProgram);
         try (Scratch scratch = new Scratch()) {
             long handle = OpenClDriver.create(driver.createKernel, program, scratch.string(text.entry()));
-            return new OpenClKernel(driver, memory, handles.own(handle, driver.releaseKernel), kernel, text.text());
+            return memory.bind(handles.own(handle, driver.releaseKernel), kernel, text.text());
         }
     }
 

@@ -8,7 +8,7 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.driver.NativeFunction;
 import org.accrun.runtime.driver.Scratch;
 
-/** The functions of {@code cl.h} that accrun calls, in the loader that passes them on to each platform. */
+/** The functions of {@code cl.h} that accrun calls, in the loader or in one {@link VendorLibrary}. */
 final class OpenClDriver {
     final NativeFunction getPlatformIds;
     final NativeFunction getDeviceIds;
@@ -17,6 +17,10 @@ final class OpenClDriver {
     final NativeFunction createCommandQueue;
     final NativeFunction releaseCommandQueue;
     final NativeFunction createBuffer;
+    final NativeFunction enqueueReadBuffer;
+    final NativeFunction enqueueWriteBuffer;
+    final NativeFunction enqueueCopyBuffer;
+    final NativeFunction enqueueFillBuffer;
     final NativeFunction enqueueMapBuffer;
     final NativeFunction enqueueUnmapMemObject;
     final NativeFunction releaseMemObject;
@@ -54,6 +58,10 @@ final class OpenClDriver {
         createCommandQueue = NativeFunction.in(library, "clCreateCommandQueue");
         releaseCommandQueue = NativeFunction.in(library, "clReleaseCommandQueue");
         createBuffer = NativeFunction.in(library, "clCreateBuffer");
+        enqueueReadBuffer = NativeFunction.in(library, "clEnqueueReadBuffer");
+        enqueueWriteBuffer = NativeFunction.in(library, "clEnqueueWriteBuffer");
+        enqueueCopyBuffer = NativeFunction.in(library, "clEnqueueCopyBuffer");
+        enqueueFillBuffer = NativeFunction.in(library, "clEnqueueFillBuffer");
         enqueueMapBuffer = NativeFunction.in(library, "clEnqueueMapBuffer");
         enqueueUnmapMemObject = NativeFunction.in(library, "clEnqueueUnmapMemObject");
         releaseMemObject = NativeFunction.in(library, "clReleaseMemObject");

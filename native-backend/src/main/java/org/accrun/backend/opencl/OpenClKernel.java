@@ -12,13 +12,14 @@ import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.driver.Scratch;
+import org.jspecify.annotations.Nullable;
 
 /** A {@code cl_kernel}. It keeps its arguments between launches, so only those that changed are set. */
 final class OpenClKernel implements CompiledKernel {
     private static final int EXEC_INFO_SVM_PTRS = 0x11B6;
 
     private final OpenClDriver driver;
-    private final SharedVirtualMemory memory;
+    private final @Nullable SharedVirtualMemory memory;
     private final long handle;
     private final String source;
     private final int groupSize;
@@ -32,8 +33,8 @@ final class OpenClKernel implements CompiledKernel {
     private long memoryVersion = -1;
     private boolean knowsAllMemory;
 
-    /** {@code kernel} is as it was before {@link BasedPointers}. */
-    OpenClKernel(OpenClDriver driver, SharedVirtualMemory memory, long handle, Kernel kernel, String source) {
+    /** {@code kernel} is as it was before {@link Addressing#adapt}. Without {@code memory}, addresses are numbers and follow the buffer. */
+    OpenClKernel(OpenClDriver driver, @Nullable SharedVirtualMemory memory, long handle, Kernel kernel, String source) {
         this.driver = driver;
         this.memory = memory;
         this.handle = handle;
@@ -68,27 +69,27 @@ final class OpenClKernel implements CompiledKernel {
     }
 
     synchronized void enqueue(long queue, int groups, long[] arguments) {
-        long version = memory.version();
+        long version = memory == null ? 0 : memory.version();
         boolean stale = version != memoryVersion;
         memoryVersion = version;
         if (stale) {
             knowsAllMemory = false;
         }
-        int slot = 0;
+        int slot = memory == null ? 1 : 0;
         for (int i = 0; i < types.length; i++) {
-            boolean pointer = types[i] == Type.PTR;
+            SharedVirtualMemory target = types[i] == Type.PTR ? memory : null;
             if (stale || arguments[i] != current[i]) {
                 current[i] = arguments[i];
-                if (pointer) {
-                    setPointer(slot, arguments[i]);
+                if (target != null) {
+                    setPointer(target, slot, arguments[i]);
                 } else {
                     setValue(slot, types[i].bytes(), arguments[i]);
                 }
             }
-            slot += pointer ? 2 : 1;
+            slot += target != null ? 2 : 1;
         }
-        if (loadsPointers) {
-            declareAllMemory();
+        if (loadsPointers && memory != null) {
+            declareAllMemory(memory);
         }
         words.setAtIndex(ValueLayout.JAVA_LONG, 1, (long) groups * groupSize);
         long threads = words.address() + Long.BYTES;
@@ -96,24 +97,24 @@ final class OpenClKernel implements CompiledKernel {
                 driver.enqueueNdRangeKernel.call(queue, handle, 1, 0, threads, threads + Long.BYTES, 0, 0, 0, 0, 0));
     }
 
-    private void setPointer(int slot, long address) {
+    private void setPointer(SharedVirtualMemory memory, int slot, long address) {
         long start = memory.startOf(address);
         if (start == 0 && address != 0) {
             // Compilers take a pointer for null when its start is, so any other pointer needs a real one.
             start = memory.anchor();
-            declareAllMemory();
+            declareAllMemory(memory);
         }
         OpenClDriver.check(driver.setKernelArgSvmPointer.call(handle, slot, start, 0));
         setValue(slot + 1, Long.BYTES, address - start);
     }
 
-    private void setValue(int slot, int bytes, long bits) {
+    void setValue(int slot, int bytes, long bits) {
         words.setAtIndex(ValueLayout.JAVA_LONG, 0, bits);
         OpenClDriver.check(driver.setKernelArg.call(handle, slot, bytes, words.address()));
     }
 
     /** For a kernel that may reach allocations which no argument points into. */
-    private void declareAllMemory() {
+    private void declareAllMemory(SharedVirtualMemory memory) {
         if (knowsAllMemory) {
             return;
         }

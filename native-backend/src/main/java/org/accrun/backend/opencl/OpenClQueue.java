@@ -12,6 +12,7 @@ final class OpenClQueue implements DeviceQueue {
     private static final int PROFILING_COMMAND_END = 0x1283;
 
     private final OpenClDriver driver;
+    private final Addressing memory;
     private final long queue;
 
     /** OpenCL cannot ask whether a queue is idle, only whether a marker behind all of its work has been reached. */
@@ -19,24 +20,27 @@ final class OpenClQueue implements DeviceQueue {
 
     private boolean busy;
 
-    OpenClQueue(OpenClDriver driver, long queue) {
+    OpenClQueue(OpenClDriver driver, Addressing memory, long queue) {
+        this.memory = memory;
         this.driver = driver;
         this.queue = queue;
     }
 
     @Override
     public void copyToDevice(long deviceAddress, long hostAddress, long bytes) {
-        copyWithin(deviceAddress, hostAddress, bytes);
+        memory.copyToDevice(queue, deviceAddress, hostAddress, bytes);
+        submitted();
     }
 
     @Override
     public void copyToHost(long hostAddress, long deviceAddress, long bytes) {
-        copyWithin(hostAddress, deviceAddress, bytes);
+        memory.copyToHost(queue, hostAddress, deviceAddress, bytes);
+        submitted();
     }
 
     @Override
     public void copyWithin(long toAddress, long fromAddress, long bytes) {
-        OpenClDriver.check(driver.enqueueSvmMemcpy.call(queue, 0, toAddress, fromAddress, bytes));
+        memory.copyWithin(queue, toAddress, fromAddress, bytes);
         submitted();
     }
 
@@ -44,8 +48,7 @@ final class OpenClQueue implements DeviceQueue {
     public void zero(long deviceAddress, long bytes) {
         long patternBytes = Long.lowestOneBit(deviceAddress | bytes | Long.BYTES);
         try (Scratch scratch = new Scratch()) {
-            OpenClDriver.check(
-                    driver.enqueueSvmMemFill.call(queue, deviceAddress, scratch.words(0), patternBytes, bytes));
+            memory.fill(queue, deviceAddress, scratch.words(0), patternBytes, bytes);
         }
         submitted();
     }

@@ -23,7 +23,8 @@ final class ProgramBuilder {
         this.driver = hardware.driver();
         this.device = hardware.id();
         this.context = context;
-        options = "-w" + mathOptions(hardware, deviceOptions.fastMath());
+        options = "-w" + mathOptions(hardware, deviceOptions.fastMath())
+                + (hardware.isBeforePascal() ? " -DBEFORE_PASCAL" : "");
         cache = new KernelCache(
                 deviceOptions.cacheDirectory(), "OpenCL " + info.name() + " " + info.driver() + " " + options);
     }

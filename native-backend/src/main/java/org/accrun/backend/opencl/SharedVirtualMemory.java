@@ -4,9 +4,10 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.accrun.compiler.ir.Kernel;
 
 /** The allocations of one context. A kernel must be told of each that it touches, so they can be found by address. */
-final class SharedVirtualMemory {
+final class SharedVirtualMemory implements Addressing {
     private static final int MEM_READ_WRITE = 1;
 
     /** More than {@code clSVMAlloc} can be asked for, so each allocation has this much slack. */
@@ -31,7 +32,8 @@ final class SharedVirtualMemory {
         return anchor;
     }
 
-    synchronized long allocate(long bytes) {
+    @Override
+    public synchronized long allocate(long bytes) {
         if (bytes < 0 || bytes > freeBytes - ALIGNMENT) {
             return 0;
         }
@@ -46,20 +48,53 @@ final class SharedVirtualMemory {
         return (start + ALIGNMENT - 1) & -ALIGNMENT;
     }
 
-    synchronized void free(long address) {
+    @Override
+    public synchronized void free(long address) {
         long start = startOf(address);
         freeBytes += Objects.requireNonNull(sizeByStart.remove(start), "no such allocation");
         version = version() + 1;
         driver.svmFree.call(context, start);
     }
 
-    synchronized void freeAll() {
+    @Override
+    public synchronized void freeAll() {
         sizeByStart.keySet().forEach(start -> driver.svmFree.call(context, start));
         sizeByStart.clear();
     }
 
-    synchronized long freeBytes() {
+    @Override
+    public synchronized long freeBytes() {
         return freeBytes;
+    }
+
+    @Override
+    public void copyToDevice(long queue, long deviceAddress, long hostAddress, long bytes) {
+        copyWithin(queue, deviceAddress, hostAddress, bytes);
+    }
+
+    @Override
+    public void copyToHost(long queue, long hostAddress, long deviceAddress, long bytes) {
+        copyWithin(queue, hostAddress, deviceAddress, bytes);
+    }
+
+    @Override
+    public void copyWithin(long queue, long toAddress, long fromAddress, long bytes) {
+        OpenClDriver.check(driver.enqueueSvmMemcpy.call(queue, 0, toAddress, fromAddress, bytes));
+    }
+
+    @Override
+    public void fill(long queue, long deviceAddress, long pattern, long patternBytes, long bytes) {
+        OpenClDriver.check(driver.enqueueSvmMemFill.call(queue, deviceAddress, pattern, patternBytes, bytes));
+    }
+
+    @Override
+    public Kernel adapt(Kernel kernel) {
+        return BasedPointers.split(kernel);
+    }
+
+    @Override
+    public OpenClKernel bind(long handle, Kernel kernel, String source) {
+        return new OpenClKernel(driver, this, handle, kernel, source);
     }
 
     /** Changes whenever the set of allocations does. */

@@ -1,12 +1,14 @@
 package org.accrun.backend.cuda;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.accrun.backend.conformance.Conformance;
 import org.accrun.backend.conformance.Operations;
@@ -41,15 +43,24 @@ class CudaTest {
     /** This needs the toolkit, but no GPU. */
     @Test
     void nvrtcCompilesEveryKindOfKernel() {
-        Optional<Nvrtc> nvrtc = Nvrtc.find(ANY_DRIVER);
+        Optional<Nvrtc> nvrtc = Nvrtc.installed(ANY_DRIVER).findFirst();
         assumeTrue(nvrtc.isPresent(), "no NVRTC");
         List<Kernel> kernels = new ArrayList<>(SampleKernels.all());
         Stream.of(Operations.ofIntegers(), Operations.ofFloats(), Operations.ofLibm())
                 .forEach(operations -> kernels.add(OperatorTable.kernel(operations)));
+        // The oldest GPU that this release knows, and one that it does not.
+        String oldest = IntStream.range(50, 100)
+                .mapToObj(nvrtc.get()::targetFor)
+                .flatMap(Optional::stream)
+                .findFirst()
+                .orElseThrow();
+        String future = nvrtc.get().targetFor(990).orElseThrow();
         for (Kernel kernel : kernels) {
-            byte[] cubin =
-                    nvrtc.get().compile(KernelText.of(kernel, Dialect.CUDA).text(), Nvrtc.options(80, false));
+            String text = KernelText.of(kernel, Dialect.CUDA).text();
+            byte[] cubin = nvrtc.get().compile(text, Nvrtc.options(oldest, false));
             assertEquals("ELF", new String(cubin, 1, 3, StandardCharsets.US_ASCII));
+            byte[] ptx = nvrtc.get().compile(text, Nvrtc.options(future, false));
+            assertTrue(new String(ptx, StandardCharsets.US_ASCII).contains(".entry"));
         }
     }
 

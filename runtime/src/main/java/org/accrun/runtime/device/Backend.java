@@ -17,6 +17,11 @@ public interface Backend {
      *
      * @param devices GPUs first
      * @param missing what the machine lacks for this kind and how to get it, or empty
+     * @param idleGpu that lack keeps a GPU from being used
      */
-    record Survey(List<DeviceInfo> devices, String missing) {}
+    record Survey(List<DeviceInfo> devices, String missing, boolean idleGpu) {
+        public Survey(List<DeviceInfo> devices, String missing) {
+            this(devices, missing, false);
+        }
+    }
 }

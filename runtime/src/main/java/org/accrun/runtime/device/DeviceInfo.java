@@ -5,6 +5,7 @@ package org.accrun.runtime.device;
  *
  * @param index its number within its kind
  * @param sharedMemory its kernels use the host's memory, so nothing is copied
+ * @param doubles it can compute with {@code double}
  */
 public record DeviceInfo(
         DeviceKind kind,
@@ -14,4 +15,18 @@ public record DeviceInfo(
         String driver,
         boolean gpu,
         boolean sharedMemory,
-        long memoryBytes) {}
+        long memoryBytes,
+        boolean doubles) {
+    /** One that has {@code double}, as most do. */
+    public DeviceInfo(
+            DeviceKind kind,
+            int index,
+            String name,
+            String vendor,
+            String driver,
+            boolean gpu,
+            boolean sharedMemory,
+            long memoryBytes) {
+        this(kind, index, name, vendor, driver, gpu, sharedMemory, memoryBytes, true);
+    }
+}

@@ -1,2 +1,2 @@
-/** Calls into native drivers, and the cache of what their compilers make, for every back end that has one. */
+/** What the back ends share: calls into native drivers, the cache of what their compilers make, and memory that is one buffer. */
 package org.accrun.runtime.driver;

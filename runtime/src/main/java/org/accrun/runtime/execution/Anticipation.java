@@ -58,13 +58,21 @@ public final class Anticipation implements AutoCloseable {
         return FIRST ? 1 : Runtime.getRuntime().availableProcessors() - BUSY_CORES;
     }
 
-    /** {@code keepsData} tells that the program is sure to need a device. */
-    public void begin(boolean keepsData) {
+    /**
+     * @param keepsData the program is sure to need a device
+     * @param driversMayEnd their exit handlers may run before this is closed. A thread that is opening a device then crashes or hangs.
+     */
+    public void begin(boolean keepsData, boolean driversMayEnd) {
         boolean needed = keepsData || !run.devices().isAutomatic();
         if (needed) {
             start("accrun-open", this::open);
         }
-        if (spareCores() > 0 && run.regions().unobserved() instanceof StoredRegions regions) {
+        if (driversMayEnd) {
+            await();
+        }
+        if (spareCores() > 0
+                && (needed || !driversMayEnd)
+                && run.regions().unobserved() instanceof StoredRegions regions) {
             start("accrun-prepare", () -> prepare(regions, needed));
         }
         if (FIRST) {

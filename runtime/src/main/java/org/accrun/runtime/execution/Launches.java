@@ -79,9 +79,13 @@ final class Launches {
         if (device.info().kind() == DeviceKind.HOST) {
             return runOnHost(construct, region, captures);
         }
-        if (!run.options().fastMath() && region.code().isExtended()) {
+        boolean extended = !run.options().fastMath() && region.code().isExtended();
+        if (extended
+                || (!device.info().doubles()
+                        && region.code().hasDoubles()
+                        && run.devices().isAutomatic())) {
             construct.standsInForDevice = !openMp;
-            visit(construct, device);
+            visit(construct, device, extended);
             return runOnHost(construct, region, captures);
         }
         launch.bind(region.code().facts(), captures, openMp ? openMpThreads() : 0);
@@ -133,11 +137,16 @@ final class Launches {
     }
 
     /** Carries out the data clauses of a region that only the host can run exactly, and brings the device's data there. */
-    private void visit(Construct construct, DataEnvironment device) {
+    private void visit(Construct construct, DataEnvironment device, boolean extended) {
         Position position = construct.directive.site().position();
-        String cause = "this region computes with long double, which no device has";
-        String remedy = "; write double, or allow that with --fast-math";
-        if (run.messages().isFirstAbout(position, "long double")) {
+        String cause = "this region computes with "
+                + (extended
+                        ? "long double, which no device has"
+                        : "double, which " + device.info().name() + " lacks");
+        String remedy = extended
+                ? "; write double, or allow that with --fast-math"
+                : "; write float, also in constants such as 0.5f, or use --device=multicore";
+        if (run.messages().isFirstAbout(position, "precision")) {
             run.messages().tell(Diagnostic.note(position, cause + ", so it runs on one thread of the host" + remedy));
         }
         if (device.isShared()) {

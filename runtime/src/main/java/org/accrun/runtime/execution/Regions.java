@@ -26,6 +26,10 @@ public final class Regions {
             return false;
         }
 
+        default boolean hasDoubles() {
+            return false;
+        }
+
         long work(Launch launch);
 
         void run(Launch launch);

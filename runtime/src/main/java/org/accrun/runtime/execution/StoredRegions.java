@@ -32,6 +32,11 @@ public final class StoredRegions implements IntFunction<Regions.Code> {
         }
 
         @Override
+        public boolean hasDoubles() {
+            return code.hasDoubles();
+        }
+
+        @Override
         public long work(Launch launch) {
             return code.work(launch);
         }

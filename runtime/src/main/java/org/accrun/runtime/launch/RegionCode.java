@@ -20,6 +20,7 @@ public final class RegionCode {
     private final Region region;
     private final RegionForm plain;
     private final boolean extended;
+    private final boolean doubles;
     private final OpenMpNeeds openMpNeeds;
 
     /** By the scalars that stay in memory. */
@@ -39,6 +40,7 @@ public final class RegionCode {
         PreparedRegion prepared = new PreparedRegion(program, region);
         this.plain = new RegionForm(prepared);
         this.extended = prepared.isExtended();
+        this.doubles = prepared.hasDoubles();
         this.openMpNeeds =
                 region.construct() == Region.Construct.OMP_PARALLEL ? OpenMpNeeds.of(prepared) : OpenMpNeeds.NONE;
     }
@@ -49,6 +51,10 @@ public final class RegionCode {
 
     public boolean isExtended() {
         return extended;
+    }
+
+    public boolean hasDoubles() {
+        return doubles;
     }
 
     public OpenMpNeeds openMpNeeds() {

@@ -19,6 +19,11 @@ public record ObservedCode(int region, Regions.Code code, Observer observer) imp
     }
 
     @Override
+    public boolean hasDoubles() {
+        return code.hasDoubles();
+    }
+
+    @Override
     public OpenMpNeeds openMpNeeds() {
         return code.openMpNeeds();
     }

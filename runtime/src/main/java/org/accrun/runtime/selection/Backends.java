@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.stream.Stream;
 import org.accrun.runtime.data.Sizes;
 import org.accrun.runtime.device.Backend;
 import org.accrun.runtime.device.Device;
@@ -59,6 +61,15 @@ public final class Backends {
             }
         }
         throw new IllegalStateException("the host is always a device");
+    }
+
+    /** Why a GPU of this machine cannot be used, and the remedy. */
+    Optional<String> idleGpu() {
+        return Stream.of(DeviceKind.values())
+                .map(this::survey)
+                .filter(Backend.Survey::idleGpu)
+                .map(Backend.Survey::missing)
+                .findFirst();
     }
 
     /** What is here, what is missing, and how to get it. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
@@ -291,7 +292,11 @@ public final class Devices {
                     Position.UNKNOWN,
                     "using " + best.name() + " through OpenCL, because " + absence(DeviceType.NVIDIA)));
         }
-        if (!best.gpu()
+        Optional<String> idle = best.gpu() ? Optional.empty() : backends.idleGpu();
+        if (idle.isPresent()) {
+            messages.tell(Diagnostic.warning(
+                    Position.UNKNOWN, "regions run on the CPU, since the GPU cannot be used: " + idle.get()));
+        } else if (!best.gpu()
                 && options.environment().getOrDefault("ACCRUN_BUILT_FOR", "").equals("gpu")) {
             messages.tell(Diagnostic.note(
                     Position.UNKNOWN,

@@ -99,29 +99,35 @@ final class DirectivePatch {
             }
         }
         if (!clauses.equals(directive.clauses())) {
-            String indent = file.line(directive.line())
-                    .substring(0, directive.position().column() - 1);
-            IntStream.rangeClosed(directive.line(), directive.headEnd()).forEach(line -> changes.put(line, List.of()));
-            changes.put(
-                    directive.line(),
-                    Notation.of(directive.position()) == Notation.C
-                            ? List.of(indent + "#pragma " + String.join(" ", clauses))
-                            : inFortran(directive, clauses));
+            List<String> lines = rewritten(directive, clauses);
+            for (int line = directive.line(); line <= directive.headEnd(); line++) {
+                int at = line - directive.line();
+                List<String> now = lines.subList(at, line == directive.headEnd() ? lines.size() : at + 1);
+                if (!now.equals(List.of(file.line(line)))) {
+                    changes.put(line, now);
+                }
+            }
         }
     }
 
-    /** The old lines stay, less the clauses that go. The new ones get a line that is a continuation in both source forms. */
-    private List<String> inFortran(Statement directive, List<String> clauses) {
+    /** The old lines stay, less the clauses that go. In Fortran the new ones get a line that is a continuation in both source forms. */
+    private List<String> rewritten(Statement directive, List<String> clauses) {
         List<String> lines = new ArrayList<>(file.lines().subList(directive.line() - 1, directive.headEnd()));
         for (String old : directive.clauses().stream()
                 .filter(clause -> !clauses.contains(clause))
                 .toList()) {
-            lines.replaceAll(
-                    line -> line.replaceFirst("(?i)\\b" + old.substring(0, old.indexOf('(')) + " *\\([^)]*\\)", ""));
+            String clause = "(?i) ?\\b" + old.substring(0, old.indexOf('(')) + " *\\((?:[^()]|\\([^()]*\\))*\\)";
+            lines.replaceAll(line -> line.replaceFirst(clause, ""));
         }
         String added = clauses.stream()
                 .filter(clause -> !directive.clauses().contains(clause))
                 .collect(Collectors.joining(" "));
+        if (Notation.of(directive.position()) == Notation.C) {
+            lines.add(lines.removeLast()
+                    .replaceFirst("\\s*(/[/*].*)?$", " " + added + " $1")
+                    .stripTrailing());
+            return lines;
+        }
         if (!FortranScanner.isFixedForm(file.name())) {
             lines.add(lines.removeLast()
                     .replaceFirst("(?i)(\\$acc[^!]*?)\\s*(!.*)?$", "$1 & $2")

@@ -17,6 +17,7 @@ public final class Supervisor {
     private final Settings settings;
     private final PrintStream errors;
     private final AccRuntime runtime;
+    private boolean driversMayEnd;
     private final Tools tools;
     private @Nullable ReportFile report;
     private volatile @Nullable Stop ending;
@@ -46,6 +47,11 @@ public final class Supervisor {
         return runtime;
     }
 
+    /** Tells that the process runs the drivers' exit handlers, as a native one does whose C library accrun has not replaced in part. */
+    public void expectDriversToEnd() {
+        driversMayEnd = true;
+    }
+
     /** Finds a wrong path before anything is compiled. */
     public void reserveFiles() {
         report = settings.reserve("the report", settings.report(), "run.json");
@@ -60,7 +66,7 @@ public final class Supervisor {
         tools.attach(runtime, subject, attached, this::tell);
         runtime.shareDeviceWith(subject.libraries());
         if (!subject.file().isPlain()) {
-            runtime.anticipate(subject.file().keepsData());
+            runtime.anticipate(subject.file().keepsData(), driversMayEnd);
         }
         runtime.allowRunningAhead(!subject.libraries().isEmpty());
         if (settings.timesKernels()) {

@@ -10,6 +10,7 @@ import org.accrun.compiler.emit.c.Dialect;
 import org.accrun.compiler.emit.c.KernelText;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.runtime.device.DeviceOptions;
+import org.accrun.runtime.driver.HeapAddresses;
 import org.accrun.runtime.driver.KernelCache;
 
 /** Hands kernels to TornadoVM, as bytecode or as text, and gives them the arguments that never change. */

@@ -53,7 +53,8 @@ final class SdkDevice {
                         + hardware.value(String.class, "getDriverVersion").strip(),
                 device.value(Enum.class, "getDeviceType").name().equals("GPU"),
                 false,
-                hardware.number("getDeviceGlobalMemorySize"));
+                hardware.number("getDeviceGlobalMemorySize"),
+                hasDoubles());
     }
 
     Target target() {

@@ -9,6 +9,7 @@ import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceOptions;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.driver.BufferHeap;
 import org.jspecify.annotations.Nullable;
 
 /** An open device: one buffer, and one of TornadoVM's queues that carries the work of all of accrun's. */
@@ -18,7 +19,7 @@ final class TornadoDevice implements Device {
     private final SdkDevice sdk;
     private final DeviceInfo info;
     private final Target target;
-    private final Heap heap;
+    private final BufferHeap heap;
     private final SdkQueue queue;
     private final KernelInstaller installer;
     private final PinnedBuffers pinned;
@@ -36,7 +37,7 @@ final class TornadoDevice implements Device {
             throw Failure.machine(info.name() + " cannot give TornadoVM a buffer of " + (capacity >> 20) + " MiB; set "
                     + MEMORY_VARIABLE + " to less");
         }
-        heap = new Heap(capacity);
+        heap = new BufferHeap(capacity);
         queue = sdk.newQueue();
         pinned = new PinnedBuffers(sdk, queue);
         installer = new KernelInstaller(sdk, buffer, options);

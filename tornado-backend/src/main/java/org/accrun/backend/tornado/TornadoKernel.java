@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Type;
 import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.runtime.driver.BufferHeap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,13 +20,13 @@ final class TornadoKernel implements CompiledKernel {
     private final Type[] types;
     private final int[] sizes;
     private final KernelInstaller installer;
-    private final Heap heap;
+    private final BufferHeap heap;
     private final long reach;
     private final @Nullable SdkKernel bytecode;
     private @Nullable SdkKernel text;
     private SdkKernel latest;
 
-    TornadoKernel(Kernel kernel, KernelInstaller installer, Heap heap) {
+    TornadoKernel(Kernel kernel, KernelInstaller installer, BufferHeap heap) {
         this.kernel = kernel;
         this.installer = installer;
         this.heap = heap;
@@ -55,7 +56,7 @@ final class TornadoKernel implements CompiledKernel {
             latest = bytecode;
             latest.setArgument(KernelInstaller.GROUP_COUNT_ARGUMENT, Integer.BYTES, groups);
             for (int i = 0; i < types.length; i++) {
-                long bits = types[i] == Type.PTR ? arguments[i] - Heap.BASE : arguments[i];
+                long bits = types[i] == Type.PTR ? arguments[i] - BufferHeap.BASE : arguments[i];
                 latest.setArgument(
                         KernelInstaller.GROUP_COUNT_ARGUMENT + 1 + i, Math.max(Integer.BYTES, sizes[i]), bits);
             }
@@ -72,7 +73,7 @@ final class TornadoKernel implements CompiledKernel {
     private boolean isWithinReach(long[] arguments) {
         long extent = heap.extent();
         for (int i = 0; i < types.length; i++) {
-            long offset = arguments[i] - Heap.BASE;
+            long offset = arguments[i] - BufferHeap.BASE;
             if (types[i] == Type.PTR && arguments[i] != 0 && (offset > reach || offset < extent - reach)) {
                 return false;
             }

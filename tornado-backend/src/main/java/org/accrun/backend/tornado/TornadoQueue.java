@@ -2,9 +2,10 @@ package org.accrun.backend.tornado;
 
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceQueue;
+import org.accrun.runtime.driver.BufferHeap;
 
 /** A view of the device's one queue. OpenCL does not let two queues write one buffer at once, so none overlap. */
-record TornadoQueue(SdkQueue queue, Heap heap, long buffer, BlockKernels blocks) implements DeviceQueue {
+record TornadoQueue(SdkQueue queue, BufferHeap heap, long buffer, BlockKernels blocks) implements DeviceQueue {
     @Override
     public void copyToDevice(long deviceAddress, long hostAddress, long bytes) {
         if (bytes > 0) {

@@ -62,16 +62,21 @@ final class Atomics {
     }
 
     private String floatSum() {
-        if (dialect == Dialect.CUDA) {
-            return "return atomicAdd((" + name + "*)at, value);";
-        }
         String portable = replace("old + value");
+        if (dialect == Dialect.CUDA) {
+            String instruction = "return atomicAdd((" + name + "*)at, value);";
+            return type == Type.F32
+                    ? instruction
+                    : "#if __CUDA_ARCH__ >= 600\n" + instruction + "\n#else\n" + portable + "\n#endif";
+        }
         if (space != Type.PTR) {
             return portable;
         }
         // OpenCL C has no such operation, but NVIDIA's compiler, which defines this macro, takes the instruction.
+        // GPUs before Pascal have none for double, and only the host can tell which it is.
         String register = type == Type.F32 ? "f" : "d";
-        return "#ifdef cl_nv_pragma_unroll\n" + name + " old;\n__asm__ volatile(\"atom.global.add." + name
+        return "#if defined cl_nv_pragma_unroll" + (type == Type.F32 ? "" : " && !defined BEFORE_PASCAL") + "\n" + name
+                + " old;\n__asm__ volatile(\"atom.global.add." + name
                 + " %0, [%1], %2;\" : \"=" + register + "\"(old) : \"l\"(at), \"" + register
                 + "\"(value) : \"memory\");\nreturn old;\n#else\n" + portable + "\n#endif";
     }

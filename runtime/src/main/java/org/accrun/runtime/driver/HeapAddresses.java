@@ -1,4 +1,4 @@
-package org.accrun.backend.tornado;
+package org.accrun.runtime.driver;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -13,16 +13,16 @@ import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 
 /**
- * Rewrites a kernel for a {@link Heap}. Each address in main memory becomes a number, and each access goes through the
+ * Rewrites a kernel for a {@link BufferHeap}. Each address in main memory becomes a number, and each access goes through the
  * buffer, which becomes the first parameter of the kernel and of its functions.
  */
-final class HeapAddresses {
+public final class HeapAddresses {
     /** The only variable of its type that is left, so it equals no other. */
     private static final Var BUFFER = new Var("heap", -1, Type.PTR);
 
     private HeapAddresses() {}
 
-    static Kernel lower(Kernel kernel) {
+    public static Kernel lower(Kernel kernel) {
         List<Kernel.Parameter> parameters = new ArrayList<>(List.of(new Kernel.Parameter(BUFFER, 64, false, false)));
         kernel.parameters().forEach(p -> parameters.add(new Kernel.Parameter(variable(p.variable()))));
         return new Kernel(
@@ -84,7 +84,8 @@ final class HeapAddresses {
         if (address.type() != Type.I64) {
             return address;
         }
-        return new Expr.Offset(BUFFER, new Expr.Binary(BinaryOp.SUB, address, new Expr.Const(Type.I64, Heap.BASE)));
+        return new Expr.Offset(
+                BUFFER, new Expr.Binary(BinaryOp.SUB, address, new Expr.Const(Type.I64, BufferHeap.BASE)));
     }
 
     private static Var variable(Var variable) {

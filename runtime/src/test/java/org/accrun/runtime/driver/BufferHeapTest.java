@@ -1,4 +1,4 @@
-package org.accrun.backend.tornado;
+package org.accrun.runtime.driver;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -9,10 +9,10 @@ import java.util.Random;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
-class HeapTest {
+class BufferHeapTest {
     private static final long CAPACITY = 1 << 20;
 
-    private final Heap heap = new Heap(CAPACITY);
+    private final BufferHeap heap = new BufferHeap(CAPACITY);
 
     @Test
     void allocationsNeverOverlapAndGapsMerge() {
@@ -25,10 +25,10 @@ class HeapTest {
                 assertEquals(0, address % 256);
                 Map.Entry<Long, Long> below = live.floorEntry(address + Math.max(bytes, 1) - 1);
                 assertTrue(below == null || below.getKey() + Math.max(below.getValue(), 1) <= address);
-                assertTrue(address + bytes - Heap.BASE <= heap.extent());
+                assertTrue(address + bytes - BufferHeap.BASE <= heap.extent());
                 live.put(address, bytes);
             }
-            Long victim = live.ceilingKey(Heap.BASE + random.nextLong(2 * CAPACITY));
+            Long victim = live.ceilingKey(BufferHeap.BASE + random.nextLong(2 * CAPACITY));
             if (victim != null) {
                 live.remove(victim);
                 heap.free(victim);
@@ -36,7 +36,7 @@ class HeapTest {
         }
         live.keySet().forEach(heap::free);
         assertEquals(0, heap.extent());
-        assertEquals(Heap.BASE, heap.allocate(CAPACITY));
+        assertEquals(BufferHeap.BASE, heap.allocate(CAPACITY));
         assertEquals(0, heap.freeBytes());
         assertEquals(0, heap.allocate(0));
     }

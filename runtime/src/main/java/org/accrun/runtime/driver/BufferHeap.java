@@ -1,4 +1,4 @@
-package org.accrun.backend.tornado;
+package org.accrun.runtime.driver;
 
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,9 +14,9 @@ import org.accrun.compiler.diagnostic.Position;
  * Divides a device's one buffer among allocations. A device address is {@link #BASE} plus an offset into the buffer, so
  * kernels can store addresses and load them, which they could not with a buffer for each allocation.
  */
-final class Heap {
+public final class BufferHeap {
     /** Far from null, and from every address that a host has. */
-    static final long BASE = 1L << 60;
+    public static final long BASE = 1L << 60;
 
     private static final long ALIGNMENT = 256;
 
@@ -30,14 +30,14 @@ final class Heap {
 
     private record Gap(long offset, long bytes) {}
 
-    Heap(long capacity) {
+    public BufferHeap(long capacity) {
         this.capacity = capacity & -ALIGNMENT;
         this.freeBytes = this.capacity;
         add(new Gap(0, this.capacity));
     }
 
     /** Takes the smallest gap that fits. Returns 0 if none does. */
-    synchronized long allocate(long bytes) {
+    public synchronized long allocate(long bytes) {
         if (bytes < 0 || bytes > capacity) {
             return 0;
         }
@@ -53,7 +53,7 @@ final class Heap {
         return BASE + gap.offset();
     }
 
-    synchronized void free(long address) {
+    public synchronized void free(long address) {
         long start = address - BASE;
         long size = Objects.requireNonNull(allocated.remove(start), "no such allocation");
         long end = start + size;
@@ -89,17 +89,17 @@ final class Heap {
         gapsBySize.remove(gap);
     }
 
-    synchronized long freeBytes() {
+    public synchronized long freeBytes() {
         return freeBytes;
     }
 
     /** The offset at which the last allocation ends. */
-    long extent() {
+    public long extent() {
         return extent;
     }
 
     /** The offset of a range that is to be copied. */
-    long offsetOf(long address, long bytes) {
+    public long offsetOf(long address, long bytes) {
         if (address < BASE || bytes > extent - (address - BASE)) {
             throw Failure.program(
                     Position.UNKNOWN,
