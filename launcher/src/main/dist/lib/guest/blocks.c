@@ -163,6 +163,18 @@ void escape(void *address) {
     if (flags == NOTICED && !forked && !self.in_java) tell(&routine, (long) address, 0, 0, 0);
 }
 
+/* Only the runtime keeps track of MPI's receives, so the buffer of one that begins before it has started escapes. */
+void receiving(void *buffer, void *request, int handle_bytes) {
+    static struct routine routine = {"__accrun_receiving"};
+    if (ready && !forked && !self.in_java) tell(&routine, (long) buffer, (long) request, handle_bytes, 0);
+    else escape(buffer);
+}
+
+void awaiting(void *requests, int count, int *count_at, int fortran) {
+    static struct routine routine = {"__accrun_awaiting"};
+    if (ready && !forked && !self.in_java) tell(&routine, (long) requests, count, (long) count_at, fortran);
+}
+
 void touch_block(void *address, int access) {
     int flags = 0;
     struct global *global = switches[1] ? global_at((uintptr_t) address) : NULL;

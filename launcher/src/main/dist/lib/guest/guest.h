@@ -49,6 +49,8 @@ extern _Atomic bool leaked, interposed, forked;
 extern pthread_mutex_t lists;
 void publish_switches(void);
 void end_before_drivers(void);
+void receiving(void *buffer, void *request, int handle_bytes);
+void awaiting(void *requests, int count, int *count_at, int fortran);
 _Noreturn void fail(const char *place, const char *message, const char *detail);
 
 /* calls.c */

@@ -146,7 +146,8 @@ EXPORTED void accrun_attach(struct module *module) {
         enter, leave, pause_thread, resume_thread, catch_up, unchecked, checked, begin_frame, add_local,
         allocated, freed, escape, touch, touch_block,
         accrun_clock, accrun_times, accrun_getrusage, accrun_clock_gettime,
-        is_guest, takes_action, start_thread};
+        is_guest, takes_action, start_thread,
+        receiving, awaiting};
     *module->services = &services;
     long traits = module->link->traits;
     if (attached++ == 0) pthread_atfork(before_fork, after_fork, in_child);

@@ -1,9 +1,11 @@
 package org.accrun.tests;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,16 +50,35 @@ class MpiTest {
                     "926\n",
                     shell.succeed("mpirun -n 2 accrun --device=opencl --report run.json " + program)
                             .output());
-            long moved = JsonParser.parseString(Files.readString(directory.resolve("run.0.json")))
-                    .getAsJsonObject()
-                    .getAsJsonArray("transfers")
-                    .asList()
-                    .stream()
-                    .mapToLong(
-                            transfer -> transfer.getAsJsonObject().get("bytes").getAsLong())
-                    .sum();
-            assertEquals(4, moved / 1_600_000, "times that the field is copied");
+            assertEquals(4, fieldsMoved(directory));
         }
+    }
+
+    @Test
+    void aBufferIsCopiedAtOnceOnlyWhileItIsReceived(@TempDir Path directory) throws Exception {
+        Shell shell = shell(directory);
+        shell.succeed("accrun cc -o pending \"$RING\"/../pending.c -lmpi");
+        for (String program : List.of("./pending", "\"$RING\"/../pending.c -lmpi")) {
+            // As gcc's build prints.
+            assertEquals(
+                    "45999322\n",
+                    shell.succeed("mpirun -n 2 accrun --device=opencl --report run.json " + program)
+                            .output());
+            assertTrue(fieldsMoved(directory) < 20, "a copy each way for each of the 44 kernels would make 88");
+        }
+    }
+
+    /** How many times 200,000 doubles have been copied. */
+    private static long fieldsMoved(Path directory) throws IOException {
+        return JsonParser.parseString(Files.readString(directory.resolve("run.0.json")))
+                        .getAsJsonObject()
+                        .getAsJsonArray("transfers")
+                        .asList()
+                        .stream()
+                        .mapToLong(transfer ->
+                                transfer.getAsJsonObject().get("bytes").getAsLong())
+                        .sum()
+                / 1_600_000;
     }
 
     @Test

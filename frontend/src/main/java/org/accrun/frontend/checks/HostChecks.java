@@ -30,6 +30,8 @@ public final class HostChecks {
             declare void @__accrun_touch_described(ptr, i32, i32) nounwind
             declare void @__accrun_touch_listed(ptr, ptr, i32) nounwind
             declare void @__accrun_escape(ptr) nounwind
+            declare void @__accrun_receiving(ptr, ptr, i32) nounwind
+            declare void @__accrun_awaiting(ptr, i32, ptr, i32) nounwind
             declare i32 @__accrun_unchecked(i32) nounwind
             declare void @__accrun_unchecked_ends(i32) nounwind
             declare void @__accrun_checked() nounwind

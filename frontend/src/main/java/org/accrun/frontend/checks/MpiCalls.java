@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Value;
 
 /** What MPI's functions, in C and in Fortran, do with the memory that they are given. Buffers hold numbers, so none reaches further. */
@@ -18,6 +19,11 @@ final class MpiCalls {
     private static final Pattern BLOCKING = Pattern.compile(
             "recv|bcast|sendrecv_replace|barrier|(wait|test)(all|any|some)?|i?probe|get_count|comm_(rank|size|split(_type)?|dup|free)|cart_\\w+|dims_create");
 
+    /** The places of two arguments of {@code MPI_Irecv}. */
+    private static final int DATATYPE = 2;
+
+    private static final int REQUEST = 6;
+
     private MpiCalls() {}
 
     static boolean isOwn(String function) {
@@ -31,8 +37,31 @@ final class MpiCalls {
             effects.addAll(LibraryCalls.touching(arguments.subList(1, arguments.size()), Effect.WRITE));
             return effects;
         }
-        return BLOCKING.matcher(routine).matches()
-                ? LibraryCalls.touching(arguments, Effect.WRITE)
-                : LibraryCalls.escaping(arguments);
+        boolean fortran = function.endsWith("_");
+        List<Effect> effects = new ArrayList<>(LibraryCalls.touching(arguments, Effect.WRITE));
+        if (routine.equals("irecv") && arguments.size() > REQUEST && LibraryCalls.isPointer(arguments.getFirst())) {
+            // A request has the size of a datatype.
+            long handleBytes = fortran ? 0 : arguments.get(DATATYPE).type().bytes();
+            effects.add(new Effect.Notice(
+                    "receiving", List.of(arguments.getFirst(), arguments.get(REQUEST), number(handleBytes)), true));
+        } else if (routine.matches("wait(all)?") && arguments.size() >= 2) {
+            boolean all = routine.equals("waitall");
+            Value none = new Value.Zero(LlvmType.Primitive.POINTER);
+            effects.add(new Effect.Notice(
+                    "awaiting",
+                    List.of(
+                            arguments.get(all ? 1 : 0),
+                            all && !fortran ? arguments.getFirst() : number(1),
+                            all && fortran ? arguments.getFirst() : none,
+                            number(fortran ? 1 : 0)),
+                    false));
+        } else if (!BLOCKING.matcher(routine).matches()) {
+            return LibraryCalls.escaping(arguments);
+        }
+        return effects;
+    }
+
+    private static Value number(long value) {
+        return new Value.Int(new LlvmType.Int(Integer.SIZE), value, 0);
     }
 }

@@ -74,6 +74,9 @@ struct services {
     bool (*is_guest)(void); /* whether the calling thread works for the runtime */
     bool (*takes_action)(int signal, const struct sigaction *, struct sigaction *old);
     int (*start_thread)(create_thread *, pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+
+    void (*receiving)(void *buffer, void *request, int handle_bytes);
+    void (*awaiting)(void *requests, int count, int *count_at, int fortran);
 };
 
 void accrun_attach(struct module *);

@@ -130,6 +130,8 @@ void __accrun_local(void *address, size_t bytes) { SERVICE(local, address, bytes
 void __accrun_allocated(void *address, size_t bytes) { if (__accrun_marks[2]) SERVICE(allocated, address, bytes); }
 void __accrun_freed(void *address) { if (__accrun_marks[2]) SERVICE(freed, address); }
 void __accrun_escape(void *address) { if (__accrun_marks[2]) SERVICE(escape, address); }
+void __accrun_receiving(void *buffer, void *request, int handle_bytes) { if (__accrun_marks[2]) SERVICE(receiving, buffer, request, handle_bytes); }
+void __accrun_awaiting(void *requests, int count, int *count_at, int fortran) { if (__accrun_marks[2]) SERVICE(awaiting, requests, count, count_at, fortran); }
 void __accrun_touch_block(void *address, int access) { SERVICE(touch_block, address, access); }
 
 AT_CHECK __attribute__((noinline)) void __accrun_touch(uintptr_t start, size_t bytes, int access) {

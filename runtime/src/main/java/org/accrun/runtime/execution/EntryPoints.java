@@ -149,6 +149,8 @@ public final class EntryPoints {
             case ACCRUN_TOUCH -> watch.before(HostAccess.numbered((int) c), a, a + Math.clamp(b, 0, Pieces.LIMIT));
             case ACCRUN_TOUCH_BLOCK -> watch.before(HostAccess.numbered((int) b), a);
             case ACCRUN_ESCAPE -> watch.escape(a);
+            case ACCRUN_RECEIVING -> watch.receives().begun(a, b, (int) c);
+            case ACCRUN_AWAITING -> watch.receives().awaited(a, (int) b, c, (int) d != 0);
             case ACCRUN_UNCHECKED -> {
                 run.catchUp();
                 return watch.uncheckedBegins((int) a != 0) ? 1 : 0;

@@ -19,6 +19,8 @@ enum Routine {
     ACCRUN_TOUCH("vlli"),
     ACCRUN_TOUCH_BLOCK("vpi"),
     ACCRUN_ESCAPE("vp"),
+    ACCRUN_RECEIVING("vppi"),
+    ACCRUN_AWAITING("vpipi"),
     ACCRUN_UNCHECKED("ii"),
     ACCRUN_CHECKED("v"),
     ACCRUN_PAUSE("v"),

@@ -2,6 +2,7 @@ package org.accrun.runtime.memory;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ public final class Allocation {
     /** Code without checks has a pointer into it. */
     volatile boolean escaped;
 
+    /** How many of MPI's {@link Receives} may write to it. */
+    final AtomicInteger receives = new AtomicInteger();
+
     private volatile boolean ended;
     private int changes;
 
@@ -47,7 +51,7 @@ public final class Allocation {
     }
 
     public boolean hasEscaped() {
-        return escaped;
+        return escaped || receives.get() > 0;
     }
 
     /** Notes that a device uses part of it, and returns whether one has done so before. */

@@ -30,6 +30,7 @@ public final class HostWatch {
     final Marks writes = new Marks();
 
     private final Allocations allocations;
+    private final Receives receives;
 
     /** The threads that run host code now. One that waits, or is inside a directive, is in the middle of no access. */
     private final AtomicInteger running = new AtomicInteger();
@@ -49,6 +50,11 @@ public final class HostWatch {
 
     HostWatch(Allocations allocations) {
         this.allocations = allocations;
+        this.receives = new Receives(allocations, this);
+    }
+
+    public Receives receives() {
+        return receives;
     }
 
     void follow(NativeHost truth) {
@@ -197,7 +203,7 @@ public final class HostWatch {
     public boolean canWatch(@Nullable Allocation allocation) {
         return enabled
                 && allocation != null
-                && !allocation.escaped
+                && !allocation.hasEscaped()
                 && (allocation.kind() == Allocation.Kind.HEAP
                         || (allocation.kind() == Allocation.Kind.GLOBAL
                                 && allocation.extent().bytes() > UNWATCHED_BYTES));
