@@ -233,7 +233,7 @@ void await_java(void) {
     joined = true;
     if (trouble) fail(NULL, trouble, trouble_detail);
     attach_thread();
-    if (phase != BEGUN) phase = BEGUN, begin(false);
+    if (phase != BEGUN) phase = BEGUN, begin(false), end_before_drivers();
     add_modules();
     ready = true;
     pthread_mutex_unlock(&turn);

@@ -40,6 +40,8 @@ public final class AccRuntime implements AutoCloseable {
     private final EntryPoints entryPoints;
     private final Anticipation anticipation;
     private @Nullable Observer observer;
+    private CompletableFuture<?> awaited = CompletableFuture.completedFuture(null);
+    private volatile boolean closed;
 
     /**
      * Opens no device and reads no program until a directive needs them.
@@ -94,9 +96,11 @@ public final class AccRuntime implements AutoCloseable {
     /** Has other threads work ahead of the program. See {@link Anticipation#begin}. */
     public void anticipate(boolean keepsData, boolean driversMayEnd) {
         if (Anticipation.spareCores() > 0 && !REHEARSED.getAndSet(true)) {
-            CompletableFuture<?> _ = CompletableFuture.runAsync(
-                    Rehearsal::play,
+            CompletableFuture<?> played = CompletableFuture.runAsync(
+                    () -> Rehearsal.play(() -> closed && driversMayEnd),
                     task -> Thread.ofPlatform().daemon().name("accrun-rehearse").start(task));
+            // The JVM's own exit handlers then run too, after which it crashes at its next collection.
+            awaited = driversMayEnd ? played.exceptionally(_ -> null) : awaited;
         }
         anticipation.begin(keepsData, driversMayEnd);
     }
@@ -188,8 +192,10 @@ public final class AccRuntime implements AutoCloseable {
 
     @Override
     public void close() {
+        closed = true;
         watch().disable();
         anticipation.close();
+        awaited.join();
         for (DataEnvironment device : run.devices().inUse()) {
             synchronized (device) {
                 device.close();

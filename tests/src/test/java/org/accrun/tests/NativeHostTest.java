@@ -97,6 +97,25 @@ class NativeHostTest {
         }
     }
 
+    /** Without directives it replaces nothing of the C library, so the JVM's exit handlers run. Another library's may then take a while. */
+    @Test
+    void theRuntimeIsAtRestWhenAProgramWithoutDirectivesEnds() throws Exception {
+        Files.writeString(directory.resolve("slow.c"), """
+            #include <stdlib.h>
+            #include <unistd.h>
+            static void end(int status, void *unused) { usleep(1500000); }
+            __attribute__((constructor)) static void start(void) { on_exit(end, NULL); }
+            """);
+        Files.writeString(directory.resolve("brief.c"), "int main(void) { return 7; }");
+        shell.succeed(
+                "clang-19 -shared -fPIC -o libslow.so slow.c; accrun cc -o brief brief.c -L. -Wl,--no-as-needed -lslow");
+        assertEquals(
+                7,
+                shell.run(
+                                "ACCRUN_STARTUP_CACHE=off ACCRUN_JAVA_OPTIONS=-XX:ActiveProcessorCount=16 ACCRUN_OPTIONS='--device=opencl --report=run.json' ./brief")
+                        .status());
+    }
+
     @Test
     void openMpHasRealTeams() throws Exception {
         assertEquals(

@@ -104,7 +104,12 @@ final class OpenClKernel implements CompiledKernel {
             start = memory.anchor();
             declareAllMemory(memory);
         }
-        OpenClDriver.check(driver.setKernelArgSvmPointer.call(handle, slot, start, 0));
+        if (start == 0) {
+            // Only as a buffer is a pointer sure to be allowed to be null.
+            setValue(slot, Long.BYTES, 0);
+        } else {
+            OpenClDriver.check(driver.setKernelArgSvmPointer.call(handle, slot, start, 0));
+        }
         setValue(slot + 1, Long.BYTES, address - start);
     }
 

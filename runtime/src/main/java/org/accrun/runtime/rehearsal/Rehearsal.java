@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrParser;
@@ -93,8 +94,8 @@ public final class Rehearsal {
         new EntryPoints(run).all().forEach(entry -> routines.put(entry.name(), entry.body()));
     }
 
-    /** Returns how many regions it has launched. */
-    public static long play() {
+    /** Plays to its end, or until it is {@code stopped}. Returns how many regions it has launched. */
+    public static long play(BooleanSupplier stopped) {
         try (Arena arena = Arena.ofConfined()) {
             Run run = Run.of(
                     new RuntimeOptions("cuda", false, null, false, 0, 0, Map.of()),
@@ -103,7 +104,7 @@ public final class Rehearsal {
                     _ -> {});
             run.program().pace().clocksCatchUp(false);
             try {
-                return new Rehearsal(arena, run).perform(run);
+                return new Rehearsal(arena, run).perform(run, stopped);
             } finally {
                 run.program().allocations().watch().disable();
                 run.devices().inUse().forEach(DataEnvironment::close);
@@ -112,7 +113,7 @@ public final class Rehearsal {
         }
     }
 
-    private long perform(Run run) {
+    private long perform(Run run, BooleanSupplier stopped) {
         call("watch", words(0, 0), 0, 0);
         call("resume", 0, 0, 0);
         long[] arrays = {heap(N), heap(N), heap(N), heap(N)};
@@ -148,7 +149,7 @@ public final class Rehearsal {
         call("begin", site("data", "copy 1 7 to", "copy 1 7 from"), both, 0);
         call("begin", site("data", "copy 1 11 rows"), ofRows, 0);
         long launches = 0;
-        for (int round = 0; round < ROUNDS; round++) {
+        for (int round = 0; round < ROUNDS && !stopped.getAsBoolean(); round++) {
             HostMemory.setWord(k, round % N);
             for (int first = 0; first < arrays.length; first += 2) {
                 HostMemory.setWord(to, arrays[first + round % 2]);

@@ -8,6 +8,6 @@ class RehearsalTest {
     /** A run ignores its failure, which only costs time, so nothing else would tell of one. */
     @Test
     void everyRegionReachesTheDevice() {
-        assertEquals(9 * 2000 / 2, Rehearsal.play());
+        assertEquals(9 * 2000 / 2, Rehearsal.play(() -> false));
     }
 }
