@@ -44,6 +44,6 @@ final class DriverCommand {
     }
 
     private static void explain(ProgramFile program) {
-        System.err.println(new Explain("", true, Map.of(), false, false).of(program, List.of()));
+        System.err.println(new Explain("", true, Map.of(), true, List.of(), false, false).of(program, List.of()));
     }
 }

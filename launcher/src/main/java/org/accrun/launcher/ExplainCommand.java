@@ -40,7 +40,13 @@ final class ExplainCommand implements Runnable {
     @Option(names = "--assume", paramLabel = "NAME=VALUE", description = "Suppose this value for an integer variable.")
     private Map<String, Long> given = new HashMap<>();
 
-    @Option(names = "--ir", description = "Show the kernel IR too.")
+    @Option(names = "--all", description = "List every loop of a large program, in place of a summary.")
+private boolean all;
+
+@Option(names = "--only", paramLabel = "PART", description = "List only this FILE, FUNCTION, or the region at FILE:LINE.")
+private List<String> only = new ArrayList<>();
+
+@Option(names = "--ir", description = "Show the kernel IR too.")
     private boolean ir;
 
     @Option(names = "--kernel", description = "Show the generated kernels too.")
@@ -57,6 +63,6 @@ final class ExplainCommand implements Runnable {
         Frontend frontend = new Frontend(flags.options(), System.err::println);
         frontend.allowPartial();
         ProgramFile program = ProgramFile.read(frontend.compileCached(files));
-        System.out.println(new Explain(device, gpu, given, ir, kernels).of(program, files));
+        System.out.println(new Explain(device, gpu, given, all, only, ir, kernels).of(program, files));
     }
 }

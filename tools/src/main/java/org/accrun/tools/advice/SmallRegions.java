@@ -45,7 +45,8 @@ final class SmallRegions {
                                 && !other.isForDevice());
     }
 
-    private static Advice advice(RegionProfile region, long launches, SourceFile file) {
+    /** Moving the region to the host is no advice: where its data is mapped, the host's is stale. */
+private static Advice advice(RegionProfile region, long launches, SourceFile file) {
         double work =
                 region.nests().stream().mapToDouble(NestProfile::work).max().orElse(0);
         String problem = "this region is too small to pay for its launch: it started " + launches
@@ -58,14 +59,14 @@ final class SmallRegions {
             return new Advice(
                     region.position,
                     problem,
-                    "give each launch more work, or remove the directive and keep its data on the host",
+                    "give each launch more work, or join it with its neighbours",
                     "",
                     region.seconds());
         }
         return new Advice(
                 region.position,
                 problem,
-                "run it on the host by removing the directive, or make one region of the whole loop by putting this before line "
+                "make one region of the whole loop by putting this before line "
                         + loop.get().line() + " and removing the directives in it",
                 "#pragma acc kernels",
                 region.seconds());

@@ -1,5 +1,7 @@
 package org.accrun.tools.explain;
 
+import org.accrun.tools.source.Remark;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +21,11 @@ import org.accrun.tools.source.Sources;
  * @param device as {@code --device} takes it
  * @param typicalGpu the loops are mapped for a GPU that need not be here
  * @param given values for integer variables
+ * @param all a large program is listed too, and not summed up
+ * @param only the parts to list, or none for the whole
  */
-public record Explain(String device, boolean typicalGpu, Map<String, Long> given, boolean ir, boolean kernels) {
+public record Explain(String device, boolean typicalGpu, Map<String, Long> given, boolean all, List<String> only, boolean ir, boolean kernels) {
+    private static final int MOST_LISTED_REGIONS = 12;
     /** {@code files} are the inputs, whose host loops are shown too. */
     public String of(ProgramFile file, List<Path> files) {
         if (typicalGpu) {
@@ -55,7 +60,15 @@ public record Explain(String device, boolean typicalGpu, Map<String, Long> given
                 file.program().regions().isEmpty()
                         ? "The program has no compute construct, so all of it runs on the host.\n\n"
                         : "Loops are mapped for " + name + ".\n\n");
-        text.append(Listing.of(sources, explanation.remarks()));
+        int regions = file.program().regions().size();
+List<Remark> remarks = explanation.remarks();
+if (!only.isEmpty()) {
+    text.append(Listing.of(sources, Selection.of(remarks, only, sources)));
+} else if (all || regions <= MOST_LISTED_REGIONS) {
+    text.append(Listing.of(sources, remarks));
+} else {
+    text.append(Summary.of(regions, remarks, explanation.onOneThread()));
+}
         if (ir) {
             text.append('\n').append(explanation.ir());
         }

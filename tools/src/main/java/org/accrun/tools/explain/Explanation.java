@@ -1,5 +1,7 @@
 package org.accrun.tools.explain;
 
+import org.accrun.compiler.ir.Stmts;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -63,15 +65,26 @@ public final class Explanation {
                 .distinct()
                 .toList()) {
             for (Statement loop : sources.file(file).statements()) {
-                if (loop.isLoop() && !loop.isForDevice() && !judged.contains(place(loop.position()))) {
-                    all.add(new Remark(loop.position(), Remark.Kind.HOST, "it is in no compute construct"));
+                if (loop.isLoop() && !judged.contains(place(loop.position()))) {
+    all.add(loop.isForDevice()
+            ? new Remark(loop.position(), Remark.Kind.GONE, "it has no effect, has become straight code, or no region reaches it")
+            : new Remark(loop.position(), Remark.Kind.HOST, "it is in no compute construct"));
                 }
             }
         }
         return all;
     }
 
-    /** The IR as it is stored, and each nest as the passes leave it. */
+    /** The outermost loops of the nests that have no parallel one. */
+Set<Position> onOneThread() {
+    return nests.stream()
+            .filter(planned -> planned.schedule() instanceof Schedule.Serial)
+            .flatMap(planned -> planned.nest().loops().stream().limit(1))
+            .map(member -> Stmts.source(member.loop()).position())
+            .collect(Collectors.toSet());
+}
+
+/** The IR as it is stored, and each nest as the passes leave it. */
     public String ir() {
         StringBuilder text = new StringBuilder("# as stored\n").append(IrPrinter.print(program));
         for (DryRun.Planned planned : launched()) {

@@ -75,7 +75,7 @@ final class LoopRemarks {
                     conditional.add(position);
                 }
             } else {
-                inOrder(member, verdict, planned);
+                inOrder(member, verdict, planned, forAnyValues);
             }
             if (schedule != null && member.loop() instanceof Stmt.For loop) {
                 ThreadMapping.of(schedule, loop.index(), target)
@@ -92,10 +92,14 @@ final class LoopRemarks {
         }
     }
 
-    private void inOrder(Nest.Member member, LoopVerdict verdict, DryRun.Planned planned) {
-        Optional<Obstacle> obstacle = planned.parallelism().obstacle(member);
+    private void inOrder(Nest.Member member, LoopVerdict verdict, DryRun.Planned planned, Parallelism forAnyValues) {
+    Optional<Obstacle> obstacle = planned.parallelism().obstacle(member);
+    boolean supposed = obstacle.isPresent() && !obstacle.equals(forAnyValues.obstacle(member));
         String[] reasonAndRemedy = verdict.reason().split("; ", 2);
         add(member.loop(), Remark.Kind.IN_ORDER, reasonAndRemedy[0]);
+if (supposed && !planned.sizes().isEmpty()) {
+    add(member.loop(), Remark.Kind.AT_LAUNCH, "whether that is so; it is" + supposing(planned));
+}
         String remedy = reasonAndRemedy.length > 1
                 ? reasonAndRemedy[1]
                 : obstacle.map(Obstacle::remedy).orElse("");

@@ -1,5 +1,7 @@
 package org.accrun.tools.explain;
 
+import java.util.TreeSet;
+
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,15 +56,25 @@ final class RegionStudy {
                 best = other.loops(false).size() > best.loops(false).size() ? other : best;
             }
         }
-        for (long size : SIZES.subList(1, SIZES.size())) {
-            DryRun other = run(new Supposition(size, best.supposition().named()));
-            best = other.loops(true).size() > best.loops(true).size()
-                            && other.loops(false).containsAll(best.loops(false))
-                    ? other
-                    : best;
-        }
+        Set<String> strides = new TreeSet<>(best.sizes());
+strides.removeAll(best.bounds());
+best = better(best, best.supposition().roomier(strides));
+for (String name : free(best)) {
+    best = better(best, best.supposition().roomier(List.of(name)));
+}
+for (long size : SIZES.subList(1, SIZES.size())) {
+    best = better(best, new Supposition(size, best.supposition().named()));
+}
+return best;
+}
+
+private DryRun better(DryRun best, Supposition supposition) {
+    if (best.loops(true).containsAll(best.loops(false))) {
         return best;
     }
+    DryRun other = run(supposition);
+    return other.loops(true).size() > best.loops(true).size() && other.loops(false).containsAll(best.loops(false)) ? other : best;
+}
 
     private List<String> free(DryRun run) {
         return run.sizes().stream()

@@ -18,7 +18,14 @@ record Supposition(long size, Map<String, Long> named) {
         return named.getOrDefault(variable, variable.startsWith("size(") ? size + HALO : size);
     }
 
-    Supposition with(String variable, long value) {
+    /** These leave room for a halo too, as the length of a row does beside a loop over its inside. */
+Supposition roomier(Collection<String> variables) {
+    Map<String, Long> changed = new HashMap<>(named);
+    variables.forEach(variable -> changed.putIfAbsent(variable, size + HALO));
+    return new Supposition(size, changed);
+}
+
+Supposition with(String variable, long value) {
         Map<String, Long> changed = new HashMap<>(named);
         changed.put(variable, value);
         return new Supposition(size, changed);

@@ -104,7 +104,7 @@ final class Tools {
             Advice.of(profile).forEach(advice -> user.accept(advice.diagnostic()));
         }
         if (html != null) {
-            html.write(HtmlPage.of(profile, name.toString()));
+            html.write(HtmlPage.of(profile, String.valueOf(name.getFileName())));
         }
         if (trace != null) {
             trace.write(TraceFile.of(profile));

@@ -1,5 +1,11 @@
 package org.accrun.tools.view;
 
+import java.util.stream.Stream;
+import java.util.BitSet;
+import org.accrun.tools.source.Statement;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -18,7 +24,11 @@ import org.accrun.tools.source.Table;
 
 /** A profile as one page, which loads nothing and runs no script. */
 public final class HtmlPage {
-    private HtmlPage() {}
+    private static final int MOST_LINES = 300;
+private static final int CONTEXT = 4;
+private static final Pattern PLACE = Pattern.compile("(\\S.*:\\d+)( [a-z ]+)?");
+
+private HtmlPage() {}
 
     public static String of(Profile profile, String program) {
         Markup page = new Markup()
@@ -30,7 +40,9 @@ public final class HtmlPage {
                 program,
                 Figures.time(profile.total()),
                 ProfileTables.on(profile));
-        for (Advice advice : Advice.of(profile)) {
+        List<Table> tables = ProfileTables.all(profile);
+page.add("<div class=pair><div><h2>Time</h2>{}</div><div><h2>Roofline</h2>{}</div></div>", table(tables.getFirst()), RooflinePicture.of(profile));
+for (Advice advice : Advice.of(profile)) {
             page.add(
                     "<div class=advice><a href=\"#{}\">{}</a>: {}; {}{}</div>",
                     Figures.place(advice.position()),
@@ -40,19 +52,14 @@ public final class HtmlPage {
                     advice.paste().isEmpty() ? "." : new Markup().add(":<pre>{}</pre>", advice.paste()));
         }
         page.add("<h2>Timeline</h2>{}", TimelinePicture.of(profile));
-        List<Table> tables = ProfileTables.all(profile);
-        page.add(
-                "<div class=pair><div><h2>Time</h2>{}</div><div><h2>Roofline</h2>{}</div></div>",
-                table(tables.getFirst()),
-                RooflinePicture.of(profile));
-        tables.stream().skip(1).forEach(table -> page.add("{}", table(table)));
+tables.stream().skip(1).forEach(table -> page.add("{}", table(table)));
         ProfileTables.footnotes(profile).forEach(note -> page.add("<p class=small>{}</p>", note));
         List<Remark> remarks = ProfileRemarks.of(profile);
-        remarks.forEach(remark -> profile.sources().file(remark.position().file()));
-        profile.sources()
-                .known()
-                .forEach(file ->
-                        page.add("<h2>{}</h2>{}", file.name(), source(file, Listing.byLine(file.name(), remarks))));
+        List<String> files = remarks.stream().map(remark -> remark.position().file()).distinct().toList();
+for (String file : files) {
+    page.add("<details{}><summary>{}</summary>{}</details>", files.size() == 1 ? " open" : "", file,
+            source(profile.sources().file(file), Listing.byLine(file, remarks)));
+}
         return page.add("</html>").toString();
     }
 
@@ -70,15 +77,29 @@ public final class HtmlPage {
                 markup.add(
                         "<td class={}>{}</td>",
                         i < table.textColumns() ? "words" : "number",
-                        i < row.size() ? row.get(i) : "");
+                        i >= row.size() ? "" : i == 0 ? linked(row.get(i)) : row.get(i));
             }
         }
         return markup.add("</table>");
     }
 
-    private static Markup source(SourceFile file, Map<Integer, List<Remark>> remarks) {
-        Markup markup = new Markup().add("<div class=source>");
-        for (int line = 1; line <= file.lines().size(); line++) {
+    /** A row that begins with a file and a line leads there. */
+private static Object linked(String cell) {
+    Matcher place = PLACE.matcher(cell);
+    return place.matches() ? new Markup().add("<a href=\"#{}\">{}</a>", place.group(1), cell).inline() : cell;
+}
+
+/** Of a long file, only the lines around those that are remarked on or hold a directive. */
+private static Markup source(SourceFile file, Map<Integer, List<Remark>> remarks) {
+    BitSet shown = new BitSet();
+    shown.set(1, file.lines().size() + 1, file.lines().size() <= MOST_LINES);
+    Stream.concat(remarks.keySet().stream(), file.statements().stream().filter(statement -> !statement.isLoop()).map(Statement::line))
+            .forEach(line -> shown.set(Math.max(1, line - CONTEXT), Math.max(1, Math.min(file.lines().size(), line + CONTEXT) + 1)));
+    Markup markup = new Markup().add("<div class=source>");
+    for (int line = shown.nextSetBit(1); line > 0; line = shown.nextSetBit(line + 1)) {
+        if (line > 1 && !shown.get(line - 1)) {
+            markup.add("<hr>");
+        }
             markup.add(
                     "<div id=\"{}:{}\" class={}><b>{}</b>{}</div>",
                     file.name(),

@@ -32,12 +32,18 @@ final class Markup {
         Markup markup = new Markup();
         String[] parts = message.split("`", -1);
         for (int i = 0; i < parts.length; i++) {
-            markup.add(i % 2 == 0 ? "{}" : "<code>{}</code>", parts[i]).text.setLength(markup.text.length() - 1);
+            markup.add(i % 2 == 0 ? "{}" : "<code>{}</code>", parts[i]).inline();
         }
         return markup;
     }
 
-    @Override
+    /** Takes back the end of line after what was added last. */
+Markup inline() {
+    text.setLength(text.length() - 1);
+    return this;
+}
+
+@Override
     public String toString() {
         return text.toString();
     }
