@@ -41,12 +41,15 @@ final class ExplainCommand implements Runnable {
     private Map<String, Long> given = new HashMap<>();
 
     @Option(names = "--all", description = "List every loop of a large program, in place of a summary.")
-private boolean all;
+    private boolean all;
 
-@Option(names = "--only", paramLabel = "PART", description = "List only this FILE, FUNCTION, or the region at FILE:LINE.")
-private List<String> only = new ArrayList<>();
+    @Option(
+            names = "--only",
+            paramLabel = "PART",
+            description = "List only this FILE, FUNCTION, or the region at FILE:LINE.")
+    private List<String> only = new ArrayList<>();
 
-@Option(names = "--ir", description = "Show the kernel IR too.")
+    @Option(names = "--ir", description = "Show the kernel IR too.")
     private boolean ir;
 
     @Option(names = "--kernel", description = "Show the generated kernels too.")

@@ -1,7 +1,5 @@
 package org.accrun.tests;
 
-import java.util.List;
-
 import static org.accrun.tests.ToolSession.accrun;
 import static org.accrun.tests.ToolSession.assertInOrder;
 import static org.accrun.tests.ToolSession.write;
@@ -9,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -100,8 +99,8 @@ class ExplainTest {
     }
 
     @Test
-void aRowMayBeLongerThanItsLoop() throws Exception {
-    String output = accrun("explain", "--gpu", write("rows.c", """
+    void aRowMayBeLongerThanItsLoop() throws Exception {
+        String output = accrun("explain", "--gpu", write("rows.c", """
             struct Box { double *data; int width, height; };
             void fill(struct Box b, int nx, int ny, int nz) {
             #pragma acc parallel loop collapse(3)
@@ -114,24 +113,43 @@ void aRowMayBeLongerThanItsLoop() throws Exception {
                 for (int j = 0; j < ny; j++) {}
             }
             """)).output();
-    assertInOrder(output, "4 |", "^ parallel", "5 |", "^ parallel", "6 |", "^ parallel", "8 |", "^ in order", "whether that is so; it is for nx = 4096", "10 |", "^ no loop");
-}
-
-@Test
-void aLargeProgramIsSummedUp() throws Exception {
-    String plain = "#pragma acc kernels\nfor (int i = 0; i < n; i++) a[i] += 1;\n";
-    write("large.c", "void many(int n, float *a) {\n" + plain.repeat(12) + "}\nvoid scan(int n, float *a) {\n" + plain.replace("+= 1", "+= a[i - 1]") + "}\n");
-    assertInOrder(accrun("explain", "--gpu", "large.c").output(), "13 regions. Loops: 12 parallel, 1 in order", "On one thread (1) large.c:29: one iteration writes");
-    for (String part : List.of("scan", "large.c:28")) {
-        String output = accrun("explain", "--gpu", "--only", part, "large.c").output();
-        assertInOrder(output, "29 |", "^ in order");
-        assertFalse(output.contains("^ parallel"), output);
+        assertInOrder(
+                output,
+                "4 |",
+                "^ parallel",
+                "5 |",
+                "^ parallel",
+                "6 |",
+                "^ parallel",
+                "8 |",
+                "^ in order",
+                "whether that is so; it is for nx = 4096",
+                "10 |",
+                "^ no loop");
     }
-    assertEquals(13, accrun("explain", "--gpu", "--all", "large.c").output().split("\\^ parallel", -1).length);
-    assertInOrder(accrun("explain", "--only", "absent", "large.c").errors(), "error: --only absent");
-}
 
-@Test
+    @Test
+    void aLargeProgramIsSummedUp() throws Exception {
+        String plain = "#pragma acc kernels\nfor (int i = 0; i < n; i++) a[i] += 1;\n";
+        write(
+                "large.c",
+                "void many(int n, float *a) {\n" + plain.repeat(12) + "}\nvoid scan(int n, float *a) {\n"
+                        + plain.replace("+= 1", "+= a[i - 1]") + "}\n");
+        assertInOrder(
+                accrun("explain", "--gpu", "large.c").output(),
+                "13 regions. Loops: 12 parallel, 1 in order",
+                "On one thread (1) large.c:29: one iteration writes");
+        for (String part : List.of("scan", "large.c:28")) {
+            String output =
+                    accrun("explain", "--gpu", "--only", part, "large.c").output();
+            assertInOrder(output, "29 |", "^ in order");
+            assertFalse(output.contains("^ parallel"), output);
+        }
+        assertEquals(13, accrun("explain", "--gpu", "--all", "large.c").output().split("\\^ parallel", -1).length);
+        assertInOrder(accrun("explain", "--only", "absent", "large.c").errors(), "error: --only absent");
+    }
+
+    @Test
     void showsTheIrAndTheKernels() throws Exception {
         assertInOrder(
                 accrun("explain", "--gpu", "--ir", "--kernel", "loops.c").output(),

@@ -120,7 +120,15 @@ class ProfileTest {
     @Test
     void thePageKeepsTheUsersTextAsText() throws IOException {
         String page = Files.readString(file("run.html"));
-        assertInOrder(page, "a &lt;b&gt;.c", "aria-label=roofline", "<circle", "aria-label=timeline", "<a href=\"#a &lt;b&gt;.c:3\">", "id=\"a &lt;b&gt;.c:3\"", "&lt;script&gt;");
+        assertInOrder(
+                page,
+                "a &lt;b&gt;.c",
+                "aria-label=roofline",
+                "<circle",
+                "aria-label=timeline",
+                "<a href=\"#a &lt;b&gt;.c:3\">",
+                "id=\"a &lt;b&gt;.c:3\"",
+                "&lt;script&gt;");
         assertFalse(page.contains("<script") || page.contains("http") || page.contains("NaN"), page);
     }
 

@@ -65,7 +65,9 @@ public final class SimulatedMemory implements Memory {
 
     private Map.Entry<Long, byte[]> blockOf(long address, int bytes, Access access) {
         Map.Entry<Long, byte[]> block = blocks.floorEntry(address);
-        if (block == null || address - block.getKey() > block.getValue().length - bytes || address % bytes != 0) {
+        if (block == null
+                || address - block.getKey() > block.getValue().length - bytes
+                || (address % bytes != 0 && !access.packed())) {
             String name = access.name().isEmpty() ? "" : " of " + access.name();
             throw Failure.program(
                     access.position(),

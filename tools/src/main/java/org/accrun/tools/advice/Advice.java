@@ -31,25 +31,32 @@ public record Advice(Position position, String problem, String remedy, String pa
 
     private static final int ALWAYS_SHOWN = 5;
 
-/** The advice for a run, the weightiest first. A long list ends where less than 1% of the run is at stake. */
+    /** The advice for a run, the weightiest first. A long list ends where less than 1% of the run is at stake. */
     public static List<Advice> of(Profile profile) {
-        List<Advice> all = Stream.of(RepeatedCopies.find(profile), HotHostLoops.find(profile), SmallRegions.find(profile), uncoalesced(profile))
-        .flatMap(List::stream)
-        .sorted(Comparator.comparingDouble(Advice::seconds).reversed())
-        .toList();
-long weighty = all.stream().filter(advice -> advice.seconds() >= profile.running() / 100).count();
-return all.stream().limit(Math.max(ALWAYS_SHOWN, weighty)).toList();
-}
+        List<Advice> all = Stream.of(
+                        RepeatedCopies.find(profile),
+                        HotHostLoops.find(profile),
+                        SmallRegions.find(profile),
+                        uncoalesced(profile))
+                .flatMap(List::stream)
+                .sorted(Comparator.comparingDouble(Advice::seconds).reversed())
+                .toList();
+        long weighty = all.stream()
+                .filter(advice -> advice.seconds() >= profile.running() / 100)
+                .count();
+        return all.stream().limit(Math.max(ALWAYS_SHOWN, weighty)).toList();
+    }
 
     private static List<Advice> uncoalesced(Profile profile) {
         Map<String, Advice> found = new LinkedHashMap<>();
         for (NestProfile nest : profile.nests()) {
             List<ScatteredAccess> accesses = ScatteredAccess.find(nest.parallelism(), nest.schedule());
-for (ScatteredAccess access : accesses) {
+            for (ScatteredAccess access : accesses) {
                 Position position = access.position().line() > 0 ? access.position() : nest.position;
                 found.putIfAbsent(
                         Figures.place(position) + access.access().name(),
-                        new Advice(position, access.problem(), access.remedy(), "", nest.seconds() / 2 / accesses.size()));
+                        new Advice(
+                                position, access.problem(), access.remedy(), "", nest.seconds() / 2 / accesses.size()));
             }
         }
         return List.copyOf(found.values());

@@ -46,7 +46,7 @@ final class SmallRegions {
     }
 
     /** Moving the region to the host is no advice: where its data is mapped, the host's is stale. */
-private static Advice advice(RegionProfile region, long launches, SourceFile file) {
+    private static Advice advice(RegionProfile region, long launches, SourceFile file) {
         double work =
                 region.nests().stream().mapToDouble(NestProfile::work).max().orElse(0);
         String problem = "this region is too small to pay for its launch: it started " + launches

@@ -58,7 +58,7 @@ final class DryRun {
     private final Map<Var, Value> values = new HashMap<>();
     private final List<Planned> nests = new ArrayList<>();
     private final List<Stmt> hostLoops = new ArrayList<>();
-private final Set<String> bounds = new HashSet<>();
+    private final Set<String> bounds = new HashSet<>();
 
     /** {@code drivenSteps} keeps what is planned on the way, for other runs through the same plan. */
     DryRun(
@@ -104,11 +104,11 @@ private final Set<String> bounds = new HashSet<>();
     }
 
     /** Those of the {@link #sizes} that a loop's bounds depend on. */
-Set<String> bounds() {
-    return bounds;
-}
+    Set<String> bounds() {
+        return bounds;
+    }
 
-/** The source loops that run at least one iteration, or those of them that may run in parallel. */
+    /** The source loops that run at least one iteration, or those of them that may run in parallel. */
     Set<Position> loops(boolean onlyParallel) {
         Set<Position> found = new HashSet<>();
         for (Planned planned : nests) {
@@ -156,11 +156,11 @@ Set<String> bounds() {
             sizes.addAll(value.sources());
         }
         for (Nest.Member member : nest.loops()) {
-    if (member.loop() instanceof Stmt.For loop) {
-        Trees.expressions(loop).forEach(bound -> close(bound, bounds));
-    }
-}
-long[] steering =
+            if (member.loop() instanceof Stmt.For loop) {
+                Trees.expressions(loop).forEach(bound -> close(bound, bounds));
+            }
+        }
+        long[] steering =
                 nest.steering().stream().mapToLong(input -> value(input).bits()).toArray();
         Parallelism parallelism = new Parallelism(nest, nest.footprint(steering), List.of());
         Scheduler scheduler = new Scheduler(parallelism, target);

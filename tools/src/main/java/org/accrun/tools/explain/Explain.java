@@ -1,7 +1,5 @@
 package org.accrun.tools.explain;
 
-import org.accrun.tools.source.Remark;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +11,7 @@ import org.accrun.frontend.ProgramFile;
 import org.accrun.runtime.device.Device;
 import org.accrun.tools.replay.OpenDevices;
 import org.accrun.tools.source.Listing;
+import org.accrun.tools.source.Remark;
 import org.accrun.tools.source.Sources;
 
 /**
@@ -24,7 +23,14 @@ import org.accrun.tools.source.Sources;
  * @param all a large program is listed too, and not summed up
  * @param only the parts to list, or none for the whole
  */
-public record Explain(String device, boolean typicalGpu, Map<String, Long> given, boolean all, List<String> only, boolean ir, boolean kernels) {
+public record Explain(
+        String device,
+        boolean typicalGpu,
+        Map<String, Long> given,
+        boolean all,
+        List<String> only,
+        boolean ir,
+        boolean kernels) {
     private static final int MOST_LISTED_REGIONS = 12;
     /** {@code files} are the inputs, whose host loops are shown too. */
     public String of(ProgramFile file, List<Path> files) {
@@ -61,14 +67,14 @@ public record Explain(String device, boolean typicalGpu, Map<String, Long> given
                         ? "The program has no compute construct, so all of it runs on the host.\n\n"
                         : "Loops are mapped for " + name + ".\n\n");
         int regions = file.program().regions().size();
-List<Remark> remarks = explanation.remarks();
-if (!only.isEmpty()) {
-    text.append(Listing.of(sources, Selection.of(remarks, only, sources)));
-} else if (all || regions <= MOST_LISTED_REGIONS) {
-    text.append(Listing.of(sources, remarks));
-} else {
-    text.append(Summary.of(regions, remarks, explanation.onOneThread()));
-}
+        List<Remark> remarks = explanation.remarks();
+        if (!only.isEmpty()) {
+            text.append(Listing.of(sources, Selection.of(remarks, only, sources)));
+        } else if (all || regions <= MOST_LISTED_REGIONS) {
+            text.append(Listing.of(sources, remarks));
+        } else {
+            text.append(Summary.of(regions, remarks, explanation.onOneThread()));
+        }
         if (ir) {
             text.append('\n').append(explanation.ir());
         }

@@ -1,7 +1,5 @@
 package org.accrun.tools.explain;
 
-import org.accrun.compiler.ir.Stmts;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +15,7 @@ import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
 import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.text.IrPrinter;
 import org.accrun.compiler.lower.KernelBuilder;
@@ -66,9 +65,13 @@ public final class Explanation {
                 .toList()) {
             for (Statement loop : sources.file(file).statements()) {
                 if (loop.isLoop() && !judged.contains(place(loop.position()))) {
-    all.add(loop.isForDevice()
-            ? new Remark(loop.position(), Remark.Kind.GONE, "it has no effect, has become straight code, or no region reaches it")
-            : new Remark(loop.position(), Remark.Kind.HOST, "it is in no compute construct"));
+                    all.add(
+                            loop.isForDevice()
+                                    ? new Remark(
+                                            loop.position(),
+                                            Remark.Kind.GONE,
+                                            "it has no effect, has become straight code, or no region reaches it")
+                                    : new Remark(loop.position(), Remark.Kind.HOST, "it is in no compute construct"));
                 }
             }
         }
@@ -76,15 +79,15 @@ public final class Explanation {
     }
 
     /** The outermost loops of the nests that have no parallel one. */
-Set<Position> onOneThread() {
-    return nests.stream()
-            .filter(planned -> planned.schedule() instanceof Schedule.Serial)
-            .flatMap(planned -> planned.nest().loops().stream().limit(1))
-            .map(member -> Stmts.source(member.loop()).position())
-            .collect(Collectors.toSet());
-}
+    Set<Position> onOneThread() {
+        return nests.stream()
+                .filter(planned -> planned.schedule() instanceof Schedule.Serial)
+                .flatMap(planned -> planned.nest().loops().stream().limit(1))
+                .map(member -> Stmts.source(member.loop()).position())
+                .collect(Collectors.toSet());
+    }
 
-/** The IR as it is stored, and each nest as the passes leave it. */
+    /** The IR as it is stored, and each nest as the passes leave it. */
     public String ir() {
         StringBuilder text = new StringBuilder("# as stored\n").append(IrPrinter.print(program));
         for (DryRun.Planned planned : launched()) {

@@ -93,13 +93,13 @@ final class LoopRemarks {
     }
 
     private void inOrder(Nest.Member member, LoopVerdict verdict, DryRun.Planned planned, Parallelism forAnyValues) {
-    Optional<Obstacle> obstacle = planned.parallelism().obstacle(member);
-    boolean supposed = obstacle.isPresent() && !obstacle.equals(forAnyValues.obstacle(member));
+        Optional<Obstacle> obstacle = planned.parallelism().obstacle(member);
+        boolean supposed = obstacle.isPresent() && !obstacle.equals(forAnyValues.obstacle(member));
         String[] reasonAndRemedy = verdict.reason().split("; ", 2);
         add(member.loop(), Remark.Kind.IN_ORDER, reasonAndRemedy[0]);
-if (supposed && !planned.sizes().isEmpty()) {
-    add(member.loop(), Remark.Kind.AT_LAUNCH, "whether that is so; it is" + supposing(planned));
-}
+        if (supposed && !planned.sizes().isEmpty()) {
+            add(member.loop(), Remark.Kind.AT_LAUNCH, "whether that is so; it is" + supposing(planned));
+        }
         String remedy = reasonAndRemedy.length > 1
                 ? reasonAndRemedy[1]
                 : obstacle.map(Obstacle::remedy).orElse("");

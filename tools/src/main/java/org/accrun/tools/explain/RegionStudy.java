@@ -1,12 +1,11 @@
 package org.accrun.tools.explain;
 
-import java.util.TreeSet;
-
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.plan.Planner;
@@ -57,24 +56,27 @@ final class RegionStudy {
             }
         }
         Set<String> strides = new TreeSet<>(best.sizes());
-strides.removeAll(best.bounds());
-best = better(best, best.supposition().roomier(strides));
-for (String name : free(best)) {
-    best = better(best, best.supposition().roomier(List.of(name)));
-}
-for (long size : SIZES.subList(1, SIZES.size())) {
-    best = better(best, new Supposition(size, best.supposition().named()));
-}
-return best;
-}
-
-private DryRun better(DryRun best, Supposition supposition) {
-    if (best.loops(true).containsAll(best.loops(false))) {
+        strides.removeAll(best.bounds());
+        best = better(best, best.supposition().roomier(strides));
+        for (String name : free(best)) {
+            best = better(best, best.supposition().roomier(List.of(name)));
+        }
+        for (long size : SIZES.subList(1, SIZES.size())) {
+            best = better(best, new Supposition(size, best.supposition().named()));
+        }
         return best;
     }
-    DryRun other = run(supposition);
-    return other.loops(true).size() > best.loops(true).size() && other.loops(false).containsAll(best.loops(false)) ? other : best;
-}
+
+    private DryRun better(DryRun best, Supposition supposition) {
+        if (best.loops(true).containsAll(best.loops(false))) {
+            return best;
+        }
+        DryRun other = run(supposition);
+        return other.loops(true).size() > best.loops(true).size()
+                        && other.loops(false).containsAll(best.loops(false))
+                ? other
+                : best;
+    }
 
     private List<String> free(DryRun run) {
         return run.sizes().stream()

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.analysis.LoopScope;
 import org.accrun.compiler.analysis.Touch;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Access;
 import org.accrun.compiler.ir.Stmt;
@@ -94,10 +95,11 @@ public record ScatteredAccess(
 
     public String remedy() {
         if (contiguous != null) {
-            return "swap the dimensions of `" + access.name() + "`, so that " + name(along)
-                    + " is its last subscript instead of " + name(contiguous);
+            return "swap the dimensions of `" + access.name() + "`, so that " + name(along) + " is its "
+                    + (Notation.of(position()) == Notation.FORTRAN ? "first" : "last") + " subscript instead of "
+                    + name(contiguous);
         }
-        return access.name().contains(".") || access.name().contains("->")
+        return Notation.isMember(access.name())
                 ? "give each member an array of its own, instead of an array of structs"
                 : "store what consecutive iterations use next to each other";
     }

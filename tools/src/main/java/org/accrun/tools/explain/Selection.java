@@ -1,13 +1,13 @@
 package org.accrun.tools.explain;
 
-import org.accrun.tools.source.Remark;
-import org.accrun.compiler.diagnostic.Failure;
 import java.util.ArrayList;
-import org.accrun.tools.source.Statement;
 import java.util.List;
-import org.accrun.tools.source.Sources;
-import org.accrun.tools.source.SourceFile;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.tools.source.Remark;
+import org.accrun.tools.source.SourceFile;
+import org.accrun.tools.source.Sources;
+import org.accrun.tools.source.Statement;
 
 /** The remarks that {@code --only} asks for. */
 final class Selection {
@@ -17,9 +17,13 @@ final class Selection {
     static List<Remark> of(List<Remark> remarks, List<String> parts, Sources sources) {
         List<Remark> chosen = new ArrayList<>();
         for (String part : parts) {
-            List<Remark> own = remarks.stream().filter(remark -> holds(part, remark.position(), sources)).toList();
+            List<Remark> own = remarks.stream()
+                    .filter(remark -> holds(part, remark.position(), sources))
+                    .toList();
             if (own.isEmpty()) {
-                throw Failure.program(Position.UNKNOWN, "--only " + part + ": no file, function or line of that name has a loop or a region");
+                throw Failure.program(
+                        Position.UNKNOWN,
+                        "--only " + part + ": no file, function or line of that name has a loop or a region");
             }
             chosen.addAll(own);
         }
@@ -35,7 +39,10 @@ final class Selection {
                             .filter(statement -> statement.isForDevice() || statement.line() == line)
                             .anyMatch(statement -> covers(statement, line) && covers(statement, position.line()));
         }
-        return isFile(part, file) || file.definitionAround(position.line()).filter(function -> function.name().equalsIgnoreCase(part)).isPresent();
+        return isFile(part, file)
+                || file.definitionAround(position.line())
+                        .filter(function -> function.name().equalsIgnoreCase(part))
+                        .isPresent();
     }
 
     private static boolean covers(Statement statement, int line) {

@@ -1,16 +1,16 @@
 package org.accrun.tools.explain;
 
-import org.accrun.compiler.diagnostic.Position;
-import org.accrun.tools.source.Remark;
-import org.accrun.tools.source.Listing;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.LinkedHashMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.EnumMap;
+import java.util.stream.Collectors;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.tools.source.Listing;
+import org.accrun.tools.source.Remark;
 
 /** What {@code explain} says of a large program: how many loops have each verdict, and the places that need attention, worst first. */
 final class Summary {
@@ -19,7 +19,7 @@ final class Summary {
     /** In the order of their weight. */
     private enum Trouble {
         ONE_THREAD("On one thread"),
-        IN_ORDER("In order despite a directive"),
+        IN_ORDER("In order, inside or around parallel loops"),
         SLOW("Slow on a GPU"),
         STOPS("Stops the program if it is reached");
 
@@ -36,20 +36,29 @@ final class Summary {
         Map<Position, List<Remark>> places = remarks.stream()
                 .distinct()
                 .collect(Collectors.groupingBy(Remark::position, LinkedHashMap::new, Collectors.toList()));
-        StringBuilder text = new StringBuilder(regions + " regions. Loops: " + count(remarks, Remark.Kind.PARALLEL) + " parallel, "
-                + count(remarks, Remark.Kind.IN_ORDER) + " in order, " + count(remarks, Remark.Kind.HOST) + " on the host.\n");
+        StringBuilder text = new StringBuilder(regions + " regions. Loops: " + count(remarks, Remark.Kind.PARALLEL)
+                + " parallel, " + count(remarks, Remark.Kind.IN_ORDER) + " in order, "
+                + count(remarks, Remark.Kind.HOST) + " on the host.\n");
         Map<Trouble, List<Position>> troubled = new EnumMap<>(Trouble.class);
         places.forEach((position, own) -> trouble(own, onOneThread.contains(position))
-                .ifPresent(trouble -> troubled.computeIfAbsent(trouble, _ -> new ArrayList<>()).add(position)));
+                .ifPresent(trouble -> troubled.computeIfAbsent(trouble, _ -> new ArrayList<>())
+                        .add(position)));
         troubled.forEach((trouble, positions) -> {
-            text.append('\n').append(trouble.heading).append(" (").append(positions.size()).append(")\n");
-            positions.stream().limit(MOST_PLACES).forEach(position -> text.append(place(position, places.getOrDefault(position, List.of()))));
+            text.append('\n')
+                    .append(trouble.heading)
+                    .append(" (")
+                    .append(positions.size())
+                    .append(")\n");
+            positions.stream()
+                    .limit(MOST_PLACES)
+                    .forEach(position -> text.append(place(position, places.getOrDefault(position, List.of()))));
             if (positions.size() > MOST_PLACES) {
                 text.append("  and ").append(positions.size() - MOST_PLACES).append(" more\n");
             }
         });
         return text.append(troubled.isEmpty() ? "None needs attention.\n" : "")
-                .append("\n--only FILE, FILE:LINE or FUNCTION shows the source with every verdict, and --all shows all of it.\n")
+                .append(
+                        "\n--only FILE, FILE:LINE or FUNCTION shows the source with every verdict, and --all shows all of it.\n")
                 .toString();
     }
 
@@ -64,15 +73,24 @@ final class Summary {
     }
 
     private static String place(Position position, List<Remark> own) {
-        Set<Remark.Kind> told = Set.of(Remark.Kind.IN_ORDER, Remark.Kind.AT_LAUNCH, Remark.Kind.SLOW, Remark.Kind.STOPS, Remark.Kind.TRY);
-        return Listing.wrapped("  ", "      ", position.file() + ":" + position.line() + ": "
-                + own.stream()
-                        .filter(remark -> told.contains(remark.kind()))
-                        .map(remark -> (remark.kind() == Remark.Kind.AT_LAUNCH ? "a launch decides " : "") + remark.text())
-                        .collect(Collectors.joining("; ")));
+        Set<Remark.Kind> told = Set.of(
+                Remark.Kind.IN_ORDER, Remark.Kind.AT_LAUNCH, Remark.Kind.SLOW, Remark.Kind.STOPS, Remark.Kind.TRY);
+        return Listing.wrapped(
+                "  ",
+                "      ",
+                position.file() + ":" + position.line() + ": "
+                        + own.stream()
+                                .filter(remark -> told.contains(remark.kind()))
+                                .map(remark -> (remark.kind() == Remark.Kind.AT_LAUNCH ? "a launch decides " : "")
+                                        + remark.text())
+                                .collect(Collectors.joining("; ")));
     }
 
     private static long count(List<Remark> remarks, Remark.Kind kind) {
-        return remarks.stream().filter(remark -> remark.kind() == kind).map(Remark::position).distinct().count();
+        return remarks.stream()
+                .filter(remark -> remark.kind() == kind)
+                .map(Remark::position)
+                .distinct()
+                .count();
     }
 }

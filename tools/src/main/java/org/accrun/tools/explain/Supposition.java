@@ -19,13 +19,13 @@ record Supposition(long size, Map<String, Long> named) {
     }
 
     /** These leave room for a halo too, as the length of a row does beside a loop over its inside. */
-Supposition roomier(Collection<String> variables) {
-    Map<String, Long> changed = new HashMap<>(named);
-    variables.forEach(variable -> changed.putIfAbsent(variable, size + HALO));
-    return new Supposition(size, changed);
-}
+    Supposition roomier(Collection<String> variables) {
+        Map<String, Long> changed = new HashMap<>(named);
+        variables.forEach(variable -> changed.putIfAbsent(variable, size + HALO));
+        return new Supposition(size, changed);
+    }
 
-Supposition with(String variable, long value) {
+    Supposition with(String variable, long value) {
         Map<String, Long> changed = new HashMap<>(named);
         changed.put(variable, value);
         return new Supposition(size, changed);

@@ -15,7 +15,7 @@ public record Remark(Position position, Kind kind, String text) {
         PARALLEL("parallel"),
         IN_ORDER("in order"),
         HOST("on the host"),
-GONE("no loop"),
+        GONE("no loop"),
         MAPPED("mapped"),
         INFERRED("inferred"),
         AT_LAUNCH("at launch"),

@@ -38,12 +38,12 @@ final class Markup {
     }
 
     /** Takes back the end of line after what was added last. */
-Markup inline() {
-    text.setLength(text.length() - 1);
-    return this;
-}
+    Markup inline() {
+        text.setLength(text.length() - 1);
+        return this;
+    }
 
-@Override
+    @Override
     public String toString() {
         return text.toString();
     }

@@ -130,7 +130,9 @@ public final class ProfileTables {
                             ? ""
                             : Figures.percent(
                                     (double) copy.bytes(),
-                                    Math.max((double) copy.bytes(), seconds * (copy.toDevice ? peak.toDevice() : peak.toHost()))));
+                                    Math.max(
+                                            (double) copy.bytes(),
+                                            seconds * (copy.toDevice ? peak.toDevice() : peak.toHost()))));
         }
         return withRest(table, profile.copies().size());
     }
