@@ -25,6 +25,6 @@ sealed interface Addressing permits SharedVirtualMemory, OneBuffer {
     /** The kernel that is to be compiled in place of this one. */
     Kernel adapt(Kernel kernel);
 
-    /** {@code handle} is the {@code cl_kernel} of what {@link #adapt} made of {@code kernel}. */
-    OpenClKernel bind(long handle, Kernel kernel, String source);
+    /** {@code slots} are those of what {@link #adapt} made of {@code kernel}. */
+    OpenClKernel bind(KernelSlots slots, Kernel kernel, String source);
 }

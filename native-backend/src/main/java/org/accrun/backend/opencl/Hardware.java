@@ -13,7 +13,8 @@ record Hardware(OpenClDriver driver, long id) {
     private static final int MAX_COMPUTE_UNITS = 0x1002;
     private static final int MAX_WORK_GROUP_SIZE = 0x1004;
     private static final int MAX_MEM_ALLOC_SIZE = 0x1010;
-    private static final int SINGLE_FP_CONFIG = 0x101B;
+    private static final int MAX_PARAMETER_SIZE = 0x1017;
+private static final int SINGLE_FP_CONFIG = 0x101B;
     private static final int GLOBAL_MEM_SIZE = 0x101F;
     private static final int LOCAL_MEM_SIZE = 0x1023;
     private static final int NAME = 0x102B;
@@ -75,7 +76,12 @@ record Hardware(OpenClDriver driver, long id) {
         return number(MAX_MEM_ALLOC_SIZE);
     }
 
-    boolean isNvidia() {
+    /** Each counts as a word, which covers its padding. */
+int mostParameters() {
+    return (int) (number(MAX_PARAMETER_SIZE) / Long.BYTES);
+}
+
+boolean isNvidia() {
         return number(COMPUTE_CAPABILITY_MAJOR_NV) > 0;
     }
 

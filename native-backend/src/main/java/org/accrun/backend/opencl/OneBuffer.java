@@ -68,9 +68,8 @@ final class OneBuffer implements Addressing {
     }
 
     @Override
-    public OpenClKernel bind(long handle, Kernel kernel, String source) {
-        OpenClKernel bound = new OpenClKernel(driver, null, handle, kernel, source);
-        bound.setValue(0, Long.BYTES, buffer);
-        return bound;
+    public OpenClKernel bind(KernelSlots slots, Kernel kernel, String source) {
+slots.setValue(0, Long.BYTES, buffer);
+return new OpenClKernel(driver, null, slots, kernel, source);
     }
 }

@@ -110,7 +110,8 @@ final class OpenClDevice implements DriverDevice {
     @Override
     public CompiledKernel compile(Kernel kernel) {
         Kernel adapted = memory.adapt(info.gpu() ? kernel : PoclLoops.keepApart(kernel));
-        KernelText text = KernelText.of(adapted, Dialect.OPENCL);
+        int most = hardware.mostParameters();
+KernelText text = KernelText.of(KernelSlots.fit(adapted, most), Dialect.OPENCL);
         if (text.usesDoubles() && !info.doubles()) {
             throw Failure.machine("this region computes with double, which " + info.name()
                     + " lacks (cl_khr_fp64); use float, or another device");
@@ -118,7 +119,8 @@ final class OpenClDevice implements DriverDevice {
         long program = handles.own(builder.build(text.text()), driver.releaseProgram);
         try (Scratch scratch = new Scratch()) {
             long handle = OpenClDriver.create(driver.createKernel, program, scratch.string(text.entry()));
-            return memory.bind(handles.own(handle, driver.releaseKernel), kernel, text.text());
+            KernelSlots slots = new KernelSlots(driver, context, handles.own(handle, driver.releaseKernel), adapted.parameters().size(), most);
+return memory.bind(slots, kernel, text.text());
         }
     }
 

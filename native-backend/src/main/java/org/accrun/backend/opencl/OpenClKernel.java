@@ -21,30 +21,32 @@ final class OpenClKernel implements CompiledKernel {
     private final OpenClDriver driver;
     private final @Nullable SharedVirtualMemory memory;
     private final long handle;
+private final KernelSlots slots;
     private final String source;
     private final int groupSize;
     private final Type[] types;
     private final boolean loadsPointers;
     private final long[] current;
 
-    /** An argument on its way to the driver, the number of threads, and the size of a group. */
-    private final MemorySegment words = Arena.ofAuto().allocate(ValueLayout.JAVA_LONG, 3);
+    /** The number of threads, and the size of a group. */
+private final MemorySegment words = Arena.ofAuto().allocate(ValueLayout.JAVA_LONG, 2);
 
     private long memoryVersion = -1;
     private boolean knowsAllMemory;
 
     /** {@code kernel} is as it was before {@link Addressing#adapt}. Without {@code memory}, addresses are numbers and follow the buffer. */
-    OpenClKernel(OpenClDriver driver, @Nullable SharedVirtualMemory memory, long handle, Kernel kernel, String source) {
+    OpenClKernel(OpenClDriver driver, @Nullable SharedVirtualMemory memory, KernelSlots slots, Kernel kernel, String source) {
         this.driver = driver;
         this.memory = memory;
-        this.handle = handle;
+        this.handle = slots.handle();
+this.slots = slots;
         this.source = source;
         groupSize = kernel.groupSize();
         types = kernel.parameters().stream().map(p -> p.variable().type()).toArray(Type[]::new);
-        loadsPointers = makesPointers(kernel.body())
+        loadsPointers = slots.overflow() || makesPointers(kernel.body())
                 || kernel.functions().stream().anyMatch(function -> makesPointers(function.body()));
         current = new long[types.length];
-        words.setAtIndex(ValueLayout.JAVA_LONG, 2, groupSize);
+        words.setAtIndex(ValueLayout.JAVA_LONG, 1, groupSize);
     }
 
     private static boolean makesPointers(List<Stmt> body) {
@@ -83,7 +85,7 @@ final class OpenClKernel implements CompiledKernel {
                 if (target != null) {
                     setPointer(target, slot, arguments[i]);
                 } else {
-                    setValue(slot, types[i].bytes(), arguments[i]);
+                    slots.setValue(slot, types[i].bytes(), arguments[i]);
                 }
             }
             slot += target != null ? 2 : 1;
@@ -91,10 +93,14 @@ final class OpenClKernel implements CompiledKernel {
         if (loadsPointers && memory != null) {
             declareAllMemory(memory);
         }
-        words.setAtIndex(ValueLayout.JAVA_LONG, 1, (long) groups * groupSize);
-        long threads = words.address() + Long.BYTES;
-        OpenClDriver.check(
-                driver.enqueueNdRangeKernel.call(queue, handle, 1, 0, threads, threads + Long.BYTES, 0, 0, 0, 0, 0));
+        words.setAtIndex(ValueLayout.JAVA_LONG, 0, (long) groups * groupSize);
+long threads = words.address();
+long rest = slots.complete();
+long status = driver.enqueueNdRangeKernel.call(queue, handle, 1, 0, threads, threads + Long.BYTES, 0, 0, 0, 0, 0);
+if (rest != 0) {
+    driver.releaseMemObject.call(rest);
+}
+OpenClDriver.check(status);
     }
 
     private void setPointer(SharedVirtualMemory memory, int slot, long address) {
@@ -104,19 +110,9 @@ final class OpenClKernel implements CompiledKernel {
             start = memory.anchor();
             declareAllMemory(memory);
         }
-        if (start == 0) {
-            // Only as a buffer is a pointer sure to be allowed to be null.
-            setValue(slot, Long.BYTES, 0);
-        } else {
-            OpenClDriver.check(driver.setKernelArgSvmPointer.call(handle, slot, start, 0));
-        }
-        setValue(slot + 1, Long.BYTES, address - start);
-    }
-
-    void setValue(int slot, int bytes, long bits) {
-        words.setAtIndex(ValueLayout.JAVA_LONG, 0, bits);
-        OpenClDriver.check(driver.setKernelArg.call(handle, slot, bytes, words.address()));
-    }
+        slots.setPointer(slot, start);
+slots.setValue(slot + 1, Long.BYTES, address - start);
+}
 
     /** For a kernel that may reach allocations which no argument points into. */
     private void declareAllMemory(SharedVirtualMemory memory) {

@@ -93,8 +93,8 @@ final class SharedVirtualMemory implements Addressing {
     }
 
     @Override
-    public OpenClKernel bind(long handle, Kernel kernel, String source) {
-        return new OpenClKernel(driver, this, handle, kernel, source);
+    public OpenClKernel bind(KernelSlots slots, Kernel kernel, String source) {
+        return new OpenClKernel(driver, this, slots, kernel, source);
     }
 
     /** Changes whenever the set of allocations does. */

@@ -1,0 +1,97 @@
+package org.accrun.backend.opencl;
+
+import java.util.List;
+import org.accrun.compiler.ir.CompareOp;
+import org.accrun.compiler.ir.Stmt;
+import java.util.ArrayList;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Var;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/** The arguments of one {@code cl_kernel}. Those that exceed the device's limit travel in a buffer, which is the last parameter. */
+final class KernelSlots {
+    private static final int READ_ONLY_COPY_OF_HOST = 1 << 2 | 1 << 5;
+    private static final Var REST = new Var("rest", -2, Type.PTR);
+
+    private final OpenClDriver driver;
+    private final long context;
+    private final long handle;
+    private final int direct;
+    private final MemorySegment rest;
+    private final MemorySegment word = Arena.ofAuto().allocate(ValueLayout.JAVA_LONG);
+
+    /** The kernel had {@code count} parameters before {@link #fit} made {@code handle}'s of it for {@code most}. */
+    KernelSlots(OpenClDriver driver, long context, long handle, int count, int most) {
+        this.driver = driver;
+        this.context = context;
+        this.handle = handle;
+        this.direct = count <= most ? count : most - 1;
+        this.rest = Arena.ofAuto().allocate(ValueLayout.JAVA_LONG, count - direct);
+    }
+
+    /** A kernel with at most so many parameters. */
+    static Kernel fit(Kernel kernel, int most) {
+        List<Kernel.Parameter> all = kernel.parameters();
+        if (all.size() <= most) {
+            return kernel;
+        }
+        List<Kernel.Parameter> kept = new ArrayList<>(all.subList(0, most - 1));
+        List<Stmt> body = new ArrayList<>();
+        for (Kernel.Parameter parameter : all.subList(kept.size(), all.size())) {
+            Var variable = parameter.variable();
+            Expr address = new Expr.Offset(REST, new Expr.Const(Type.I64, (long) body.size() * Long.BYTES));
+            body.add(new Stmt.Assign(variable, variable.type() == Type.BOOL
+                    ? new Expr.Compare(CompareOp.NE, Exprs.load(Type.I8, address), new Expr.Const(Type.I8, 0))
+                    : Exprs.load(variable.type(), address)));
+        }
+        kept.add(new Kernel.Parameter(REST, Long.BYTES, true, true));
+        body.addAll(kernel.body());
+        return new Kernel(kernel.name(), kernel.position(), kept, kernel.arrays(), kernel.groupSize(), body, kernel.functions());
+    }
+
+    long handle() {
+        return handle;
+    }
+
+    boolean overflow() {
+        return rest.byteSize() > 0;
+    }
+
+    void setValue(int slot, int bytes, long bits) {
+        if (slot >= direct) {
+            rest.setAtIndex(ValueLayout.JAVA_LONG, slot - direct, bits);
+        } else {
+            set(slot, bytes, bits);
+        }
+    }
+
+    /** Only as a buffer is a pointer sure to be allowed to be null. */
+    void setPointer(int slot, long address) {
+        if (slot >= direct || address == 0) {
+            setValue(slot, Long.BYTES, address);
+        } else {
+            OpenClDriver.check(driver.setKernelArgSvmPointer.call(handle, slot, address, 0));
+        }
+    }
+
+    /** Comes right before a launch. Gives a buffer that is to be released after it has been enqueued, or 0. */
+    long complete() {
+        if (!overflow()) {
+            return 0;
+        }
+        long buffer = OpenClDriver.create(driver.createBuffer, context, READ_ONLY_COPY_OF_HOST, rest.byteSize(), rest.address());
+        set(direct, Long.BYTES, buffer);
+        return buffer;
+    }
+
+    private void set(int slot, int bytes, long bits) {
+        word.set(ValueLayout.JAVA_LONG, 0, bits);
+        OpenClDriver.check(driver.setKernelArg.call(handle, slot, bytes, word.address()));
+    }
+}
