@@ -1,7 +1,5 @@
 package org.accrun.backend.cuda;
 
-import org.accrun.compiler.diagnostic.Failure;
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -15,6 +13,7 @@ import java.util.function.Consumer;
 import org.accrun.backend.driver.DriverDevice;
 import org.accrun.backend.driver.Handles;
 import org.accrun.compiler.Target;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.emit.c.Dialect;
 import org.accrun.compiler.emit.c.KernelText;
 import org.accrun.compiler.ir.Kernel;
@@ -39,7 +38,7 @@ final class CudaDevice implements DriverDevice {
     private static final int LIMIT_STACK_SIZE = 0;
     private static final int STREAM_DEFAULT = 0;
     private static final int HOPPER = 90;
-private static final int MOST_PARAMETER_BYTES = 4096;
+    private static final int MOST_PARAMETER_BYTES = 4096;
     private static final int SC_PAGESIZE = 30;
     private static final int SC_PHYS_PAGES = 85;
     private static final long DEEPEST_STACK_BYTES = 64 << 10;
@@ -211,11 +210,16 @@ private static final int MOST_PARAMETER_BYTES = 4096;
 
     @Override
     public CompiledKernel compile(Kernel kernel) {
-        if (kernel.parameters().stream().mapToLong(parameter -> parameter.variable().type().bytes()).reduce(0, (at, bytes) -> Math.ceilDiv(at, bytes) * bytes + bytes) > MOST_PARAMETER_BYTES) {
-    throw Failure.program(kernel.position(), "this loop uses " + kernel.parameters().size()
-            + " arrays and scalars, which are more than a CUDA kernel can take; split it, or use --device=opencl");
-}
-KernelText text = KernelText.of(kernel, Dialect.CUDA);
+        if (kernel.parameters().stream()
+                        .mapToLong(parameter -> parameter.variable().type().bytes())
+                        .reduce(0, (at, bytes) -> Math.ceilDiv(at, bytes) * bytes + bytes)
+                > MOST_PARAMETER_BYTES) {
+            throw Failure.program(
+                    kernel.position(),
+                    "this loop uses " + kernel.parameters().size()
+                            + " arrays and scalars, which are more than a CUDA kernel can take; split it, or use --device=opencl");
+        }
+        KernelText text = KernelText.of(kernel, Dialect.CUDA);
         byte[] cubin = cache.find(text.text()).orElseGet(() -> compileAndStore(text.text()));
         if (Recursion.occursIn(kernel)) {
             deepenStack();

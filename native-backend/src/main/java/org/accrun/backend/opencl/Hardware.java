@@ -14,7 +14,7 @@ record Hardware(OpenClDriver driver, long id) {
     private static final int MAX_WORK_GROUP_SIZE = 0x1004;
     private static final int MAX_MEM_ALLOC_SIZE = 0x1010;
     private static final int MAX_PARAMETER_SIZE = 0x1017;
-private static final int SINGLE_FP_CONFIG = 0x101B;
+    private static final int SINGLE_FP_CONFIG = 0x101B;
     private static final int GLOBAL_MEM_SIZE = 0x101F;
     private static final int LOCAL_MEM_SIZE = 0x1023;
     private static final int NAME = 0x102B;
@@ -77,11 +77,11 @@ private static final int SINGLE_FP_CONFIG = 0x101B;
     }
 
     /** Each counts as a word, which covers its padding. */
-int mostParameters() {
-    return (int) (number(MAX_PARAMETER_SIZE) / Long.BYTES);
-}
+    int mostParameters() {
+        return (int) (number(MAX_PARAMETER_SIZE) / Long.BYTES);
+    }
 
-boolean isNvidia() {
+    boolean isNvidia() {
         return number(COMPUTE_CAPABILITY_MAJOR_NV) > 0;
     }
 

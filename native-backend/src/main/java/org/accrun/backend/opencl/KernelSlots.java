@@ -1,18 +1,17 @@
 package org.accrun.backend.opencl;
 
-import java.util.List;
-import org.accrun.compiler.ir.CompareOp;
-import org.accrun.compiler.ir.Stmt;
-import java.util.ArrayList;
-import org.accrun.compiler.ir.Exprs;
-import org.accrun.compiler.ir.Kernel;
-import org.accrun.compiler.ir.Type;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Var;
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.List;
+import org.accrun.compiler.ir.CompareOp;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Exprs;
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.ir.Var;
 
 /** The arguments of one {@code cl_kernel}. Those that exceed the device's limit travel in a buffer, which is the last parameter. */
 final class KernelSlots {
@@ -46,13 +45,16 @@ final class KernelSlots {
         for (Kernel.Parameter parameter : all.subList(kept.size(), all.size())) {
             Var variable = parameter.variable();
             Expr address = new Expr.Offset(REST, new Expr.Const(Type.I64, (long) body.size() * Long.BYTES));
-            body.add(new Stmt.Assign(variable, variable.type() == Type.BOOL
-                    ? new Expr.Compare(CompareOp.NE, Exprs.load(Type.I8, address), new Expr.Const(Type.I8, 0))
-                    : Exprs.load(variable.type(), address)));
+            body.add(new Stmt.Assign(
+                    variable,
+                    variable.type() == Type.BOOL
+                            ? new Expr.Compare(CompareOp.NE, Exprs.load(Type.I8, address), new Expr.Const(Type.I8, 0))
+                            : Exprs.load(variable.type(), address)));
         }
         kept.add(new Kernel.Parameter(REST, Long.BYTES, true, true));
         body.addAll(kernel.body());
-        return new Kernel(kernel.name(), kernel.position(), kept, kernel.arrays(), kernel.groupSize(), body, kernel.functions());
+        return new Kernel(
+                kernel.name(), kernel.position(), kept, kernel.arrays(), kernel.groupSize(), body, kernel.functions());
     }
 
     long handle() {
@@ -85,7 +87,8 @@ final class KernelSlots {
         if (!overflow()) {
             return 0;
         }
-        long buffer = OpenClDriver.create(driver.createBuffer, context, READ_ONLY_COPY_OF_HOST, rest.byteSize(), rest.address());
+        long buffer = OpenClDriver.create(
+                driver.createBuffer, context, READ_ONLY_COPY_OF_HOST, rest.byteSize(), rest.address());
         set(direct, Long.BYTES, buffer);
         return buffer;
     }

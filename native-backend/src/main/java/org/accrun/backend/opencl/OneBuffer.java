@@ -69,7 +69,7 @@ final class OneBuffer implements Addressing {
 
     @Override
     public OpenClKernel bind(KernelSlots slots, Kernel kernel, String source) {
-slots.setValue(0, Long.BYTES, buffer);
-return new OpenClKernel(driver, null, slots, kernel, source);
+        slots.setValue(0, Long.BYTES, buffer);
+        return new OpenClKernel(driver, null, slots, kernel, source);
     }
 }

@@ -111,7 +111,7 @@ final class OpenClDevice implements DriverDevice {
     public CompiledKernel compile(Kernel kernel) {
         Kernel adapted = memory.adapt(info.gpu() ? kernel : PoclLoops.keepApart(kernel));
         int most = hardware.mostParameters();
-KernelText text = KernelText.of(KernelSlots.fit(adapted, most), Dialect.OPENCL);
+        KernelText text = KernelText.of(KernelSlots.fit(adapted, most), Dialect.OPENCL);
         if (text.usesDoubles() && !info.doubles()) {
             throw Failure.machine("this region computes with double, which " + info.name()
                     + " lacks (cl_khr_fp64); use float, or another device");
@@ -119,8 +119,13 @@ KernelText text = KernelText.of(KernelSlots.fit(adapted, most), Dialect.OPENCL);
         long program = handles.own(builder.build(text.text()), driver.releaseProgram);
         try (Scratch scratch = new Scratch()) {
             long handle = OpenClDriver.create(driver.createKernel, program, scratch.string(text.entry()));
-            KernelSlots slots = new KernelSlots(driver, context, handles.own(handle, driver.releaseKernel), adapted.parameters().size(), most);
-return memory.bind(slots, kernel, text.text());
+            KernelSlots slots = new KernelSlots(
+                    driver,
+                    context,
+                    handles.own(handle, driver.releaseKernel),
+                    adapted.parameters().size(),
+                    most);
+            return memory.bind(slots, kernel, text.text());
         }
     }
 

@@ -21,7 +21,7 @@ final class OpenClKernel implements CompiledKernel {
     private final OpenClDriver driver;
     private final @Nullable SharedVirtualMemory memory;
     private final long handle;
-private final KernelSlots slots;
+    private final KernelSlots slots;
     private final String source;
     private final int groupSize;
     private final Type[] types;
@@ -29,21 +29,27 @@ private final KernelSlots slots;
     private final long[] current;
 
     /** The number of threads, and the size of a group. */
-private final MemorySegment words = Arena.ofAuto().allocate(ValueLayout.JAVA_LONG, 2);
+    private final MemorySegment words = Arena.ofAuto().allocate(ValueLayout.JAVA_LONG, 2);
 
     private long memoryVersion = -1;
     private boolean knowsAllMemory;
 
     /** {@code kernel} is as it was before {@link Addressing#adapt}. Without {@code memory}, addresses are numbers and follow the buffer. */
-    OpenClKernel(OpenClDriver driver, @Nullable SharedVirtualMemory memory, KernelSlots slots, Kernel kernel, String source) {
+    OpenClKernel(
+            OpenClDriver driver,
+            @Nullable SharedVirtualMemory memory,
+            KernelSlots slots,
+            Kernel kernel,
+            String source) {
         this.driver = driver;
         this.memory = memory;
         this.handle = slots.handle();
-this.slots = slots;
+        this.slots = slots;
         this.source = source;
         groupSize = kernel.groupSize();
         types = kernel.parameters().stream().map(p -> p.variable().type()).toArray(Type[]::new);
-        loadsPointers = slots.overflow() || makesPointers(kernel.body())
+        loadsPointers = slots.overflow()
+                || makesPointers(kernel.body())
                 || kernel.functions().stream().anyMatch(function -> makesPointers(function.body()));
         current = new long[types.length];
         words.setAtIndex(ValueLayout.JAVA_LONG, 1, groupSize);
@@ -94,13 +100,14 @@ this.slots = slots;
             declareAllMemory(memory);
         }
         words.setAtIndex(ValueLayout.JAVA_LONG, 0, (long) groups * groupSize);
-long threads = words.address();
-long rest = slots.complete();
-long status = driver.enqueueNdRangeKernel.call(queue, handle, 1, 0, threads, threads + Long.BYTES, 0, 0, 0, 0, 0);
-if (rest != 0) {
-    driver.releaseMemObject.call(rest);
-}
-OpenClDriver.check(status);
+        long threads = words.address();
+        long rest = slots.complete();
+        long status =
+                driver.enqueueNdRangeKernel.call(queue, handle, 1, 0, threads, threads + Long.BYTES, 0, 0, 0, 0, 0);
+        if (rest != 0) {
+            driver.releaseMemObject.call(rest);
+        }
+        OpenClDriver.check(status);
     }
 
     private void setPointer(SharedVirtualMemory memory, int slot, long address) {
@@ -111,8 +118,8 @@ OpenClDriver.check(status);
             declareAllMemory(memory);
         }
         slots.setPointer(slot, start);
-slots.setValue(slot + 1, Long.BYTES, address - start);
-}
+        slots.setValue(slot + 1, Long.BYTES, address - start);
+    }
 
     /** For a kernel that may reach allocations which no argument points into. */
     private void declareAllMemory(SharedVirtualMemory memory) {

@@ -5,7 +5,7 @@ package org.accrun.runtime.device;
  *
  * @param index its number within its kind
  * @param sharedMemory its kernels use the host's memory, so nothing is copied
- * @param doubles it can compute with {@code double}
+ * @param doubles it can compute in double precision
  */
 public record DeviceInfo(
         DeviceKind kind,

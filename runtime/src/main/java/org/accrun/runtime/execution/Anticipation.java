@@ -59,6 +59,8 @@ public final class Anticipation implements AutoCloseable {
     }
 
     /**
+     * Starts the other threads.
+     *
      * @param keepsData the program is sure to need a device
      * @param driversMayEnd their exit handlers may run before this is closed. A thread that is opening a device then crashes or hangs.
      */
