@@ -64,7 +64,8 @@ public final class Main {
         if (!areFilesAndSettings(own)) {
             line.addSubcommand(CompileCommand.class)
                     .addSubcommand(DriverCommand.class)
-                    .addSubcommand(DevicesCommand.class)
+                    .addSubcommand(CompareCommand.class)
+.addSubcommand(DevicesCommand.class)
                     .addSubcommand(ExplainCommand.class)
                     .addSubcommand(ExploreCommand.class)
                     .addSubcommand(CompletionCommand.class);

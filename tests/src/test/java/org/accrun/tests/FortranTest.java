@@ -110,6 +110,27 @@ class FortranTest {
     }
 
     @Test
+void openMpIsDroppedOnlyWhereNoOtherFileCanRelyOnIt() throws Exception {
+    String both = """
+            subroutine clear(a)
+              real :: a(100)
+              !$omp %s
+              !$acc parallel loop
+              do i = 1, 100
+                a(i) = 0
+              end do
+            end subroutine
+            """;
+    Outcome whole = accrun("explain", write("whole.f90", both.formatted("parallel do")));
+    assertEquals(0, whole.status());
+    assertInOrder(whole.errors(), "warning: OpenMP's directives in this file are ignored");
+    Outcome orphaned = accrun("explain", write("orphaned.f90", both.formatted("do")));
+    assertEquals(1, orphaned.status());
+    assertInOrder(orphaned.errors(), "error", "orphaned.f90:3: note", "-fno-openmp");
+    assertEquals(0, accrun("explain", "-fno-openmp", "orphaned.f90").status());
+}
+
+@Test
     void onlyCompilingNeedsFlang(@TempDir Path directory) throws Exception {
         Files.writeString(directory.resolve("grid.f90"), GRID);
         new Shell(directory, Map.of()).succeed("accrun compile -o grid.bc grid.f90");

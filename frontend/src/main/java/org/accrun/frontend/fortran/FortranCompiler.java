@@ -1,5 +1,7 @@
 package org.accrun.frontend.fortran;
 
+import org.accrun.compiler.diagnostic.Position;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -167,6 +169,10 @@ public final class FortranCompiler {
             }
             Path without = read(input, source, step, false);
             Diagnostic cause = failure.diagnostics().getFirst();
+if (OrphanedDirectives.first(SourceLine.of(preprocess(source, List.of()))).orElse(null) instanceof Position orphan) {
+    throw new Failure(Failure.Kind.PROGRAM, List.of(cause, Diagnostic.note(orphan,
+            "the file compiles without OpenMP, but a team of another file may rely on this directive; compile all files with -fno-openmp")));
+}
             workspace
                     .warnings()
                     .accept(Diagnostic.warning(
