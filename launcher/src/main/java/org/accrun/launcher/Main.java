@@ -65,7 +65,7 @@ public final class Main {
             line.addSubcommand(CompileCommand.class)
                     .addSubcommand(DriverCommand.class)
                     .addSubcommand(CompareCommand.class)
-.addSubcommand(DevicesCommand.class)
+                    .addSubcommand(DevicesCommand.class)
                     .addSubcommand(ExplainCommand.class)
                     .addSubcommand(ExploreCommand.class)
                     .addSubcommand(CompletionCommand.class);

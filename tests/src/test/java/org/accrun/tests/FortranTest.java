@@ -110,8 +110,8 @@ class FortranTest {
     }
 
     @Test
-void openMpIsDroppedOnlyWhereNoOtherFileCanRelyOnIt() throws Exception {
-    String both = """
+    void openMpIsDroppedOnlyWhereNoOtherFileCanRelyOnIt() throws Exception {
+        String both = """
             subroutine clear(a)
               real :: a(100)
               !$omp %s
@@ -121,16 +121,16 @@ void openMpIsDroppedOnlyWhereNoOtherFileCanRelyOnIt() throws Exception {
               end do
             end subroutine
             """;
-    Outcome whole = accrun("explain", write("whole.f90", both.formatted("parallel do")));
-    assertEquals(0, whole.status());
-    assertInOrder(whole.errors(), "warning: OpenMP's directives in this file are ignored");
-    Outcome orphaned = accrun("explain", write("orphaned.f90", both.formatted("do")));
-    assertEquals(1, orphaned.status());
-    assertInOrder(orphaned.errors(), "error", "orphaned.f90:3: note", "-fno-openmp");
-    assertEquals(0, accrun("explain", "-fno-openmp", "orphaned.f90").status());
-}
+        Outcome whole = accrun("explain", write("whole.f90", both.formatted("parallel do")));
+        assertEquals(0, whole.status());
+        assertInOrder(whole.errors(), "warning: OpenMP's directives in this file are ignored");
+        Outcome orphaned = accrun("explain", write("orphaned.f90", both.formatted("do")));
+        assertEquals(1, orphaned.status());
+        assertInOrder(orphaned.errors(), "error", "orphaned.f90:3: note", "-fno-openmp");
+        assertEquals(0, accrun("explain", "-fno-openmp", "orphaned.f90").status());
+    }
 
-@Test
+    @Test
     void onlyCompilingNeedsFlang(@TempDir Path directory) throws Exception {
         Files.writeString(directory.resolve("grid.f90"), GRID);
         new Shell(directory, Map.of()).succeed("accrun compile -o grid.bc grid.f90");

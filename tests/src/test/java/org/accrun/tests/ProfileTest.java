@@ -133,17 +133,25 @@ class ProfileTest {
     }
 
     @Test
-void twoReportsAreComparedByRegionThoughLinesHaveMoved() throws Exception {
-    String report = """
+    void twoReportsAreComparedByRegionThoughLinesHaveMoved() throws Exception {
+        String report = """
             {"format": 1, "seconds": %s, "parts": {"kernels": %1$s}, "regions": [
               {"file": "a.c", "line": 3, "seconds": 0.5}, {"file": "a.c", "line": %s, "seconds": %s}, {"file": "%s", "line": 1, "seconds": 0.25}]}""";
-    Outcome compared = accrun("compare", write("old.json", report.formatted(4, 9, 3, "b.c")), write("new.json", report.formatted(2, 11, 1, "c.c")));
-    assertInOrder(compared.output(), "the run 4.00 s 2.00 s -2.00 s", "a.c:9/11 3.00 s 1.00 s -2.00 s", "b.c:1 250 ms - -250 ms", "a.c:3 500 ms 500 ms");
-    assertInOrder(accrun("compare", "old.json", "a <b>.c").errors(), "a <b>.c: error: is not a report");
-}
+        Outcome compared = accrun(
+                "compare",
+                write("old.json", report.formatted(4, 9, 3, "b.c")),
+                write("new.json", report.formatted(2, 11, 1, "c.c")));
+        assertInOrder(
+                compared.output(),
+                "the run 4.00 s 2.00 s -2.00 s",
+                "a.c:9/11 3.00 s 1.00 s -2.00 s",
+                "b.c:1 250 ms - -250 ms",
+                "a.c:3 500 ms 500 ms");
+        assertInOrder(accrun("compare", "old.json", "a <b>.c").errors(), "a <b>.c: error: is not a report");
+    }
 
-@Test
-void aPageThatCannotBeWrittenIsRefusedFirst() throws Exception {
+    @Test
+    void aPageThatCannotBeWrittenIsRefusedFirst() throws Exception {
         assertInOrder(
                 accrun("--html", "nowhere/run.html", "a <b>.c").errors(), "cannot write the page nowhere/run.html");
         assertInOrder(accrun("--trace", "a <b>.c", "a <b>.c").errors(), "the trace would overwrite");

@@ -1,7 +1,5 @@
 package org.accrun.frontend.fortran;
 
-import org.accrun.compiler.diagnostic.Position;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.Support;
 import org.accrun.frontend.Workspace;
 import org.accrun.frontend.mlir.Operation;
@@ -169,10 +168,17 @@ public final class FortranCompiler {
             }
             Path without = read(input, source, step, false);
             Diagnostic cause = failure.diagnostics().getFirst();
-if (OrphanedDirectives.first(SourceLine.of(preprocess(source, List.of()))).orElse(null) instanceof Position orphan) {
-    throw new Failure(Failure.Kind.PROGRAM, List.of(cause, Diagnostic.note(orphan,
-            "the file compiles without OpenMP, but a team of another file may rely on this directive; compile all files with -fno-openmp")));
-}
+            if (OrphanedDirectives.first(SourceLine.of(preprocess(source, List.of())))
+                            .orElse(null)
+                    instanceof Position orphan) {
+                throw new Failure(
+                        Failure.Kind.PROGRAM,
+                        List.of(
+                                cause,
+                                Diagnostic.note(
+                                        orphan,
+                                        "the file compiles without OpenMP, but a team of another file may rely on this directive; compile all files with -fno-openmp")));
+            }
             workspace
                     .warnings()
                     .accept(Diagnostic.warning(

@@ -1,16 +1,18 @@
 package org.accrun.frontend.fortran;
 
-import org.accrun.compiler.diagnostic.Position;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import org.accrun.compiler.diagnostic.Position;
 
 /** OpenMP's directives that bind to a team which their procedure does not start. Another file may start it, so they cannot be ignored. */
 final class OrphanedDirectives {
     private static final Pattern STARTS_TEAM = Pattern.compile("!\\$omp +(parallel|target|teams).*");
-    private static final Pattern BINDS = Pattern.compile("!\\$omp +(do|sections|single|workshare|master|critical|atomic|barrier|ordered|task).*");
-    private static final Pattern ENDS_PROCEDURE = Pattern.compile("contains|end *((subroutine|function|program|procedure).*)?");
+    private static final Pattern BINDS =
+            Pattern.compile("!\\$omp +(do|sections|single|workshare|master|critical|atomic|barrier|ordered|task).*");
+    private static final Pattern ENDS_PROCEDURE =
+            Pattern.compile("contains|end *((subroutine|function|program|procedure).*)?");
 
     private OrphanedDirectives() {}
 
@@ -18,7 +20,8 @@ final class OrphanedDirectives {
         boolean inTeam = false;
         for (SourceLine line : lines) {
             String code = line.code().strip().toLowerCase(Locale.ROOT);
-            inTeam = STARTS_TEAM.matcher(code).matches() || (inTeam && !ENDS_PROCEDURE.matcher(code).matches());
+            inTeam = STARTS_TEAM.matcher(code).matches()
+                    || (inTeam && !ENDS_PROCEDURE.matcher(code).matches());
             if ((!inTeam && BINDS.matcher(code).matches()) || code.matches("!\\$omp +threadprivate.*")) {
                 return Optional.of(line.position());
             }

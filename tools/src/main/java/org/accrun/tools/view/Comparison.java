@@ -1,33 +1,36 @@
 package org.accrun.tools.view;
 
-import org.accrun.tools.source.Table;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.Comparator;
-import org.accrun.tools.source.Figures;
-import java.nio.charset.StandardCharsets;
-import org.accrun.compiler.diagnostic.Failure;
-import java.util.stream.Collectors;
-import java.util.Map;
-import java.util.Objects;
-import java.io.IOException;
-import org.accrun.frontend.AtomicFile;
-import java.util.LinkedHashMap;
-import java.nio.file.Path;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import java.nio.file.Files;
-import org.accrun.compiler.diagnostic.Position;
-
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.AtomicFile;
+import org.accrun.tools.source.Figures;
+import org.accrun.tools.source.Table;
+import org.jspecify.annotations.Nullable;
 
 /** Two reports side by side: the parts of the run, and then the regions, the largest change first. */
 public final class Comparison {
     private static final int MOST_REGIONS = 30;
 
     /** As much of a report as this needs. One from 0.1.0 has neither {@code seconds} nor {@code parts}. */
-    private record Run(int format, double seconds, @Nullable Map<String, Double> parts, @Nullable List<Region> regions) {}
+    private record Run(
+            int format,
+            double seconds,
+            @Nullable Map<String, Double> parts,
+            @Nullable List<Region> regions) {}
 
     private record Region(String file, int line, double seconds) {}
 
@@ -46,7 +49,8 @@ public final class Comparison {
         Map<String, Double> now = regions(second, first);
         List<String> names = Stream.concat(old.keySet().stream(), now.keySet().stream())
                 .distinct()
-                .sorted(Comparator.comparingDouble(name -> -Math.abs(now.getOrDefault(name, 0.0) - old.getOrDefault(name, 0.0))))
+                .sorted(Comparator.comparingDouble(
+                        name -> -Math.abs(now.getOrDefault(name, 0.0) - old.getOrDefault(name, 0.0))))
                 .toList();
         Table regions = new Table(1, "Regions", "before", "after", "change");
         names.stream().limit(MOST_REGIONS).forEach(name -> row(regions, name, old.get(name), now.get(name)));
@@ -63,8 +67,15 @@ public final class Comparison {
         byFile(run).forEach((file, own) -> {
             List<Region> partners = others.getOrDefault(file, List.of());
             for (int i = 0; i < own.size(); i++) {
-                String lines = IntStream.of(own.get(i).line(), (partners.size() == own.size() ? partners : own).get(i).line())
-                        .sorted().distinct().mapToObj(String::valueOf).collect(Collectors.joining("/"));
+                String lines = IntStream.of(
+                                own.get(i).line(),
+                                (partners.size() == own.size() ? partners : own)
+                                        .get(i)
+                                        .line())
+                        .sorted()
+                        .distinct()
+                        .mapToObj(String::valueOf)
+                        .collect(Collectors.joining("/"));
                 seconds.merge(file + ":" + lines, own.get(i).seconds(), Double::sum);
             }
         });
@@ -79,7 +90,11 @@ public final class Comparison {
 
     private static void row(Table table, String name, @Nullable Double before, @Nullable Double after) {
         double change = Objects.requireNonNullElse(after, 0.0) - Objects.requireNonNullElse(before, 0.0);
-        table.add(name, before == null ? "-" : Figures.time(before), after == null ? "-" : Figures.time(after), (change < 0 ? "-" : "+") + Figures.time(Math.abs(change)));
+        table.add(
+                name,
+                before == null ? "-" : Figures.time(before),
+                after == null ? "-" : Figures.time(after),
+                (change < 0 ? "-" : "+") + Figures.time(Math.abs(change)));
     }
 
     private static Run read(Path file) {
