@@ -14,6 +14,7 @@ import org.accrun.frontend.checks.HostChecks;
 import org.accrun.frontend.exports.ExportedFunction;
 import org.accrun.frontend.host.AddressedStorage;
 import org.accrun.frontend.host.AsciiSymbols;
+import org.accrun.frontend.host.AtomicGlobals;
 import org.accrun.frontend.host.LargeGlobals;
 import org.accrun.frontend.host.Launches;
 import org.accrun.frontend.host.MarkedLoops;
@@ -116,7 +117,8 @@ public final class ProgramLinker {
         LlvmModule library = new LlvmModule(Workspace.read(libraryFile));
         MissingSymbols.check(optimised, library, name -> open || fortran.supplies(name));
         String text = Substitutes.apply(
-                LargeGlobals.move(HostChecks.insert(AddressedStorage.register(optimised), linked)),
+                LargeGlobals.move(
+                        AtomicGlobals.makeNative(HostChecks.insert(AddressedStorage.register(optimised), linked))),
                 library,
                 keepsData || !sites.isEmpty());
         List<String> flags = List.of("--only-needed", "--internalize", "--suppress-warnings");
