@@ -36,10 +36,15 @@ public final class DataErrors {
 
     /** Adds a note at the clause that mapped a section, if a clause did. */
     public static Failure withNote(Diagnostic error, Section mapped, String note) {
+        boolean oneElement = mapped.layout() != null && mapped.bytes() == mapped.elementBytes();
+        String dialect = oneElement
+                ? " (a subscript alone is one element; -gpu=implicitsections reads a(n) as a(1:n), as PGI did)"
+                : "";
         return mapped.isFromRoutine()
                 ? Failure.program(error)
                 : Failure.program(
-                        error, Diagnostic.note(mapped.position(), note).about(mapped.name()));
+                        error,
+                        Diagnostic.note(mapped.position(), note + dialect).about(mapped.name()));
     }
 
     private static Diagnostic error(Section about, String message) {
