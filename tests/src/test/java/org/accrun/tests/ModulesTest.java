@@ -7,11 +7,14 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -53,5 +56,30 @@ class ModulesTest {
                 .filter(name -> prefixes.stream().noneMatch(name::startsWith))
                 .toList();
         assertEquals(List.of(), forbidden);
+    }
+
+    @Test
+    void noModuleHasTwoClassesOfOneName() throws IOException {
+        for (String module : List.of(
+                "compiler",
+                "frontend",
+                "runtime",
+                "multicore-backend",
+                "native-backend",
+                "tornado-backend",
+                "tools",
+                "language",
+                "api",
+                "launcher")) {
+            try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java"))) {
+                Set<String> seen = new HashSet<>();
+                assertEquals(
+                        List.of(),
+                        files.map(file -> file.getFileName().toString())
+                                .filter(name -> name.matches("[A-Z]\\w*\\.java") && !seen.add(name))
+                                .toList(),
+                        module);
+            }
+        }
     }
 }

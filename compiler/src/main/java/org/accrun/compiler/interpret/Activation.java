@@ -20,12 +20,12 @@ final class Activation {
 
     private final Interpreter interpreter;
     private final Memory memory;
-    private final Group.Member thread;
+    private final SimulatedGroup.Member thread;
     private final IdentityHashMap<Stmt.Allocate, Long> allocations = new IdentityHashMap<>(2);
     private long[] variables = new long[16];
     private long result;
 
-    Activation(Interpreter interpreter, Group.Member thread, List<Var> parameters, long[] arguments) {
+    Activation(Interpreter interpreter, SimulatedGroup.Member thread, List<Var> parameters, long[] arguments) {
         if (arguments.length != parameters.size()) {
             throw new IllegalArgumentException(
                     arguments.length + " arguments for " + parameters.size() + " parameters");

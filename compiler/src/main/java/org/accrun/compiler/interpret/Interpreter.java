@@ -35,7 +35,7 @@ public final class Interpreter {
 
     /** Runs statements, and returns the value that they return, or 0. */
     public long run(List<Stmt> body, List<Var> parameters, long... arguments) {
-        return new Activation(this, Group.alone(), parameters, arguments).run(body);
+        return new Activation(this, SimulatedGroup.alone(), parameters, arguments).run(body);
     }
 
     public long call(Function function, long... arguments) {
@@ -58,7 +58,7 @@ public final class Interpreter {
                 cooperates(kernel.body()) || kernel.functions().stream().anyMatch(f -> cooperates(f.body()));
         for (int index = 0; index < groups; index++) {
             Map<Var, Long> shared = allocate(memory, kernel, Type.GROUP_PTR);
-            new Group(index, groups, kernel.groupSize(), cooperates).run(member -> {
+            new SimulatedGroup(index, groups, kernel.groupSize(), cooperates).run(member -> {
                 Activation activation = new Activation(interpreter, member, parameters, arguments);
                 Map<Var, Long> own = allocate(memory, kernel, Type.PRIVATE_PTR);
                 shared.forEach(activation::set);

@@ -14,10 +14,10 @@ import org.accrun.frontend.lift.Memory.Location;
 
 /** Atomic instructions. One that the IR lacks becomes a loop round a compare-and-exchange. */
 final class Atomics {
-    private final Code code;
+    private final LiftedCode code;
     private final Memory memory;
 
-    Atomics(Code code, Memory memory) {
+    Atomics(LiftedCode code, Memory memory) {
         this.code = code;
         this.memory = memory;
     }

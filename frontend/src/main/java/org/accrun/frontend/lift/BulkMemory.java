@@ -16,10 +16,10 @@ import org.accrun.frontend.lift.Memory.Location;
 final class BulkMemory {
     private static final int MOST_WORDS_IN_LINE = 16;
 
-    private final Code code;
+    private final LiftedCode code;
     private final Memory memory;
 
-    BulkMemory(Code code, Memory memory) {
+    BulkMemory(LiftedCode code, Memory memory) {
         this.code = code;
         this.memory = memory;
     }

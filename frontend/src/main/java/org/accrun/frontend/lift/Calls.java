@@ -40,11 +40,11 @@ final class Calls {
             "__accrun_group_count", Expr.Question.GROUP_COUNT);
 
     private final Scope scope;
-    private final Code code;
+    private final LiftedCode code;
     private final Operands operands;
     private final Memory memory;
 
-    Calls(Scope scope, Code code, Operands operands, Memory memory) {
+    Calls(Scope scope, LiftedCode code, Operands operands, Memory memory) {
         this.scope = scope;
         this.code = code;
         this.operands = operands;

@@ -29,7 +29,7 @@ final class FunctionLifter implements Structurer.Pieces {
     private final LlvmFunction.Signature signature;
     private final Position position;
     private final FlowGraph graph;
-    private final Code code;
+    private final LiftedCode code;
     private final Operands operands;
     private final Places places;
     private final InstructionLifter instructions;
@@ -45,7 +45,7 @@ final class FunctionLifter implements Structurer.Pieces {
         this.signature = signature;
         this.position = position;
         graph = new FlowGraph(blocks.stream().map(FunctionLifter::untilStop).toList());
-        code = new Code(position);
+        code = new LiftedCode(position);
         operands = new Operands(code, scope, declarations);
         places = new Places(scope.module(), declarations);
         instructions = new InstructionLifter(scope, code, operands, places, blocks, graph);

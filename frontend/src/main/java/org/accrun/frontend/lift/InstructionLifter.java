@@ -18,7 +18,7 @@ import org.accrun.frontend.llvm.Value;
 /** Lifts the instructions of one function that neither branch nor return. */
 final class InstructionLifter {
     private final Scope scope;
-    private final Code code;
+    private final LiftedCode code;
     private final Operands operands;
     private final Places places;
     private final Memory memory;
@@ -28,7 +28,7 @@ final class InstructionLifter {
     private final HeapTemporaries temporaries;
 
     InstructionLifter(
-            Scope scope, Code code, Operands operands, Places places, List<BasicBlock> blocks, FlowGraph graph) {
+            Scope scope, LiftedCode code, Operands operands, Places places, List<BasicBlock> blocks, FlowGraph graph) {
         this.temporaries = new HeapTemporaries(users, graph, scope.module());
         this.scope = scope;
         this.code = code;

@@ -44,12 +44,12 @@ final class ListOutput {
             " %.*s");
 
     private final LlvmModule module;
-    private final Code code;
+    private final LiftedCode code;
     private final Operands operands;
     private final Map<Value, List<Instruction>> statements = new HashMap<>();
 
     /** Only a statement whose calls all lie in one block is known. */
-    ListOutput(LlvmModule module, Code code, Operands operands, List<BasicBlock> blocks) {
+    ListOutput(LlvmModule module, LiftedCode code, Operands operands, List<BasicBlock> blocks) {
         this.module = module;
         this.code = code;
         this.operands = operands;

@@ -46,7 +46,7 @@ final class LoopSources {
         this.graph = graph;
     }
 
-    void lift(int node, Instruction marker, Code code, Operands operands) {
+    void lift(int node, Instruction marker, LiftedCode code, Operands operands) {
         int id = marker.arguments().isEmpty() ? 0 : Markers.number(marker, 0);
         switch (marker.callee()) {
             case Markers.REDUCTION -> {

@@ -11,7 +11,7 @@ import org.accrun.frontend.llvm.LlvmType;
 
 /** Loads and stores of any type and alignment, in terms of the IR's aligned scalar ones. */
 final class Memory {
-    private final Code code;
+    private final LiftedCode code;
 
     /** An address, with a power of two that divides it. */
     record Location(Expr address, long alignment, Place place) {
@@ -26,7 +26,7 @@ final class Memory {
         }
     }
 
-    Memory(Code code) {
+    Memory(LiftedCode code) {
         this.code = code;
     }
 

@@ -12,12 +12,12 @@ import org.accrun.frontend.llvm.Value;
 
 /** Gives each SSA value of a function its variables, one for each {@link Part}, and each constant its expressions. */
 final class Operands {
-    private final Code code;
+    private final LiftedCode code;
     private final Scope scope;
     private final Declarations declarations;
     private final Map<String, List<Var>> variables = new HashMap<>();
 
-    Operands(Code code, Scope scope, Declarations declarations) {
+    Operands(LiftedCode code, Scope scope, Declarations declarations) {
         this.code = code;
         this.scope = scope;
         this.declarations = declarations;

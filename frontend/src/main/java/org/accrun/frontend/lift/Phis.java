@@ -21,11 +21,11 @@ final class Phis {
     private record Copy(Value.Local target, Value source) {}
 
     private final FlowGraph graph;
-    private final Code code;
+    private final LiftedCode code;
     private final Operands operands;
     private final Map<Edge, Set<Copy>> copies = new HashMap<>();
 
-    Phis(FlowGraph graph, Code code, Operands operands) {
+    Phis(FlowGraph graph, LiftedCode code, Operands operands) {
         this.graph = graph;
         this.code = code;
         this.operands = operands;

@@ -24,12 +24,12 @@ final class Printing {
     private static final Pattern CONVERSION = Pattern.compile("%([-+ #0']*)(\\d*|\\*)(?:\\.(\\d*|\\*))?[hlLqjzt]*(.)");
 
     private final LlvmModule module;
-    private final Code code;
+    private final LiftedCode code;
     private final Operands operands;
     /** How a format begins that goes to the stream. */
     private final Map<Value, String> streams = new HashMap<>();
 
-    Printing(LlvmModule module, Code code, Operands operands) {
+    Printing(LlvmModule module, LiftedCode code, Operands operands) {
         this.module = module;
         this.code = code;
         this.operands = operands;

@@ -35,14 +35,14 @@ final class Structurer {
 
     private final FlowGraph graph;
     private final Pieces pieces;
-    private final Code code;
+    private final LiftedCode code;
     private final Map<Integer, List<Integer>> afterBranch = new HashMap<>();
     private final Map<Integer, List<Integer>> afterLoop = new HashMap<>();
     private final int[] breakLabels;
     private final int[] loopLabels;
     private final int[] weights;
 
-    Structurer(FlowGraph graph, Pieces pieces, Code code) {
+    Structurer(FlowGraph graph, Pieces pieces, LiftedCode code) {
         this.graph = graph;
         this.pieces = pieces;
         this.code = code;

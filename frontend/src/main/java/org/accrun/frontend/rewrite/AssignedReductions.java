@@ -15,7 +15,7 @@ import org.accrun.frontend.directive.Variable;
 final class AssignedReductions {
     private AssignedReductions() {}
 
-    static void rewrite(Unit unit, int pragma, int end, Directive directive) {
+    static void rewrite(TranslationUnit unit, int pragma, int end, Directive directive) {
         for (Clause clause : directive.all(ClauseKind.REDUCTION)) {
             for (Variable variable : clause.variables()) {
                 if (variable.written().isName()) {
@@ -30,7 +30,7 @@ final class AssignedReductions {
     }
 
     /** In a loop, an assignment is the end of an accumulation, as in {@code if (a[i] > most) most = a[i]}. */
-    private static boolean isAssigned(Unit unit, int pragma, int end, String name) {
+    private static boolean isAssigned(TranslationUnit unit, int pragma, int end, String name) {
         Tokens tokens = unit.tokens();
         for (int at = pragma + 1; at < end; at++) {
             if (tokens.get(at).is("for")) {
@@ -44,7 +44,8 @@ final class AssignedReductions {
         return false;
     }
 
-    private static void restart(Unit unit, int pragma, int end, String operator, Variable variable, boolean anyNumber) {
+    private static void restart(
+            TranslationUnit unit, int pragma, int end, String operator, Variable variable, boolean anyNumber) {
         Code code = new Code(unit);
         String written = Code.of(variable.base());
         String unused = code.declare("int", "", "0");

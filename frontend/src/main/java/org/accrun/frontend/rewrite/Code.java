@@ -9,10 +9,10 @@ final class Code {
     /** Beyond this, padding would make a long line with many edits cost its length for each. */
     private static final int LAST_EXACT_COLUMN = 500;
 
-    private final Unit unit;
+    private final TranslationUnit unit;
     private final StringBuilder text = new StringBuilder();
 
-    Code(Unit unit) {
+    Code(TranslationUnit unit) {
         this.unit = unit;
     }
 

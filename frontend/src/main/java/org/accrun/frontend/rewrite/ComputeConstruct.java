@@ -10,7 +10,7 @@ final class ComputeConstruct {
     private ComputeConstruct() {}
 
     @SuppressWarnings("EnumOrdinal") // The lifter reads the marker in the same compilation; it is never stored.
-    static void rewrite(Unit unit, int pragma, int end, Directive directive, Region.Construct construct) {
+    static void rewrite(TranslationUnit unit, int pragma, int end, Directive directive, Region.Construct construct) {
         Position position = directive.position();
         unit.edits()
                 .enclose(
@@ -21,7 +21,7 @@ final class ComputeConstruct {
         region.add("__accrun_region(" + construct.ordinal() + ", " + Code.literal(Code.bytesOf(position.file())) + ", "
                 + position.line() + ", " + position.column() + ");");
         if (!directive.kind().hasLoop()) {
-            Reductions.mark(region, 0, directive);
+            ReductionClauses.mark(region, 0, directive);
         }
         unit.edits().insertAfter(pragma, Code.moveTo(position.line(), position.column()) + "_Pragma(\"omp parallel\")");
         unit.edits().enclose(pragma, end, region);

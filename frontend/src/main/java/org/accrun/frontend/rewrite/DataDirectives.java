@@ -17,18 +17,18 @@ final class DataDirectives {
     private DataDirectives() {}
 
     /** Code that enters a construct. It is left when the enclosing block is, by whatever way. */
-    static Code begin(Unit unit, String name, Directive directive, int pragma, int end) {
+    static Code begin(TranslationUnit unit, String name, Directive directive, int pragma, int end) {
         Code code = new Code(unit);
         String call = "__accrun_begin(" + Site.of(code, name, directive, unit.scope(pragma, end)) + ")";
         code.declare("long __attribute__((cleanup(__accrun_end)))", "", call);
         return code;
     }
 
-    static void construct(Unit unit, int pragma, int end, Directive directive) {
+    static void construct(TranslationUnit unit, int pragma, int end, Directive directive) {
         unit.edits().enclose(pragma, end, begin(unit, "data", directive, pragma, end));
     }
 
-    static void executable(Unit unit, int pragma, Directive directive) {
+    static void executable(TranslationUnit unit, int pragma, Directive directive) {
         if (unit.tokens().scope(pragma) == Tokens.Scope.FILE) {
             atStartUp(unit, pragma, directive);
             return;
@@ -37,7 +37,7 @@ final class DataDirectives {
         unit.edits().insertAfter(pragma, call(unit, directive));
     }
 
-    static void declare(Unit unit, int pragma, Directive directive) {
+    static void declare(TranslationUnit unit, int pragma, Directive directive) {
         if (unit.tokens().scope(pragma) == Tokens.Scope.FUNCTION) {
             checkNotSoleStatement(unit, pragma, directive);
             unit.edits()
@@ -64,7 +64,7 @@ final class DataDirectives {
     }
 
     /** The directive is a hint, so clang only checks its names and bounds. */
-    static void cache(Unit unit, int pragma, Directive directive) {
+    static void cache(TranslationUnit unit, int pragma, Directive directive) {
         Code code = new Code(unit);
         for (Variable variable : directive.variables(ClauseKind.CACHE)) {
             code.add("(void) sizeof(&" + Code.of(variable.base())
@@ -81,14 +81,14 @@ final class DataDirectives {
         }
     }
 
-    private static String call(Unit unit, Directive directive) {
+    private static String call(TranslationUnit unit, Directive directive) {
         Code code = new Code(unit);
         String arguments = Site.of(code, directive.kind().spelling().replace(' ', '_'), directive, "");
         return "{ " + code + "__accrun_directive(" + arguments + "); }";
     }
 
     /** Outside a class, in C++ it runs in order with the initialisers of the variables that it names. */
-    private static void atStartUp(Unit unit, int pragma, Directive directive) {
+    private static void atStartUp(TranslationUnit unit, int pragma, Directive directive) {
         String function = unit.freshName();
         String definition = "static void " + function + "(void) " + call(unit, directive);
         unit.edits()
@@ -100,12 +100,12 @@ final class DataDirectives {
                                         + function + "(), 0);");
     }
 
-    private static boolean isSoleStatement(Unit unit, int pragma) {
+    private static boolean isSoleStatement(TranslationUnit unit, int pragma) {
         return List.of(")", "else", "do").contains(unit.tokens().before(pragma).text());
     }
 
     /** A compiler without OpenACC would take the next statement as the body. */
-    private static void checkNotSoleStatement(Unit unit, int pragma, Directive directive) {
+    private static void checkNotSoleStatement(TranslationUnit unit, int pragma, Directive directive) {
         if (isSoleStatement(unit, pragma)) {
             throw Failure.program(
                     directive.position(),

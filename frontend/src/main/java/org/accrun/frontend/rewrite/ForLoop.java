@@ -16,11 +16,11 @@ import org.accrun.frontend.directive.TokenRuns;
  */
 record ForLoop(int start, int keyword, int header, int end, List<List<Token>> parts) {
     /** The loop that is the statement at {@code start}, or all that its braces hold. */
-    static Optional<ForLoop> at(Unit unit, int start) {
+    static Optional<ForLoop> at(TranslationUnit unit, int start) {
         return find(unit, start, true);
     }
 
-    private static Optional<ForLoop> find(Unit unit, int statement, boolean alone) {
+    private static Optional<ForLoop> find(TranslationUnit unit, int statement, boolean alone) {
         Tokens tokens = unit.tokens();
         int start = statement;
         List<Integer> children = unit.statements().children(start);
@@ -44,7 +44,7 @@ record ForLoop(int start, int keyword, int header, int end, List<List<Token>> pa
     }
 
     /** The first loop among the statements of the body; if {@code alone}, only a loop that is the whole body. */
-    Optional<ForLoop> inner(Unit unit, boolean alone) {
+    Optional<ForLoop> inner(TranslationUnit unit, boolean alone) {
         return find(unit, header + 1, alone);
     }
 

@@ -14,7 +14,7 @@ import org.accrun.frontend.directive.Variable;
 final class HostData {
     private HostData() {}
 
-    static void rewrite(Unit unit, int pragma, int end, Directive directive) {
+    static void rewrite(TranslationUnit unit, int pragma, int end, Directive directive) {
         Code code = new Code(unit);
         String condition = Site.condition(code, directive);
         Map<String, String> shadows = new LinkedHashMap<>();
@@ -55,7 +55,8 @@ final class HostData {
     }
 
     /** Replaces each use of a member such as {@code grid.cell}; of a shadowed name, only those that need its address. */
-    private static void substitute(Unit unit, int pragma, int end, Expression name, String device, boolean shadowed) {
+    private static void substitute(
+            TranslationUnit unit, int pragma, int end, Expression name, String device, boolean shadowed) {
         Tokens tokens = unit.tokens();
         int length = name.tokens().size();
         for (int at = pragma + 1; at + length <= end; at++) {

@@ -32,12 +32,12 @@ final class LengthSubscripts {
             ClauseKind.DEVICE,
             ClauseKind.DEVICE_RESIDENT);
 
-    private final Unit unit;
+    private final TranslationUnit unit;
     private final int pragma;
     private final Directive directive;
     private final Consumer<Diagnostic> warnings;
 
-    private LengthSubscripts(Unit unit, int pragma, Directive directive, Consumer<Diagnostic> warnings) {
+    private LengthSubscripts(TranslationUnit unit, int pragma, Directive directive, Consumer<Diagnostic> warnings) {
         this.unit = unit;
         this.pragma = pragma;
         this.directive = directive;
@@ -61,7 +61,7 @@ final class LengthSubscripts {
                         new Variable(variable.written(), new Expression(written.subList(0, end)), List.copyOf(ranges)));
     }
 
-    static Directive complete(Unit unit, int pragma, Directive directive, Consumer<Diagnostic> warnings) {
+    static Directive complete(TranslationUnit unit, int pragma, Directive directive, Consumer<Diagnostic> warnings) {
         if (unit.tokens().mentions("__accrun_implicit_sections")) {
             return new Directive(
                     directive.kind(),

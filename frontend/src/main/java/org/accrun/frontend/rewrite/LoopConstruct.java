@@ -31,13 +31,13 @@ final class LoopConstruct {
             ClauseKind.WORKER,
             ClauseKind.VECTOR);
 
-    private final Unit unit;
+    private final TranslationUnit unit;
     private final int pragma;
     private final Directive directive;
     private final Map<String, String> modes = new LinkedHashMap<>();
     private final List<ForLoop> nest = new ArrayList<>();
 
-    LoopConstruct(Unit unit, int pragma, Directive written) {
+    LoopConstruct(TranslationUnit unit, int pragma, Directive written) {
         this.unit = unit;
         this.pragma = pragma;
         this.directive = written.forDevice(TUNED_FOR);
@@ -88,7 +88,7 @@ final class LoopConstruct {
         dropOtherPragmas(loop);
         int id = unit.nextLoopId();
         Code code = new Code(unit);
-        Reductions.mark(code, id, directive);
+        ReductionClauses.mark(code, id, directive);
         shape(code, id);
         String words =
                 MARKED.stream().filter(directive::has).map(ClauseKind::spelling).collect(Collectors.joining(" "));

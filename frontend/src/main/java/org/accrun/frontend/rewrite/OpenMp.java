@@ -29,7 +29,7 @@ final class OpenMp {
             "for|if|else|while|switch|return|sizeof|int|long|float|double|unsigned|(l?abs|min|max)"
                     + "|(a?(sin|cos|tan)h?|atan2|exp2?|log(2|10)?|pow|sqrt|cbrt|hypot|erfc?|f(abs|min|max|mod)|floor|ceil|round)f?");
 
-    private final Unit unit;
+    private final TranslationUnit unit;
     private final StructuredBindings bindings;
     private final Consumer<Diagnostic> warnings;
     private final boolean hasTeams;
@@ -37,7 +37,7 @@ final class OpenMp {
     private int regionEnd = -1;
     private int teamEnd = -1;
 
-    OpenMp(Unit unit, StructuredBindings bindings, boolean hasTeams, Consumer<Diagnostic> warnings) {
+    OpenMp(TranslationUnit unit, StructuredBindings bindings, boolean hasTeams, Consumer<Diagnostic> warnings) {
         this.hasTeams = hasTeams;
         this.bindings = bindings;
         this.unit = unit;

@@ -15,13 +15,13 @@ import org.accrun.frontend.directive.Variable;
 
 /** Makes variables private to a loop by declaring them again inside it. */
 final class PrivateVariables {
-    private final Unit unit;
+    private final TranslationUnit unit;
     private final Directive directive;
     private final List<ForLoop> nest;
     private final Set<String> reduced = new HashSet<>();
 
     /** @param nest the loops that the directive covers, outermost first */
-    PrivateVariables(Unit unit, Directive directive, List<ForLoop> nest) {
+    PrivateVariables(TranslationUnit unit, Directive directive, List<ForLoop> nest) {
         this.unit = unit;
         this.directive = directive;
         this.nest = nest;
@@ -84,7 +84,7 @@ final class PrivateVariables {
     }
 
     /** A loop's counter is private even when it is declared outside the loop. */
-    static void declareCounters(Unit unit, ForLoop loop, Set<String> except) {
+    static void declareCounters(TranslationUnit unit, ForLoop loop, Set<String> except) {
         Code code = new Code(unit);
         for (String counter : loop.counters()) {
             if (!loop.declares(counter) && !except.contains(counter)) {

@@ -15,7 +15,7 @@ final class ReadOnlyNames {
 
     private ReadOnlyNames() {}
 
-    static boolean isOnlyRead(Unit unit, String name, ForLoop loop) {
+    static boolean isOnlyRead(TranslationUnit unit, String name, ForLoop loop) {
         Tokens tokens = unit.tokens();
         boolean read = false;
         boolean passed = false;

@@ -19,7 +19,7 @@ public final class Rewriter {
     /** Each directive opens a brace or two, and clang takes 256 of them. */
     private static final int MAX_NESTING = 100;
 
-    private final Unit unit;
+    private final TranslationUnit unit;
     private final Consumer<Diagnostic> warnings;
 
     private final OpenMp openMp;
@@ -28,7 +28,7 @@ public final class Rewriter {
     private final Deque<Integer> openConstructEnds = new ArrayDeque<>();
     private int computeEnd = -1;
 
-    private Rewriter(Unit unit, boolean hasTeams, Consumer<Diagnostic> warnings) {
+    private Rewriter(TranslationUnit unit, boolean hasTeams, Consumer<Diagnostic> warnings) {
 
         this.unit = unit;
         this.warnings = warnings;
@@ -52,7 +52,7 @@ public final class Rewriter {
         if (!preprocessed.contains("#pragma acc") && !preprocessed.contains("#pragma omp")) {
             return preprocessed;
         }
-        Unit unit = new Unit(
+        TranslationUnit unit = new TranslationUnit(
                 Lexer.tokens(preprocessed),
                 cplusplus ? Dialect.CPP : Dialect.C,
                 Integer.toHexString(preprocessed.hashCode()));
@@ -144,7 +144,7 @@ public final class Rewriter {
             }
             case DATA -> DataDirectives.construct(unit, at, enter(at, directive), directive);
             case HOST_DATA -> HostData.rewrite(unit, at, enter(at, directive), directive);
-            case ATOMIC -> Atomics.rewrite(unit, at, enter(at, directive), directive);
+            case ATOMIC -> AtomicConstruct.rewrite(unit, at, enter(at, directive), directive);
             case ENTER_DATA, EXIT_DATA, UPDATE, WAIT, INIT, SHUTDOWN, SET ->
                 DataDirectives.executable(unit, at, directive);
             case DECLARE -> DataDirectives.declare(unit, at, directive);

@@ -19,7 +19,7 @@ final class Routines {
 
     private Routines() {}
 
-    static void rewrite(Unit unit, int pragma, Directive written) {
+    static void rewrite(TranslationUnit unit, int pragma, Directive written) {
         Directive directive = written.forDevice(LoopConstruct.TUNED_FOR);
         Optional<Expression> named = directive.find(ClauseKind.ROUTINE).map(Clause::value);
         named.ifPresent(name -> checkDeclared(unit, name));
@@ -38,14 +38,14 @@ final class Routines {
         });
     }
 
-    private static void checkDeclared(Unit unit, Expression name) {
+    private static void checkDeclared(TranslationUnit unit, Expression name) {
         Token last = name.tokens().getLast();
         if (last.isWord() && !unit.tokens().mentions(last.text())) {
             throw Failure.program(last.position(), "no function named '" + last.text() + "' is declared in this file");
         }
     }
 
-    private static Expression nextFunction(Unit unit, int pragma, Directive directive) {
+    private static Expression nextFunction(TranslationUnit unit, int pragma, Directive directive) {
         Tokens tokens = unit.tokens();
         for (int at = tokens.skipPragmas(pragma);
                 at < tokens.size() && !tokens.get(at).is(";");
@@ -66,7 +66,7 @@ final class Routines {
     }
 
     /** The constant goes at the end of the namespace, because the stand-in may be declared after the directive. */
-    private static void bind(Unit unit, int pragma, Expression host, Expression target) {
+    private static void bind(TranslationUnit unit, int pragma, Expression host, Expression target) {
         String written = target.text();
         boolean quoted = written.startsWith("\"");
         String name = quoted ? written.replace("\"", "") : written;

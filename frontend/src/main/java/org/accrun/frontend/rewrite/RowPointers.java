@@ -11,7 +11,7 @@ import org.accrun.frontend.directive.Token;
 final class RowPointers {
     private RowPointers() {}
 
-    static void mend(Unit unit, int equals) {
+    static void mend(TranslationUnit unit, int equals) {
         Tokens tokens = unit.tokens();
         if (!tokens.get(equals + 1).is("(") || !isRowPointer(tokens, equals + 2, tokens.closing(equals + 1))) {
             return;

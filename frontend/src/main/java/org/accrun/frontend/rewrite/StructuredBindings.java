@@ -10,12 +10,12 @@ import org.accrun.frontend.directive.Token;
 
 /** clang cannot pass the names of {@code auto [x, y] = ...} into a region, so each is hidden by a reference of that name. */
 final class StructuredBindings {
-    private final Unit unit;
+    private final TranslationUnit unit;
 
     /** For each name, the brackets in which it has been declared as a binding. */
     private final Map<String, List<Integer>> scopes = new HashMap<>();
 
-    StructuredBindings(Unit unit) {
+    StructuredBindings(TranslationUnit unit) {
         this.unit = unit;
     }
 

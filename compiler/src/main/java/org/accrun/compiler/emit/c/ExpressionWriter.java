@@ -14,7 +14,7 @@ import org.accrun.compiler.ir.Var;
 final class ExpressionWriter {
     private final Preamble preamble;
     private final Dialect dialect;
-    private final Names<Var> names = new Names<>("_v");
+    private final Identifiers<Var> names = new Identifiers<>("_v");
 
     ExpressionWriter(Preamble preamble) {
         this.preamble = preamble;

@@ -20,7 +20,7 @@ final class KernelWriter {
     private final Kernel kernel;
     private final Dialect dialect;
     private final Preamble preamble;
-    private final Names<String> functionNames = new Names<>("_f");
+    private final Identifiers<String> functionNames = new Identifiers<>("_f");
     private final StringBuilder text = new StringBuilder();
 
     KernelWriter(Kernel kernel, Dialect dialect) {

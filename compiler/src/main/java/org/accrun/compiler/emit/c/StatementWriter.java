@@ -22,12 +22,12 @@ final class StatementWriter {
     private final Preamble preamble;
     private final Dialect dialect;
     private final ExpressionWriter expressions;
-    private final Names<String> functionNames;
+    private final Identifiers<String> functionNames;
     private final WideAccesses wide;
     private final StringBuilder text;
     private final Set<Var> read = new HashSet<>();
-    private final Names<Integer> ends = new Names<>("_end");
-    private final Names<Integer> starts = new Names<>("_again");
+    private final Identifiers<Integer> ends = new Identifiers<>("_end");
+    private final Identifiers<Integer> starts = new Identifiers<>("_again");
     private final Set<String> jumpedTo = new HashSet<>();
     private Position position = Position.UNKNOWN;
     private int innermostLoop = NO_LABEL;
@@ -37,7 +37,7 @@ final class StatementWriter {
     StatementWriter(
             Preamble preamble,
             ExpressionWriter expressions,
-            Names<String> functionNames,
+            Identifiers<String> functionNames,
             WideAccesses wide,
             StringBuilder text) {
         this.preamble = preamble;
@@ -213,7 +213,7 @@ final class StatementWriter {
         innermostLoop = outer;
     }
 
-    private void jump(int label, String keyword, Names<Integer> targets) {
+    private void jump(int label, String keyword, Identifiers<Integer> targets) {
         if (label == innermostLoop) {
             line(keyword);
         } else {

@@ -40,7 +40,7 @@ public final class JvmEmitter {
     private final Machine machine;
     private final String className;
     private final Map<String, Method> functions = new HashMap<>();
-    private final IdentityHashMap<Outline.Piece, Method> pieces = new IdentityHashMap<>();
+    private final IdentityHashMap<MethodCuts.Piece, Method> pieces = new IdentityHashMap<>();
     private final Map<ClassDesc, List<Consumer<ClassBuilder>>> classes = new LinkedHashMap<>();
     private int methodCount;
 
@@ -110,7 +110,7 @@ public final class JvmEmitter {
 
     /** @param inputs variables other than the method's parameters that start with a value, and what pushes it */
     private void define(Method method, Function function, Map<Var, Consumer<ValueEmitter>> inputs) {
-        Outline outline = new Outline(
+        MethodCuts outline = new MethodCuts(
                 function.body(),
                 Stream.concat(function.parameters().stream(), inputs.keySet().stream())
                         .toList(),
@@ -142,7 +142,7 @@ public final class JvmEmitter {
         }
     }
 
-    private void define(Outline.Piece piece, Outline outline) {
+    private void define(MethodCuts.Piece piece, MethodCuts outline) {
         int frame = machine.context().size();
         Method method = method(
                 "piece$" + methodCount,
@@ -155,7 +155,7 @@ public final class JvmEmitter {
         });
     }
 
-    private void body(ValueEmitter values, Outline outline, List<Stmt> body, @Nullable Type result) {
+    private void body(ValueEmitter values, MethodCuts outline, List<Stmt> body, @Nullable Type result) {
         Trees.variables(body).forEach(values::declare);
         StatementEmitter statements = new StatementEmitter(this, machine, outline, values);
         statements.emit(body);
@@ -164,7 +164,7 @@ public final class JvmEmitter {
         }
     }
 
-    void invoke(ValueEmitter values, Outline.Piece piece) {
+    void invoke(ValueEmitter values, MethodCuts.Piece piece) {
         Method method = Objects.requireNonNull(pieces.get(piece));
         values.pushContext();
         values.pushFrame();

@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class StatementEmitter {
     private final JvmEmitter emitter;
     private final Machine machine;
-    private final Outline outline;
+    private final MethodCuts outline;
     private final ValueEmitter values;
     private final CodeBuilder code;
-    /** Where each jump goes that stays in this method, by its {@link Outline#code}. */
+    /** Where each jump goes that stays in this method, by its {@link MethodCuts#code}. */
     private final Map<Integer, Label> targets = new HashMap<>();
 
-    StatementEmitter(JvmEmitter emitter, Machine machine, Outline outline, ValueEmitter values) {
+    StatementEmitter(JvmEmitter emitter, Machine machine, MethodCuts outline, ValueEmitter values) {
         this.emitter = emitter;
         this.machine = machine;
         this.outline = outline;
@@ -46,7 +46,7 @@ final class StatementEmitter {
                     code.labelBinding(end);
                 }
                 case Stmt.Loop s -> loop(s);
-                case Stmt.Break _, Stmt.Continue _ -> jump(Outline.code(stmt));
+                case Stmt.Break _, Stmt.Continue _ -> jump(MethodCuts.code(stmt));
                 case Stmt.Call s -> call(s);
                 case Stmt.Return s -> leave(s.value());
                 case Stmt.Allocate _, Stmt.Print _, Stmt.Trap _, Stmt.Reduces _ ->
@@ -57,7 +57,7 @@ final class StatementEmitter {
 
     private Label target(Stmt jump) {
         Label label = code.newLabel();
-        targets.put(Outline.code(jump), label);
+        targets.put(MethodCuts.code(jump), label);
         return label;
     }
 
@@ -88,7 +88,7 @@ final class StatementEmitter {
     }
 
     private void call(Stmt.Call call) {
-        Outline.Piece piece = outline.pieceAt(call);
+        MethodCuts.Piece piece = outline.pieceAt(call);
         if (piece != null) {
             emitter.invoke(values, piece);
             follow(piece.exits());
@@ -110,11 +110,11 @@ final class StatementEmitter {
         code.dup().istore(slot).ifeq(next);
         boolean leaves = false;
         for (Stmt exit : exits) {
-            Label target = targets.get(Outline.code(exit));
+            Label target = targets.get(MethodCuts.code(exit));
             if (target == null) {
                 leaves = true;
             } else {
-                code.iload(slot).loadConstant(Outline.code(exit)).if_icmpeq(target);
+                code.iload(slot).loadConstant(MethodCuts.code(exit)).if_icmpeq(target);
             }
         }
         if (leaves) {

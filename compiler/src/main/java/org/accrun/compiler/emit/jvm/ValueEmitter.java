@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class ValueEmitter {
     private final CodeBuilder code;
     private final Machine machine;
-    private final Operators operators;
+    private final OperatorCode operators;
     private final Map<Var, Integer> slots = new HashMap<>();
     private final Map<Type, Var> scratch = new EnumMap<>(Type.class);
     private Map<Var, Integer> shared = Map.of();
@@ -36,7 +36,7 @@ public final class ValueEmitter {
     public ValueEmitter(CodeBuilder code, Machine machine, List<Var> parameters) {
         this.code = code;
         this.machine = machine;
-        this.operators = new Operators(this, code);
+        this.operators = new OperatorCode(this, code);
         List<ClassDesc> context = machine.context();
         for (int i = 0; i < context.size(); i++) {
             name(code.parameterSlot(i), "context" + i, context.get(i));

@@ -88,7 +88,7 @@ final class Cursor {
 
     /** The next word, not yet taken. Empty if there is none, or if it is the name in {@code name.7}. */
     String peekWord() {
-        if (!Words.startsWord(peek())) {
+        if (!Vocabulary.startsWord(peek())) {
             return "";
         }
         int end = endOfWord();
@@ -103,7 +103,7 @@ final class Cursor {
 
     private int endOfWord() {
         int end = at;
-        while (end < text.length() && Words.continuesWord(text.charAt(end))) {
+        while (end < text.length() && Vocabulary.continuesWord(text.charAt(end))) {
             end++;
         }
         return end;
@@ -122,7 +122,7 @@ final class Cursor {
     }
 
     String word() {
-        if (!Words.startsWord(peek())) {
+        if (!Vocabulary.startsWord(peek())) {
             throw error("expected a name");
         }
         int start = at;
@@ -146,7 +146,7 @@ final class Cursor {
     }
 
     Type type() {
-        Type type = Words.type(word());
+        Type type = Vocabulary.type(word());
         if (type == null) {
             throw error("expected a type");
         }
@@ -190,7 +190,7 @@ final class Cursor {
         peek();
         int start = at;
         takeAdjacent('-');
-        while (Words.continuesWord(adjacent()) || adjacent() == '.' || atNegativeExponent()) {
+        while (Vocabulary.continuesWord(adjacent()) || adjacent() == '.' || atNegativeExponent()) {
             at++;
         }
         return text.substring(start, at);
@@ -252,7 +252,7 @@ final class Cursor {
         }
         Position position = position();
         String name = peek() == '"' ? string() : "";
-        return new Access(position, name, Words.isDigit(peek()) ? longInteger() : 0);
+        return new Access(position, name, Vocabulary.isDigit(peek()) ? longInteger() : 0);
     }
 
     void descend() {

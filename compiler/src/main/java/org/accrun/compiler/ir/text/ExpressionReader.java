@@ -70,7 +70,7 @@ final class ExpressionReader {
 
     private Expr operand() {
         char first = in.peek();
-        if (first == '-' || Words.isDigit(first)) {
+        if (first == '-' || Vocabulary.isDigit(first)) {
             return literal();
         }
         if (in.take('(')) {
@@ -85,7 +85,7 @@ final class ExpressionReader {
         if (word.equals("true") || word.equals("false")) {
             return new Expr.Const(Type.BOOL, in.word().equals("true") ? 1 : 0);
         }
-        if (Words.type(word) != null) {
+        if (Vocabulary.type(word) != null) {
             return load();
         }
         boolean operation =
@@ -103,7 +103,7 @@ final class ExpressionReader {
     }
 
     private Expr operation(String word) {
-        Enum<?> operation = Words.operation(word);
+        Enum<?> operation = Vocabulary.operation(word);
         if (operation instanceof ConvertOp op) {
             in.expect('<');
             Type type = in.type();
@@ -178,7 +178,7 @@ final class ExpressionReader {
                     type,
                     type.isFloat() ? Double.doubleToRawLongBits(Double.parseDouble(numeral)) : Long.parseLong(numeral));
         } catch (NumberFormatException _) {
-            throw in.error("'" + numeral + "' is not a number of type " + Words.of(type));
+            throw in.error("'" + numeral + "' is not a number of type " + Vocabulary.of(type));
         }
     }
 }

@@ -63,7 +63,7 @@ public final class IrParser {
 
     private HostVariable hostVariable(String usualName) {
         HostVariable.Kind kind = in.oneOf(HostVariable.Kind.values());
-        long bytes = Words.isDigit(in.peek()) ? in.longInteger() : 0;
+        long bytes = Vocabulary.isDigit(in.peek()) ? in.longInteger() : 0;
         String typeName = in.peek() == '"' ? in.string() : "";
         String name = in.take("named") ? in.string() : usualName;
         HostVariable.Role role = in.take("as") ? in.oneOf(HostVariable.Role.values()) : HostVariable.Role.ANY;

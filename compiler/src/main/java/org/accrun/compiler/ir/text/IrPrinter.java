@@ -13,7 +13,7 @@ import org.accrun.compiler.ir.Var;
 /** Writes the kernel IR as ASCII text, from which {@link IrParser} makes an equal tree. */
 public final class IrPrinter {
     private final TextWriter out = new TextWriter();
-    private final StatementWriter statements = new StatementWriter(out);
+    private final IrStatementWriter statements = new IrStatementWriter(out);
 
     private IrPrinter() {}
 
@@ -52,7 +52,7 @@ public final class IrPrinter {
 
     public static String print(Expr expr) {
         TextWriter out = new TextWriter();
-        new ExpressionWriter(out).write(expr);
+        new IrExpressionWriter(out).write(expr);
         return out.toString();
     }
 

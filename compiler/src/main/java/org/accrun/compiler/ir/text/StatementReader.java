@@ -40,10 +40,10 @@ final class StatementReader {
         List<Stmt> body = new ArrayList<>();
         while (in.peek() != '}' && in.peek() != 0) {
             String word = in.peekWord();
-            if (Words.type(word) != null) {
+            if (Vocabulary.type(word) != null) {
                 body.add(store());
             } else {
-                body.add(Words.isReserved(word) ? keywordStatement(in.word()) : assignment());
+                body.add(Vocabulary.isReserved(word) ? keywordStatement(in.word()) : assignment());
             }
         }
         in.ascend(1);
@@ -73,7 +73,7 @@ final class StatementReader {
         in.expect('=');
         Expr value = expressions.read(place.type());
         if (value.type() != place.type()) {
-            throw in.error("the stored value has type " + Words.of(value.type()));
+            throw in.error("the stored value has type " + Vocabulary.of(value.type()));
         }
         return new Stmt.Store(place.address(), value, place.access());
     }
@@ -82,7 +82,7 @@ final class StatementReader {
         VariableReader.Mention target = variables.mention();
         in.expect('=');
         String word = in.peekWord();
-        if (!Words.isReserved(word)) {
+        if (!Vocabulary.isReserved(word)) {
             return assign(target);
         }
         if (in.take("call")) {
@@ -220,7 +220,7 @@ final class StatementReader {
         Reduction.Operator operator = in.oneOf(Reduction.Operator.values());
         String name = in.peek() == '"' ? in.string() : null;
         in.expect(',');
-        if (Words.type(in.peekWord()) != null) {
+        if (Vocabulary.type(in.peekWord()) != null) {
             Expr.Load first = expressions.load();
             Expr count = in.take(',') ? expressions.read(Type.I64) : new Expr.Const(Type.I64, 1);
             in.expect(')');

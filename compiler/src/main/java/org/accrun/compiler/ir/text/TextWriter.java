@@ -31,7 +31,7 @@ final class TextWriter {
     }
 
     void put(String before, Enum<?> word) {
-        text.append(before).append(Words.of(word));
+        text.append(before).append(Vocabulary.of(word));
     }
 
     void indent(int depth) {
@@ -47,7 +47,7 @@ final class TextWriter {
     }
 
     private static String wordOrString(String name) {
-        return Words.isWord(name) ? name : quoted(name);
+        return Vocabulary.isWord(name) ? name : quoted(name);
     }
 
     private static String quoted(String value) {
@@ -88,7 +88,10 @@ final class TextWriter {
         if (name.isEmpty()) {
             return "$" + variable.id();
         }
-        boolean bare = variable.id() == nextId && Words.isWord(name) && !Words.isReserved(name) && bareNames.add(name);
+        boolean bare = variable.id() == nextId
+                && Vocabulary.isWord(name)
+                && !Vocabulary.isReserved(name)
+                && bareNames.add(name);
         return bare ? name : wordOrString(name) + "." + variable.id();
     }
 

@@ -5,7 +5,7 @@ import org.accrun.frontend.directive.SourceFiles;
 import org.accrun.frontend.directive.Token;
 
 /** The translation unit that is being rewritten. */
-final class Unit {
+final class TranslationUnit {
     private final Tokens tokens;
     private final Dialect dialect;
     private final Statements statements;
@@ -15,7 +15,7 @@ final class Unit {
     private int loops;
     private int names;
 
-    Unit(List<Token> list, Dialect dialect, String identity) {
+    TranslationUnit(List<Token> list, Dialect dialect, String identity) {
         this.identity = identity;
         this.tokens = new Tokens(list);
         this.dialect = dialect;

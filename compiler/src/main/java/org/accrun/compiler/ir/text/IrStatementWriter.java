@@ -12,13 +12,13 @@ import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 
 /** Writes statements, one to a line. */
-final class StatementWriter {
+final class IrStatementWriter {
     private final TextWriter out;
-    private final ExpressionWriter expressions;
+    private final IrExpressionWriter expressions;
 
-    StatementWriter(TextWriter out) {
+    IrStatementWriter(TextWriter out) {
         this.out = out;
-        this.expressions = new ExpressionWriter(out);
+        this.expressions = new IrExpressionWriter(out);
     }
 
     /** A body in braces, whose closing one stands at {@code depth}. */
@@ -56,7 +56,7 @@ final class StatementWriter {
             case Stmt.Assign s -> expressions.write("", s.value(), s.target().type());
             case Stmt.Store s -> access("", s.address(), s.access(), " = ", s.value());
             case Stmt.Atomic s ->
-                access("atomic " + Words.of(s.op()) + " ", s.address(), s.access(), ", ", s.operand());
+                access("atomic " + Vocabulary.of(s.op()) + " ", s.address(), s.access(), ", ", s.operand());
             case Stmt.CompareExchange s -> {
                 access("compare_exchange ", s.address(), s.access(), ", ", s.expected());
                 expressions.write(", ", s.replacement(), s.expected().type());

@@ -9,15 +9,15 @@ import org.accrun.compiler.ir.Var;
 import org.jspecify.annotations.Nullable;
 
 /** Writes expressions. A literal is bare only where {@link ExpressionReader} would give it its type again. */
-final class ExpressionWriter {
+final class IrExpressionWriter {
     private final TextWriter out;
 
-    ExpressionWriter(TextWriter out) {
+    IrExpressionWriter(TextWriter out) {
         this.out = out;
     }
 
     void write(Expr expr) {
-        write(expr, Words.usualType(expr.type()), 0);
+        write(expr, Vocabulary.usualType(expr.type()), 0);
     }
 
     void write(String before, Expr expr, Type expected) {
@@ -47,13 +47,14 @@ final class ExpressionWriter {
             case Expr.Const constant -> constant(constant, expected);
             case Expr.Symbol symbol -> out.name("&", symbol.name());
             case Expr.Load load -> place(load.type(), load.address(), load.access());
-            case Expr.Binary e -> operands(Words.of(e.op()) + (e.noSignedWrap() ? "!" : ""), Trees.operands(e), 0);
-            case Expr.Compare e -> operands(Words.of(e.op()), Trees.operands(e), 0);
-            case Expr.Convert e -> operands(Words.of(e.op()) + "<" + Words.of(e.type()) + ">", Trees.operands(e), 1);
+            case Expr.Binary e -> operands(Vocabulary.of(e.op()) + (e.noSignedWrap() ? "!" : ""), Trees.operands(e), 0);
+            case Expr.Compare e -> operands(Vocabulary.of(e.op()), Trees.operands(e), 0);
+            case Expr.Convert e ->
+                operands(Vocabulary.of(e.op()) + "<" + Vocabulary.of(e.type()) + ">", Trees.operands(e), 1);
             case Expr.Select e -> operands("select", Trees.operands(e), 1);
             case Expr.Offset e -> operands("offset", Trees.operands(e), 2);
-            case Expr.Apply e -> operands(Words.of(e.function()), e.operands(), 0);
-            case Expr.Query e -> operands(Words.of(e.question()), List.of(), 0);
+            case Expr.Apply e -> operands(Vocabulary.of(e.function()), e.operands(), 0);
+            case Expr.Query e -> operands(Vocabulary.of(e.question()), List.of(), 0);
         }
     }
 
@@ -63,7 +64,7 @@ final class ExpressionWriter {
         boolean parentheses = infix.precedence < precedence;
         out.put(parentheses ? "(" : "");
         boolean mayBeBare = left instanceof Expr.Const && left.type() == right.type();
-        write(left, mayBeBare ? Words.usualType(left.type()) : null, infix.precedence);
+        write(left, mayBeBare ? Vocabulary.usualType(left.type()) : null, infix.precedence);
         out.put(" " + infix.symbol + " ");
         write(right, right instanceof Expr.Const ? infix.rightType(left.type()) : null, infix.precedence + 1);
         out.put(parentheses ? ")" : "");
@@ -74,7 +75,7 @@ final class ExpressionWriter {
         for (int i = 0; i < operands.size(); i++) {
             Expr operand = operands.get(i);
             out.put(i == 0 ? "" : ", ");
-            write(operand, i > model ? operands.get(model).type() : Words.usualType(operand.type()), 0);
+            write(operand, i > model ? operands.get(model).type() : Vocabulary.usualType(operand.type()), 0);
         }
         out.put(")");
     }
@@ -93,7 +94,7 @@ final class ExpressionWriter {
                             ? Long.toString(bits)
                             : type == Type.F32 ? Float.toString((float) real) : Double.toString(real));
             if (type != expected) {
-                out.put(type == Type.I64 ? "L" : type == Type.F32 ? "f" : ":" + Words.of(type));
+                out.put(type == Type.I64 ? "L" : type == Type.F32 ? "f" : ":" + Vocabulary.of(type));
             }
         }
     }

@@ -10,10 +10,10 @@ import org.accrun.frontend.directive.Expression;
 import org.accrun.frontend.directive.Variable;
 
 /** Marks the variables of {@code reduction} clauses, with the type and extent that only clang knows. */
-final class Reductions {
+final class ReductionClauses {
     private static final int MAX_ARRAY_DIMENSIONS = 4;
 
-    private Reductions() {}
+    private ReductionClauses() {}
 
     /** @param id that of the loop, or 0 for a compute construct */
     static void mark(Code code, int id, Directive directive) {

@@ -10,7 +10,7 @@ import org.accrun.frontend.directive.Token;
 import org.accrun.frontend.directive.TokenRuns;
 
 /** The {@code atomic} construct. OpenMP's has the same forms, and clang turns it into atomic instructions. */
-final class Atomics {
+final class AtomicConstruct {
     private static final List<ClauseKind> FORMS =
             List.of(ClauseKind.READ, ClauseKind.WRITE, ClauseKind.UPDATE, ClauseKind.CAPTURE);
     private static final Map<String, Set<String>> REGROUPABLE = Map.of(
@@ -27,9 +27,9 @@ final class Atomics {
     private static final List<String> BINARY_OPERATORS = List.of(
             "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "&&", "||", ",", "=");
 
-    private Atomics() {}
+    private AtomicConstruct() {}
 
-    static void rewrite(Unit unit, int pragma, int end, Directive directive) {
+    static void rewrite(TranslationUnit unit, int pragma, int end, Directive directive) {
         // Being atomic is also right where the condition says that it is not needed.
         directive
                 .find(ClauseKind.IF)
@@ -49,7 +49,7 @@ final class Atomics {
     }
 
     /** No device updates a whole complex number at once, but a sum is the same if each part is updated by itself. */
-    private static void addByParts(Unit unit, int first) {
+    private static void addByParts(TranslationUnit unit, int first) {
         int last = unit.statements().end(first);
         List<Token> tokens = unit.tokens().range(first, last - 1);
         for (String operator : List.of("+=", "-=")) {
@@ -74,7 +74,7 @@ final class Atomics {
     }
 
     /** Makes {@code x = x + a - b} into {@code x = x + (a - b)}, the only shape in which clang finds {@code x}. */
-    private static void regroup(Unit unit, int first, int last) {
+    private static void regroup(TranslationUnit unit, int first, int last) {
         List<Token> tokens = unit.tokens().range(first, last);
         List<List<Token>> sides = TokenRuns.split(tokens, "=");
         if (sides.size() < 2) {

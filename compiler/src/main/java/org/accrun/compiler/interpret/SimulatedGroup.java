@@ -9,7 +9,7 @@ import org.accrun.compiler.ir.Stmt;
 import org.jspecify.annotations.Nullable;
 
 /** The threads of one group. Those that cooperate take turns in order, so only one runs at a time and runs repeat exactly. */
-final class Group {
+final class SimulatedGroup {
     private final int index;
     private final int count;
     private final boolean cooperates;
@@ -17,7 +17,7 @@ final class Group {
     private final Semaphore turnEnded = new Semaphore(0);
     private @Nullable Throwable fault;
 
-    Group(int index, int count, int size, boolean cooperates) {
+    SimulatedGroup(int index, int count, int size, boolean cooperates) {
         this.index = index;
         this.count = count;
         this.cooperates = cooperates;
@@ -27,7 +27,7 @@ final class Group {
     }
 
     static Member alone() {
-        return new Group(0, 1, 1, false).members.getFirst();
+        return new SimulatedGroup(0, 1, 1, false).members.getFirst();
     }
 
     void run(Consumer<Member> work) {

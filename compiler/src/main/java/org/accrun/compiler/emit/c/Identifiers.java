@@ -4,14 +4,14 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Identifiers that keep the user's name recognisable, and differ from each other and from every keyword and macro. */
-final class Names<K> {
+final class Identifiers<K> {
     private static final int LONGEST = 40;
 
     private final String marker;
     private final Map<K, String> given = new HashMap<>();
 
     /** The marker stands between the user's name and a running number. */
-    Names(String marker) {
+    Identifiers(String marker) {
         this.marker = marker;
     }
 

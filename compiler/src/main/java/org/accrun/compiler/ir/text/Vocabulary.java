@@ -12,7 +12,7 @@ import org.accrun.compiler.ir.Type;
 import org.jspecify.annotations.Nullable;
 
 /** The vocabulary that the printer and the parser share. */
-final class Words {
+final class Vocabulary {
     private static final Map<String, Type> TYPES = new HashMap<>();
     private static final Map<String, Enum<?>> OPERATIONS = new HashMap<>();
 
@@ -29,7 +29,7 @@ final class Words {
         }
     }
 
-    private Words() {}
+    private Vocabulary() {}
 
     static String of(Enum<?> constant) {
         if (constant instanceof ConvertOp op) {

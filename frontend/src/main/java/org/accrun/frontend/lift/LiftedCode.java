@@ -10,13 +10,13 @@ import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
 
 /** The statements of the block that is being lifted, and the variables and labels of its function. */
-final class Code {
+final class LiftedCode {
     private List<Stmt> statements = new ArrayList<>();
     private Position position;
     private int variables;
     private int labels;
 
-    Code(Position position) {
+    LiftedCode(Position position) {
         this.position = position;
     }
 

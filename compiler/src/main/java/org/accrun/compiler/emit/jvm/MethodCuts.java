@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A body cut into methods that are short enough to be compiled: HotSpot only ever interprets one of more than 8,000 bytes.
  * Sizes are estimates, in bytes.
  */
-final class Outline {
+final class MethodCuts {
     private static final int WHOLE_METHOD = 7500;
     /** Smaller, since variables take twice the bytes when they are shared. */
     private static final int PIECE = 3300;
@@ -47,7 +47,7 @@ final class Outline {
     private int exitLabel;
 
     /** @param inputs the variables that have values before the body starts */
-    Outline(List<Stmt> body, List<Var> inputs, @Nullable Type result) {
+    MethodCuts(List<Stmt> body, List<Var> inputs, @Nullable Type result) {
         int[] size = {16 * inputs.size()};
         Trees.visit(body, stmt -> size[0] += size(stmt));
         if (size[0] <= WHOLE_METHOD) {

@@ -19,13 +19,13 @@ import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 
 /** Binary operators, conversions and comparisons as bytecode. */
-final class Operators {
+final class OperatorCode {
     private static final ClassDesc ARITHMETIC = JvmTypes.describe(Arithmetic.class);
 
     private final ValueEmitter values;
     private final CodeBuilder code;
 
-    Operators(ValueEmitter values, CodeBuilder code) {
+    OperatorCode(ValueEmitter values, CodeBuilder code) {
         this.values = values;
         this.code = code;
     }
