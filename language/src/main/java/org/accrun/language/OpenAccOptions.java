@@ -10,6 +10,7 @@ import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.launch.Tuning;
 import org.accrun.runtime.report.Report;
+import org.accrun.tools.check.CheckedPart;
 import org.accrun.tools.profile.Timing;
 import org.accrun.tools.run.Settings;
 import org.graalvm.options.OptionCategory;
@@ -102,6 +103,12 @@ final class OpenAccOptions {
     static final OptionKey<Long> Check = new OptionKey<>(0L);
 
     @Option(
+            help = "The files, or FILE:LINE of regions, that the check is limited to, separated by commas.",
+            category = OptionCategory.USER,
+            stability = OptionStability.STABLE)
+    static final OptionKey<String> CheckOnly = new OptionKey<>("");
+
+    @Option(
             help = "Print where the time went, with advice.",
             category = OptionCategory.USER,
             stability = OptionStability.STABLE)
@@ -131,7 +138,7 @@ final class OpenAccOptions {
         OptionValues options = env.getOptions();
         return new Settings(
                 forRuntime(env),
-                options.get(Check),
+                new CheckedPart(options.get(Check), options.get(CheckOnly)),
                 options.get(Profile),
                 options.get(Timing),
                 options.get(Report),

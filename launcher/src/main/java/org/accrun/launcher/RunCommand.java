@@ -15,6 +15,7 @@ import org.accrun.frontend.directive.Spelling;
 import org.accrun.frontend.elf.ElfFile;
 import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.launch.Tuning;
+import org.accrun.tools.check.CheckedPart;
 import org.accrun.tools.run.Settings;
 import org.graalvm.polyglot.Context;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +89,12 @@ final class RunCommand implements Callable<Integer> {
             paramLabel = "N",
             description = "Check only the first N launches of each region.")
     private @Nullable Long checkLaunches;
+
+    @Option(
+            names = "--check-only",
+            paramLabel = "FILE[:LINE],...",
+            description = "Check only the regions in these files, or on these lines.")
+    private String checkOnly = "";
 
     @Option(names = "--profile", description = "Print where the time went, and what would save some.")
     private boolean profile;
@@ -191,7 +198,8 @@ final class RunCommand implements Callable<Integer> {
                 Settings.tuning(Tuning.Mode.valueOf(tune.name().toUpperCase(Locale.ROOT))),
                 RuntimeOptions.Limits.NONE,
                 environment);
-        return new Settings(runtime, checkedLaunches(), profile, false, report, html, trace);
+        return new Settings(
+                runtime, new CheckedPart(checkedLaunches(), checkOnly), profile, false, report, html, trace);
     }
 
     private boolean isDeviceFree() {
@@ -217,6 +225,7 @@ final class RunCommand implements Callable<Integer> {
                 .option("openacc.Trace", trace)
                 .option("openacc.Report", report)
                 .option("openacc.Check", String.valueOf(checkedLaunches()))
+                .option("openacc.CheckOnly", checkOnly)
                 .option(
                         "openacc.HotLaunches",
                         String.valueOf(threshold("--hot-launches", hotLaunches, RuntimeOptions.DEFAULT_HOT_LAUNCHES)))
@@ -230,7 +239,7 @@ final class RunCommand implements Callable<Integer> {
             throw new CommandLine.ParameterException(
                     Objects.requireNonNull(spec).commandLine(), "--check-launches takes a number from 1 up");
         }
-        return checkLaunches != null ? checkLaunches : check ? Long.MAX_VALUE : 0;
+        return checkLaunches != null ? checkLaunches : check || !checkOnly.isEmpty() ? Long.MAX_VALUE : 0;
     }
 
     private long threshold(String flag, @Nullable Long value, long otherwise) {

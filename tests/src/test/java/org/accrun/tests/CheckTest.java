@@ -49,6 +49,10 @@ class CheckTest {
         Outcome first = accrun("--check-launches=1", "races.c");
         assertFalse(first.errors().contains("hits"), first.errors());
         assertInOrder(first.errors(), "cell[1]");
+        Outcome one = accrun("--check-only=races.c:9", "races.c");
+        assertInOrder(one.errors(), "cell[1]");
+        assertFalse(one.errors().contains("hits"), one.errors());
+        assertInOrder(accrun("--check-only=other.c", "races.c").errors(), "no region ran at other.c");
     }
 
     @Test

@@ -48,7 +48,7 @@ public final class Checker implements Observer {
 
     private final IntFunction<Program> program;
     private final Supplier<Position> caller;
-    private final long launchLimit;
+    private final CheckedPart part;
     private final Run run;
     private final ReadablePages pages = new ReadablePages();
     private final Findings findings;
@@ -61,16 +61,16 @@ public final class Checker implements Observer {
     private final Map<Thread, Progress> threads = new WeakHashMap<>();
 
     /**
-     * Checks the first {@code launchLimit} launches of each region.
+     * Follows all copies, and interprets {@code part} of the launches.
      *
      * @param program gives the one that holds a region
      * @param caller finds the line of host code that the calling thread is at
      */
-    public Checker(Run run, IntFunction<Program> program, Supplier<Position> caller, long launchLimit) {
+    public Checker(Run run, IntFunction<Program> program, Supplier<Position> caller, CheckedPart part) {
         this.run = run;
         this.program = program;
         this.caller = caller;
-        this.launchLimit = launchLimit;
+        this.part = part;
         this.findings = new Findings(run.messages());
         this.coherence = new Coherence(findings, pages);
         this.order = new QueueOrder(findings);
@@ -97,6 +97,11 @@ public final class Checker implements Observer {
     @Override
     public boolean end(boolean orderly) {
         pages.close();
+        if (orderly && launches.isEmpty() && !part.places().isEmpty()) {
+            run.messages()
+                    .tell(Diagnostic.warning(
+                            Position.UNKNOWN, "no region ran at " + part.places() + ", so none was checked"));
+        }
         return findings.isEmpty();
     }
 
@@ -222,7 +227,8 @@ public final class Checker implements Observer {
         int async = launch.activityQueue().number();
         progress().inRegion = true;
         device.queues().finishAll();
-        if (launches.merge(index, 1L, Long::sum) > launchLimit) {
+        if (!part.has(program.apply(index).regions().get(index).position())
+                || launches.merge(index, 1L, Long::sum) > part.launches()) {
             coherence.forget(device);
             code.run(launch);
             return;

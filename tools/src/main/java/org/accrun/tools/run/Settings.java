@@ -5,18 +5,19 @@ import org.accrun.frontend.Frontend;
 import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.launch.Tuning;
 import org.accrun.runtime.selection.Rank;
+import org.accrun.tools.check.CheckedPart;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the user asks of a run.
  *
- * @param checkedLaunches how many launches of each region {@code --check} follows, or 0
+ * @param checked what {@code --check} follows, which may be no launch
  * @param timing regions and transfers are timed, though no report is written
  * @param report like {@code html} and {@code trace}, the name of a file, or empty
  */
 public record Settings(
         RuntimeOptions runtime,
-        long checkedLaunches,
+        CheckedPart checked,
         boolean profile,
         boolean timing,
         String report,
@@ -36,7 +37,7 @@ public record Settings(
     }
 
     public boolean checks() {
-        return checkedLaunches > 0;
+        return checked.launches() > 0;
     }
 
     public boolean profiles() {

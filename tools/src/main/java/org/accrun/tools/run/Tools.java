@@ -50,7 +50,7 @@ final class Tools {
 
     void attach(AccRuntime runtime, Subject subject, @Nullable Attachment session, Consumer<Diagnostic> user) {
         if (settings.checks()) {
-            runtime.observe(run -> new Checker(run, program, caller, settings.checkedLaunches()));
+            runtime.observe(run -> new Checker(run, program, caller, settings.checked()));
             if (!subject.blindness().isEmpty()) {
                 user.accept(Diagnostic.note(
                         new Position(subject.file().path().toString(), 0, 0),
