@@ -2,12 +2,12 @@ package org.accrun.backend.opencl;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import java.lang.foreign.ValueLayout;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.accrun.runtime.driver.NativeFunction;
 import org.accrun.runtime.driver.Scratch;
+import org.accrun.runtime.memory.HostMemory;
 
 /**
  * Reaches a vendor's OpenCL driver without the loader, which a driver's package or a container often leaves out or does not tell of it.
@@ -44,19 +44,14 @@ final class VendorLibrary {
                     || Scratch.read(platform) == 0) {
                 return Optional.empty();
             }
-            long table = word(Scratch.read(platform));
+            long table = HostMemory.word(Scratch.read(platform));
             String[] words = PLACES.split("\\s+", -1);
             for (int i = 0; i < words.length; i += 2) {
                 found.put(
                         "cl" + words[i],
-                        MemorySegment.ofAddress(word(table + Long.parseLong(words[i + 1]) * Long.BYTES)));
+                        MemorySegment.ofAddress(HostMemory.word(table + Long.parseLong(words[i + 1]) * Long.BYTES)));
             }
             return Optional.of(lookup);
         }
-    }
-
-    @SuppressWarnings("restricted")
-    private static long word(long address) {
-        return MemorySegment.ofAddress(address).reinterpret(Long.BYTES).get(ValueLayout.JAVA_LONG, 0);
     }
 }
