@@ -1,4 +1,4 @@
-/* Heat in a square plate, with no directives yet. docs/tutorial.md adds them. */
+/* Heat in a square plate, with no directives yet. docs/guide/tutorial.md adds them. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -27,7 +27,7 @@ class TutorialTest {
                 Path.of("../examples/plate.c"),
                 Files.createDirectories(file("examples")).resolve("plate.c"),
                 StandardCopyOption.REPLACE_EXISTING);
-        List<MatchResult> commands = COMMAND.matcher(Files.readString(Path.of("../docs/tutorial.md")))
+        List<MatchResult> commands = COMMAND.matcher(Files.readString(Path.of("../docs/guide/tutorial.md")))
                 .results()
                 .toList();
         assertTrue(commands.size() >= 10);
