@@ -12,6 +12,9 @@ import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Names;
+import org.accrun.frontend.toolchain.MpiWrapper;
+import org.accrun.frontend.toolchain.Support;
+import org.accrun.frontend.toolchain.Workspace;
 
 /** What a program for Sulong needs because it has Fortran in it, which is nothing for any other. */
 final class FortranLink {

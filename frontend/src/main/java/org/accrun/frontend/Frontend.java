@@ -1,7 +1,6 @@
 package org.accrun.frontend;
 
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,11 +8,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.frontend.elf.Payload;
+import org.accrun.frontend.files.AtomicFile;
+import org.accrun.frontend.files.CacheDirectory;
+import org.accrun.frontend.files.CacheSweep;
+import org.accrun.frontend.files.Fingerprint;
+import org.accrun.frontend.files.InputFiles;
 import org.accrun.frontend.fortran.FortranSources;
+import org.accrun.frontend.toolchain.Support;
+import org.accrun.frontend.toolchain.Toolchain;
+import org.accrun.frontend.toolchain.Workspace;
 
 /**
  * Compiles sources and plain bitcode into one program. {@link SourceCompiler} makes bitcode of each source, with its
@@ -30,7 +36,7 @@ public final class Frontend {
     private boolean partial;
 
     public Frontend(CompileOptions options, Consumer<Diagnostic> warnings) {
-        this(options, warnings, cacheDirectory());
+        this(options, warnings, CacheDirectory.path());
     }
 
     Frontend(CompileOptions options, Consumer<Diagnostic> warnings, Path cacheDirectory) {
@@ -49,20 +55,9 @@ public final class Frontend {
         partial = true;
     }
 
-    /** Where accrun keeps what it can make again. It may not exist yet. */
-    public static Path cacheDirectory() {
-        String own = System.getProperty("accrun.cache", System.getenv().getOrDefault("ACCRUN_CACHE", ""));
-        String shared = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
-        String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
-        if (!own.isEmpty()) {
-            return Path.of(own);
-        }
-        return shared.isEmpty() ? Path.of(home, ".cache", "accrun") : Path.of(shared, "accrun");
-    }
-
     /** A file in the cache with these contents and this extension, for an input that is no file itself. */
     public static Path fileOf(byte[] contents, String extension) {
-        Path file = cacheDirectory()
+        Path file = CacheDirectory.path()
                 .resolve("programs")
                 .resolve(new Fingerprint().add(contents).name() + extension);
         try {
@@ -70,7 +65,7 @@ public final class Frontend {
             AtomicFile.write(file, contents);
             return file;
         } catch (IOException e) {
-            throw unwritableCache(cacheDirectory(), AtomicFile.reason(e));
+            throw CacheDirectory.unwritable(CacheDirectory.path(), AtomicFile.reason(e));
         }
     }
 
@@ -78,7 +73,7 @@ public final class Frontend {
     public void compile(List<Path> inputs, Path output) {
         Path absolute = output.toAbsolutePath().normalize();
         if (inputs.stream().anyMatch(input -> input.toAbsolutePath().normalize().equals(absolute))) {
-            throw ProgramFile.failure(output, "is both an input and the output; give -o another name");
+            throw InputFiles.failure(output, "is both an input and the output; give -o another name");
         }
 
         Path program = compileCached(inputs);
@@ -104,19 +99,14 @@ public final class Frontend {
         Fingerprint command = command(inputs);
         Toolchain toolchain = Toolchain.find(System.getenv());
         try {
-            String installation = installation(toolchain);
+            String installation = toolchain.installation();
             ProgramCache cache =
                     new ProgramCache(cacheDirectory, command.add(installation).name(), options.includeDirectories());
             Optional<Path> cached = cache.find(warnings);
             return cached.isPresent() ? cached.get() : build(inputs, toolchain, installation, cache);
         } catch (IOException e) {
-            throw unwritableCache(cacheDirectory, AtomicFile.reason(e));
+            throw CacheDirectory.unwritable(cacheDirectory, AtomicFile.reason(e));
         }
-    }
-
-    public static Failure unwritableCache(Path directory, String reason) {
-        return Failure.machine("cannot write to the cache " + directory + ": " + reason
-                + "; set ACCRUN_CACHE to a directory that has room and is writable");
     }
 
     /** Whether the input is bitcode from plain clang, which has discarded its directives. */
@@ -150,7 +140,7 @@ public final class Frontend {
             for (Path input : inputs) {
                 InputKind kind = InputKind.of(input);
                 if (kind == InputKind.LINKED) {
-                    throw ProgramFile.failure(
+                    throw InputFiles.failure(
                             input,
                             "is an object, a library or a program; link it with `accrun cc`, where --bitcode also writes a .bc");
                 }
@@ -160,7 +150,7 @@ public final class Frontend {
                                 : fortran.get(input) instanceof Path made ? made : compiler.compile(input, kind));
                 cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
             }
-            byte[] program = new ProgramLinker(workspace, support, probes, Lifting::sourceText)
+            byte[] program = new ProgramLinker(workspace, support, probes, InputFiles::sourceText)
                     .link(objects, cxx, libraries, partial, options.managed());
             return cache.store(compiler.filesRead(), program, given);
         }
@@ -169,7 +159,7 @@ public final class Frontend {
     private static ProgramFile linkable(Path bitcode) {
         ProgramFile file = ProgramFile.read(bitcode);
         if (!file.isPlain()) {
-            throw ProgramFile.failure(
+            throw InputFiles.failure(
                     bitcode, "is a whole program, and cannot be linked again; give its sources instead");
         }
         return file;
@@ -182,24 +172,7 @@ public final class Frontend {
         options.libraries().forEach(library -> command.add("-l" + library));
         options.libraryDirectories().forEach(directory -> command.add("-L" + directory));
         SEARCH_VARIABLES.forEach(variable -> command.add(System.getenv().getOrDefault(variable, "")));
-        inputs.forEach(input -> command.add(input.toString()).add(ProgramFile.readInput(input)));
+        inputs.forEach(input -> command.add(input.toString()).add(InputFiles.read(input)));
         return command;
-    }
-
-    /** Names this build of accrun together with this clang. */
-    static String installation(Toolchain toolchain) throws IOException {
-        Fingerprint fingerprint = new Fingerprint().addInstalled(toolchain.clang());
-        try (Stream<Path> files = Files.walk(Path.of(Frontend.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI()))) {
-            for (Path file : files.sorted().toList()) {
-                fingerprint.addInstalled(file);
-            }
-        } catch (URISyntaxException e) {
-            throw new IllegalStateException(e);
-        }
-        return fingerprint.name();
     }
 }

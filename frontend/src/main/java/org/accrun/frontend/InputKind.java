@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.frontend.elf.ElfFile;
+import org.accrun.frontend.files.InputFiles;
 
 /** What a file holds, going by its name as C compilers do. */
 public enum InputKind {
@@ -26,7 +27,7 @@ public enum InputKind {
             case "bc" -> BITCODE;
             case String _ when Notation.isFortranSource(name) -> FORTRAN;
             default ->
-                throw ProgramFile.failure(
+                throw InputFiles.failure(
                         file,
                         "is not a file that accrun takes: give C (.c), C++ (.cpp, .cxx, .cc, .C), Fortran (.f90, .F90, .f, .F) or bitcode (.bc)");
         };

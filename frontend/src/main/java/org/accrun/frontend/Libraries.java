@@ -13,6 +13,8 @@ import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.elf.ElfFile;
+import org.accrun.frontend.toolchain.MpiWrapper;
+import org.accrun.frontend.toolchain.Workspace;
 
 /** Finds the shared libraries that {@code -l} names. */
 public final class Libraries {

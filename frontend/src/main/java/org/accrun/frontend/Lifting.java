@@ -1,9 +1,6 @@
 package org.accrun.frontend;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +14,9 @@ import org.accrun.frontend.lift.DeviceModule;
 import org.accrun.frontend.lift.ProgramLifter;
 import org.accrun.frontend.lift.RegionSite;
 import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.toolchain.Support;
+import org.accrun.frontend.toolchain.Toolchain;
+import org.accrun.frontend.toolchain.Workspace;
 
 /** The device code of a linked module, and the sources that it came from. */
 public final class Lifting {
@@ -51,15 +51,6 @@ public final class Lifting {
                 .distinct()
                 .forEach(file -> reader.apply(file).ifPresent(text -> sources.put(file, text)));
         return sources;
-    }
-
-    /** What is stored of a source file, which is nothing of the system's headers. */
-    public static Optional<String> sourceText(String file) {
-        if (file.startsWith("/usr/") || !Files.isRegularFile(Path.of(file))) {
-            return Optional.empty();
-        }
-        String text = new String(ProgramFile.readInput(Path.of(file)), StandardCharsets.UTF_8);
-        return Optional.of(text.startsWith("\uFEFF") ? text.substring(1) : text);
     }
 
     /** The bytes of a {@code program.bc} that has no host code. */

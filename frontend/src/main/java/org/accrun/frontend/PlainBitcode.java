@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.accrun.frontend.files.InputFiles;
 
 /** What can be told of bitcode that accrun did not make, from the outline of its top-level blocks. */
 final class PlainBitcode {
@@ -25,7 +26,7 @@ final class PlainBitcode {
                         .order(ByteOrder.LITTLE_ENDIAN);
             }
             if (in.getInt(0) != MAGIC) {
-                throw ProgramFile.failure(path, "is not LLVM bitcode; make it with 'accrun compile -o FILE SOURCE...'");
+                throw InputFiles.failure(path, "is not LLVM bitcode; make it with 'accrun compile -o FILE SOURCE...'");
             }
             String symbols = symbols(path, in);
             boolean cxx = Stream.of("_ZNSt", "_ZNKSt", "_ZSt", "_Zn", "_Zd", "_ZTV", "__cxa_", "__gxx_")
@@ -49,6 +50,6 @@ final class PlainBitcode {
             }
             at += 8 + body.capacity();
         }
-        throw ProgramFile.failure(path, "is damaged; copy or compile it again");
+        throw InputFiles.failure(path, "is damaged; copy or compile it again");
     }
 }

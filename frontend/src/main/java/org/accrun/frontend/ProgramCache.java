@@ -18,6 +18,9 @@ import java.util.function.Consumer;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.files.AtomicFile;
+import org.accrun.frontend.files.CacheFile;
+import org.accrun.frontend.files.Fingerprint;
 
 /**
  * The cached programs that one command has made. A list of the files that the command last read leads to the entry for

@@ -1,9 +1,6 @@
 package org.accrun.frontend;
 
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
@@ -11,10 +8,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.accrun.compiler.diagnostic.Failure;
-import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrParser;
 import org.accrun.frontend.exports.ExportedFunction;
+import org.accrun.frontend.files.InputFiles;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code program.bc}, or bitcode from plain clang. Reading one needs neither clang nor LLVM. */
@@ -33,7 +30,7 @@ public final class ProgramFile {
 
     /** Reads and checks a file; throws a {@link Failure} if it is missing, damaged or of a newer format. */
     public static ProgramFile read(Path path) {
-        return of(path, readInput(path));
+        return of(path, InputFiles.read(path));
     }
 
     /** The same for bytes that lie inside {@code path}. */
@@ -41,20 +38,6 @@ public final class ProgramFile {
         return ProgramFormat.isProgram(bytes)
                 ? new ProgramFile(path, ProgramFormat.read(path, bytes), false)
                 : new ProgramFile(path, PlainBitcode.read(path, bytes), true);
-    }
-
-    static byte[] readInput(Path path) {
-        try {
-            return Files.readAllBytes(path);
-        } catch (NoSuchFileException _) {
-            throw failure(path, "no such file");
-        } catch (IOException e) {
-            throw failure(path, "cannot be read: " + AtomicFile.reason(e));
-        }
-    }
-
-    static Failure failure(Path path, String message) {
-        return Failure.program(new Position(path.toString(), 0, 0), message);
     }
 
     /** The same program, as that of another file. */
@@ -68,7 +51,7 @@ public final class ProgramFile {
 
     /** Whether the name of a symbol stands in its bitcode. */
     public boolean mentions(String symbol) {
-        return new String(readInput(path), StandardCharsets.ISO_8859_1).contains(symbol);
+        return new String(InputFiles.read(path), StandardCharsets.ISO_8859_1).contains(symbol);
     }
 
     /** Whether plain clang made it, and so discarded its directives. */

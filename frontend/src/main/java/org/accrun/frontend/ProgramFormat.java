@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.frontend.files.InputFiles;
 
 /**
  * The bytes of {@code program.bc}, which docs/formats.md lays out. LLVM's bitcode wrapper gives the offset of the
@@ -130,18 +131,18 @@ final class ProgramFormat {
         }
         int number = in.getInt(NUMBER_AT);
         if (number > NUMBER) {
-            throw ProgramFile.failure(
+            throw InputFiles.failure(
                     path,
                     "has format " + number + ", and this accrun reads formats up to " + NUMBER
                             + "; use a newer accrun, or compile the sources again");
         }
         if (in.getInt(CHECKSUM_AT) != checksum(bytes)) {
-            throw ProgramFile.failure(path, "is damaged: its checksum does not match; copy or compile it again");
+            throw InputFiles.failure(path, "is damaged: its checksum does not match; copy or compile it again");
         }
     }
 
     static Failure truncated(Path path) {
-        return ProgramFile.failure(path, "is truncated; copy or compile it again");
+        return InputFiles.failure(path, "is truncated; copy or compile it again");
     }
 
     private static String text(ByteBuffer in) {

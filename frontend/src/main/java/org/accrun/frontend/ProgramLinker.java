@@ -24,6 +24,9 @@ import org.accrun.frontend.host.Substitutes;
 import org.accrun.frontend.lift.Prototypes;
 import org.accrun.frontend.lift.RegionSite;
 import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.toolchain.Support;
+import org.accrun.frontend.toolchain.Toolchain;
+import org.accrun.frontend.toolchain.Workspace;
 
 /** The final link: joins the bitcode of all files, lifts the regions, and lowers and optimises the host code. */
 public final class ProgramLinker {

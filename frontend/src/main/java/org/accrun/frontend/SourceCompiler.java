@@ -15,6 +15,10 @@ import org.accrun.frontend.directive.ClauseWords;
 import org.accrun.frontend.fortran.FortranFlags;
 import org.accrun.frontend.rewrite.RestrictKeyword;
 import org.accrun.frontend.rewrite.Rewriter;
+import org.accrun.frontend.toolchain.MpiWrapper;
+import org.accrun.frontend.toolchain.Support;
+import org.accrun.frontend.toolchain.Toolchain;
+import org.accrun.frontend.toolchain.Workspace;
 
 /** Makes bitcode of one source file at a time. Its regions are outlined and marked, and nothing is optimised yet. */
 public final class SourceCompiler {
@@ -45,22 +49,6 @@ public final class SourceCompiler {
 
             // Makes isdigit and its like calls, which a device has, and not lookups in a table of the host's libc.
             "-D__NO_CTYPE");
-
-    static final List<String> GENERATE = List.of(
-            "-c",
-            "-emit-llvm",
-            "-O2",
-            "-Xclang",
-            "-disable-llvm-passes",
-            // With the markers, every jump out of a scope goes through a switch that hides the shape of its loop.
-            "-Xclang",
-            "-disable-lifetime-markers",
-            "-Xclang",
-            "-mno-constructor-aliases",
-            "-fno-discard-value-names",
-            "-fno-math-errno",
-            "-ffp-contract=off",
-            "-fno-stack-protector");
 
     private final Workspace workspace;
     private final Support support;
@@ -131,7 +119,7 @@ public final class SourceCompiler {
 
     /** The bitcode of that, or whatever {@code more} flags make of it. */
     public Path generate(Path rewritten, InputKind kind, List<String> more) throws IOException {
-        List<String> flags = flags(kind == InputKind.CXX, GENERATE);
+        List<String> flags = flags(kind == InputKind.CXX, Toolchain.GENERATE);
         // With "." for its directory, clang records the names of files as they were given.
         flags.addAll(List.of("-fopenmp", "-g", "-fdebug-compilation-dir=.", "-undef"));
         flags.addAll(more);

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
-import org.accrun.compiler.ir.Verifier;
+import org.accrun.compiler.ir.verify.Verifier;
 
 /** Compiles programs for tests, with a cache of their own under target/. */
 final class Compiled {

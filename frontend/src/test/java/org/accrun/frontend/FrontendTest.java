@@ -25,6 +25,10 @@ import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Stmt;
+import org.accrun.frontend.files.AtomicFile;
+import org.accrun.frontend.files.CacheSweep;
+import org.accrun.frontend.toolchain.Toolchain;
+import org.accrun.frontend.toolchain.Workspace;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -18,6 +18,8 @@ import org.accrun.compiler.interpret.Interpreter;
 import org.accrun.compiler.interpret.SimulatedMemory;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
+import org.accrun.frontend.toolchain.Toolchain;
+import org.accrun.frontend.toolchain.Workspace;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -6,7 +6,7 @@ import com.oracle.truffle.api.interop.InteropLibrary;
 import com.oracle.truffle.api.interop.UnsupportedMessageException;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.language.calls.Calls;
-import org.accrun.language.sulong.CallSites;
+import org.accrun.language.sulong.access.CallSites;
 import org.accrun.runtime.AccRuntime;
 import org.accrun.tools.run.Stop;
 

@@ -2,8 +2,8 @@ package org.accrun.language;
 
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.language.sulong.CallSites;
 import org.accrun.language.sulong.HostFault;
+import org.accrun.language.sulong.access.CallSites;
 import org.accrun.tools.run.Stop;
 
 /** Puts what has come out of Sulong into the user's terms. */

@@ -20,8 +20,8 @@ import org.accrun.frontend.Probes;
 import org.accrun.frontend.ProgramFile;
 import org.accrun.language.calls.Calls;
 import org.accrun.language.calls.Members;
-import org.accrun.language.sulong.CallSites;
 import org.accrun.language.sulong.HostProgram;
+import org.accrun.language.sulong.access.CallSites;
 import org.accrun.runtime.AccRuntime;
 import org.accrun.tools.explore.Attachment;
 import org.accrun.tools.run.Settings;
@@ -62,7 +62,7 @@ final class Run {
         this.runtime = supervisor.runtime();
         this.host = new HostProgram(env, env.getOptions().get(OpenAccOptions.OwnsProcess));
         this.failures = new CallFailures(this, runtime);
-        this.calls = new Calls(env, host, runtime.outsideCalls(), failures);
+        this.calls = new Calls(OpenAccLanguage.class, env, host, runtime.outsideCalls(), failures);
         this.ownsProcess = env.getOptions().get(OpenAccOptions.OwnsProcess);
     }
 

@@ -1,7 +1,7 @@
 package org.accrun.launcher;
 
 import java.util.List;
-import org.accrun.frontend.Words;
+import org.accrun.frontend.toolchain.Words;
 import org.accrun.tools.run.Settings;
 
 /** The options of a native program, whose command line is its own. */

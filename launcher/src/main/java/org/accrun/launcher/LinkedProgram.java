@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.frontend.Words;
 import org.accrun.frontend.elf.Payload;
+import org.accrun.frontend.toolchain.Words;
 import org.accrun.runtime.memory.StartWords;
 
 /** {@code accrun --profile ./prog}. Only the system can load such a file, so this process becomes it, with the options in its environment. */

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import org.accrun.compiler.diagnostic.Failure;
-import org.accrun.frontend.Frontend;
+import org.accrun.frontend.files.CacheDirectory;
 import org.accrun.tools.explore.Console;
 import org.accrun.tools.explore.Session;
 import org.jline.reader.Candidate;
@@ -53,7 +53,7 @@ final class Prompt implements Console, AutoCloseable {
     private void converse(Session session, Terminal screen) {
         LineReader reader = LineReaderBuilder.builder()
                 .terminal(screen)
-                .variable(LineReader.HISTORY_FILE, Frontend.cacheDirectory().resolve("explore-history"))
+                .variable(LineReader.HISTORY_FILE, CacheDirectory.path().resolve("explore-history"))
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .completer((_, line, candidates) -> session.completions(
                                 line.words().subList(0, line.wordIndex()))

@@ -8,8 +8,8 @@ import java.util.stream.LongStream;
 import org.accrun.compiler.interpret.Interpreter;
 import org.accrun.compiler.interpret.SimulatedMemory;
 import org.accrun.compiler.ir.Kernel;
-import org.accrun.compiler.ir.Verifier;
 import org.accrun.compiler.ir.text.IrPrinter;
+import org.accrun.compiler.ir.verify.Verifier;
 import org.accrun.runtime.device.Device;
 
 /** Runs a kernel on the device and on the interpreter, and requires the same memory afterwards. */

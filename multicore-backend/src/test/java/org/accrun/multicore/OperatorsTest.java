@@ -15,8 +15,8 @@ import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.MathFunction;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Type;
-import org.accrun.compiler.ir.Verifier;
 import org.accrun.compiler.ir.text.IrParser;
+import org.accrun.compiler.ir.verify.Verifier;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 

@@ -12,6 +12,7 @@ import org.accrun.compiler.ir.Program;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.execution.Anticipation;
+import org.accrun.runtime.execution.EntryPoint;
 import org.accrun.runtime.execution.EntryPoints;
 import org.accrun.runtime.execution.OutsideCalls;
 import org.accrun.runtime.execution.Run;
@@ -23,6 +24,7 @@ import org.accrun.runtime.observe.ObservedCode;
 import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.rehearsal.Rehearsal;
 import org.accrun.runtime.selection.Backends;
+import org.accrun.runtime.selection.RuntimeOptions;
 import org.jspecify.annotations.Nullable;
 
 /**

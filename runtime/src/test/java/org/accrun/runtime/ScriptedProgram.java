@@ -17,12 +17,14 @@ import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.device.DeviceOptions;
+import org.accrun.runtime.execution.EntryPoint;
 import org.accrun.runtime.execution.Regions;
 import org.accrun.runtime.execution.Run;
 import org.accrun.runtime.launch.Launch;
 import org.accrun.runtime.launch.PointerUse;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.selection.Backends;
+import org.accrun.runtime.selection.RuntimeOptions;
 
 /** Plays the part of host code: it calls the entry points, with two {@link FakeDevice}s behind them and regions written in Java. */
 final class ScriptedProgram implements Backend {

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.accrun.frontend.Words;
+import org.accrun.frontend.toolchain.Words;
 
 /** Builds test programs with {@code accrun cc}, in a warm worker, and runs each as a process of its own. */
 record NativePrograms(Path home, Duration limit) {

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.accrun.compiler.interpret.FoldConstants;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.ConvertOp;
@@ -17,7 +18,6 @@ import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
-import org.accrun.compiler.pass.FoldConstants;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -20,7 +20,7 @@ import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
-import org.accrun.compiler.ir.Verifier;
+import org.accrun.compiler.ir.verify.Verifier;
 import org.accrun.compiler.pass.DeviceType;
 import org.accrun.compiler.pass.LinkRegion;
 import org.accrun.compiler.pass.Pipeline;

@@ -3,6 +3,7 @@ package org.accrun.compiler.lower;
 import java.util.ArrayList;
 import java.util.List;
 import org.accrun.compiler.analysis.Operators;
+import org.accrun.compiler.interpret.FoldConstants;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
@@ -12,7 +13,6 @@ import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
-import org.accrun.compiler.pass.FoldConstants;
 
 /**
  * The part of an object that one reduction clause names.

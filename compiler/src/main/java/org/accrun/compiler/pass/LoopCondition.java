@@ -4,6 +4,7 @@ import static org.accrun.compiler.ir.Exprs.*;
 
 import java.util.List;
 import java.util.Set;
+import org.accrun.compiler.interpret.FoldConstants;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.ConvertOp;

@@ -11,6 +11,7 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.accrun.compiler.analysis.Liveness;
 import org.accrun.compiler.analysis.PointerRoots;
+import org.accrun.compiler.interpret.FoldConstants;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Names;

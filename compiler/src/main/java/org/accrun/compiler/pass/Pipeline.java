@@ -5,7 +5,7 @@ import java.util.Set;
 import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Var;
-import org.accrun.compiler.ir.Verifier;
+import org.accrun.compiler.ir.verify.Verifier;
 
 /** The passes in their order. With assertions on, the verifier runs after each. */
 public final class Pipeline {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.accrun.compiler.analysis.Liveness;
+import org.accrun.compiler.interpret.FoldConstants;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Names;

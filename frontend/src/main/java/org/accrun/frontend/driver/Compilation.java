@@ -12,16 +12,16 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.CompileOptions;
 import org.accrun.frontend.InputKind;
-import org.accrun.frontend.Lifting;
 import org.accrun.frontend.ProgramFile;
 import org.accrun.frontend.SourceCompiler;
-import org.accrun.frontend.Support;
-import org.accrun.frontend.Workspace;
 import org.accrun.frontend.elf.Unit;
+import org.accrun.frontend.files.InputFiles;
 import org.accrun.frontend.fortran.FortranCompiler;
 import org.accrun.frontend.fortran.FortranFlags;
 import org.accrun.frontend.object.DeviceSide;
 import org.accrun.frontend.object.HostSide;
+import org.accrun.frontend.toolchain.Support;
+import org.accrun.frontend.toolchain.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /** The way of one input from its source to an object. */
@@ -143,7 +143,7 @@ final class Compilation {
         // The link may run in another directory, or after the sources have changed.
         Map<String, String> sources = new TreeMap<>();
         for (String file : filesRead()) {
-            Lifting.sourceText(file)
+            InputFiles.sourceText(file)
                     .ifPresent(text -> sources.put(Path.of(file).normalize().toString(), text));
         }
         Offloading offloading = request.offloading;

@@ -18,21 +18,21 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.ir.Program;
-import org.accrun.frontend.AtomicFile;
-import org.accrun.frontend.CacheFile;
-import org.accrun.frontend.Fingerprint;
-import org.accrun.frontend.Frontend;
 import org.accrun.frontend.Lifting;
-import org.accrun.frontend.Support;
-import org.accrun.frontend.Workspace;
 import org.accrun.frontend.elf.Payload;
 import org.accrun.frontend.elf.Unit;
+import org.accrun.frontend.files.AtomicFile;
+import org.accrun.frontend.files.CacheDirectory;
+import org.accrun.frontend.files.CacheFile;
+import org.accrun.frontend.files.Fingerprint;
 import org.accrun.frontend.lift.Bindings;
 import org.accrun.frontend.lift.RegionSite;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Names;
 import org.accrun.frontend.object.DeviceSide;
+import org.accrun.frontend.toolchain.Support;
+import org.accrun.frontend.toolchain.Workspace;
 
 /** Lifts the regions of a linked file and of its libraries from accrun, as one program. */
 public final class DeviceLink {
@@ -53,7 +53,7 @@ public final class DeviceLink {
     public static Unit again(List<Payload.Member> members, Consumer<Diagnostic> warnings) {
         Fingerprint fingerprint = new Fingerprint();
         members.forEach(member -> fingerprint.add(member.head().get(Unit.Fact.FINGERPRINT)));
-        Path cached = Frontend.cacheDirectory().resolve("programs").resolve(fingerprint.name() + ".unit");
+        Path cached = CacheDirectory.path().resolve("programs").resolve(fingerprint.name() + ".unit");
         Optional<byte[]> known = CacheFile.read(cached);
         if (known.isPresent()) {
             return Unit.read(ByteBuffer.wrap(known.get()), cached.toString()).getFirst();
@@ -63,7 +63,7 @@ public final class DeviceLink {
             CacheFile.write(cached, Unit.write(List.of(head)));
             return head;
         } catch (IOException e) {
-            throw Frontend.unwritableCache(Frontend.cacheDirectory(), AtomicFile.reason(e));
+            throw CacheDirectory.unwritable(CacheDirectory.path(), AtomicFile.reason(e));
         }
     }
 

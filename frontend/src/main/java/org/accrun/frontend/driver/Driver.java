@@ -12,11 +12,11 @@ import java.util.function.Consumer;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.frontend.AtomicFile;
-import org.accrun.frontend.Frontend;
 import org.accrun.frontend.ProgramFile;
-import org.accrun.frontend.Support;
-import org.accrun.frontend.Workspace;
+import org.accrun.frontend.files.AtomicFile;
+import org.accrun.frontend.files.CacheDirectory;
+import org.accrun.frontend.toolchain.Support;
+import org.accrun.frontend.toolchain.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /** Does what a C compiler would with a command line. It writes to the standard streams, and throws a {@link Failure}. */
@@ -43,7 +43,7 @@ public final class Driver {
         try (Workspace workspace = Workspace.open(warnings)) {
             new Driver(request, workspace).run(home, explain);
         } catch (IOException e) {
-            throw Frontend.unwritableCache(Frontend.cacheDirectory(), AtomicFile.reason(e));
+            throw CacheDirectory.unwritable(CacheDirectory.path(), AtomicFile.reason(e));
         }
     }
 

@@ -14,19 +14,19 @@ import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.frontend.Fingerprint;
 import org.accrun.frontend.Libraries;
 import org.accrun.frontend.Probes;
 import org.accrun.frontend.ProgramFile;
 import org.accrun.frontend.ProgramLinker;
-import org.accrun.frontend.Support;
-import org.accrun.frontend.Workspace;
 import org.accrun.frontend.elf.Descriptor;
 import org.accrun.frontend.elf.ElfFile;
 import org.accrun.frontend.elf.Payload;
 import org.accrun.frontend.elf.Trait;
 import org.accrun.frontend.elf.Unit;
+import org.accrun.frontend.files.Fingerprint;
 import org.accrun.frontend.fortran.FortranRuntime;
+import org.accrun.frontend.toolchain.Support;
+import org.accrun.frontend.toolchain.Workspace;
 
 /**
  * Makes a program or a shared library. The system's linker runs twice. The first run collects the units of the objects that it

@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.frontend.MpiWrapper;
-import org.accrun.frontend.Words;
-import org.accrun.frontend.Workspace;
 import org.accrun.frontend.host.MissingSymbols;
+import org.accrun.frontend.toolchain.MpiWrapper;
+import org.accrun.frontend.toolchain.Words;
+import org.accrun.frontend.toolchain.Workspace;
 
 /** Runs the system's linker on the user's arguments. */
 final class NativeLinker {

@@ -12,10 +12,10 @@ import java.util.function.Consumer;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.frontend.AtomicFile;
-import org.accrun.frontend.Words;
+import org.accrun.frontend.files.AtomicFile;
 import org.accrun.frontend.fortran.FortranFlags;
 import org.accrun.frontend.rewrite.RestrictKeyword;
+import org.accrun.frontend.toolchain.Words;
 import org.jspecify.annotations.Nullable;
 
 /** A compiler's command line, sorted. No library for options reads one, since its flags follow no single grammar. */

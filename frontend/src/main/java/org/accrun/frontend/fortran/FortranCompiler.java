@@ -12,9 +12,9 @@ import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.frontend.Support;
-import org.accrun.frontend.Workspace;
 import org.accrun.frontend.mlir.Operation;
+import org.accrun.frontend.toolchain.Support;
+import org.accrun.frontend.toolchain.Workspace;
 
 /**
  * Makes LLVM IR of one Fortran source at a time.

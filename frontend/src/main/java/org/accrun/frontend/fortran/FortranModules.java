@@ -8,11 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.accrun.compiler.diagnostic.Failure;
-import org.accrun.frontend.AtomicFile;
-import org.accrun.frontend.Fingerprint;
-import org.accrun.frontend.MpiWrapper;
-import org.accrun.frontend.Support;
-import org.accrun.frontend.Workspace;
+import org.accrun.frontend.files.AtomicFile;
+import org.accrun.frontend.files.Fingerprint;
+import org.accrun.frontend.toolchain.MpiWrapper;
+import org.accrun.frontend.toolchain.Support;
+import org.accrun.frontend.toolchain.Workspace;
 
 /** The modules that accrun supplies. They are compiled into the cache on first use, since flang reads no other compiler's. */
 final class FortranModules {

@@ -13,12 +13,12 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.accrun.frontend.AtomicFile;
-import org.accrun.frontend.CacheFile;
-import org.accrun.frontend.Fingerprint;
-import org.accrun.frontend.Support;
-import org.accrun.frontend.Workspace;
+import org.accrun.frontend.files.AtomicFile;
+import org.accrun.frontend.files.CacheFile;
+import org.accrun.frontend.files.Fingerprint;
 import org.accrun.frontend.mlir.Operation;
+import org.accrun.frontend.toolchain.Support;
+import org.accrun.frontend.toolchain.Workspace;
 
 /**
  * flang's library, as accrun links it. Some of its functions, and some that it calls, get other names, so that

@@ -18,8 +18,8 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
-import org.accrun.frontend.Support;
-import org.accrun.frontend.Workspace;
+import org.accrun.frontend.toolchain.Support;
+import org.accrun.frontend.toolchain.Workspace;
 
 /** Compiles the Fortran sources of one program in an order that their modules allow. The modules stay in the workspace. */
 public final class FortranSources {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.frontend.Lifting;
+import org.accrun.frontend.files.InputFiles;
 import org.accrun.frontend.mlir.Operation;
 
 /** What MLIR tells only in words, or not at all, of how a clause was written. */
@@ -36,7 +36,7 @@ final class WrittenClauses {
                     boolean written = files
                             .computeIfAbsent(
                                     position.file(),
-                                    file -> Lifting.sourceText(file)
+                                    file -> InputFiles.sourceText(file)
                                             .orElse("")
                                             .lines()
                                             .toList())

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.accrun.frontend.Workspace;
 import org.accrun.frontend.checks.HostChecks;
 import org.accrun.frontend.elf.BuiltIns;
 import org.accrun.frontend.elf.NativeText;
@@ -20,6 +19,7 @@ import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Names;
+import org.accrun.frontend.toolchain.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /** One source's IR on its way to machine code. Regions become calls of the runtime, and the optimised code gets its checks. */

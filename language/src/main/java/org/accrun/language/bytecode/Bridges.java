@@ -18,7 +18,7 @@ import java.util.function.LongFunction;
 import org.accrun.language.bytecode.Callees.Method;
 import org.accrun.language.bytecode.GeneratedClasses.Recipe;
 import org.accrun.language.bytecode.Interpreter.Fallback;
-import org.accrun.runtime.EntryPoint;
+import org.accrun.runtime.execution.EntryPoint;
 import org.jspecify.annotations.Nullable;
 
 /** The small methods that carry a call from compiled code to what it calls. */

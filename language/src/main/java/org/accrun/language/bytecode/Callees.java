@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import org.accrun.language.bytecode.GeneratedClasses.Recipe;
 import org.accrun.language.bytecode.Interpreter.Fallback;
 import org.accrun.language.bytecode.Routine.Step;
-import org.accrun.runtime.EntryPoint;
+import org.accrun.runtime.execution.EntryPoint;
 import org.jspecify.annotations.Nullable;
 
 /** Gives compiled code a method for each call, and for each operation that it leaves to the interpreter. */

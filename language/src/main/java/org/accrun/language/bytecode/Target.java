@@ -1,6 +1,6 @@
 package org.accrun.language.bytecode;
 
-import org.accrun.runtime.EntryPoint;
+import org.accrun.runtime.execution.EntryPoint;
 
 /** What a call reaches. */
 public sealed interface Target {

@@ -1,5 +1,6 @@
 package org.accrun.language.calls;
 
+import com.oracle.truffle.api.TruffleLanguage;
 import com.oracle.truffle.api.TruffleLanguage.Env;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -24,6 +25,7 @@ public final class Calls {
         RuntimeException failed(Throwable thrown, Position function);
     }
 
+    private final Class<? extends TruffleLanguage<?>> language;
     private final Env env;
     private final HostProgram host;
     private final OutsideCalls runtime;
@@ -31,13 +33,23 @@ public final class Calls {
     private final ArrayCopies copies;
     private final HeldSegments held;
 
-    public Calls(Env env, HostProgram host, OutsideCalls runtime, Outcomes outcomes) {
+    public Calls(
+            Class<? extends TruffleLanguage<?>> language,
+            Env env,
+            HostProgram host,
+            OutsideCalls runtime,
+            Outcomes outcomes) {
+        this.language = language;
         this.env = env;
         this.host = host;
         this.runtime = runtime;
         this.outcomes = outcomes;
         this.copies = new ArrayCopies(runtime);
         this.held = new HeldSegments(runtime);
+    }
+
+    Class<? extends TruffleLanguage<?>> language() {
+        return language;
     }
 
     Env env() {

@@ -12,7 +12,6 @@ import java.lang.reflect.Array;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.accrun.language.OpenAccLanguage;
 
 /** A function as a member of its program. In C++ it may have overloads. */
 @ExportLibrary(InteropLibrary.class)
@@ -94,6 +93,6 @@ final class Member implements TruffleObject {
 
     @ExportMessage
     Class<? extends TruffleLanguage<?>> getLanguage() {
-        return OpenAccLanguage.class;
+        return calls.language();
     }
 }

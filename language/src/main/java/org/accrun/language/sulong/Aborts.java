@@ -5,7 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.runtime.EntryPoint;
+import org.accrun.runtime.execution.EntryPoint;
 
 /** {@code abort}, a failed {@code assert}, and {@code fork}. Sulong's own would exit without a word of where the program was. */
 final class Aborts {

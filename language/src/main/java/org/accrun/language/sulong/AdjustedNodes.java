@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.accrun.language.bytecode.Support;
+import org.accrun.language.sulong.access.PrivateField;
 import org.accrun.language.sulong.hot.HotCode;
 import org.jspecify.annotations.Nullable;
 

@@ -14,7 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.accrun.runtime.EntryPoint;
+import org.accrun.runtime.execution.EntryPoint;
 import org.accrun.runtime.memory.Libc;
 import org.jspecify.annotations.Nullable;
 

@@ -6,6 +6,7 @@ import com.oracle.truffle.api.nodes.DirectCallNode;
 import com.oracle.truffle.api.nodes.RootNode;
 import com.oracle.truffle.llvm.runtime.LLVMLanguage;
 import com.oracle.truffle.llvm.runtime.pointer.LLVMNativePointer;
+import org.accrun.language.sulong.access.TrackedOperator;
 import org.accrun.runtime.memory.HostMemory;
 
 /** Adjusts the libc++ that comes with Sulong, which accrun's front end never sees. */

@@ -7,6 +7,7 @@ import com.oracle.truffle.llvm.runtime.nodes.api.LLVMToNativeNodeGen;
 import com.oracle.truffle.llvm.runtime.pointer.LLVMNativePointer;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.frontend.lift.SourceNames;
+import org.accrun.language.sulong.access.CallSites;
 import org.accrun.runtime.memory.HostMemory;
 
 /** Catches a C++ exception that has left a function called from outside, and words it. Offsets are those of the Itanium ABI. */

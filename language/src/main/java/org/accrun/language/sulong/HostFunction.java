@@ -11,6 +11,7 @@ import com.oracle.truffle.llvm.runtime.pthread.PThreadExitException;
 import java.util.Objects;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.language.sulong.access.CallSites;
 
 /** A function of host code, called in Sulong's own convention, since its interoperation would guess at types. */
 public final class HostFunction {

@@ -20,7 +20,9 @@ import com.oracle.truffle.llvm.runtime.types.VoidType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import org.accrun.runtime.EntryPoint;
+import org.accrun.language.sulong.access.EntryPointNode;
+import org.accrun.language.sulong.access.PrivateField;
+import org.accrun.runtime.execution.EntryPoint;
 import org.jspecify.annotations.Nullable;
 
 /** Gives Java code C names, so that Sulong links to it as to a function of a bitcode library. */

@@ -9,6 +9,7 @@ import com.oracle.truffle.llvm.runtime.LLVMContext;
 import com.oracle.truffle.llvm.runtime.NativeContextExtension;
 import java.io.IOException;
 import java.util.List;
+import org.accrun.language.sulong.access.PrivateField;
 import org.accrun.language.sulong.hot.HotCode;
 import org.accrun.runtime.memory.Libc;
 

@@ -12,8 +12,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.accrun.compiler.diagnostic.Failure;
-import org.accrun.frontend.AtomicFile;
-import org.accrun.frontend.Frontend;
+import org.accrun.frontend.files.AtomicFile;
+import org.accrun.frontend.files.CacheDirectory;
 import org.accrun.runtime.driver.JvmSignals;
 import org.accrun.runtime.memory.Libc;
 
@@ -62,7 +62,7 @@ final class NativeLibraries {
         try {
             Path file = Files.write(
                     Files.createTempFile(
-                            Files.createDirectories(Frontend.cacheDirectory().resolve("work")), "fortran", ".so"),
+                            Files.createDirectories(CacheDirectory.path().resolve("work")), "fortran", ".so"),
                     library);
             try {
                 natives.addLibraryHandles(open(natives, context, file.toAbsolutePath()));
@@ -73,7 +73,7 @@ final class NativeLibraries {
                 Files.delete(file);
             }
         } catch (IOException e) {
-            throw Frontend.unwritableCache(Frontend.cacheDirectory(), AtomicFile.reason(e));
+            throw CacheDirectory.unwritable(CacheDirectory.path(), AtomicFile.reason(e));
         }
     }
 

@@ -3,7 +3,7 @@ package org.accrun.language.sulong;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.runtime.EntryPoint;
+import org.accrun.runtime.execution.EntryPoint;
 
 /** The functions that take a {@code pthread_t} and that Sulong leaves to libc, which would crash on Sulong's thread numbers. */
 final class PosixThreads {

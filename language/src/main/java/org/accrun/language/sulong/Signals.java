@@ -18,7 +18,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.runtime.EntryPoint;
+import org.accrun.language.sulong.access.Errno;
+import org.accrun.runtime.execution.EntryPoint;
 import org.accrun.runtime.memory.HostMemory;
 import org.jspecify.annotations.Nullable;
 

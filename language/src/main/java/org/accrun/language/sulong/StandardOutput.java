@@ -1,6 +1,6 @@
 package org.accrun.language.sulong;
 
-import org.accrun.runtime.EntryPoint;
+import org.accrun.runtime.execution.EntryPoint;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.Libc;
 

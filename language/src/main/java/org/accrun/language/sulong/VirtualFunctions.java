@@ -7,6 +7,7 @@ import com.oracle.truffle.llvm.runtime.LLVMFunctionCode;
 import com.oracle.truffle.llvm.runtime.LLVMLanguage;
 import com.oracle.truffle.llvm.runtime.pointer.LLVMNativePointer;
 import java.util.concurrent.atomic.AtomicLong;
+import org.accrun.language.sulong.access.PrivateField;
 
 /**
  * Sulong makes a native entrance to each function in a vtable, which for libc++ takes a fifth of a program's start. Without a

@@ -20,7 +20,7 @@ import org.accrun.frontend.host.MarkedLoops;
 import org.accrun.frontend.host.PlaceNames;
 import org.accrun.launcher.LinkedOptions;
 import org.accrun.runtime.AccRuntime;
-import org.accrun.runtime.EntryPoint;
+import org.accrun.runtime.execution.EntryPoint;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.HostWatch;
 import org.accrun.tools.run.Stop;

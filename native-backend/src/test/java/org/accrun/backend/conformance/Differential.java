@@ -7,7 +7,7 @@ import org.accrun.compiler.interpret.Interpreter;
 import org.accrun.compiler.interpret.SimulatedMemory;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Type;
-import org.accrun.compiler.ir.Verifier;
+import org.accrun.compiler.ir.verify.Verifier;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceQueue;

@@ -10,7 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.accrun.compiler.LoopVerdict;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.runtime.EntryPoint;
 import org.accrun.runtime.data.ActivityQueues;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.ProgramMemory;

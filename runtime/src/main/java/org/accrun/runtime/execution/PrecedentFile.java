@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
-import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.driver.KernelCache;
 import org.accrun.runtime.launch.Precedent;
+import org.accrun.runtime.selection.RuntimeOptions;
 
 /**
  * What the launches of a program's last run had to wait for, as an entry among the kernels. It has a line for each region.

@@ -2,7 +2,7 @@ package org.accrun.runtime.execution;
 
 import java.util.Locale;
 
-/** The functions that host code can call, with their signatures as {@link org.accrun.runtime.EntryPoint} spells them. */
+/** The functions that host code can call, with their signatures as {@link EntryPoint} spells them. */
 enum Routine {
     ACCRUN_BEGIN("lpp"),
     ACCRUN_END("vp"),

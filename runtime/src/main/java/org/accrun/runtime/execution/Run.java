@@ -3,7 +3,6 @@ package org.accrun.runtime.execution;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.accrun.compiler.diagnostic.Diagnostic;
-import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.directive.Sites;
 import org.accrun.runtime.region.HostProgram;
@@ -11,6 +10,7 @@ import org.accrun.runtime.report.Messages;
 import org.accrun.runtime.report.Report;
 import org.accrun.runtime.selection.Backends;
 import org.accrun.runtime.selection.Devices;
+import org.accrun.runtime.selection.RuntimeOptions;
 
 /** What all threads of one program share. */
 public record Run(

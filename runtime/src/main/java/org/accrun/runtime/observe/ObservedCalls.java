@@ -2,9 +2,9 @@ package org.accrun.runtime.observe;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.accrun.runtime.EntryPoint;
 import org.accrun.runtime.data.Event;
 import org.accrun.runtime.directive.Site;
+import org.accrun.runtime.execution.EntryPoint;
 import org.accrun.runtime.execution.Run;
 import org.accrun.runtime.memory.Extent;
 

@@ -2,9 +2,9 @@ package org.accrun.runtime.observe;
 
 import java.util.List;
 import java.util.stream.Stream;
-import org.accrun.runtime.EntryPoint;
 import org.accrun.runtime.data.Event;
 import org.accrun.runtime.data.Listener;
+import org.accrun.runtime.execution.EntryPoint;
 import org.accrun.runtime.execution.Regions;
 import org.accrun.runtime.region.RegionLaunch;
 

@@ -5,11 +5,11 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.directive.Site;
 import org.accrun.runtime.report.RegionRecord;
 import org.accrun.runtime.report.Report;
 import org.accrun.runtime.report.Traffic;
+import org.accrun.runtime.selection.RuntimeOptions;
 
 /** What the runtime keeps of one region from launch to launch. */
 public final class RegionState {

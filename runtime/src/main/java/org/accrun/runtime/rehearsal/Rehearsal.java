@@ -10,14 +10,14 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrParser;
-import org.accrun.runtime.EntryPoint;
-import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.data.DataEnvironment;
+import org.accrun.runtime.execution.EntryPoint;
 import org.accrun.runtime.execution.EntryPoints;
 import org.accrun.runtime.execution.Run;
 import org.accrun.runtime.execution.StoredRegions;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.selection.Backends;
+import org.accrun.runtime.selection.RuntimeOptions;
 
 /** Plays the host code of a program whose regions have the commonest shapes, in a runtime of its own. */
 public final class Rehearsal {

@@ -9,7 +9,6 @@ import java.util.regex.Pattern;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.runtime.RuntimeOptions;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.Declarations;
 import org.accrun.runtime.data.Listener;

@@ -2,7 +2,6 @@ package org.accrun.runtime.stream;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.accrun.runtime.data.Event;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.device.PendingKernel;

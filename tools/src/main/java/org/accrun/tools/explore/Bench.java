@@ -19,8 +19,8 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.schedule.Band;
 import org.accrun.compiler.schedule.Preference;
 import org.accrun.compiler.schedule.Schedule;
-import org.accrun.frontend.AtomicFile;
-import org.accrun.frontend.Frontend;
+import org.accrun.frontend.files.AtomicFile;
+import org.accrun.frontend.files.CacheDirectory;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.launch.SavedSchedule;
 import org.accrun.tools.replay.Capture;
@@ -259,7 +259,7 @@ final class Bench {
 
     private static Path savedFile(Trial trial) {
         return SavedSchedule.file(
-                Frontend.cacheDirectory().resolve("schedules"),
+                CacheDirectory.path().resolve("schedules"),
                 trial.device(),
                 trial.parallelism().nest());
     }

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.text.IrParser;
-import org.accrun.frontend.CacheFile;
+import org.accrun.frontend.files.CacheFile;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;

@@ -12,9 +12,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.frontend.Frontend;
+import org.accrun.frontend.files.CacheDirectory;
 import org.accrun.frontend.host.MarkedLoops;
-import org.accrun.runtime.EntryPoint;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.data.Event;
 import org.accrun.runtime.data.ObservedQueue;
@@ -22,6 +21,7 @@ import org.accrun.runtime.data.ProgramMemory;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.directive.Site;
+import org.accrun.runtime.execution.EntryPoint;
 import org.accrun.runtime.observe.Observer;
 import org.accrun.runtime.report.Report;
 import org.accrun.tools.source.Sources;
@@ -313,7 +313,7 @@ public final class Profiler implements Observer {
                 timer.collect();
             }
             for (DeviceMemory memory : everyLaunch ? Set.<DeviceMemory>of() : devices) {
-                Peak.of(memory, Frontend.cacheDirectory().resolve("peaks"), orderly)
+                Peak.of(memory, CacheDirectory.path().resolve("peaks"), orderly)
                         .ifPresent(peak -> peaks.put(memory.device().info(), peak));
             }
         } catch (Failure broken) {

@@ -5,8 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.accrun.compiler.diagnostic.Failure;
-import org.accrun.frontend.Frontend;
-import org.accrun.runtime.RuntimeOptions;
+import org.accrun.frontend.files.CacheDirectory;
 import org.accrun.runtime.data.DataEnvironment;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.device.DeviceInfo;
@@ -15,6 +14,7 @@ import org.accrun.runtime.launch.Tuning;
 import org.accrun.runtime.report.Messages;
 import org.accrun.runtime.selection.Backends;
 import org.accrun.runtime.selection.Devices;
+import org.accrun.runtime.selection.RuntimeOptions;
 
 /** Devices that a tool opens for itself, by the names that {@code --device} takes. */
 public final class OpenDevices implements AutoCloseable {
@@ -50,7 +50,7 @@ public final class OpenDevices implements AutoCloseable {
                 name,
                 false,
                 true,
-                Frontend.cacheDirectory().resolve("kernels"),
+                CacheDirectory.path().resolve("kernels"),
                 false,
                 0,
                 0,

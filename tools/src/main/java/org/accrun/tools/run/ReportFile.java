@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import org.accrun.compiler.diagnostic.Failure;
-import org.accrun.frontend.AtomicFile;
+import org.accrun.frontend.files.AtomicFile;
 import org.jspecify.annotations.Nullable;
 
 /** Where the report, the page or the trace goes. */

@@ -1,10 +1,10 @@
 package org.accrun.tools.run;
 
 import java.nio.file.Path;
-import org.accrun.frontend.Frontend;
-import org.accrun.runtime.RuntimeOptions;
+import org.accrun.frontend.files.CacheDirectory;
 import org.accrun.runtime.launch.Tuning;
 import org.accrun.runtime.selection.Rank;
+import org.accrun.runtime.selection.RuntimeOptions;
 import org.accrun.tools.check.CheckedPart;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +24,11 @@ public record Settings(
         String html,
         String trace) {
     public static Path kernelCache() {
-        return Frontend.cacheDirectory().resolve("kernels");
+        return CacheDirectory.path().resolve("kernels");
     }
 
     public static Tuning tuning(Tuning.Mode mode) {
-        return new Tuning(mode, Frontend.cacheDirectory().resolve("schedules"));
+        return new Tuning(mode, CacheDirectory.path().resolve("schedules"));
     }
 
     /** Timing slows small launches down, so it is done only for those who will see the times. */

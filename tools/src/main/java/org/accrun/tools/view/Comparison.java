@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.frontend.AtomicFile;
+import org.accrun.frontend.files.AtomicFile;
 import org.accrun.tools.source.Figures;
 import org.accrun.tools.source.Table;
 import org.jspecify.annotations.Nullable;

@@ -14,9 +14,9 @@ import java.util.function.Supplier;
 import org.accrun.language.bytecode.FlowGraph;
 import org.accrun.language.bytecode.HotMethods;
 import org.accrun.language.bytecode.Routine;
-import org.accrun.language.sulong.Errno;
-import org.accrun.language.sulong.PrivateField;
-import org.accrun.runtime.EntryPoint;
+import org.accrun.language.sulong.access.Errno;
+import org.accrun.language.sulong.access.PrivateField;
+import org.accrun.runtime.execution.EntryPoint;
 import org.jspecify.annotations.Nullable;
 
 /** Has one context's functions and loops count their runs, and gives them their bytecode. */

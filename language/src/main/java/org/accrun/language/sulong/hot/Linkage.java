@@ -23,9 +23,9 @@ import org.accrun.language.bytecode.Interpreter;
 import org.accrun.language.bytecode.Routine;
 import org.accrun.language.bytecode.Target;
 import org.accrun.language.bytecode.Values;
-import org.accrun.language.sulong.EntryPointNode;
-import org.accrun.language.sulong.Errno;
-import org.accrun.language.sulong.TrackedOperator;
+import org.accrun.language.sulong.access.EntryPointNode;
+import org.accrun.language.sulong.access.Errno;
+import org.accrun.language.sulong.access.TrackedOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Tells bytecode what Sulong has linked each name and each address to. */

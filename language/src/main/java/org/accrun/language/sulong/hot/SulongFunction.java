@@ -29,8 +29,8 @@ import org.accrun.language.bytecode.HotMethods;
 import org.accrun.language.bytecode.Routine;
 import org.accrun.language.bytecode.Scalar;
 import org.accrun.language.bytecode.ValueType;
-import org.accrun.language.sulong.CallSites;
-import org.accrun.language.sulong.PrivateField;
+import org.accrun.language.sulong.access.CallSites;
+import org.accrun.language.sulong.access.PrivateField;
 import org.jspecify.annotations.Nullable;
 
 /** A function as Sulong has parsed it. Sulong itself forgets this once it has made its nodes. */

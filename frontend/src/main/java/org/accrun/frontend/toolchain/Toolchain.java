@@ -1,7 +1,8 @@
-package org.accrun.frontend;
+package org.accrun.frontend.toolchain;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,16 +10,34 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.frontend.files.Fingerprint;
 
 /** An installation of clang and LLVM, of the one version whose IR accrun reads and Sulong runs. */
-record Toolchain(Path clang) {
-    static final String TRIPLE = "x86_64-unknown-linux-gnu";
+public record Toolchain(Path clang) {
+    public static final String TRIPLE = "x86_64-unknown-linux-gnu";
+
+    /** Has clang make bitcode that no pass has seen. */
+    public static final List<String> GENERATE = List.of(
+            "-c",
+            "-emit-llvm",
+            "-O2",
+            "-Xclang",
+            "-disable-llvm-passes",
+            // With the markers, every jump out of a scope goes through a switch that hides the shape of its loop.
+            "-Xclang",
+            "-disable-lifetime-markers",
+            "-Xclang",
+            "-mno-constructor-aliases",
+            "-fno-discard-value-names",
+            "-fno-math-errno",
+            "-ffp-contract=off",
+            "-fno-stack-protector");
 
     private static final String VERSION = "19";
     private static final String REMEDY =
             "install it (on Debian and Ubuntu: apt-get install clang-19 llvm-19 libc++-19-dev libomp-19-dev), or set ACCRUN_CLANG to its path";
 
-    static Toolchain find(Map<String, String> environment) {
+    public static Toolchain find(Map<String, String> environment) {
         if (File.separatorChar == '\\') {
             throw Failure.machine("on Windows, accrun runs only compiled programs; make one under WSL 2 or on Linux,"
                     + " with `accrun compile -o prog.bc FILE...`");
@@ -31,7 +50,7 @@ record Toolchain(Path clang) {
                                 : "ACCRUN_CLANG is '" + chosen + "', which is not clang " + VERSION));
     }
 
-    static Optional<Toolchain> search(Map<String, String> environment) {
+    public static Optional<Toolchain> search(Map<String, String> environment) {
         String chosen = environment.getOrDefault("ACCRUN_CLANG", "");
         return candidates(chosen.isEmpty() ? List.of("clang-" + VERSION, "clang") : List.of(chosen), environment)
                 .flatMap(candidate -> real(candidate).stream())
@@ -95,5 +114,22 @@ record Toolchain(Path clang) {
                     "compiling needs LLVM " + VERSION + "'s " + name + " beside " + clang + "; " + REMEDY);
         }
         return tool;
+    }
+
+    /** Names this build of accrun together with this clang. */
+    public String installation() throws IOException {
+        Fingerprint fingerprint = new Fingerprint().addInstalled(clang);
+        try (Stream<Path> files = Files.walk(Path.of(Toolchain.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI()))) {
+            for (Path file : files.sorted().toList()) {
+                fingerprint.addInstalled(file);
+            }
+        } catch (URISyntaxException e) {
+            throw new IllegalStateException(e);
+        }
+        return fingerprint.name();
     }
 }

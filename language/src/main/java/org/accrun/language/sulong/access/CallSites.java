@@ -1,7 +1,8 @@
-package org.accrun.language.sulong;
+package org.accrun.language.sulong.access;
 
 import com.oracle.truffle.api.TruffleStackTrace;
 import com.oracle.truffle.api.TruffleStackTraceElement;
+import com.oracle.truffle.api.exception.AbstractTruffleException;
 import com.oracle.truffle.api.nodes.Node;
 import com.oracle.truffle.api.nodes.RootNode;
 import com.oracle.truffle.llvm.runtime.debug.scope.LLVMSourceLocation;
@@ -15,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the innermost line of the user's own code on Sulong's stack. */
 public final class CallSites {
+    /** Truffle gives its stack only to an exception. */
+    private static final class Here extends AbstractTruffleException {
+        private static final long serialVersionUID = 1;
+    }
+
     private CallSites() {}
 
     /** Where an exception left the user's code, or {@link Position#UNKNOWN}. */
@@ -24,7 +30,7 @@ public final class CallSites {
 
     /** Where this thread is, or {@link Position#UNKNOWN}. */
     public static Position current() {
-        return of(new Aborts.Aborted(""), Thread.currentThread().getStackTrace());
+        return of(new Here(), Thread.currentThread().getStackTrace());
     }
 
     /** Bytecode shows only in Java's stack trace, and Sulong's lines only in Truffle's. Sulong's functions are in both. */
@@ -56,7 +62,7 @@ public final class CallSites {
     }
 
     /** The line of {@code node}, or of its function when Sulong does not know the node. */
-    static @Nullable Position inFrame(RootNode root, @Nullable Node node) {
+    public static @Nullable Position inFrame(RootNode root, @Nullable Node node) {
         if (!(root instanceof LLVMFunctionStartNode function) || function.isInternal()) {
             return null;
         }

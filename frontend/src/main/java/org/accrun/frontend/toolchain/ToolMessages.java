@@ -1,4 +1,4 @@
-package org.accrun.frontend;
+package org.accrun.frontend.toolchain;
 
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,4 +1,4 @@
-package org.accrun.frontend;
+package org.accrun.frontend.toolchain;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,6 +10,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.accrun.frontend.elf.BuiltIns;
+import org.accrun.frontend.files.AtomicFile;
+import org.accrun.frontend.files.CacheDirectory;
+import org.accrun.frontend.files.CacheFile;
+import org.accrun.frontend.files.Fingerprint;
 import org.accrun.frontend.lift.DeviceModule;
 
 /** accrun's own headers and C libraries, which are unpacked and compiled into the cache on first use. */
@@ -26,16 +30,16 @@ public final class Support {
     private final Path directory;
     private final Workspace workspace;
 
-    Support(Path directory, Workspace workspace) {
+    public Support(Path directory, Workspace workspace) {
         this.directory = directory;
         this.workspace = workspace;
     }
 
     /** Those in the user's cache. */
     public static Support of(Workspace workspace) throws IOException {
-        String installation = Frontend.installation(workspace.toolchain());
+        String installation = workspace.toolchain().installation();
         return new Support(
-                Frontend.cacheDirectory().toAbsolutePath().resolve("support").resolve(installation), workspace);
+                CacheDirectory.path().toAbsolutePath().resolve("support").resolve(installation), workspace);
     }
 
     /** One of the objects that a link adds: {@code start}, {@code program}, {@code openmp}, {@code fortran} or {@code flang}. */
@@ -78,13 +82,13 @@ public final class Support {
     }
 
     /** The IR of what host code needs and Sulong lacks. */
-    Path hostLibrary() throws IOException {
+    public Path hostLibrary() throws IOException {
         unpack("libc/fortran.c");
         return library("host", "function(sroa,simplifycfg),cgscc(inline),globaldce");
     }
 
     /** The IR of OpenMP's library for Sulong. */
-    Path teamLibrary() throws IOException {
+    public Path teamLibrary() throws IOException {
         for (String part : List.of("openmp", "tasks", "loops")) {
             unpack("libc/" + part + ".c");
         }
@@ -92,7 +96,7 @@ public final class Support {
     }
 
     /** The IR of what stands in for parts of libc++ on Sulong. */
-    Path streamLibrary() throws IOException {
+    public Path streamLibrary() throws IOException {
         Path library = directory.resolve("streams.ll");
         if (CacheFile.read(library).isEmpty()) {
             List<String> flags = List.of(
@@ -111,7 +115,7 @@ public final class Support {
     }
 
     /** The IR of the part of libc that regions may call, ready to be lifted. */
-    Path deviceLibrary() throws IOException {
+    public Path deviceLibrary() throws IOException {
         unpack("libc/bessel.c");
         return library("device", DeviceModule.PASSES);
     }
@@ -121,7 +125,7 @@ public final class Support {
         if (CacheFile.read(library).isEmpty()) {
             unpack("libc/portable.c");
             unpack("libc/watch.c");
-            List<String> flags = new ArrayList<>(SourceCompiler.GENERATE);
+            List<String> flags = new ArrayList<>(Toolchain.GENERATE);
             flags.addAll(List.of("--target=" + Toolchain.TRIPLE, "-w", "-fno-builtin", "-fexceptions"));
             flags.add("-I" + headers());
             Path bitcode = workspace.make("bc", "clang", flags, unpack("libc/" + name + ".c"));
@@ -133,7 +137,8 @@ public final class Support {
 
     private Path unpack(String resource) throws IOException {
         Path file = directory.resolve(resource);
-        try (InputStream in = Objects.requireNonNull(Support.class.getResourceAsStream(resource), resource)) {
+        try (InputStream in = Objects.requireNonNull(
+                Support.class.getResourceAsStream("/org/accrun/frontend/" + resource), resource)) {
             byte[] bytes = in.readAllBytes();
             if (!Files.exists(file) || !Arrays.equals(bytes, Files.readAllBytes(file))) {
                 Files.createDirectories(file.getParent());

@@ -1,4 +1,4 @@
-package org.accrun.language.sulong;
+package org.accrun.language.sulong.access;
 
 import com.oracle.truffle.llvm.runtime.LLVMLanguage;
 import java.lang.reflect.Field;
@@ -65,11 +65,11 @@ public enum PrivateField {
         }
     }
 
-    boolean isOf(Object instance) {
+    public boolean isOf(Object instance) {
         return field().getDeclaringClass().isInstance(instance);
     }
 
-    Field field() {
+    public Field field() {
         return FOUND.computeIfAbsent(this, PrivateField::find);
     }
 
@@ -89,7 +89,7 @@ public enum PrivateField {
         }
     }
 
-    static LinkageError otherVersion(ReflectiveOperationException cause) {
+    public static LinkageError otherVersion(ReflectiveOperationException cause) {
         return new LinkageError("this version of Sulong is not the one that accrun was written for", cause);
     }
 }

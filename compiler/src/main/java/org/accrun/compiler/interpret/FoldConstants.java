@@ -1,8 +1,7 @@
-package org.accrun.compiler.pass;
+package org.accrun.compiler.interpret;
 
 import static org.accrun.compiler.ir.Exprs.*;
 
-import org.accrun.compiler.interpret.Arithmetic;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.ConvertOp;
@@ -19,7 +18,7 @@ public final class FoldConstants {
     }
 
     /** Folds a node whose operands are folded. */
-    static Expr node(Expr expr) {
+    public static Expr node(Expr expr) {
         return switch (expr) {
             case Expr.Binary e -> operator(e);
             case Expr.Compare e -> comparison(e);

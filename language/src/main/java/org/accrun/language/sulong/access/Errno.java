@@ -1,4 +1,4 @@
-package org.accrun.language.sulong;
+package org.accrun.language.sulong.access;
 
 import com.oracle.truffle.api.interop.InteropException;
 import com.oracle.truffle.api.interop.InteropLibrary;
@@ -9,7 +9,7 @@ import org.accrun.runtime.memory.HostMemory;
 
 /** Where Sulong keeps each thread's {@code errno}, which libffi copies to the real one and back around a call. */
 public record Errno(ThreadLocal<Long> addresses) {
-    Errno(LLVMContext context) {
+    public Errno(LLVMContext context) {
         this(ThreadLocal.withInitial(() -> find(context)));
     }
 
@@ -18,7 +18,7 @@ public record Errno(ThreadLocal<Long> addresses) {
     }
 
     /** Gives what a function that fails returns. */
-    long fail(int error) {
+    public long fail(int error) {
         HostMemory.at(address(), Integer.BYTES).set(ValueLayout.JAVA_INT, 0, error);
         return -1;
     }

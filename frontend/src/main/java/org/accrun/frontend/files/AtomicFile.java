@@ -1,4 +1,4 @@
-package org.accrun.frontend;
+package org.accrun.frontend.files;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

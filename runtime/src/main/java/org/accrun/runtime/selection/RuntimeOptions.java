@@ -1,4 +1,4 @@
-package org.accrun.runtime;
+package org.accrun.runtime.selection;
 
 import java.nio.file.Path;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package org.accrun.language.sulong;
+package org.accrun.language.sulong.access;
 
 import com.oracle.truffle.api.CompilerDirectives;
 import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
@@ -11,7 +11,7 @@ import com.oracle.truffle.llvm.runtime.pointer.LLVMNativePointer;
 import java.util.Arrays;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.runtime.EntryPoint;
+import org.accrun.runtime.execution.EntryPoint;
 
 /** An entry point in Sulong's own calling convention, so that compiled host code calls its body directly. */
 public final class EntryPointNode extends RootNode {
@@ -23,7 +23,7 @@ public final class EntryPointNode extends RootNode {
     @Children
     private final LLVMToNativeNode[] toNative;
 
-    EntryPointNode(LLVMLanguage language, EntryPoint entry) {
+    public EntryPointNode(LLVMLanguage language, EntryPoint entry) {
         super(language);
         this.entry = entry;
         name = entry.name();

@@ -1,6 +1,16 @@
-package org.accrun.compiler.ir;
+package org.accrun.compiler.ir.verify;
 
 import java.util.Arrays;
+import org.accrun.compiler.ir.AtomicOp;
+import org.accrun.compiler.ir.BinaryOp;
+import org.accrun.compiler.ir.CompareOp;
+import org.accrun.compiler.ir.ConvertOp;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.MathFunction;
+import org.accrun.compiler.ir.Reduction;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.ir.Var;
 
 /** Which types each node of the IR takes. Every rule looks at one node and the types of its direct operands. */
 final class TypeRules {

@@ -1,4 +1,4 @@
-package org.accrun.compiler.ir;
+package org.accrun.compiler.ir.verify;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -7,6 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.Function;
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.ir.Program;
+import org.accrun.compiler.ir.Region;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Trees;
+import org.accrun.compiler.ir.Type;
+import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.ir.text.IrPrinter;
 import org.jspecify.annotations.Nullable;
 

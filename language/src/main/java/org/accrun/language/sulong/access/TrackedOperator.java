@@ -1,4 +1,4 @@
-package org.accrun.language.sulong;
+package org.accrun.language.sulong.access;
 
 import com.oracle.truffle.api.RootCallTarget;
 import com.oracle.truffle.api.frame.VirtualFrame;
@@ -17,7 +17,7 @@ public final class TrackedOperator extends RootNode {
     @Child
     private DirectCallNode notice;
 
-    TrackedOperator(LLVMLanguage language, DirectCallNode operator, LLVMFunctionCode notice, boolean allocates) {
+    public TrackedOperator(LLVMLanguage language, DirectCallNode operator, LLVMFunctionCode notice, boolean allocates) {
         super(language);
         this.allocates = allocates;
         this.operator = operator;

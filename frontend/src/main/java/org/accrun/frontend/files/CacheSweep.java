@@ -1,4 +1,4 @@
-package org.accrun.frontend;
+package org.accrun.frontend.files;
 
 import java.io.File;
 import java.io.IOException;
@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Keeps the cache from growing without end. Whatever it deletes is made again when it is needed. */
-final class CacheSweep {
+public final class CacheSweep {
     private static final Duration INTERVAL = Duration.ofDays(1);
     private static final Duration UNUSED = Duration.ofDays(30);
     private static final long MAX_BYTES = 1L << 30;
@@ -28,7 +28,7 @@ final class CacheSweep {
 
     private CacheSweep() {}
 
-    static void runIfDue(Path cache) {
+    public static void runIfDue(Path cache) {
         File stamp = cache.resolve("swept").toFile();
         if (!isOlder(Instant.ofEpochMilli(stamp.lastModified()), INTERVAL) || !Files.isDirectory(cache)) {
             return;
@@ -42,7 +42,7 @@ final class CacheSweep {
         }
     }
 
-    static void run(Path cache, long maxBytes) {
+    public static void run(Path cache, long maxBytes) {
         long kept = 0;
         for (Entry entry : newestFirst(cache, "programs", "kernels", "support")) {
             kept += entry.bytes();

@@ -1,4 +1,4 @@
-package org.accrun.frontend;
+package org.accrun.frontend.toolchain;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +21,7 @@ public final class MpiWrapper {
     }
 
     /** Debian can have both, and then {@code mpicc} is Open MPI's. */
-    static Optional<MpiWrapper> forLibraries(List<String> libraries) {
+    public static Optional<MpiWrapper> forLibraries(List<String> libraries) {
         return (libraries.contains("mpich") ? ask("mpicc.mpich") : Optional.<MpiWrapper>empty()).or(() -> ask("mpicc"));
     }
 
@@ -53,7 +53,7 @@ public final class MpiWrapper {
     }
 
     /** The C++ bindings, which MPI 3 removed, would need a further library. */
-    List<String> compilerFlags() {
+    public List<String> compilerFlags() {
         return Stream.concat(
                         values("-I").map(directory -> "-isystem" + directory),
                         Stream.of("-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX"))

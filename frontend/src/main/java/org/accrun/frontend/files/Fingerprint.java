@@ -1,4 +1,4 @@
-package org.accrun.frontend;
+package org.accrun.frontend.files;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -26,7 +26,7 @@ public final class Fingerprint {
         return add(text.getBytes(StandardCharsets.UTF_8));
     }
 
-    Fingerprint add(byte[] bytes) {
+    public Fingerprint add(byte[] bytes) {
         digest.update(ByteBuffer.allocate(4).putInt(bytes.length).array());
         digest.update(bytes);
         return this;

@@ -1,4 +1,4 @@
-package org.accrun.frontend;
+package org.accrun.frontend.toolchain;
 
 import java.util.ArrayList;
 import java.util.List;

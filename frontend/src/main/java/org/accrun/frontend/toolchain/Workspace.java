@@ -1,4 +1,4 @@
-package org.accrun.frontend;
+package org.accrun.frontend.toolchain;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +12,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.frontend.files.AtomicFile;
+import org.accrun.frontend.files.CacheDirectory;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +27,7 @@ public final class Workspace implements AutoCloseable {
     private int files;
     private volatile @Nullable Process running;
 
-    Workspace(Path cacheDirectory, Toolchain toolchain, Consumer<Diagnostic> warnings) throws IOException {
+    public Workspace(Path cacheDirectory, Toolchain toolchain, Consumer<Diagnostic> warnings) throws IOException {
         this.toolchain = toolchain;
         this.warnings = warnings;
         this.cacheDirectory = cacheDirectory;
@@ -35,7 +37,7 @@ public final class Workspace implements AutoCloseable {
 
     /** One in the user's cache, with the toolchain that the environment gives. */
     public static Workspace open(Consumer<Diagnostic> warnings) throws IOException {
-        return new Workspace(Frontend.cacheDirectory().toAbsolutePath(), Toolchain.find(System.getenv()), warnings);
+        return new Workspace(CacheDirectory.path().toAbsolutePath(), Toolchain.find(System.getenv()), warnings);
     }
 
     /** How a tool ended, and what it printed. */
@@ -139,7 +141,7 @@ public final class Workspace implements AutoCloseable {
                 int status = process.onExit().join().exitValue();
                 if (status != 0) {
                     ToolMessages.lackOfRoom(output, status).ifPresent(reason -> {
-                        throw Frontend.unwritableCache(cacheDirectory, reason);
+                        throw CacheDirectory.unwritable(cacheDirectory, reason);
                     });
                 }
                 return new Outcome(status == 0, output);

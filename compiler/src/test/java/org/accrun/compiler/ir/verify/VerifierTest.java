@@ -1,8 +1,10 @@
-package org.accrun.compiler.ir;
+package org.accrun.compiler.ir.verify;
 
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

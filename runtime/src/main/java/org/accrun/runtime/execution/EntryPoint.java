@@ -1,4 +1,4 @@
-package org.accrun.runtime;
+package org.accrun.runtime.execution;
 
 /**
  * A function of the runtime that host code calls by its C name.
