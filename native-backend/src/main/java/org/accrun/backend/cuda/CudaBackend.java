@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.accrun.backend.driver.ForeignContext;
 import org.accrun.backend.driver.StagedDevice;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.device.Backend;
@@ -56,8 +57,13 @@ public final class CudaBackend implements Backend {
 
     @Override
     public Device open(int index, DeviceOptions options) {
+        return open(index, options, null);
+    }
+
+    /** Opens the GPU in another runtime's context, if there is one. */
+    public Device open(int index, DeviceOptions options, @Nullable ForeignContext foreign) {
         survey();
-        return new StagedDevice(new CudaDevice(Objects.requireNonNull(driver), cards.get(index), options));
+        return new StagedDevice(new CudaDevice(Objects.requireNonNull(driver), cards.get(index), options, foreign));
     }
 
     private Survey start(CudaDriver loaded) {

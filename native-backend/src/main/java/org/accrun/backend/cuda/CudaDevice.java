@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.accrun.backend.driver.DriverDevice;
+import org.accrun.backend.driver.ForeignContext;
 import org.accrun.backend.driver.Handles;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.diagnostic.Failure;
@@ -26,7 +27,7 @@ import org.accrun.runtime.driver.NativeFunction;
 import org.accrun.runtime.driver.Scratch;
 import org.jspecify.annotations.Nullable;
 
-/** One GPU in its primary context, which libraries such as cuBLAS share, so they can use its addresses and streams. */
+/** One GPU in a foreign context, or in its primary one, whose addresses and streams libraries such as cuBLAS share. */
 final class CudaDevice implements DriverDevice {
     private static final int ACC_DEVICE_NVIDIA = 4;
     private static final int MAX_THREADS_PER_BLOCK = 1;
@@ -57,17 +58,19 @@ final class CudaDevice implements DriverDevice {
     private final Map<Long, Long> pinnedBytes = new ConcurrentHashMap<>();
     private final Deque<Long> idleEvents = new ArrayDeque<>();
     private final CudaDriver.@Nullable Overlapping overlapping;
+    private final @Nullable ForeignContext foreign;
     private boolean deepStack;
 
-    CudaDevice(CudaDriver driver, Card card, DeviceOptions options) {
+    CudaDevice(CudaDriver driver, Card card, DeviceOptions options, @Nullable ForeignContext foreign) {
+        this.foreign = foreign;
         this.driver = driver;
         this.nvrtc = card.nvrtc();
-        this.info = card.info();
+        this.info = foreign == null ? card.info() : foreign.info();
         device = card.device();
-        context = driver.result(driver.primaryCtxRetain, device, 0);
+        context = foreign == null ? driver.result(driver.primaryCtxRetain, device, 0) : foreign.handle();
         identity = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_INT, (int) device);
         target = new Target(
-                ACC_DEVICE_NVIDIA,
+                foreign == null ? ACC_DEVICE_NVIDIA : foreign.deviceType(),
                 attribute(MULTIPROCESSOR_COUNT),
                 attribute(MAX_THREADS_PER_BLOCK),
                 attribute(MAX_SHARED_MEMORY_PER_BLOCK),
@@ -220,15 +223,21 @@ final class CudaDevice implements DriverDevice {
                             + " arrays and scalars, which are more than a CUDA kernel can take; split it, or use --device=opencl");
         }
         KernelText text = KernelText.of(kernel, Dialect.CUDA);
-        byte[] cubin = cache.find(text.text()).orElseGet(() -> compileAndStore(text.text()));
+        ForeignContext.Installed code =
+                foreign == null ? install(text) : foreign.install(kernel, text, String.join(" ", compileOptions));
         if (Recursion.occursIn(kernel)) {
             deepenStack();
         }
+        return new CudaKernel(code.handle(), kernel.groupSize(), text.brief(), code.route(), code.source());
+    }
+
+    private ForeignContext.Installed install(KernelText text) {
+        byte[] cubin = cache.find(text.text()).orElseGet(() -> compileAndStore(text.text()));
         try (Scratch scratch = new Scratch()) {
             long module = driver.result(enter().moduleLoadData, scratch.bytes(cubin), 0);
             handles.own(module, driver.moduleUnload);
             long function = driver.result(driver.moduleGetFunction, module, scratch.string(text.entry()));
-            return new CudaKernel(function, kernel.groupSize(), text.brief(), text.text());
+            return new ForeignContext.Installed(function, "nvrtc", text.text());
         }
     }
 
@@ -262,6 +271,10 @@ final class CudaDevice implements DriverDevice {
         allocations.clear();
         pinnedBytes.keySet().forEach(driver.memHostUnregister::call);
         handles.release();
-        driver.primaryCtxRelease.call(device);
+        if (foreign == null) {
+            driver.primaryCtxRelease.call(device);
+        } else {
+            foreign.uninstallAll();
+        }
     }
 }

@@ -1,5 +1,6 @@
 package org.accrun.backend.opencl;
 
+import org.accrun.backend.driver.ForeignContext;
 import org.accrun.compiler.ir.Kernel;
 
 /** How one context gives out device addresses, and how copies and kernels reach them. A {@code queue} is a {@code cl_command_queue}. */
@@ -26,5 +27,5 @@ sealed interface Addressing permits SharedVirtualMemory, OneBuffer {
     Kernel adapt(Kernel kernel);
 
     /** {@code slots} are those of what {@link #adapt} made of {@code kernel}. */
-    OpenClKernel bind(KernelSlots slots, Kernel kernel, String source);
+    OpenClKernel bind(KernelSlots slots, Kernel kernel, ForeignContext.Installed code);
 }

@@ -8,7 +8,6 @@ import org.accrun.runtime.driver.Scratch;
 
 /** What a {@code cl_device_id} says about itself. */
 record Hardware(OpenClDriver driver, long id) {
-    private static final int ACC_DEVICE_OPENCL = 6;
     private static final int TYPE = 0x1000;
     private static final int MAX_COMPUTE_UNITS = 0x1002;
     private static final int MAX_WORK_GROUP_SIZE = 0x1004;
@@ -50,9 +49,9 @@ record Hardware(OpenClDriver driver, long id) {
                 hasDoubles());
     }
 
-    Target target() {
+    Target target(int deviceType) {
         return new Target(
-                ACC_DEVICE_OPENCL,
+                deviceType,
                 (int) number(MAX_COMPUTE_UNITS),
                 (int) Math.min(number(MAX_WORK_GROUP_SIZE), LARGEST_GROUP),
                 (int) Math.min(number(LOCAL_MEM_SIZE), MOST_GROUP_MEMORY) - RESERVED_GROUP_MEMORY,

@@ -1,5 +1,6 @@
 package org.accrun.backend.opencl;
 
+import org.accrun.backend.driver.ForeignContext;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.runtime.driver.BufferHeap;
 import org.accrun.runtime.driver.HeapAddresses;
@@ -68,8 +69,8 @@ final class OneBuffer implements Addressing {
     }
 
     @Override
-    public OpenClKernel bind(KernelSlots slots, Kernel kernel, String source) {
+    public OpenClKernel bind(KernelSlots slots, Kernel kernel, ForeignContext.Installed code) {
         slots.setValue(0, Long.BYTES, buffer);
-        return new OpenClKernel(driver, null, slots, kernel, source);
+        return new OpenClKernel(driver, null, slots, kernel, code);
     }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import org.accrun.backend.driver.ForeignContext;
 import org.accrun.backend.driver.StagedDevice;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.device.Backend;
@@ -51,7 +52,17 @@ public final class OpenClBackend implements Backend {
 
     @Override
     public Device open(int index, DeviceOptions options) {
-        return new StagedDevice(new OpenClDevice(all().get(index), index, options));
+        return new StagedDevice(new OpenClDevice(all().get(index), index, options, null));
+    }
+
+    /** The number in the survey of the device with this {@code cl_device_id}, or -1. */
+    public int indexOf(long deviceId) {
+        return all().stream().map(Hardware::id).toList().indexOf(deviceId);
+    }
+
+    /** Opens the device in another runtime's context. */
+    public Device open(int index, DeviceOptions options, ForeignContext foreign) {
+        return new StagedDevice(new OpenClDevice(all().get(index), index, options, foreign));
     }
 
     private synchronized List<Hardware> all() {

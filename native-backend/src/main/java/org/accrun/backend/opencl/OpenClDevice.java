@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.accrun.backend.driver.DriverDevice;
+import org.accrun.backend.driver.ForeignContext;
 import org.accrun.backend.driver.Handles;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.diagnostic.Failure;
@@ -18,9 +19,11 @@ import org.accrun.runtime.device.DeviceOptions;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.driver.JvmSignals;
 import org.accrun.runtime.driver.Scratch;
+import org.jspecify.annotations.Nullable;
 
-/** One device in a context of its own. */
+/** One device in a context of its own, or in a foreign one. */
 final class OpenClDevice implements DriverDevice {
+    private static final int ACC_DEVICE_OPENCL = 6;
     private static final int QUEUE_PROFILING_ENABLE = 1 << 1;
     private static final int MEM_READ_WRITE = 1;
     private static final int MEM_ALLOC_HOST_PTR = 1 << 4;
@@ -35,28 +38,33 @@ final class OpenClDevice implements DriverDevice {
     private final Handles handles = new Handles();
     private final Addressing memory;
     private final ProgramBuilder builder;
+    private final @Nullable ForeignContext foreign;
     private final List<Long> queues = new ArrayList<>();
     private final Map<Long, Long> pinnedBuffers = new HashMap<>();
 
     /** The queue on which pinned buffers are mapped. */
     private final long mappingQueue;
 
-    OpenClDevice(Hardware hardware, int index, DeviceOptions options) {
+    OpenClDevice(Hardware hardware, int index, DeviceOptions options, @Nullable ForeignContext foreign) {
+        this.foreign = foreign;
         this.hardware = hardware;
         driver = hardware.driver();
-        info = hardware.info(index);
-        target = hardware.target();
-        try (Scratch scratch = new Scratch()) {
-            // Intel's driver installs its handlers here.
-            context = JvmSignals.keptDuring(
-                    () -> OpenClDriver.create(driver.createContext, 0, 1, scratch.words(hardware.id()), 0, 0));
-        }
-        handles.own(context, driver.releaseContext);
+        info = foreign == null ? hardware.info(index) : foreign.info();
+        target = hardware.target(foreign == null ? ACC_DEVICE_OPENCL : foreign.deviceType());
+        context = foreign == null ? handles.own(createContext(), driver.releaseContext) : foreign.handle();
         memory = hardware.hasRawAddresses()
                 ? new SharedVirtualMemory(driver, context, info.memoryBytes())
                 : new OneBuffer(driver, context, info.memoryBytes());
         builder = new ProgramBuilder(hardware, info, context, options);
         mappingQueue = createQueue();
+    }
+
+    private long createContext() {
+        try (Scratch scratch = new Scratch()) {
+            // Intel's driver installs its handlers here.
+            return JvmSignals.keptDuring(
+                    () -> OpenClDriver.create(driver.createContext, 0, 1, scratch.words(hardware.id()), 0, 0));
+        }
     }
 
     @Override
@@ -111,21 +119,24 @@ final class OpenClDevice implements DriverDevice {
     public CompiledKernel compile(Kernel kernel) {
         Kernel adapted = memory.adapt(info.gpu() ? kernel : PoclLoops.keepApart(kernel));
         int most = hardware.mostParameters();
-        KernelText text = KernelText.of(KernelSlots.fit(adapted, most), Dialect.OPENCL);
+        Kernel fitted = KernelSlots.fit(adapted, most);
+        KernelText text = KernelText.of(fitted, Dialect.OPENCL);
         if (text.usesDoubles() && !info.doubles()) {
             throw Failure.machine("this region computes with double, which " + info.name()
                     + " lacks (cl_khr_fp64); use float, or another device");
         }
+        ForeignContext.Installed code =
+                foreign == null ? install(text) : foreign.install(fitted, text, builder.options());
+        KernelSlots slots = new KernelSlots(
+                driver, context, code.handle(), adapted.parameters().size(), most);
+        return memory.bind(slots, kernel, code);
+    }
+
+    private ForeignContext.Installed install(KernelText text) {
         long program = handles.own(builder.build(text.text()), driver.releaseProgram);
         try (Scratch scratch = new Scratch()) {
             long handle = OpenClDriver.create(driver.createKernel, program, scratch.string(text.entry()));
-            KernelSlots slots = new KernelSlots(
-                    driver,
-                    context,
-                    handles.own(handle, driver.releaseKernel),
-                    adapted.parameters().size(),
-                    most);
-            return memory.bind(slots, kernel, text.text());
+            return new ForeignContext.Installed(handles.own(handle, driver.releaseKernel), "opencl-c", text.text());
         }
     }
 
@@ -137,5 +148,8 @@ final class OpenClDevice implements DriverDevice {
         driver.finish.call(mappingQueue);
         memory.freeAll();
         handles.release();
+        if (foreign != null) {
+            foreign.uninstallAll();
+        }
     }
 }

@@ -5,6 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.function.Predicate;
+import org.accrun.backend.driver.ForeignContext;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Stmt;
@@ -22,7 +23,7 @@ final class OpenClKernel implements CompiledKernel {
     private final @Nullable SharedVirtualMemory memory;
     private final long handle;
     private final KernelSlots slots;
-    private final String source;
+    private final ForeignContext.Installed code;
     private final int groupSize;
     private final Type[] types;
     private final boolean loadsPointers;
@@ -40,12 +41,12 @@ final class OpenClKernel implements CompiledKernel {
             @Nullable SharedVirtualMemory memory,
             KernelSlots slots,
             Kernel kernel,
-            String source) {
+            ForeignContext.Installed code) {
         this.driver = driver;
         this.memory = memory;
         this.handle = slots.handle();
         this.slots = slots;
-        this.source = source;
+        this.code = code;
         groupSize = kernel.groupSize();
         types = kernel.parameters().stream().map(p -> p.variable().type()).toArray(Type[]::new);
         loadsPointers = slots.overflow()
@@ -68,12 +69,12 @@ final class OpenClKernel implements CompiledKernel {
 
     @Override
     public String route() {
-        return "opencl-c";
+        return code.route();
     }
 
     @Override
     public String source() {
-        return source;
+        return code.source();
     }
 
     synchronized void enqueue(long queue, int groups, long[] arguments) {

@@ -37,6 +37,10 @@ final class ProgramBuilder {
         return hardware.canRoundDivisionCorrectly() ? " -cl-fp32-correctly-rounded-divide-sqrt" : "";
     }
 
+    String options() {
+        return options;
+    }
+
     long build(String text) {
         try (Scratch scratch = new Scratch()) {
             long cached = cache.find(text).map(binary -> load(binary, scratch)).orElse(0L);

@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.accrun.backend.driver.ForeignContext;
 import org.accrun.compiler.ir.Kernel;
 
 /** The allocations of one context. A kernel must be told of each that it touches, so they can be found by address. */
@@ -93,8 +94,8 @@ final class SharedVirtualMemory implements Addressing {
     }
 
     @Override
-    public OpenClKernel bind(KernelSlots slots, Kernel kernel, String source) {
-        return new OpenClKernel(driver, this, slots, kernel, source);
+    public OpenClKernel bind(KernelSlots slots, Kernel kernel, ForeignContext.Installed code) {
+        return new OpenClKernel(driver, this, slots, kernel, code);
     }
 
     /** Changes whenever the set of allocations does. */

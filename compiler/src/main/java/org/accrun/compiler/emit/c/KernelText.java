@@ -1,5 +1,6 @@
 package org.accrun.compiler.emit.c;
 
+import java.util.function.Function;
 import org.accrun.compiler.ir.Kernel;
 
 /**
@@ -12,5 +13,10 @@ import org.accrun.compiler.ir.Kernel;
 public record KernelText(String entry, String text, boolean usesDoubles, boolean brief) {
     public static KernelText of(Kernel kernel, Dialect dialect) {
         return new KernelWriter(kernel, dialect).write();
+    }
+
+    /** The same entry around another compiler's translation of the kernel's body. */
+    public static KernelText around(Kernel kernel, Dialect dialect, Function<EntryParts, String> body) {
+        return new KernelWriter(kernel, dialect).write(body);
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Function;
@@ -29,7 +30,18 @@ final class KernelWriter {
         this.preamble = new Preamble(dialect);
     }
 
+    /** {@code body} gives the statements of the entry. */
+    KernelText write(java.util.function.Function<EntryParts, String> body) {
+        return assemble((given, expressions) -> text.append(
+                        body.apply(new EntryParts(kernel, preamble, expressions, functionNames, given)))
+                .append("}\n"));
+    }
+
     KernelText write() {
+        return assemble((given, expressions) -> writeBody(kernel.body(), given, expressions));
+    }
+
+    private KernelText assemble(BiConsumer<Map<Var, Integer>, ExpressionWriter> body) {
         for (Function function : kernel.functions()) {
             functionNames.of(function.name(), function.sourceName());
             text.append(signature(function, new ExpressionWriter(preamble))).append(";\n");
@@ -39,7 +51,7 @@ final class KernelWriter {
         }
         // The prefix keeps the name apart from the dialect's own functions, such as dot.
         String entry = "acc_" + kernel.name();
-        writeEntry(entry);
+        writeEntry(entry, body);
         return new KernelText(entry, preamble.text() + text, preamble.usesDoubles(), Unrolling.isBrief(kernel.body()));
     }
 
@@ -64,7 +76,7 @@ final class KernelWriter {
         writeBody(body, given, expressions);
     }
 
-    private void writeEntry(String entry) {
+    private void writeEntry(String entry, BiConsumer<Map<Var, Integer>, ExpressionWriter> body) {
         ExpressionWriter expressions = new ExpressionWriter(preamble);
         Map<Var, Integer> given = new HashMap<>();
         boolean barriers = hasBarriers();
@@ -84,7 +96,7 @@ final class KernelWriter {
             writeArray(array, expressions);
             given.put(array.pointer(), 16);
         }
-        writeBody(kernel.body(), given, expressions);
+        body.accept(given, expressions);
     }
 
     /**

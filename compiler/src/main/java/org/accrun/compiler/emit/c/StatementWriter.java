@@ -137,7 +137,7 @@ final class StatementWriter {
                 "(" + dialect.type(type) + ")__shfl_xor_sync(0xffffffffu, " + value + ", " + s.distance() + ")");
     }
 
-    private void wideAccess(List<Stmt> run) {
+    void wideAccess(List<Stmt> run) {
         WideAccesses.Lane first = WideAccesses.lane(run.getFirst()).orElseThrow();
         String vector = preamble.vector(first.type());
         String place = expressions.place(vector, first.address());
@@ -194,11 +194,7 @@ final class StatementWriter {
 
     private void countedLoop(Stmt.For s) {
         locate(s.source().position());
-        if (Unrolling.isWorthwhile(s)) {
-            line("#pragma unroll");
-        } else if (Unrolling.isUnsafe(s)) {
-            line("#pragma unroll 1");
-        }
+        Unrolling.pragma(s).ifPresent(this::line);
         String index = expressions.text(s.index());
         line("for (" + index + " = " + expressions.text(s.from()) + "; " + index + " < " + expressions.operand(s.to())
                 + "; " + index + " += " + expressions.text(s.step()) + ") {");

@@ -1,6 +1,7 @@
 package org.accrun.compiler.emit.c;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
@@ -20,7 +21,12 @@ final class Unrolling {
 
     private Unrolling() {}
 
-    static boolean isWorthwhile(Stmt.For loop) {
+    /** The line that goes before a loop, if the device's compiler is not to decide. */
+    static Optional<String> pragma(Stmt.For loop) {
+        return Optional.ofNullable(isWorthwhile(loop) ? "#pragma unroll" : isUnsafe(loop) ? "#pragma unroll 1" : null);
+    }
+
+    private static boolean isWorthwhile(Stmt.For loop) {
         long trips = trips(loop);
         if (trips == 0 || Trees.any(loop.body(), stmt -> stmt instanceof Stmt.Barrier)) {
             return false;
@@ -33,7 +39,7 @@ final class Unrolling {
      * When NVIDIA's compilers unroll a 64-bit loop whose constant trip count leaves a remainder, they round the count up,
      * and may then take their counter for a 32-bit value of the program's that also falls to zero.
      */
-    static boolean isUnsafe(Stmt.For loop) {
+    private static boolean isUnsafe(Stmt.For loop) {
         return loop.index().type() == Type.I64
                 && loop.from() instanceof Expr.Const from
                 && loop.to() instanceof Expr.Const to
