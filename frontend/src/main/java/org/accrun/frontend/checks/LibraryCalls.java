@@ -1,6 +1,5 @@
 package org.accrun.frontend.checks;
 
-import java.lang.foreign.Linker;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +15,7 @@ import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Metadata;
 import org.accrun.frontend.llvm.Names;
 import org.accrun.frontend.llvm.Value;
+import org.accrun.frontend.sysroot.Sysroot;
 import org.jspecify.annotations.Nullable;
 
 /** What the functions that a program only declares do with the memory that they are given. */
@@ -116,7 +116,7 @@ final class LibraryCalls {
         return !isOfRuntime(name)
                 && !isListed(name)
                 && !RESERVED.matcher(name).matches()
-                && Linker.nativeLinker().defaultLookup().find(name).isEmpty();
+                && !Sysroot.defines(name);
     }
 
     private static boolean isListed(String name) {

@@ -1,6 +1,5 @@
 package org.accrun.frontend.host;
 
-import java.lang.foreign.Linker;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +16,7 @@ import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Names;
+import org.accrun.frontend.sysroot.Sysroot;
 
 /** Refuses, before it runs, a program that uses a function or variable that nothing defines or that Sulong cannot run. */
 public final class MissingSymbols {
@@ -92,8 +92,7 @@ public final class MissingSymbols {
     }
 
     private static boolean isSupplied(String name) {
-        return SUPPLIED_PREFIXES.stream().anyMatch(name::startsWith)
-                || Linker.nativeLinker().defaultLookup().find(name).isPresent();
+        return SUPPLIED_PREFIXES.stream().anyMatch(name::startsWith) || Sysroot.defines(name);
     }
 
     private static Position firstUse(LlvmModule module, String name) {

@@ -21,6 +21,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.accrun.language.bytecode.GeneratedClasses.Recipe;
+import org.accrun.runtime.memory.Libc;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +53,8 @@ final class NativeCalls {
 
         private static @Nullable MethodHandle link() {
             String library = System.getProperty("accrun.faultHandler");
-            if (library == null) {
+            // Windows does not place integers and reals independently.
+            if (library == null || Libc.standIn().isPresent()) {
                 return null;
             }
             List<MemoryLayout> parameters = new ArrayList<>(Collections.nCopies(INTEGERS + 3, ValueLayout.JAVA_LONG));

@@ -1,6 +1,7 @@
 package org.accrun.runtime.driver;
 
 import java.util.function.Supplier;
+import org.accrun.runtime.memory.Libc;
 
 /**
  * Keeps the JVM's signal handlers while a driver starts. PoCL has LLVM install its own, once. They mistake the
@@ -17,6 +18,10 @@ public final class JvmSignals {
 
     /** One start at a time: a second would save the first one's handlers, and PoCL would show it half-made devices. */
     public static synchronized <T> T keptDuring(Supplier<T> start) {
+        if (Libc.standIn().isPresent()) {
+            // Windows has no such handlers.
+            return start.get();
+        }
         NativeFunction sigaction = NativeFunction.inLibc("sigaction");
         try (Scratch scratch = new Scratch()) {
             long actions = scratch.buffer((LAST_SIGNAL + 1) * ACTION_BYTES).address();

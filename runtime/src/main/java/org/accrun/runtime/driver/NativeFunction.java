@@ -11,6 +11,7 @@ import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import java.util.Optional;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.runtime.memory.Libc;
 
 /**
  * A C function whose parameters and result are all integers or pointers.
@@ -35,7 +36,7 @@ public final class NativeFunction {
     }
 
     public static NativeFunction inLibc(String name) {
-        return in(Linker.nativeLinker().defaultLookup(), name);
+        return new NativeFunction(Libc.symbol(name));
     }
 
     /** Loads a library for good, by a path or by a name that the system's loader knows. */
