@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,11 +45,7 @@ class MpiTest {
         shell.succeed("MPICH_FC='accrun fc' OMPI_FC='accrun fc' mpif90 -stdpar -o resident \"$RING\"/resident.f90");
         for (String program : List.of("./resident", "\"$RING\"/resident.f90")) {
             // As gfortran's build prints.
-            assertEquals(
-                    "926\n",
-                    shell.succeed("mpirun -n 2 accrun --device=opencl --report run.json " + program)
-                            .output());
-            assertEquals(4, fieldsMoved(directory));
+            assertEquals(4, fieldsMoved(directory, program, "926\n"));
         }
     }
 
@@ -60,16 +55,19 @@ class MpiTest {
         shell.succeed("accrun cc -o pending \"$RING\"/../pending.c -lmpi");
         for (String program : List.of("./pending", "\"$RING\"/../pending.c -lmpi")) {
             // As gcc's build prints.
-            assertEquals(
-                    "45999322\n",
-                    shell.succeed("mpirun -n 2 accrun --device=opencl --report run.json " + program)
-                            .output());
-            assertTrue(fieldsMoved(directory) < 20, "a copy each way for each of the 44 kernels would make 88");
+            assertTrue(
+                    fieldsMoved(directory, program, "45999322\n") < 20,
+                    "a copy each way for each of the 44 kernels would make 88");
         }
     }
 
-    /** How many times 200,000 doubles have been copied. */
-    private static long fieldsMoved(Path directory) throws IOException {
+    /** Runs a program on two ranks, checks what it prints, and gives how many times the first copied 200,000 doubles. */
+    private static long fieldsMoved(Path directory, String program, String expected) throws Exception {
+        assertEquals(
+                expected,
+                shell(directory)
+                        .succeed("mpirun -n 2 accrun --device=opencl --report run.json " + program)
+                        .output());
         return JsonParser.parseString(Files.readString(directory.resolve("run.0.json")))
                         .getAsJsonObject()
                         .getAsJsonArray("transfers")

@@ -3,6 +3,7 @@ package org.accrun.compiler.analysis;
 import static org.accrun.compiler.ir.Exprs.*;
 
 import java.util.List;
+import org.accrun.compiler.interpret.Arithmetic;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.Expr;
@@ -60,11 +61,7 @@ public final class Operators {
     }
 
     private static Expr number(Type type, double value) {
-        return constant(
-                type,
-                type == Type.F32
-                        ? Float.floatToRawIntBits((float) value)
-                        : type.isFloat() ? Double.doubleToRawLongBits(value) : (long) value);
+        return constant(type, type.isFloat() ? Arithmetic.bitsOf(type, value) : (long) value);
     }
 
     /** Assignments that combine {@code others} into {@code parts}. */

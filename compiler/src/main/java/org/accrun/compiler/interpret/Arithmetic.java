@@ -135,53 +135,12 @@ public final class Arithmetic {
             case FABS -> a & ~sign;
             case COPYSIGN -> (a & ~sign) | (b & sign);
             case FMA -> bitsOf(type, fma(type, valueOf(type, a), valueOf(type, b), valueOf(type, c)));
-            default -> bitsOf(type, real(function, valueOf(type, a), valueOf(type, b)));
+            default -> bitsOf(type, Libm.apply(function, valueOf(type, a), valueOf(type, b)));
         };
     }
 
     private static double fma(Type type, double a, double b, double c) {
         return type == Type.F32 ? Math.fma((float) a, (float) b, (float) c) : Math.fma(a, b, c);
-    }
-
-    private static double real(MathFunction function, double x, double y) {
-        return switch (function) {
-            case SQRT -> Math.sqrt(x);
-            case CBRT -> Math.cbrt(x);
-            case FMOD -> Libm.fmod(x, y);
-            case REMAINDER -> Math.IEEEremainder(x, y);
-            case FLOOR -> Math.floor(x);
-            case CEIL -> Math.ceil(x);
-            case TRUNC -> Libm.trunc(x);
-            case ROUND -> Libm.round(x);
-            case RINT -> Math.rint(x);
-            case EXP -> Math.exp(x);
-            case EXP2 -> Libm.exp2(x);
-            case EXPM1 -> Math.expm1(x);
-            case LOG -> Math.log(x);
-            case LOG2 -> Libm.log2(x);
-            case LOG10 -> Math.log10(x);
-            case LOG1P -> Math.log1p(x);
-            case POW -> Libm.pow(x, y);
-            case HYPOT -> Math.hypot(x, y);
-            case SIN -> Math.sin(x);
-            case COS -> Math.cos(x);
-            case TAN -> Math.tan(x);
-            case ASIN -> Math.asin(x);
-            case ACOS -> Math.acos(x);
-            case ATAN -> Math.atan(x);
-            case ATAN2 -> Math.atan2(x, y);
-            case SINH -> Math.sinh(x);
-            case COSH -> Math.cosh(x);
-            case TANH -> Math.tanh(x);
-            case ASINH -> Libm.asinh(x);
-            case ACOSH -> Libm.acosh(x);
-            case ATANH -> Libm.atanh(x);
-            case ERF -> Libm.erf(x);
-            case ERFC -> Libm.erfc(x);
-            case TGAMMA -> Libm.tgamma(x);
-            case LGAMMA -> Libm.lgamma(x);
-            case FNEG, FABS, COPYSIGN, FMA, POPULATION_COUNT, LEADING_ZEROS -> throw new AssertionError(function);
-        };
     }
 
     /** The number that the bits of a floating type stand for. */

@@ -2,11 +2,23 @@ package org.accrun.compiler.interpret;
 
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.CallSite;
+import java.lang.invoke.ConstantCallSite;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.Arrays;
+import java.util.Collections;
+import org.accrun.compiler.ir.MathFunction;
+import org.jspecify.annotations.Nullable;
 
-/** The functions of C's libm that {@link Math} lacks or defines otherwise. Emitted bytecode calls them by name. */
+/** libm on the JVM: it finds each function where {@link MathFunction} says, and defines those of accrun's own. Emitted bytecode calls it too. */
 public final class Libm {
+    /** Each is linked when first needed, which for C's takes a cold JVM tens of milliseconds. Threads may race for one. */
+    private static final @Nullable MethodHandle[] HANDLES = new MethodHandle[MathFunction.values().length];
+
     private Libm() {}
 
     public static double fmin(double a, double b) {
@@ -29,6 +41,10 @@ public final class Libm {
         return x % y;
     }
 
+    public static double remainder(double x, double y) {
+        return Math.IEEEremainder(x, y);
+    }
+
     public static double trunc(double x) {
         return Math.copySign(Math.floor(Math.abs(x)), x);
     }
@@ -42,45 +58,17 @@ public final class Libm {
         return x == 1 || (x == -1 && Double.isInfinite(y)) ? 1 : Math.pow(x, y);
     }
 
-    public static double exp2(double x) {
-        return call(Native.EXP2, x);
+    /** Links an {@code invokedynamic} of emitted bytecode, which has the name of a {@link MathFunction}. */
+    public static CallSite link(MethodHandles.Lookup caller, String name, MethodType type) {
+        return new ConstantCallSite(handle(MathFunction.valueOf(name)));
     }
 
-    public static double log2(double x) {
-        return call(Native.LOG2, x);
-    }
-
-    public static double asinh(double x) {
-        return call(Native.ASINH, x);
-    }
-
-    public static double acosh(double x) {
-        return call(Native.ACOSH, x);
-    }
-
-    public static double atanh(double x) {
-        return call(Native.ATANH, x);
-    }
-
-    public static double erf(double x) {
-        return call(Native.ERF, x);
-    }
-
-    public static double erfc(double x) {
-        return call(Native.ERFC, x);
-    }
-
-    public static double tgamma(double x) {
-        return call(Native.TGAMMA, x);
-    }
-
-    public static double lgamma(double x) {
-        return call(Native.LGAMMA, x);
-    }
-
-    private static double call(MethodHandle function, double x) {
+    /** Any function but an operator. One with a single operand ignores {@code y}. */
+    static double apply(MathFunction function, double x, double y) {
         try {
-            return (double) function.invokeExact(x);
+            return function.arity() == 1
+                    ? (double) handle(function).invokeExact(x)
+                    : (double) handle(function).invokeExact(x, y);
         } catch (RuntimeException | Error e) {
             throw e;
         } catch (Throwable e) {
@@ -88,25 +76,37 @@ public final class Libm {
         }
     }
 
-    /** Linked when first needed, which takes a cold JVM tens of milliseconds. */
-    private static final class Native {
-        static final MethodHandle EXP2 = link("exp2");
-        static final MethodHandle LOG2 = link("log2");
-        static final MethodHandle ASINH = link("asinh");
-        static final MethodHandle ACOSH = link("acosh");
-        static final MethodHandle ATANH = link("atanh");
-        static final MethodHandle ERF = link("erf");
-        static final MethodHandle ERFC = link("erfc");
-        static final MethodHandle TGAMMA = link("tgamma");
-        static final MethodHandle LGAMMA = link("lgamma");
-
-        @SuppressWarnings("restricted")
-        private static MethodHandle link(String name) {
-            Linker linker = Linker.nativeLinker();
-            return linker.downcallHandle(
-                    linker.defaultLookup().findOrThrow(name),
-                    FunctionDescriptor.of(ValueLayout.JAVA_DOUBLE, ValueLayout.JAVA_DOUBLE),
-                    Linker.Option.critical(false));
+    private static MethodHandle handle(MathFunction function) {
+        MethodHandle handle = HANDLES[function.ordinal()];
+        if (handle == null) {
+            handle = find(function);
+            HANDLES[function.ordinal()] = handle;
         }
+        return handle;
+    }
+
+    private static MethodHandle find(MathFunction function) {
+        MethodType type = MethodType.methodType(double.class, Collections.nCopies(function.arity(), double.class));
+        try {
+            return switch (function.source()) {
+                case JAVA -> MethodHandles.lookup().findStatic(Math.class, function.word(), type);
+                case OWN -> MethodHandles.lookup().findStatic(Libm.class, function.word(), type);
+                case C -> inC(function);
+                case OPERATOR -> throw new IllegalArgumentException(function + " is an operator");
+            };
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @SuppressWarnings("restricted")
+    private static MethodHandle inC(MathFunction function) {
+        MemoryLayout[] operands = new MemoryLayout[function.arity()];
+        Arrays.fill(operands, ValueLayout.JAVA_DOUBLE);
+        Linker linker = Linker.nativeLinker();
+        return linker.downcallHandle(
+                linker.defaultLookup().findOrThrow(function.word()),
+                FunctionDescriptor.of(ValueLayout.JAVA_DOUBLE, operands),
+                Linker.Option.critical(false));
     }
 }

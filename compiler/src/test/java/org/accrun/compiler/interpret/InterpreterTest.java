@@ -3,16 +3,25 @@ package org.accrun.compiler.interpret;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.ValueLayout;
+import java.util.Collections;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Access;
 import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.ir.MathFunction;
 import org.accrun.compiler.ir.Program;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.text.IrParser;
 import org.accrun.compiler.ir.verify.Verifier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class InterpreterTest {
     private final SimulatedMemory memory = new SimulatedMemory();
@@ -48,6 +57,47 @@ class InterpreterTest {
             """)
     void computesAsCDoes(String expression, String expected) {
         assertEquals(run("return " + expected), run("return " + expression));
+        assertEquals(run("return " + expected), onHost("x = " + expression));
+    }
+
+    /** The value that {@link Formula} leaves in the variable of the first statement. */
+    private static long onHost(String body) {
+        List<Stmt> statements = IrParser.parseBody(body);
+        Frame frame = new Frame();
+        Formula.of(statements).evaluate(frame, (_, _) -> 0);
+        return frame.get(((Stmt.Assign) statements.getFirst()).target());
+    }
+
+    @Test
+    void theHostStepsALoopAsTheOracleDoes() {
+        String body = "sum = 0L; for i = 1L to 10L step 3L { if i != 4L { sum = sum + i } }";
+        assertEquals(8, run(body + "; return sum"));
+        assertEquals(8, onHost(body));
+    }
+
+    /** The table's line for it is all that the evaluator needs. */
+    @ParameterizedTest
+    @EnumSource
+    @SuppressWarnings("restricted")
+    void eachFunctionOfLibmAgreesWithC(MathFunction function) throws Throwable {
+        if (!MathFunction.isInLibm(function.word())) {
+            assertEquals(MathFunction.Source.OPERATOR, function.source());
+            return;
+        }
+        List<Double> operands = List.of(function == MathFunction.ACOSH ? 1.625 : 0.625, -2.75, 0.5);
+        Linker linker = Linker.nativeLinker();
+        double expected = (double) linker.downcallHandle(
+                        linker.defaultLookup().findOrThrow(function.word()),
+                        FunctionDescriptor.of(
+                                ValueLayout.JAVA_DOUBLE,
+                                Collections.nCopies(function.arity(), ValueLayout.JAVA_DOUBLE)
+                                        .toArray(MemoryLayout[]::new)))
+                .invokeWithArguments(operands.subList(0, function.arity()));
+        long[] bits = operands.stream().mapToLong(Double::doubleToRawLongBits).toArray();
+        assertEquals(
+                expected,
+                Double.longBitsToDouble(Arithmetic.apply(function, Type.F64, bits[0], bits[1], bits[2])),
+                function.rounds() ? 4 * Math.ulp(expected) : 0);
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
 
@@ -128,22 +129,25 @@ final class Offloading {
                 : targets.contains("gpu") || targets.isEmpty() ? "" : "multicore";
     }
 
-    /** The flags that stand for {@code -cuda} and {@code -cudalib}. A program for NVIDIA's GPUs may include CUDA's headers without them. */
-    List<String> cudaFlags() {
-        Optional<Path> found = Stream.of(
-                        System.getenv("CUDA_HOME"), System.getenv("CUDA_PATH"), "/usr/local/cuda", "/usr")
+    /** Where the CUDA toolkit is installed. */
+    static Optional<Path> findToolkit() {
+        return Stream.of(System.getenv("CUDA_HOME"), System.getenv("CUDA_PATH"), "/usr/local/cuda", "/usr")
                 .filter(home -> home != null && Files.exists(Path.of(home, "include", "cuda_runtime.h")))
                 .map(Path::of)
                 .findFirst();
+    }
+
+    /** The flags that stand for {@code -cuda} and {@code -cudalib}. A program for NVIDIA's GPUs may include CUDA's headers without them. */
+    List<String> cudaFlags(Supplier<Optional<Path>> search) {
         if (cudaLibraries.isEmpty()) {
-            return found
-                    .filter(_ -> targets.contains("gpu"))
-                    .map(home -> "-idirafter" + home.resolve("include"))
-                    .stream()
-                    .toList();
+            return targets.contains("gpu")
+                    ? search.get().map(home -> "-idirafter" + home.resolve("include")).stream()
+                            .toList()
+                    : List.of();
         }
-        Path toolkit = found.orElseThrow(() ->
-                Failure.machine("-cuda and -cudalib need the CUDA toolkit, which was not found; set CUDA_HOME to it"));
+        Path toolkit = search.get()
+                .orElseThrow(() -> Failure.machine(
+                        "-cuda and -cudalib need the CUDA toolkit, which was not found; set CUDA_HOME to it"));
         List<String> flags =
                 new ArrayList<>(List.of("-I" + toolkit.resolve("include"), "-L" + toolkit.resolve("lib64")));
         cudaLibraries.forEach(library -> flags.add("-l" + library));

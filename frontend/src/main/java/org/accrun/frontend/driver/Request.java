@@ -8,7 +8,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
@@ -64,11 +66,19 @@ final class Request {
     private int responseFiles;
 
     Request(List<String> arguments, boolean cxxDriver, Consumer<Diagnostic> warnings) {
+        this(arguments, cxxDriver, Offloading::findToolkit, warnings);
+    }
+
+    Request(
+            List<String> arguments,
+            boolean cxxDriver,
+            Supplier<Optional<Path>> cudaToolkit,
+            Consumer<Diagnostic> warnings) {
         this.cxxDriver = cxxDriver;
         this.warnings = warnings;
         this.rest = new ArrayDeque<>(arguments);
         takeRest();
-        rest.addAll(offloading.cudaFlags());
+        rest.addAll(offloading.cudaFlags(cudaToolkit));
         takeRest();
         if (compilerFlags.contains(FortranFlags.STDPAR)) {
             if (inputs.stream().anyMatch(Input::isCxx)) {

@@ -147,9 +147,8 @@ public final class FortranCompiler {
         List<String> step = new ArrayList<>(READ);
         step.addAll(GENERIC);
         Path input = source;
-        Optional<String> renamed = given.contains("-fno-openacc")
-                ? Optional.empty()
-                : ShadowingNames.rename(SourceLine.of(preprocess(source, List.of())));
+        List<SourceLine> lines = given.contains("-fno-openacc") ? null : lines(source);
+        Optional<String> renamed = lines == null ? Optional.empty() : ShadowingNames.rename(lines);
         if (renamed.isPresent()) {
             String name = source.getFileName().toString();
             input = workspace.write(name.substring(name.lastIndexOf('.') + 1), renamed.get());
@@ -168,8 +167,7 @@ public final class FortranCompiler {
             }
             Path without = read(input, source, step, false);
             Diagnostic cause = failure.diagnostics().getFirst();
-            if (OrphanedDirectives.first(SourceLine.of(preprocess(source, List.of())))
-                            .orElse(null)
+            if (OrphanedDirectives.first(lines == null ? lines(source) : lines).orElse(null)
                     instanceof Position orphan) {
                 throw new Failure(
                         Failure.Kind.PROGRAM,
@@ -187,6 +185,10 @@ public final class FortranCompiler {
                                     + cause.message() + "); -fno-openmp says so"));
             return without;
         }
+    }
+
+    private List<SourceLine> lines(Path source) throws IOException {
+        return SourceLine.of(preprocess(source, List.of()));
     }
 
     /** MPI's files are on no compiler's own path, and its module is another compiler's. */

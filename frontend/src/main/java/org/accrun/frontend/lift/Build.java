@@ -1,6 +1,7 @@
 package org.accrun.frontend.lift;
 
 import java.util.List;
+import org.accrun.compiler.interpret.Arithmetic;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.ConvertOp;
@@ -22,8 +23,7 @@ final class Build {
     }
 
     static Expr real(Type type, double value) {
-        return new Expr.Const(
-                type, type == Type.F32 ? Float.floatToRawIntBits((float) value) : Double.doubleToRawLongBits(value));
+        return new Expr.Const(type, Arithmetic.bitsOf(type, value));
     }
 
     static Expr op(BinaryOp op, Expr left, Expr right) {

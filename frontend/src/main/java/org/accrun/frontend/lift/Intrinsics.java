@@ -1,10 +1,7 @@
 package org.accrun.frontend.lift;
 
 import java.util.ArrayList;
-import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -19,7 +16,6 @@ import org.accrun.frontend.llvm.Value;
 
 /** The functions of libm and the intrinsics of LLVM that are expressions in the IR. */
 final class Intrinsics {
-    private static final Map<String, MathFunction> LIBM = libm();
     private static final Map<String, BinaryOp> BINARY = Map.of(
             "minnum",
             BinaryOp.FMIN,
@@ -35,16 +31,6 @@ final class Intrinsics {
             BinaryOp.UMAX);
 
     private Intrinsics() {}
-
-    private static Map<String, MathFunction> libm() {
-        Map<String, MathFunction> functions = new HashMap<>();
-        for (MathFunction function : EnumSet.range(MathFunction.FABS, MathFunction.LGAMMA)) {
-            functions.put(function.name().toLowerCase(Locale.ROOT), function);
-        }
-        functions.put("nearbyint", MathFunction.RINT);
-        functions.put("roundeven", MathFunction.RINT);
-        return Map.copyOf(functions);
-    }
 
     /** The name of an intrinsic without "llvm." and its types, such as {@code sadd.with.overflow}; else empty. */
     static String stem(String function) {
@@ -110,7 +96,7 @@ final class Intrinsics {
     }
 
     private static Optional<Expr> mathFunction(String name, List<Expr> arguments) {
-        return Optional.ofNullable(LIBM.get(name))
+        return Optional.ofNullable(MathFunction.ofLibm(name))
                 .filter(function -> function.arity() == arguments.size())
                 .map(function -> new Expr.Apply(function, arguments));
     }

@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.ir.MathFunction;
 import org.accrun.compiler.ir.Region;
 import org.accrun.frontend.directive.Clause;
 import org.accrun.frontend.directive.ClauseKind;
@@ -24,10 +25,9 @@ final class OpenMp {
     private static final Set<String> WORKSHARING_LOOPS = Set.of("for", "for simd", "loop");
     private static final Set<String> ON_LOOPS = Set.of("parallel for", "parallel for simd", "parallel loop", "simd");
     private static final Set<String> EXCLUSIVE = Set.of("critical", "ordered", "master", "masked");
-    /** What may stand before a parenthesis in a plain loop. */
+    /** What may stand before a parenthesis in a plain loop, besides libm's functions. */
     private static final Pattern NO_CALL = Pattern.compile(
-            "for|if|else|while|switch|return|sizeof|int|long|float|double|unsigned|(l?abs|min|max)"
-                    + "|(a?(sin|cos|tan)h?|atan2|exp2?|log(2|10)?|pow|sqrt|cbrt|hypot|erfc?|f(abs|min|max|mod)|floor|ceil|round)f?");
+            "for|if|else|while|switch|return|sizeof|int|long|float|double|unsigned|l?abs|min|max|f(min|max)[fl]?");
 
     private final TranslationUnit unit;
     private final StructuredBindings bindings;
@@ -131,7 +131,8 @@ final class OpenMp {
             Token token = unit.tokens().get(at);
             boolean calls = token.isWord()
                     && unit.tokens().get(at + 1).is("(")
-                    && !NO_CALL.matcher(token.text()).matches();
+                    && !NO_CALL.matcher(token.text()).matches()
+                    && !MathFunction.isInLibm(token.text());
             if (calls
                     || token.is("new")
                     || token.is("throw")

@@ -4,12 +4,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.fail;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.frontend.object.HostSide;
 import org.accrun.frontend.toolchain.Words;
@@ -41,7 +43,11 @@ class RequestTest {
         Request request = request(flags);
         assertEquals(target == null ? "" : target, request.offloading.target());
         assertEquals(List.of(), warnings);
-        assertTrue(request.compilerFlags.stream().allMatch(flag -> flag.startsWith("-idirafter")), flags);
+        assertEquals(
+                "gpu".equals(target) || flags.equals("-acc=gpu,multicore")
+                        ? List.of("-idirafter/cuda/include")
+                        : List.of(),
+                request.compilerFlags);
         assertEquals(List.of(), request.inputs);
     }
 
@@ -74,6 +80,15 @@ class RequestTest {
                 request.inputs.stream().map(Input::language).toList());
         assertEquals(Path.of("out"), request.output);
         assertFalse(request.offloading.openAcc || request.offloading.openMp);
+    }
+
+    @Test
+    void theToolkitIsSoughtOnlyWhereItIsOfUse() {
+        assertEquals(List.of("-L/cuda/lib64", "-lcublas", "-lcudart"), request("-cudalib=cublas").linkerArguments);
+        assertEquals(List.of(), new Request(List.of("-acc=gpu"), false, Optional::empty, _ -> {}).compilerFlags);
+        assertThrows(Failure.class, () -> new Request(List.of("-cuda"), false, Optional::empty, _ -> {}));
+        assertEquals(
+                List.of(), new Request(List.of("-acc"), false, () -> fail("it was sought"), _ -> {}).compilerFlags);
     }
 
     @Test
@@ -111,6 +126,10 @@ class RequestTest {
     }
 
     private Request request(String line) {
-        return new Request(Words.split(line), false, warning -> warnings.add(warning.message()));
+        return new Request(
+                Words.split(line),
+                false,
+                () -> Optional.of(Path.of("/cuda")),
+                warning -> warnings.add(warning.message()));
     }
 }

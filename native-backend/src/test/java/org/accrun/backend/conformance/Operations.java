@@ -122,7 +122,8 @@ public final class Operations {
     }
 
     public static List<Expr> ofLibm() {
-        Set<MathFunction> functions = EnumSet.range(MathFunction.FNEG, MathFunction.LGAMMA);
+        Set<MathFunction> functions = EnumSet.allOf(MathFunction.class);
+        functions.removeIf(MathFunction::isOnIntegers);
         functions.removeAll(EXACT);
         return FLOATS.stream()
                 .flatMap(type -> functions.stream().map(function -> apply(function, type)))

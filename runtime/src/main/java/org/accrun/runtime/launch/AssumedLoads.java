@@ -3,10 +3,10 @@ package org.accrun.runtime.launch;
 import java.util.List;
 import java.util.stream.Stream;
 import org.accrun.compiler.analysis.Extent;
+import org.accrun.compiler.interpret.Formula;
+import org.accrun.compiler.interpret.Frame;
+import org.accrun.compiler.interpret.Loads;
 import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.launch.Formula;
-import org.accrun.compiler.launch.Frame;
-import org.accrun.compiler.launch.Loads;
 import org.accrun.compiler.plan.Nest;
 
 /** Checks that a nest does not get at the memory that the host has loaded for it, as it was shaped on. */

@@ -1,7 +1,7 @@
 package org.accrun.runtime.launch;
 
+import org.accrun.compiler.interpret.Frame;
 import org.accrun.compiler.ir.Var;
-import org.accrun.compiler.launch.Frame;
 import org.accrun.compiler.lower.Lowered;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.PendingKernel;

@@ -5,10 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.interpret.Formula;
+import org.accrun.compiler.interpret.Frame;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Var;
-import org.accrun.compiler.launch.Formula;
-import org.accrun.compiler.launch.Frame;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Step;
 import org.jspecify.annotations.Nullable;
@@ -146,7 +146,8 @@ final class LaunchFunction {
                 Action otherwise = whole(bodies.getLast());
                 yield launch -> (condition.evaluate(frame, launch) != 0 ? first : otherwise).run(launch);
             }
-            case Stmt.For s -> counted(s.index(), Formula.of(s.from()), Formula.of(s.to()), first);
+            case Stmt.For s ->
+                counted(s.index(), Formula.of(s.from()), Formula.of(s.to()), Formula.of(s.step()), first);
             case Stmt.Block s -> launch -> past(s.label(), first.run(launch));
             case Stmt.Loop s ->
                 launch -> {
@@ -160,9 +161,10 @@ final class LaunchFunction {
         };
     }
 
-    private Action counted(Var index, Formula from, Formula to, Action iteration) {
+    private Action counted(Var index, Formula from, Formula to, Formula step, Action iteration) {
         return launch -> {
-            for (long at = from.evaluate(frame, launch), end = to.evaluate(frame, launch); at < end; at++) {
+            long by = step.evaluate(frame, launch);
+            for (long at = from.evaluate(frame, launch), end = to.evaluate(frame, launch); at < end; at += by) {
                 frame.set(index, at);
                 iteration.run(launch);
             }

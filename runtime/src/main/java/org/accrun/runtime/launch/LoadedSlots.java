@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.Set;
 import org.accrun.compiler.analysis.PointerRoots;
 import org.accrun.compiler.analysis.Slices;
+import org.accrun.compiler.interpret.Formula;
+import org.accrun.compiler.interpret.Frame;
+import org.accrun.compiler.interpret.Loads;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
-import org.accrun.compiler.launch.Formula;
-import org.accrun.compiler.launch.Frame;
-import org.accrun.compiler.launch.Loads;
 import org.accrun.compiler.plan.Nest;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package org.accrun.runtime.launch;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
-import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.interpret.Frame;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.schedule.Verdicts;
 import org.accrun.runtime.device.Device;

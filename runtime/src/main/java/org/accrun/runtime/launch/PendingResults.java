@@ -2,8 +2,8 @@ package org.accrun.runtime.launch;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.accrun.compiler.launch.Formula;
-import org.accrun.compiler.launch.Frame;
+import org.accrun.compiler.interpret.Formula;
+import org.accrun.compiler.interpret.Frame;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel's results that are on their way, with what the host will compute from them. Later kernels start meanwhile. */

@@ -3,11 +3,11 @@ package org.accrun.runtime.launch;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
+import org.accrun.compiler.interpret.Formula;
+import org.accrun.compiler.interpret.Frame;
+import org.accrun.compiler.interpret.Loads;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
-import org.accrun.compiler.launch.Formula;
-import org.accrun.compiler.launch.Frame;
-import org.accrun.compiler.launch.Loads;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Step;
 

@@ -2,6 +2,7 @@ package org.accrun.runtime.memory;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import org.accrun.compiler.interpret.Extended;
 import org.accrun.compiler.ir.Type;
 
 /** Reads and writes the program's memory by address. The caller knows that the address is good. */
@@ -45,7 +46,10 @@ public final class HostMemory {
             case I16 -> memory.get(ValueLayout.JAVA_SHORT_UNALIGNED, offset);
             case I32, F32 -> type.wrap(memory.get(ValueLayout.JAVA_INT_UNALIGNED, offset));
             case I64, F64, PTR, PRIVATE_PTR, GROUP_PTR -> memory.get(ValueLayout.JAVA_LONG_UNALIGNED, offset);
-            case F80 -> Double.doubleToRawLongBits(ExtendedFloat.load(memory, offset));
+            case F80 ->
+                Double.doubleToRawLongBits(Extended.toDouble(
+                        memory.get(ValueLayout.JAVA_LONG_UNALIGNED, offset),
+                        memory.get(ValueLayout.JAVA_SHORT_UNALIGNED, offset + 8)));
         };
     }
 
@@ -55,7 +59,10 @@ public final class HostMemory {
             case I16 -> ALL.set(ValueLayout.JAVA_SHORT_UNALIGNED, address, (short) bits);
             case I32, F32 -> ALL.set(ValueLayout.JAVA_INT_UNALIGNED, address, (int) bits);
             case I64, F64, PTR, PRIVATE_PTR, GROUP_PTR -> setWord(address, bits);
-            case F80 -> ExtendedFloat.store(ALL, address, Double.longBitsToDouble(bits));
+            case F80 -> {
+                store(address, Type.I64, Extended.significand(Double.longBitsToDouble(bits)));
+                store(address + 8, Type.I64, Extended.head(Double.longBitsToDouble(bits)));
+            }
         }
     }
 }

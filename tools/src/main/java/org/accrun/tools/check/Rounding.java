@@ -50,12 +50,9 @@ final class Rounding {
 
     /** The bound of a function's result, found by moving each inexact operand to both ends of its range. */
     static double applied(MathFunction function, Type type, long[] operands, double[] errors, double result) {
-        double error =
-                switch (function) {
-                    case FNEG, FABS, COPYSIGN, FLOOR, CEIL, TRUNC, ROUND, RINT, FMOD, REMAINDER -> 0;
-                    default ->
-                        LIBM_ULPS * unit(type) * Math.max(Math.abs(result), function == MathFunction.LGAMMA ? 1 : 0);
-                };
+        double error = function.rounds()
+                ? LIBM_ULPS * unit(type) * Math.max(Math.abs(result), function == MathFunction.LGAMMA ? 1 : 0)
+                : 0;
         for (int i = 0; i < function.arity(); i++) {
             long exact = operands[i];
             for (int sign = -1; sign <= 1 && errors[i] != 0; sign += 2) {

@@ -12,8 +12,8 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.diagnostic.Position;
-import org.accrun.compiler.interpret.Interpreter;
-import org.accrun.compiler.interpret.SimulatedMemory;
+import org.accrun.compiler.interpret.Formula;
+import org.accrun.compiler.interpret.Frame;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Exprs;
@@ -188,8 +188,7 @@ final class DryRun {
     private Value value(Expr expr) {
         Set<String> sources = new TreeSet<>();
         Expr closed = close(expr, sources);
-        return new Value(
-                new Interpreter(new SimulatedMemory()).run(List.of(new Stmt.Return(closed)), List.of()), sources);
+        return new Value(Formula.of(closed).evaluate(new Frame(), (_, _) -> 0), sources);
     }
 
     /** The expression with a constant for each variable and each load. */

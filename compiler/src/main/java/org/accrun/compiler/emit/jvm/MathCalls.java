@@ -2,12 +2,14 @@ package org.accrun.compiler.emit.jvm;
 
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.DynamicCallSiteDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.Collections;
 import org.accrun.compiler.interpret.Libm;
 import org.accrun.compiler.ir.ConvertOp;
 import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.MathFunction;
 import org.accrun.compiler.ir.Type;
 
 /** Mathematical functions as calls of {@link Math} and {@link Libm}, with the results of {@link Arithmetic#apply}. */
@@ -18,7 +20,6 @@ final class MathCalls {
     private MathCalls() {}
 
     static void emit(ValueEmitter values, Expr.Apply apply) {
-        String name = apply.function().name().toLowerCase(Locale.ROOT);
         switch (apply.function()) {
             case FNEG -> {
                 values.push(apply.operands().getFirst());
@@ -30,33 +31,10 @@ final class MathCalls {
             }
             case FABS -> values.invoke(MATH, "abs", apply.type(), apply.operands());
             case COPYSIGN -> values.invoke(MATH, "copySign", apply.type(), apply.operands());
-            case FMA -> values.invoke(MATH, name, apply.type(), apply.operands());
+            case FMA -> values.invoke(MATH, "fma", apply.type(), apply.operands());
             case POPULATION_COUNT -> count(values, "bitCount", apply);
             case LEADING_ZEROS -> count(values, "numberOfLeadingZeros", apply);
-            case REMAINDER -> inDoubles(values, MATH, "IEEEremainder", apply);
-            case FMOD, TRUNC, ROUND, POW, EXP2, LOG2, ASINH, ACOSH, ATANH, ERF, ERFC, TGAMMA, LGAMMA ->
-                inDoubles(values, LIBM, name, apply);
-            case SQRT,
-                    CBRT,
-                    FLOOR,
-                    CEIL,
-                    RINT,
-                    EXP,
-                    EXPM1,
-                    LOG,
-                    LOG10,
-                    LOG1P,
-                    HYPOT,
-                    SIN,
-                    COS,
-                    TAN,
-                    ASIN,
-                    ACOS,
-                    ATAN,
-                    ATAN2,
-                    SINH,
-                    COSH,
-                    TANH -> inDoubles(values, MATH, name, apply);
+            default -> inDoubles(values, apply);
         }
     }
 
@@ -65,10 +43,21 @@ final class MathCalls {
         values.code().conversion(TypeKind.INT, JvmTypes.kind(apply.type()));
     }
 
-    private static void inDoubles(ValueEmitter values, ClassDesc owner, String name, Expr.Apply apply) {
-        List<Expr> widened = new ArrayList<>();
-        apply.operands().forEach(operand -> widened.add(new Expr.Convert(ConvertOp.FLOAT_RESIZE, Type.F64, operand)));
-        values.invoke(owner, name, Type.F64, widened);
+    private static void inDoubles(ValueEmitter values, Expr.Apply apply) {
+        MathFunction function = apply.function();
+        apply.operands().forEach(operand -> values.push(new Expr.Convert(ConvertOp.FLOAT_RESIZE, Type.F64, operand)));
+        MethodTypeDesc type = MethodTypeDesc.of(
+                ConstantDescs.CD_double, Collections.nCopies(function.arity(), ConstantDescs.CD_double));
+        switch (function.source()) {
+            case JAVA -> values.code().invokestatic(MATH, function.word(), type);
+            case OWN -> values.code().invokestatic(LIBM, function.word(), type);
+            case C, OPERATOR ->
+                values.code()
+                        .invokedynamic(DynamicCallSiteDesc.of(
+                                ConstantDescs.ofCallsiteBootstrap(LIBM, "link", ConstantDescs.CD_CallSite),
+                                function.name(),
+                                type));
+        }
         values.code().conversion(TypeKind.DOUBLE, JvmTypes.kind(apply.type()));
     }
 }

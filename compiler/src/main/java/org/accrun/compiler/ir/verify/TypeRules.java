@@ -88,9 +88,7 @@ final class TypeRules {
     }
 
     private static boolean serves(MathFunction function, Type type) {
-        return (function == MathFunction.POPULATION_COUNT || function == MathFunction.LEADING_ZEROS)
-                ? isWide(type)
-                : type.isFloat();
+        return function.isOnIntegers() ? isWide(type) : type.isFloat();
     }
 
     private static boolean serves(AtomicOp op, Type type) {

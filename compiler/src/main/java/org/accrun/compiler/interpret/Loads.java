@@ -1,4 +1,4 @@
-package org.accrun.compiler.launch;
+package org.accrun.compiler.interpret;
 
 import org.accrun.compiler.ir.Type;
 

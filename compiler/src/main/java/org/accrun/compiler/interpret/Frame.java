@@ -1,4 +1,4 @@
-package org.accrun.compiler.launch;
+package org.accrun.compiler.interpret;
 
 import java.util.Arrays;
 import org.accrun.compiler.ir.Var;

@@ -1,7 +1,6 @@
-package org.accrun.compiler.launch;
+package org.accrun.compiler.interpret;
 
 import java.util.List;
-import org.accrun.compiler.interpret.Arithmetic;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.CompareOp;
 import org.accrun.compiler.ir.ConvertOp;
@@ -211,18 +210,21 @@ public abstract class Formula {
         private final Var index;
         private final Formula from;
         private final Formula to;
+        private final Formula step;
         private final Formula body;
 
         Counted(Stmt.For s) {
             this.index = s.index();
             this.from = of(s.from());
             this.to = of(s.to());
+            this.step = of(s.step());
             this.body = of(s.body());
         }
 
         @Override
         public long evaluate(Frame frame, Loads memory) {
-            for (long at = from.evaluate(frame, memory), end = to.evaluate(frame, memory); at < end; at++) {
+            long by = step.evaluate(frame, memory);
+            for (long at = from.evaluate(frame, memory), end = to.evaluate(frame, memory); at < end; at += by) {
                 frame.set(index, at);
                 body.evaluate(frame, memory);
             }
