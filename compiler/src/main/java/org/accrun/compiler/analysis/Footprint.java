@@ -26,7 +26,7 @@ public final class Footprint {
     public static final double GUESSED_TRIPS = 32;
 
     /** Bytes from a root that are all certainly touched, and by which access. */
-    public record Run(long low, long high, Access access, boolean writes) {}
+    public record Run(long low, long high, Access access) {}
 
     private final PointerRoots roots;
     private final boolean callsTouchMemory;
@@ -327,8 +327,8 @@ public final class Footprint {
         if (direct && row != null && offset != null && extent.certainLow() < extent.certainHigh()) {
             Set<Run> own = runs.computeIfAbsent(row.root(), _ -> new LinkedHashSet<>());
             long bytes = unbroken(offset, type);
-            own.add(new Run(extent.low(), extent.low() + bytes, access, kind != Touch.Kind.READ));
-            own.add(new Run(extent.high() - bytes, extent.high(), access, kind != Touch.Kind.READ));
+            own.add(new Run(extent.low(), extent.low() + bytes, access));
+            own.add(new Run(extent.high() - bytes, extent.high(), access));
         }
         if (row != null) {
             rows.touch(row, offset, extent, touch);

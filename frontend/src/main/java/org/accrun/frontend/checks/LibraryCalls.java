@@ -113,10 +113,7 @@ final class LibraryCalls {
 
     /** Whether it comes from a library of the user's. */
     static boolean isForeign(String name) {
-        return !isOfRuntime(name)
-                && !isListed(name)
-                && !RESERVED.matcher(name).matches()
-                && !Sysroot.defines(name);
+        return !isOfRuntime(name) && !isListed(name) && !RESERVED.matcher(name).matches() && !Sysroot.defines(name);
     }
 
     private static boolean isListed(String name) {

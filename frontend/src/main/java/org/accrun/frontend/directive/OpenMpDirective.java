@@ -59,10 +59,6 @@ public record OpenMpDirective(String name, Position position, List<Clause> claus
         return new OpenMpDirective(name.toString(), words.getFirst().word().position(), clauses, other);
     }
 
-    public String firstWord() {
-        return name.contains(" ") ? name.substring(0, name.indexOf(' ')) : name;
-    }
-
     /** The variables in the clauses of one kind. */
     public List<String> names(ClauseKind kind) {
         return clauses.stream()

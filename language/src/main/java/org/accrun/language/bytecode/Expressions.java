@@ -23,6 +23,9 @@ import org.accrun.language.bytecode.ValueType.Wide;
 
 /** Puts the results of pure steps on the JVM's operand stack. */
 final class Expressions {
+    /** It has the conversions between reals and unsigned integers. */
+    private static final ClassDesc UNSIGNED = ClassDesc.of(org.accrun.compiler.interpret.Arithmetic.class.getName());
+
     private static final ClassDesc HALVES = ClassDesc.of(Halves.class.getName());
     private static final List<ClassDesc> TWO_WIDE = Collections.nCopies(4, CD_long);
 
@@ -244,7 +247,7 @@ final class Expressions {
             if (signed) {
                 to.wrap(code);
             } else {
-                to.fromBits(code.invokestatic(Support.CLASS, "toUnsigned", MethodTypeDesc.of(CD_long, CD_double)));
+                to.fromBits(code.invokestatic(UNSIGNED, "toUnsigned", MethodTypeDesc.of(CD_long, CD_double)));
             }
         } else {
             convertInteger(value, signed, to);
@@ -261,8 +264,7 @@ final class Expressions {
         TypeKind through = needsLong ? TypeKind.LONG : TypeKind.INT;
         values.pushExtended(value, signed, through);
         if (to.isReal() && !signed && bits == Long.SIZE) {
-            code.invokestatic(
-                    Support.CLASS, "unsignedTo".concat(to.accessor), MethodTypeDesc.of(to.descriptor(), CD_long));
+            code.invokestatic(UNSIGNED, "unsignedTo".concat(to.accessor), MethodTypeDesc.of(to.descriptor(), CD_long));
         } else {
             Scalar.convert(code, through, to.kind());
             to.wrap(code);

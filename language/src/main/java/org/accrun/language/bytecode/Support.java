@@ -45,19 +45,6 @@ public final class Support {
         return (stackPointer - bytes) & -alignment;
     }
 
-    public static long toUnsigned(double value) {
-        return value < 0x1p63 ? (long) value : (long) (value - 0x1p63) ^ Long.MIN_VALUE;
-    }
-
-    /** The last bit of the half stands for the one that is dropped, so that it is rounded once. */
-    public static double unsignedToDouble(long value) {
-        return value >= 0 ? (double) value : 2 * (double) ((value >>> 1) | (value & 1));
-    }
-
-    public static float unsignedToFloat(long value) {
-        return value >= 0 ? (float) value : 2 * (float) ((value >>> 1) | (value & 1));
-    }
-
     public static int outcome(double a, double b) {
         return a == b ? EQUAL : a < b || a > b ? APART : UNORDERED;
     }

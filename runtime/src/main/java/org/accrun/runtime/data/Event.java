@@ -46,7 +46,7 @@ public sealed interface Event {
     record Start(ObservedQueue queue, CompiledKernel kernel, int groups, boolean queued) implements Event {}
 
     /** The host is about to wait for a queue, for whatever reason, or has done so. */
-    record Finish(ObservedQueue queue, boolean done) implements Event {}
+    record Finish(boolean done) implements Event {}
 
     /** The program frees a heap block. */
     record Freed(Extent block) implements Event {}

@@ -36,9 +36,9 @@ public final class ObservedQueue implements DeviceQueue {
 
     @Override
     public void finish() {
-        observer.on(new org.accrun.runtime.data.Event.Finish(this, false));
+        observer.on(new org.accrun.runtime.data.Event.Finish(false));
         queue.finish();
-        observer.on(new org.accrun.runtime.data.Event.Finish(this, true));
+        observer.on(new org.accrun.runtime.data.Event.Finish(true));
     }
 
     @Override

@@ -156,5 +156,5 @@ public interface Launch extends Planning, Loads {
      * @param pointer the address through which the region reaches it: the array's, or the value of the pointer
      * @param start the offset of its first byte from {@code pointer}
      */
-    record PrivateSection(long pointer, long start, long bytes, boolean initialised) {}
+    record PrivateSection(long pointer, long start, long bytes) {}
 }

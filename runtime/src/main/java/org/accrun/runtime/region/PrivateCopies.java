@@ -26,8 +26,7 @@ final class PrivateCopies {
                         .map(item -> new Launch.PrivateSection(
                                 item.section().base(),
                                 item.section().start() - item.section().base(),
-                                item.section().bytes(),
-                                item.initialised()))
+                                item.section().bytes()))
                         .toList();
     }
 
