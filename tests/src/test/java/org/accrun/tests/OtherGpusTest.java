@@ -24,9 +24,14 @@ class OtherGpusTest {
         shell = new Shell(
                 directory,
                 Map.of(
-                        "DRIVERS", Path.of("projects/drivers").toAbsolutePath().toString(),
-                        "LD_LIBRARY_PATH", directory.toString(),
-                        "TORNADOVM_HOME", ""));
+                        "DRIVERS",
+                        Path.of("projects/drivers").toAbsolutePath().toString(),
+                        "LD_LIBRARY_PATH",
+                        directory.toString(),
+                        "CUDA_HOME",
+                        directory.toString(),
+                        "TORNADOVM_HOME",
+                        ""));
         shell.succeed("""
                 echo 'extern int absent; int *p = &absent;' | clang-19 -shared -fPIC -x c -o libcuda.so.1 -
                 cp libcuda.so.1 libOpenCL.so.1
@@ -59,12 +64,40 @@ class OtherGpusTest {
     }
 
     @Test
-    void aGpuNeedsNeitherSharedMemoryNorDouble() throws Exception {
-        shell.succeed("""
+    void cudaSpillsParametersAndSplitsGroups() throws Exception {
+        Outcome outcome = shell.run("""
+                clang-19 -shared -fPIC -o libcuda.so.1 "$DRIVERS"/cuda.c
+                clang-19 -shared -fPIC -DMAJOR=12 -DARCHITECTURES=52 -o libnvrtc.so.12 "$DRIVERS"/nvrtc.c
+                GROUP=48 accrun --device=cuda "$DRIVERS"/wide.c
+                """);
+        assertInOrder(
+                outcome.errors(),
+                "32 groups of 32, whose last argument leads to 1.5",
+                "32 groups of 32, whose last argument leads to 2.5",
+                "wide.c:24",
+                "the device's driver allows it 48");
+    }
+
+    @Test
+    void threadsKeepTheirNumbersInSplitGroups() throws Exception {
+        wrapOpenCl("groups.c");
+        Outcome outcome = shell.run("accrun --device=opencl \"$DRIVERS\"/wide.c");
+        assertEquals("0\n", outcome.output());
+        assertInOrder(outcome.errors(), "wide.c:24", "the device's driver allows it 48");
+    }
+
+    /** Puts the functions of a stand-in in front of those of the system's loader. */
+    private void wrapOpenCl(String standIn) throws Exception {
+        shell.succeed("STAND_IN=" + standIn + "\n" + """
                 clang-19 -shared -o libsystem.so -x c /dev/null
-                clang-19 -shared -fPIC -o libOpenCL.so.1 "$DRIVERS"/opencl.c -L. -Wl,--no-as-needed -lsystem
+                clang-19 -shared -fPIC -o libOpenCL.so.1 "$DRIVERS/$STAND_IN" -L. -Wl,--no-as-needed -lsystem
                 ln -sf "$(clang-19 -print-file-name=libOpenCL.so.1)" libsystem.so
                 """);
+    }
+
+    @Test
+    void aGpuNeedsNeitherSharedMemoryNorDouble() throws Exception {
+        wrapOpenCl("opencl.c");
         Outcome outcome = shell.succeed("accrun --report run.json \"$DRIVERS\"/rows.c");
         assertEquals(RESULT, outcome.output());
         assertInOrder(

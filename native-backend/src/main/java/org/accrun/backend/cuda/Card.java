@@ -6,6 +6,6 @@ import org.accrun.runtime.device.DeviceInfo;
  * A GPU, and the compiler that suits it.
  *
  * @param device its {@code CUdevice}
- * @param target what {@code nvrtc} compiles for, such as {@code sm_90}
+ * @param output what {@code nvrtc} makes for it
  */
-record Card(long device, DeviceInfo info, Nvrtc nvrtc, String target) {}
+record Card(long device, DeviceInfo info, Nvrtc nvrtc, Nvrtc.Output output) {}

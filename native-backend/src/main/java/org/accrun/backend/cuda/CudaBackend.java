@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.accrun.backend.driver.ForeignContext;
+import org.accrun.backend.driver.OperatingSystem;
 import org.accrun.backend.driver.StagedDevice;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.device.Backend;
@@ -19,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds NVIDIA's driver, its GPUs, and an NVRTC that suits them. */
 public final class CudaBackend implements Backend {
+    private static final String LIBRARY = OperatingSystem.pick("libcuda.so.1", "nvcuda.dll");
     private static final int NO_DEVICE = 100;
-
     private static final int STUB_LIBRARY = 34;
     private static final int COMPUTE_CAPABILITY_MAJOR = 75;
     private static final int COMPUTE_CAPABILITY_MINOR = 76;
@@ -44,10 +45,11 @@ public final class CudaBackend implements Backend {
     public synchronized Survey survey() {
         if (survey == null) {
             try {
-                survey = NativeFunction.library("libcuda.so.1")
+                survey = NativeFunction.library(LIBRARY)
                         .map(library -> start(new CudaDriver(library)))
                         .orElse(new Survey(
-                                List.of(), "no NVIDIA driver (libcuda.so.1); it needs an NVIDIA GPU and its driver"));
+                                List.of(),
+                                "no NVIDIA driver (" + LIBRARY + "); it needs an NVIDIA GPU and its driver"));
             } catch (Failure lack) {
                 survey = new Survey(List.of(), lack.diagnostics().getFirst().message(), true);
             }
@@ -88,15 +90,16 @@ public final class CudaBackend implements Backend {
                     + loaded.result(loaded.deviceGetAttribute, COMPUTE_CAPABILITY_MINOR, device));
             Optional<Card> card = Nvrtc.installed(major)
                     .flatMap(nvrtc ->
-                            nvrtc.targetFor(architecture).map(target -> new Card(device, info, nvrtc, target)).stream())
+                            nvrtc.outputFor(architecture).map(output -> new Card(device, info, nvrtc, output)).stream())
                     .findFirst();
             if (card.isPresent()) {
                 cards.add(card.get());
             } else {
-                missing = "there is an NVIDIA driver but no NVRTC (libnvrtc) that compiles for " + info.name() + " (sm_"
+                missing = "there is an NVIDIA driver but no NVRTC (" + OperatingSystem.pick("libnvrtc", "nvrtc64")
+                        + ") that compiles for " + info.name() + " (sm_"
                         + architecture
                         + "); install the CUDA " + (architecture < TURING ? Math.min(major, 12) : major)
-                        + " toolkit, and set CUDA_HOME if it is not under /usr/local";
+                        + " toolkit, and set CUDA_HOME if it is not under " + Nvrtc.TOOLKITS;
             }
         }
         return new Survey(cards.stream().map(Card::info).toList(), missing, !missing.isEmpty());

@@ -13,8 +13,9 @@ import java.util.function.Consumer;
 import org.accrun.backend.driver.DriverDevice;
 import org.accrun.backend.driver.ForeignContext;
 import org.accrun.backend.driver.Handles;
+import org.accrun.backend.driver.SpilledParameters;
+import org.accrun.backend.driver.SplitGroups;
 import org.accrun.compiler.Target;
-import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.emit.c.Dialect;
 import org.accrun.compiler.emit.c.KernelText;
 import org.accrun.compiler.ir.Kernel;
@@ -36,16 +37,16 @@ final class CudaDevice implements DriverDevice {
     private static final int MULTIPROCESSOR_COUNT = 16;
     private static final int MAX_THREADS_PER_MULTIPROCESSOR = 39;
 
+    private static final int FUNCTION_MAX_THREADS_PER_BLOCK = 0;
     private static final int LIMIT_STACK_SIZE = 0;
     private static final int STREAM_DEFAULT = 0;
     private static final int HOPPER = 90;
-    private static final int MOST_PARAMETER_BYTES = 4096;
     private static final int SC_PAGESIZE = 30;
     private static final int SC_PHYS_PAGES = 85;
     private static final long DEEPEST_STACK_BYTES = 64 << 10;
 
     private final CudaDriver driver;
-    private final Nvrtc nvrtc;
+    private final Card card;
     private final DeviceInfo info;
     private final long device;
     private final long context;
@@ -64,7 +65,7 @@ final class CudaDevice implements DriverDevice {
     CudaDevice(CudaDriver driver, Card card, DeviceOptions options, @Nullable ForeignContext foreign) {
         this.foreign = foreign;
         this.driver = driver;
-        this.nvrtc = card.nvrtc();
+        this.card = card;
         this.info = foreign == null ? card.info() : foreign.info();
         device = card.device();
         context = foreign == null ? driver.result(driver.primaryCtxRetain, device, 0) : foreign.handle();
@@ -77,10 +78,11 @@ final class CudaDevice implements DriverDevice {
                 attribute(WARP_SIZE),
                 true);
         // Only a kernel that was compiled for Hopper or later waits for the one before it.
-        overlapping = Integer.parseInt(card.target().replaceFirst(".*_", "")) >= HOPPER ? driver.overlapping : null;
-        compileOptions = Nvrtc.options(card.target(), options.fastMath());
+        overlapping = card.output().architecture() >= HOPPER ? driver.overlapping : null;
+        compileOptions = Nvrtc.options(card.output(), options.fastMath());
         cache = new KernelCache(
-                options.cacheDirectory(), "NVRTC " + nvrtc.version() + " " + info.driver() + " " + compileOptions);
+                options.cacheDirectory(),
+                "NVRTC " + card.nvrtc().version() + " " + info.driver() + " " + compileOptions);
     }
 
     private int attribute(int attribute) {
@@ -213,22 +215,30 @@ final class CudaDevice implements DriverDevice {
 
     @Override
     public CompiledKernel compile(Kernel kernel) {
-        if (kernel.parameters().stream()
-                        .mapToLong(parameter -> parameter.variable().type().bytes())
-                        .reduce(0, (at, bytes) -> Math.ceilDiv(at, bytes) * bytes + bytes)
-                > MOST_PARAMETER_BYTES) {
-            throw Failure.program(
-                    kernel.position(),
-                    "this loop uses " + kernel.parameters().size()
-                            + " arrays and scalars, which are more than a CUDA kernel can take; split it, or use --device=opencl");
-        }
-        KernelText text = KernelText.of(kernel, Dialect.CUDA);
-        ForeignContext.Installed code =
-                foreign == null ? install(text) : foreign.install(kernel, text, String.join(" ", compileOptions));
         if (Recursion.occursIn(kernel)) {
             deepenStack();
         }
-        return new CudaKernel(code.handle(), kernel.groupSize(), text.brief(), code.route(), code.source());
+        return compile(kernel, kernel.groupSize());
+    }
+
+    private CompiledKernel compile(Kernel kernel, int threadsTogether) {
+        Kernel fitted = SpilledParameters.fit(SplitGroups.into(threadsTogether, kernel), CudaKernel.MOST_PARAMETERS);
+        KernelText text = KernelText.of(fitted, Dialect.CUDA);
+        ForeignContext.Installed code =
+                foreign == null ? install(text) : foreign.install(fitted, text, String.join(" ", compileOptions));
+        int largest = (int) driver.result(enter().funcGetAttribute, FUNCTION_MAX_THREADS_PER_BLOCK, code.handle());
+        if (largest < threadsTogether) {
+            return compile(kernel, SplitGroups.sizeWithin(largest, kernel));
+        }
+        boolean spills = kernel.parameters().size() > CudaKernel.MOST_PARAMETERS;
+        return new CudaKernel(
+                code.handle(),
+                threadsTogether,
+                kernel.groupSize() / threadsTogether,
+                spills,
+                text.brief() && !spills,
+                code.route(),
+                code.source());
     }
 
     private ForeignContext.Installed install(KernelText text) {
@@ -243,11 +253,15 @@ final class CudaDevice implements DriverDevice {
 
     @Override
     public void warmUp() {
-        nvrtc.compile("extern \"C\" __global__ void first(double *x) { *x = exp(*x); }", compileOptions);
+        card.nvrtc()
+                .compile(
+                        "extern \"C\" __global__ void first(double *x) { *x = exp(*x); }",
+                        card.output(),
+                        compileOptions);
     }
 
     private byte[] compileAndStore(String text) {
-        byte[] cubin = nvrtc.compile(text, compileOptions);
+        byte[] cubin = card.nvrtc().compile(text, card.output(), compileOptions);
         cache.store(text, () -> cubin);
         return cubin;
     }

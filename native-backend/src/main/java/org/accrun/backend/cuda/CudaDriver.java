@@ -43,6 +43,7 @@ final class CudaDriver {
     final NativeFunction memsetD8Async;
     final NativeFunction moduleLoadData;
     final NativeFunction moduleGetFunction;
+    final NativeFunction funcGetAttribute;
     final NativeFunction moduleUnload;
     final NativeFunction launchKernel;
     final NativeFunction streamCreate;
@@ -92,6 +93,7 @@ final class CudaDriver {
         memsetD8Async = NativeFunction.in(library, "cuMemsetD8Async");
         moduleLoadData = NativeFunction.in(library, "cuModuleLoadData");
         moduleGetFunction = NativeFunction.in(library, "cuModuleGetFunction");
+        funcGetAttribute = NativeFunction.in(library, "cuFuncGetAttribute");
         moduleUnload = NativeFunction.in(library, "cuModuleUnload");
         launchKernel = NativeFunction.in(library, "cuLaunchKernel");
         streamCreate = NativeFunction.in(library, "cuStreamCreate");

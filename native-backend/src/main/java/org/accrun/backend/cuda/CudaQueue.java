@@ -3,11 +3,14 @@ package org.accrun.backend.cuda;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
 import java.util.List;
 import org.accrun.backend.driver.Graphing;
+import org.accrun.backend.driver.SpilledParameters;
 import org.accrun.backend.driver.Start;
 import org.accrun.runtime.data.Event;
 import org.accrun.runtime.device.CompiledKernel;
+import org.accrun.runtime.driver.Scratch;
 
 /** A {@code CUstream}. */
 final class CudaQueue implements Graphing {
@@ -23,6 +26,11 @@ final class CudaQueue implements Graphing {
     /** A {@code CUlaunchConfig}, and after it its one attribute. */
     private final MemorySegment configuration =
             Arena.ofAuto().allocate(ValueLayout.JAVA_LONG, CONFIGURATION_WORDS + ATTRIBUTE_WORDS);
+
+    /** Device memory for spilled arguments. The stream's order lets all launches use the same. */
+    private long spilled;
+
+    private long spilledBytes;
 
     CudaQueue(CudaDevice device, long stream) {
         this.device = device;
@@ -59,16 +67,50 @@ final class CudaQueue implements Graphing {
     }
 
     @Override
-    public void launch(CompiledKernel compiled, int groups, long[] words) {
+    public void launch(CompiledKernel compiled, int groups, long[] all) {
         CudaKernel kernel = (CudaKernel) compiled;
+        long[] words = kernel.spills() ? spill(all) : all;
         CudaDriver driver = device.enter();
         if (kernel.brief() && device.overlapping() instanceof CudaDriver.Overlapping newer) {
             kernel.shape(groups, configuration, 0);
             driver.check(newer.launchKernel().call(configuration.address(), kernel.function(), arguments.of(words), 0));
         } else {
             driver.check(driver.launchKernel.call(
-                    kernel.function(), groups, 1, 1, kernel.groupSize(), 1, 1, 0, stream, arguments.of(words), 0));
+                    kernel.function(),
+                    (long) groups * kernel.parts(),
+                    1,
+                    1,
+                    kernel.groupSize(),
+                    1,
+                    1,
+                    0,
+                    stream,
+                    arguments.of(words),
+                    0));
         }
+    }
+
+    /** Sends the arguments that do not fit, and gives the others. The driver has read pageable memory when its copy returns. */
+    private long[] spill(long[] all) {
+        int kept = SpilledParameters.kept(all.length, CudaKernel.MOST_PARAMETERS);
+        long bytes = (long) (all.length - kept) * Long.BYTES;
+        if (bytes > spilledBytes) {
+            // Launches may still read the smaller block, which is left until the device closes.
+            spilled = device.allocate(2 * bytes);
+            device.enter().check(spilled == 0 ? CudaDriver.OUT_OF_MEMORY : 0);
+            spilledBytes = 2 * bytes;
+        }
+        try (Scratch scratch = new Scratch()) {
+            copyToDevice(spilled, scratch.words(Arrays.copyOfRange(all, kept, all.length)), bytes);
+        }
+        long[] words = Arrays.copyOf(all, kept + 1);
+        words[kept] = spilled;
+        return words;
+    }
+
+    @Override
+    public boolean fitsGraph(Start start) {
+        return !((CudaKernel) start.compiled()).spills();
     }
 
     @Override

@@ -5,6 +5,11 @@ import org.accrun.runtime.device.DeviceQueue;
 
 /** A driver's queue that can start a whole sequence of kernels in one call. */
 public interface Graphing extends DeviceQueue {
+    /** Whether a graph can hold this launch. */
+    default boolean fitsGraph(Start start) {
+        return true;
+    }
+
     /** Makes a graph of these launches, without running them. */
     Graph graph(List<Start> starts);
 

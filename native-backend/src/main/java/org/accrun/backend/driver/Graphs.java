@@ -72,7 +72,9 @@ final class Graphs implements AutoCloseable {
         }
         List<Start> starts = waiting.subList(0, waiting.size() < LONG ? SHORT : LONG);
         Sequence sequence = find(new Kernels(starts));
-        if (sequence.graph == null && ++sequence.sightings >= SIGHTINGS) {
+        if (sequence.graph == null
+                && ++sequence.sightings == SIGHTINGS
+                && starts.stream().allMatch(graphing::fitsGraph)) {
             sequence.graph = graphing.graph(starts);
             sequence.starts = starts.toArray(Start[]::new);
         }

@@ -27,5 +27,5 @@ sealed interface Addressing permits SharedVirtualMemory, OneBuffer {
     Kernel adapt(Kernel kernel);
 
     /** {@code slots} are those of what {@link #adapt} made of {@code kernel}. */
-    OpenClKernel bind(KernelSlots slots, Kernel kernel, ForeignContext.Installed code);
+    OpenClKernel bind(KernelSlots slots, Kernel kernel, int threadsTogether, ForeignContext.Installed code);
 }

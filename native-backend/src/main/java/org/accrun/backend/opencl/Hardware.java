@@ -21,6 +21,7 @@ record Hardware(OpenClDriver driver, long id) {
     private static final int DRIVER_VERSION = 0x102D;
     private static final int DOUBLE_FP_CONFIG = 0x1032;
     private static final int SVM_CAPABILITIES = 0x1053;
+    private static final int KERNEL_WORK_GROUP_SIZE = 0x11B0;
     private static final int COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
     private static final int TYPE_GPU = 1 << 2;
     private static final int FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
@@ -68,7 +69,7 @@ record Hardware(OpenClDriver driver, long id) {
     }
 
     boolean hasRawAddresses() {
-        return (number(SVM_CAPABILITIES) & SVM_COARSE_GRAIN_BUFFER) != 0;
+        return driver.hasSvm() && (number(SVM_CAPABILITIES) & SVM_COARSE_GRAIN_BUFFER) != 0;
     }
 
     long largestAllocation() {
@@ -78,6 +79,19 @@ record Hardware(OpenClDriver driver, long id) {
     /** Each counts as a word, which covers its padding. */
     int mostParameters() {
         return (int) (number(MAX_PARAMETER_SIZE) / Long.BYTES);
+    }
+
+    /** The largest group that a {@code cl_kernel} can have. NVIDIA's driver says 256 of any, and runs the size that the kernel requires. */
+    int largestGroup(long kernel) {
+        if (isNvidia()) {
+            return LARGEST_GROUP;
+        }
+        try (Scratch scratch = new Scratch()) {
+            MemorySegment size = scratch.word();
+            OpenClDriver.check(driver.getKernelWorkGroupInfo.call(
+                    kernel, id, KERNEL_WORK_GROUP_SIZE, size.byteSize(), size.address()));
+            return (int) Scratch.read(size);
+        }
     }
 
     boolean isNvidia() {

@@ -3,20 +3,11 @@ package org.accrun.backend.opencl;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.util.ArrayList;
-import java.util.List;
-import org.accrun.compiler.ir.CompareOp;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Exprs;
-import org.accrun.compiler.ir.Kernel;
-import org.accrun.compiler.ir.Stmt;
-import org.accrun.compiler.ir.Type;
-import org.accrun.compiler.ir.Var;
+import org.accrun.backend.driver.SpilledParameters;
 
 /** The arguments of one {@code cl_kernel}. Those that exceed the device's limit travel in a buffer, which is the last parameter. */
 final class KernelSlots {
     private static final int READ_ONLY_COPY_OF_HOST = 1 << 2 | 1 << 5;
-    private static final Var REST = new Var("rest", -2, Type.PTR);
 
     private final OpenClDriver driver;
     private final long context;
@@ -25,36 +16,13 @@ final class KernelSlots {
     private final MemorySegment rest;
     private final MemorySegment word = Arena.ofAuto().allocate(ValueLayout.JAVA_LONG);
 
-    /** The kernel had {@code count} parameters before {@link #fit} made {@code handle}'s of it for {@code most}. */
+    /** The kernel had {@code count} parameters before {@link SpilledParameters#fit} made {@code handle}'s of it for {@code most}. */
     KernelSlots(OpenClDriver driver, long context, long handle, int count, int most) {
         this.driver = driver;
         this.context = context;
         this.handle = handle;
-        this.direct = count <= most ? count : most - 1;
+        this.direct = SpilledParameters.kept(count, most);
         this.rest = Arena.ofAuto().allocate(ValueLayout.JAVA_LONG, count - direct);
-    }
-
-    /** A kernel with at most so many parameters. */
-    static Kernel fit(Kernel kernel, int most) {
-        List<Kernel.Parameter> all = kernel.parameters();
-        if (all.size() <= most) {
-            return kernel;
-        }
-        List<Kernel.Parameter> kept = new ArrayList<>(all.subList(0, most - 1));
-        List<Stmt> body = new ArrayList<>();
-        for (Kernel.Parameter parameter : all.subList(kept.size(), all.size())) {
-            Var variable = parameter.variable();
-            Expr address = new Expr.Offset(REST, new Expr.Const(Type.I64, (long) body.size() * Long.BYTES));
-            body.add(new Stmt.Assign(
-                    variable,
-                    variable.type() == Type.BOOL
-                            ? new Expr.Compare(CompareOp.NE, Exprs.load(Type.I8, address), new Expr.Const(Type.I8, 0))
-                            : Exprs.load(variable.type(), address)));
-        }
-        kept.add(new Kernel.Parameter(REST, Long.BYTES, true, true));
-        body.addAll(kernel.body());
-        return new Kernel(
-                kernel.name(), kernel.position(), kept, kernel.arrays(), kernel.groupSize(), body, kernel.functions());
     }
 
     long handle() {
@@ -78,7 +46,7 @@ final class KernelSlots {
         if (slot >= direct || address == 0) {
             setValue(slot, Long.BYTES, address);
         } else {
-            OpenClDriver.check(driver.setKernelArgSvmPointer.call(handle, slot, address, 0));
+            OpenClDriver.check(driver.svm().setKernelArg().call(handle, slot, address, 0));
         }
     }
 

@@ -69,8 +69,8 @@ final class OneBuffer implements Addressing {
     }
 
     @Override
-    public OpenClKernel bind(KernelSlots slots, Kernel kernel, ForeignContext.Installed code) {
+    public OpenClKernel bind(KernelSlots slots, Kernel kernel, int threadsTogether, ForeignContext.Installed code) {
         slots.setValue(0, Long.BYTES, buffer);
-        return new OpenClKernel(driver, null, slots, kernel, code);
+        return new OpenClKernel(driver, null, slots, kernel, threadsTogether, code);
     }
 }

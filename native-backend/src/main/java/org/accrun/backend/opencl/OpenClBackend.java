@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.accrun.backend.driver.ForeignContext;
+import org.accrun.backend.driver.OperatingSystem;
 import org.accrun.backend.driver.StagedDevice;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.device.Backend;
@@ -24,8 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class OpenClBackend implements Backend {
     private static final long EVERY_TYPE = 0xffffffffL;
     private static final int MOST_LISTED = 64;
-    private static final String REMEDY =
-            "install the OpenCL driver of your GPU and its loader (ocl-icd-libopencl1), or PoCL (pocl-opencl-icd) to run on the CPU";
+    private static final String REMEDY = OperatingSystem.pick(
+            "install the OpenCL driver of your GPU and its loader (ocl-icd-libopencl1), or PoCL (pocl-opencl-icd) to run on the CPU",
+            "install the graphics driver from the maker of your GPU, which brings OpenCL.dll");
 
     private @Nullable List<Hardware> found;
 
@@ -69,7 +71,8 @@ public final class OpenClBackend implements Backend {
         if (found == null) {
             found = JvmSignals.keptDuring(() -> {
                 List<Hardware> all = new ArrayList<>();
-                NativeFunction.library("libOpenCL.so.1").ifPresent(loader -> all.addAll(enumerate(loader)));
+                NativeFunction.library(OperatingSystem.pick("libOpenCL.so.1", "OpenCL.dll"))
+                        .ifPresent(loader -> all.addAll(enumerate(loader)));
                 if (all.stream().noneMatch(Hardware::isNvidia)) {
                     VendorLibrary.open("libnvidia-opencl.so.1").ifPresent(own -> all.addAll(enumerate(own)));
                 }

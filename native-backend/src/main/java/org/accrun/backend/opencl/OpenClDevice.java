@@ -7,6 +7,8 @@ import java.util.Map;
 import org.accrun.backend.driver.DriverDevice;
 import org.accrun.backend.driver.ForeignContext;
 import org.accrun.backend.driver.Handles;
+import org.accrun.backend.driver.SpilledParameters;
+import org.accrun.backend.driver.SplitGroups;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.emit.c.Dialect;
@@ -117,9 +119,14 @@ final class OpenClDevice implements DriverDevice {
 
     @Override
     public CompiledKernel compile(Kernel kernel) {
-        Kernel adapted = memory.adapt(info.gpu() ? kernel : PoclLoops.keepApart(kernel));
+        return compile(kernel, kernel.groupSize());
+    }
+
+    private CompiledKernel compile(Kernel kernel, int threadsTogether) {
+        Kernel split = SplitGroups.into(threadsTogether, kernel);
+        Kernel adapted = memory.adapt(info.gpu() ? split : PoclLoops.keepApart(split));
         int most = hardware.mostParameters();
-        Kernel fitted = KernelSlots.fit(adapted, most);
+        Kernel fitted = SpilledParameters.fit(adapted, most);
         KernelText text = KernelText.of(fitted, Dialect.OPENCL);
         if (text.usesDoubles() && !info.doubles()) {
             throw Failure.machine("this region computes with double, which " + info.name()
@@ -127,9 +134,13 @@ final class OpenClDevice implements DriverDevice {
         }
         ForeignContext.Installed code =
                 foreign == null ? install(text) : foreign.install(fitted, text, builder.options());
+        int largest = hardware.largestGroup(code.handle());
+        if (largest < threadsTogether) {
+            return compile(kernel, SplitGroups.sizeWithin(largest, kernel));
+        }
         KernelSlots slots = new KernelSlots(
                 driver, context, code.handle(), adapted.parameters().size(), most);
-        return memory.bind(slots, kernel, code);
+        return memory.bind(slots, kernel, threadsTogether, code);
     }
 
     private ForeignContext.Installed install(KernelText text) {

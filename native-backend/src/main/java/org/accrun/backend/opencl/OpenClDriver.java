@@ -3,13 +3,26 @@ package org.accrun.backend.opencl;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.util.Arrays;
+import java.util.Objects;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.driver.NativeFunction;
 import org.accrun.runtime.driver.Scratch;
+import org.jspecify.annotations.Nullable;
 
 /** The functions of {@code cl.h} that accrun calls, in the loader or in one {@link VendorLibrary}. */
 final class OpenClDriver {
+    /** The functions for shared virtual memory, which a loader for OpenCL 1.2 lacks. */
+    record Svm(
+            NativeFunction alloc,
+            NativeFunction free,
+            NativeFunction enqueueMemcpy,
+            NativeFunction enqueueMemFill,
+            NativeFunction setKernelArg,
+            NativeFunction setKernelExecInfo) {}
+
+    private final @Nullable Svm svm;
+
     final NativeFunction getPlatformIds;
     final NativeFunction getDeviceIds;
     final NativeFunction createContext;
@@ -24,10 +37,6 @@ final class OpenClDriver {
     final NativeFunction enqueueMapBuffer;
     final NativeFunction enqueueUnmapMemObject;
     final NativeFunction releaseMemObject;
-    final NativeFunction svmAlloc;
-    final NativeFunction svmFree;
-    final NativeFunction enqueueSvmMemcpy;
-    final NativeFunction enqueueSvmMemFill;
     final NativeFunction createProgramWithSource;
     final NativeFunction createProgramWithBinary;
     final NativeFunction buildProgram;
@@ -36,9 +45,8 @@ final class OpenClDriver {
     final NativeFunction releaseProgram;
     final NativeFunction createKernel;
     final NativeFunction releaseKernel;
+    final NativeFunction getKernelWorkGroupInfo;
     final NativeFunction setKernelArg;
-    final NativeFunction setKernelArgSvmPointer;
-    final NativeFunction setKernelExecInfo;
     final NativeFunction enqueueNdRangeKernel;
     final NativeFunction enqueueMarkerWithWaitList;
     final NativeFunction enqueueBarrierWithWaitList;
@@ -65,10 +73,6 @@ final class OpenClDriver {
         enqueueMapBuffer = NativeFunction.in(library, "clEnqueueMapBuffer");
         enqueueUnmapMemObject = NativeFunction.in(library, "clEnqueueUnmapMemObject");
         releaseMemObject = NativeFunction.in(library, "clReleaseMemObject");
-        svmAlloc = NativeFunction.in(library, "clSVMAlloc");
-        svmFree = NativeFunction.in(library, "clSVMFree");
-        enqueueSvmMemcpy = NativeFunction.in(library, "clEnqueueSVMMemcpy");
-        enqueueSvmMemFill = NativeFunction.in(library, "clEnqueueSVMMemFill");
         createProgramWithSource = NativeFunction.in(library, "clCreateProgramWithSource");
         createProgramWithBinary = NativeFunction.in(library, "clCreateProgramWithBinary");
         buildProgram = NativeFunction.in(library, "clBuildProgram");
@@ -77,9 +81,8 @@ final class OpenClDriver {
         releaseProgram = NativeFunction.in(library, "clReleaseProgram");
         createKernel = NativeFunction.in(library, "clCreateKernel");
         releaseKernel = NativeFunction.in(library, "clReleaseKernel");
+        getKernelWorkGroupInfo = NativeFunction.in(library, "clGetKernelWorkGroupInfo");
         setKernelArg = NativeFunction.in(library, "clSetKernelArg");
-        setKernelArgSvmPointer = NativeFunction.in(library, "clSetKernelArgSVMPointer");
-        setKernelExecInfo = NativeFunction.in(library, "clSetKernelExecInfo");
         enqueueNdRangeKernel = NativeFunction.in(library, "clEnqueueNDRangeKernel");
         enqueueMarkerWithWaitList = NativeFunction.in(library, "clEnqueueMarkerWithWaitList");
         enqueueBarrierWithWaitList = NativeFunction.in(library, "clEnqueueBarrierWithWaitList");
@@ -88,6 +91,23 @@ final class OpenClDriver {
         releaseEvent = NativeFunction.in(library, "clReleaseEvent");
         flush = NativeFunction.in(library, "clFlush");
         finish = NativeFunction.in(library, "clFinish");
+        svm = library.find("clSVMAlloc").isEmpty()
+                ? null
+                : new Svm(
+                        NativeFunction.in(library, "clSVMAlloc"),
+                        NativeFunction.in(library, "clSVMFree"),
+                        NativeFunction.in(library, "clEnqueueSVMMemcpy"),
+                        NativeFunction.in(library, "clEnqueueSVMMemFill"),
+                        NativeFunction.in(library, "clSetKernelArgSVMPointer"),
+                        NativeFunction.in(library, "clSetKernelExecInfo"));
+    }
+
+    boolean hasSvm() {
+        return svm != null;
+    }
+
+    Svm svm() {
+        return Objects.requireNonNull(svm);
     }
 
     /** Calls a function that returns an object, and writes its status through a last parameter, which this adds. */

@@ -21,7 +21,6 @@ final class OpenClKernel implements CompiledKernel {
 
     private final OpenClDriver driver;
     private final @Nullable SharedVirtualMemory memory;
-    private final long handle;
     private final KernelSlots slots;
     private final ForeignContext.Installed code;
     private final int groupSize;
@@ -35,16 +34,17 @@ final class OpenClKernel implements CompiledKernel {
     private long memoryVersion = -1;
     private boolean knowsAllMemory;
 
-    /** {@code kernel} is as it was before {@link Addressing#adapt}. Without {@code memory}, addresses are numbers and follow the buffer. */
+    /** {@code kernel} is as it was before {@link Addressing#adapt}. Without {@code memory}, addresses are numbers and follow the buffer.
+     * {@code threadsTogether} is the size of a group as the driver knows it. */
     OpenClKernel(
             OpenClDriver driver,
             @Nullable SharedVirtualMemory memory,
             KernelSlots slots,
             Kernel kernel,
+            int threadsTogether,
             ForeignContext.Installed code) {
         this.driver = driver;
         this.memory = memory;
-        this.handle = slots.handle();
         this.slots = slots;
         this.code = code;
         groupSize = kernel.groupSize();
@@ -53,7 +53,7 @@ final class OpenClKernel implements CompiledKernel {
                 || makesPointers(kernel.body())
                 || kernel.functions().stream().anyMatch(function -> makesPointers(function.body()));
         current = new long[types.length];
-        words.setAtIndex(ValueLayout.JAVA_LONG, 1, groupSize);
+        words.setAtIndex(ValueLayout.JAVA_LONG, 1, threadsTogether);
     }
 
     private static boolean makesPointers(List<Stmt> body) {
@@ -103,8 +103,8 @@ final class OpenClKernel implements CompiledKernel {
         words.setAtIndex(ValueLayout.JAVA_LONG, 0, (long) groups * groupSize);
         long threads = words.address();
         long rest = slots.complete();
-        long status =
-                driver.enqueueNdRangeKernel.call(queue, handle, 1, 0, threads, threads + Long.BYTES, 0, 0, 0, 0, 0);
+        long status = driver.enqueueNdRangeKernel.call(
+                queue, slots.handle(), 1, 0, threads, threads + Long.BYTES, 0, 0, 0, 0, 0);
         if (rest != 0) {
             driver.releaseMemObject.call(rest);
         }
@@ -131,7 +131,9 @@ final class OpenClKernel implements CompiledKernel {
         long[] starts = memory.starts();
         try (Scratch scratch = new Scratch()) {
             long bytes = (long) starts.length * Long.BYTES;
-            OpenClDriver.check(driver.setKernelExecInfo.call(handle, EXEC_INFO_SVM_PTRS, bytes, scratch.words(starts)));
+            OpenClDriver.check(driver.svm()
+                    .setKernelExecInfo()
+                    .call(slots.handle(), EXEC_INFO_SVM_PTRS, bytes, scratch.words(starts)));
         }
     }
 }

@@ -39,7 +39,7 @@ final class SharedVirtualMemory implements Addressing {
             return 0;
         }
         long size = bytes + ALIGNMENT;
-        long start = driver.svmAlloc.call(context, MEM_READ_WRITE, size, 0);
+        long start = driver.svm().alloc().call(context, MEM_READ_WRITE, size, 0);
         if (start == 0) {
             return 0;
         }
@@ -54,12 +54,12 @@ final class SharedVirtualMemory implements Addressing {
         long start = startOf(address);
         freeBytes += Objects.requireNonNull(sizeByStart.remove(start), "no such allocation");
         version = version() + 1;
-        driver.svmFree.call(context, start);
+        driver.svm().free().call(context, start);
     }
 
     @Override
     public synchronized void freeAll() {
-        sizeByStart.keySet().forEach(start -> driver.svmFree.call(context, start));
+        sizeByStart.keySet().forEach(start -> driver.svm().free().call(context, start));
         sizeByStart.clear();
     }
 
@@ -80,12 +80,12 @@ final class SharedVirtualMemory implements Addressing {
 
     @Override
     public void copyWithin(long queue, long toAddress, long fromAddress, long bytes) {
-        OpenClDriver.check(driver.enqueueSvmMemcpy.call(queue, 0, toAddress, fromAddress, bytes));
+        OpenClDriver.check(driver.svm().enqueueMemcpy().call(queue, 0, toAddress, fromAddress, bytes));
     }
 
     @Override
     public void fill(long queue, long deviceAddress, long pattern, long patternBytes, long bytes) {
-        OpenClDriver.check(driver.enqueueSvmMemFill.call(queue, deviceAddress, pattern, patternBytes, bytes));
+        OpenClDriver.check(driver.svm().enqueueMemFill().call(queue, deviceAddress, pattern, patternBytes, bytes));
     }
 
     @Override
@@ -94,8 +94,8 @@ final class SharedVirtualMemory implements Addressing {
     }
 
     @Override
-    public OpenClKernel bind(KernelSlots slots, Kernel kernel, ForeignContext.Installed code) {
-        return new OpenClKernel(driver, this, slots, kernel, code);
+    public OpenClKernel bind(KernelSlots slots, Kernel kernel, int threadsTogether, ForeignContext.Installed code) {
+        return new OpenClKernel(driver, this, slots, kernel, threadsTogether, code);
     }
 
     /** Changes whenever the set of allocations does. */

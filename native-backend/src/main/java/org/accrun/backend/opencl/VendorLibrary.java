@@ -19,10 +19,11 @@ final class VendorLibrary {
             GetDeviceIDs 2 GetDeviceInfo 3 CreateContext 4 ReleaseContext 7 CreateCommandQueue 9 ReleaseCommandQueue 11
             CreateBuffer 14 ReleaseMemObject 18 CreateProgramWithSource 26 CreateProgramWithBinary 27 ReleaseProgram 29
             BuildProgram 30 GetProgramInfo 32 GetProgramBuildInfo 33 CreateKernel 34 ReleaseKernel 37 SetKernelArg 38
-            GetEventInfo 42 ReleaseEvent 44 GetEventProfilingInfo 45 Flush 46 Finish 47 EnqueueReadBuffer 48
-            EnqueueWriteBuffer 49 EnqueueCopyBuffer 50 EnqueueMapBuffer 56 EnqueueUnmapMemObject 58 EnqueueNDRangeKernel 59
-            EnqueueFillBuffer 102 EnqueueMarkerWithWaitList 105 EnqueueBarrierWithWaitList 106 SVMAlloc 126 SVMFree 127
-            EnqueueSVMMemcpy 129 EnqueueSVMMemFill 130 SetKernelArgSVMPointer 134 SetKernelExecInfo 135""";
+            GetKernelWorkGroupInfo 40 GetEventInfo 42 ReleaseEvent 44 GetEventProfilingInfo 45 Flush 46 Finish 47
+            EnqueueReadBuffer 48 EnqueueWriteBuffer 49 EnqueueCopyBuffer 50 EnqueueMapBuffer 56 EnqueueUnmapMemObject 58
+            EnqueueNDRangeKernel 59 EnqueueFillBuffer 102 EnqueueMarkerWithWaitList 105 EnqueueBarrierWithWaitList 106
+            SVMAlloc 126 SVMFree 127 EnqueueSVMMemcpy 129 EnqueueSVMMemFill 130 SetKernelArgSVMPointer 134
+            SetKernelExecInfo 135""";
 
     private VendorLibrary() {}
 

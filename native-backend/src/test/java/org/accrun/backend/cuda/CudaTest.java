@@ -49,17 +49,17 @@ class CudaTest {
         Stream.of(Operations.ofIntegers(), Operations.ofFloats(), Operations.ofLibm())
                 .forEach(operations -> kernels.add(OperatorTable.kernel(operations)));
         // The oldest GPU that this release knows, and one that it does not.
-        String oldest = IntStream.range(50, 100)
-                .mapToObj(nvrtc.get()::targetFor)
+        Nvrtc.Output oldest = IntStream.range(50, 100)
+                .mapToObj(nvrtc.get()::outputFor)
                 .flatMap(Optional::stream)
                 .findFirst()
                 .orElseThrow();
-        String future = nvrtc.get().targetFor(990).orElseThrow();
+        Nvrtc.Output future = nvrtc.get().outputFor(990).orElseThrow();
         for (Kernel kernel : kernels) {
             String text = KernelText.of(kernel, Dialect.CUDA).text();
-            byte[] cubin = nvrtc.get().compile(text, Nvrtc.options(oldest, false));
+            byte[] cubin = nvrtc.get().compile(text, oldest, Nvrtc.options(oldest, false));
             assertEquals("ELF", new String(cubin, 1, 3, StandardCharsets.US_ASCII));
-            byte[] ptx = nvrtc.get().compile(text, Nvrtc.options(future, false));
+            byte[] ptx = nvrtc.get().compile(text, future, Nvrtc.options(future, false));
             assertTrue(new String(ptx, StandardCharsets.US_ASCII).contains(".entry"));
         }
     }
