@@ -22,9 +22,23 @@ static int skips_left;
 /* The address of the first access that failed, or -1. */
 volatile long accrun_first_fault = -1;
 
+/* Set if that access came of a thread that Truffle does not know calling the program. */
+volatile bool accrun_unknown_caller;
+
+enum { HANDLER_FRAMES = 3, MOST_FRAMES = 64 };
+
+/* Truffle's way in from native code faults on such a thread, whose stack has nothing of Java's on it. */
+static __attribute__((noinline)) bool is_unknown_caller(void) {
+    void *frames[MOST_FRAMES];
+    Dl_info library;
+    int count = backtrace(frames, MOST_FRAMES);
+    for (int i = count - 1; i >= HANDLER_FRAMES && dladdr(frames[i], &library); i--)
+        if (i == HANDLER_FRAMES) return strstr(library.dli_fname, "libtrufflenfi");
+    return false;
+}
+
 /* Java can be called only from a library that the program called: not from compiled code, nor from the JVM's own. */
 static __attribute__((noinline)) bool may_call_java(void) {
-    enum { HANDLER_FRAMES = 3, MOST_FRAMES = 64 };
     void *frames[MOST_FRAMES];
     Dl_info jvm, library;
     dladdr(jvm_handles, &jvm);
@@ -55,6 +69,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     fatal_signal = number;
     signal(SIGALRM, give_up);
     alarm(3);
+    accrun_unknown_caller = is_unknown_caller();
     if (may_call_java()) stop_and_exit(NULL);
     pthread_t other;
     pthread_create(&other, NULL, stop_and_exit, NULL);

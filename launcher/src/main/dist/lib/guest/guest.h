@@ -51,6 +51,7 @@ void publish_switches(void);
 void end_before_drivers(void);
 void receiving(void *buffer, void *request, int handle_bytes);
 void awaiting(void *requests, int count, int *count_at, int fortran);
+void flush_output(void);
 _Noreturn void fail(const char *place, const char *message, const char *detail);
 
 /* calls.c */

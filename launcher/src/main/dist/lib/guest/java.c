@@ -56,7 +56,7 @@ static jlong fault(JNIEnv *env, jclass owner) { return first_fault; }
 static void flush(JNIEnv *env, jclass owner) { fflush(stdout); }
 
 static void stop(JNIEnv *env, jclass owner, jint status) {
-    fflush(NULL);
+    flush_output();
     _exit(status);
 }
 

@@ -20,9 +20,26 @@ _Atomic bool leaked, interposed, forked;
 
 static _Atomic int attached, published, exit_status;
 
+/* Each module may have its own copy of Fortran's library. */
+static struct flusher { void (*flush)(void); struct flusher *next; } *_Atomic flushers;
+
+static void flush_with(void (*flush)(void)) {
+    struct flusher *added = malloc(sizeof *added);
+    if (!added) return;
+    pthread_mutex_lock(&lists);
+    *added = (struct flusher){flush, flushers};
+    flushers = added;
+    pthread_mutex_unlock(&lists);
+}
+
+void flush_output(void) {
+    fflush(NULL);
+    for (struct flusher *each = flushers; each; each = each->next) each->flush();
+}
+
 _Noreturn void fail(const char *place, const char *message, const char *detail) {
     int line, column, file = 0;
-    fflush(NULL);
+    flush_output();
     if (place && sscanf(place, "%d %d %n", &line, &column, &file) == 2 && file)
         fprintf(stderr, "%.*s:%d:%d: error: %s%s\n", (int) strcspn(place + file, "\n"), place + file, line, column, message, detail);
     else
@@ -74,7 +91,7 @@ static void finish(void) {
     await_java();
     int status = tell(&routine, leaked, 0, 0, 0);
     if (status && !exit_status) {
-        fflush(NULL);
+        flush_output();
         _exit(status);
     }
 }
@@ -147,7 +164,8 @@ EXPORTED void accrun_attach(struct module *module) {
         allocated, freed, escape, touch, touch_block,
         accrun_clock, accrun_times, accrun_getrusage, accrun_clock_gettime,
         is_guest, takes_action, start_thread,
-        receiving, awaiting};
+        receiving, awaiting,
+        flush_with};
     *module->services = &services;
     long traits = module->link->traits;
     if (attached++ == 0) pthread_atfork(before_fork, after_fork, in_child);

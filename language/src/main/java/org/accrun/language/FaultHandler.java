@@ -20,9 +20,11 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("restricted")
 final class FaultHandler {
     private final MemorySegment firstFault;
+    private final MemorySegment unknownCaller;
 
-    private FaultHandler(MemorySegment firstFault) {
-        this.firstFault = firstFault;
+    private FaultHandler(SymbolLookup symbols) {
+        this.firstFault = symbols.findOrThrow("accrun_first_fault").reinterpret(Long.BYTES);
+        this.unknownCaller = symbols.findOrThrow("accrun_unknown_caller").reinterpret(1);
     }
 
     /** Takes over the process's signals, or gives null when the JVM was started without the native half. */
@@ -44,7 +46,12 @@ final class FaultHandler {
         } catch (Throwable e) {
             throw new IllegalStateException(e);
         }
-        return new FaultHandler(symbols.findOrThrow("accrun_first_fault").reinterpret(Long.BYTES));
+        return new FaultHandler(symbols);
+    }
+
+    /** Whether the fault is Truffle's, on a library's own thread that calls the program. */
+    boolean isOfUnknownCaller() {
+        return unknownCaller.get(ValueLayout.JAVA_BOOLEAN, 0);
     }
 
     /** The address of the first access that failed. */

@@ -265,8 +265,14 @@ final class Run {
     }
 
     private void signalled(int signal) {
+        if (Objects.requireNonNull(faults).isOfUnknownCaller()) {
+            String message = "a thread that a library has started calls a function of the program, which works only in a native"
+                    + " program; build it with `accrun cc`";
+            end(Stop.of(Failure.program(Position.UNKNOWN, message), Position.UNKNOWN));
+            return;
+        }
         Position position = CallSites.current();
-        OptionalLong address = Objects.requireNonNull(faults).address();
+        OptionalLong address = faults.address();
         end(address.isPresent() ? badAccess(address.getAsLong(), position) : Stop.signal(signal, position));
     }
 

@@ -131,6 +131,20 @@ class FortranTest {
     }
 
     @Test
+    void anErrorInANativeProgramKeepsWhatItHasWritten(@TempDir Path directory) throws Exception {
+        Files.writeString(directory.resolve("absent.f90"), """
+                real :: a(100)
+                open(10, file='log.txt')
+                write(10, '(a)') 'kept'
+                !$acc update self(a)
+                end
+                """);
+        Outcome outcome = new Shell(directory, Map.of("ACC_DEVICE_TYPE", "opencl")).run("accrun fc absent.f90; ./a.out");
+        assertInOrder(outcome.errors(), "absent.f90:4", "not present");
+        assertEquals("kept\n", Files.readString(directory.resolve("log.txt")));
+    }
+
+    @Test
     void onlyCompilingNeedsFlang(@TempDir Path directory) throws Exception {
         Files.writeString(directory.resolve("grid.f90"), GRID);
         new Shell(directory, Map.of()).succeed("accrun compile -o grid.bc grid.f90");

@@ -1,7 +1,10 @@
 package org.accrun.tests;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.nio.file.Files;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -31,6 +34,23 @@ class UncheckedCodeTest {
         Outcome expected = shell.succeed("clang-19 -shared -fPIC -fno-exceptions -o libnative.so native.cpp;"
                 + " clang-19 -fno-exceptions -o plain " + program + " ./libnative.so; ./plain");
         assertEquals(expected, shell.succeed("accrun " + program + " -L. -lnative"));
+    }
+
+    @Test
+    void aLibrarysOwnThreadCannotCallAProgramOnSulong() throws Exception {
+        Files.writeString(directory.resolve("later.c"), """
+                #include <pthread.h>
+                void later(void *(*task)(void *)) { pthread_t t; pthread_create(&t, 0, task, 0); pthread_join(t, 0); }
+                """);
+        Files.writeString(directory.resolve("asks.c"), """
+                void later(void *(*)(void *));
+                static void *task(void *given) { return given; }
+                int main(void) { later(task); }
+                """);
+        shell.succeed("clang-19 -shared -fPIC -o liblater.so later.c");
+        Outcome outcome = shell.run("accrun asks.c -L. -llater");
+        assertNotEquals(0, outcome.status());
+        assertTrue(outcome.errors().contains("a thread that a library has started calls"), outcome.errors());
     }
 
     @Test

@@ -36,3 +36,7 @@ ssize_t __flang_write(int file, const void *bytes, size_t count) {
 void close_all(void *handler) __asm__("_ZN7Fortran7runtime2io16ExternalFileUnit8CloseAllERNS1_14IoErrorHandlerE");
 
 void __flang_close_units(void) { close_all((long[16]){0}); }
+
+void flush_all(void *handler) __asm__("_ZN7Fortran7runtime2io16ExternalFileUnit8FlushAllERNS1_14IoErrorHandlerE");
+
+void __flang_flush_units(void) { flush_all((long[16]){0}); }

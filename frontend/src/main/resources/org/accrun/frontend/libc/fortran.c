@@ -22,7 +22,12 @@ static void on_freeing(void *block) { __accrun_freed(block); }
 #else
 int __accrun_tracked_clock_gettime(clockid_t, struct timespec *);
 void __accrun_catch_up(void);
+void __accrun_flush_with(void (*flush)(void));
+void __flang_flush_units(void);
 #define READ_CLOCK(clock, time) (__accrun_catch_up(), __accrun_tracked_clock_gettime(clock, time))
+
+/* An error of accrun's ends the process without the exit handler that would write the units' buffers. */
+__attribute__((constructor(101))) static void flush_at_errors(void) { __accrun_flush_with(__flang_flush_units); }
 
 __attribute__((constructor(101))) static
 #endif

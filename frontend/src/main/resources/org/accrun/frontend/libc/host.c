@@ -10,6 +10,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <threads.h>
 
 /* The operators for over-aligned types. The others are tracked inside libc++, which uses them too. */
 #define NEW(name, parameters, ...) \
@@ -52,6 +53,45 @@ int __accrun_tracked_pthread_create(pthread_t *id, const pthread_attr_t *attribu
     if (error) __accrun_pause(), free(thread);
     return error;
 }
+
+/* glibc would start C11's threads behind Sulong's back, and take their numbers for addresses. They are POSIX's here. */
+
+struct c11_thread { int (*function)(void *); void *argument; };
+
+static void *run_c11_thread(void *boxed) {
+    struct c11_thread thread = *(struct c11_thread *) boxed;
+    free(boxed);
+    return (void *) (intptr_t) thread.function(thread.argument);
+}
+
+#define CREATE_C11_THREAD(name, create)                               \
+    int name(thrd_t *id, int (*function)(void *), void *argument) {   \
+        struct c11_thread *thread = malloc(sizeof *thread);           \
+        if (!thread) return thrd_nomem;                               \
+        *thread = (struct c11_thread){function, argument};            \
+        if (!create(id, NULL, run_c11_thread, thread)) return thrd_success; \
+        free(thread);                                                 \
+        return thrd_error;                                            \
+    }
+
+CREATE_C11_THREAD(thrd_create, pthread_create)
+CREATE_C11_THREAD(__accrun_tracked_thrd_create, __accrun_tracked_pthread_create)
+
+int thrd_join(thrd_t id, int *result) {
+    void *returned;
+    if (pthread_join(id, &returned)) return thrd_error;
+    if (result) *result = (intptr_t) returned;
+    return thrd_success;
+}
+
+void thrd_exit(int result) { pthread_exit((void *) (intptr_t) result); }
+int thrd_detach(thrd_t id) { return pthread_detach(id) ? thrd_error : thrd_success; }
+thrd_t thrd_current(void) { return pthread_self(); }
+
+int tss_create(tss_t *key, tss_dtor_t destructor) { return pthread_key_create(key, destructor) ? thrd_error : thrd_success; }
+void tss_delete(tss_t key) { pthread_key_delete(key); }
+void *tss_get(tss_t key) { return pthread_getspecific(key); }
+int tss_set(tss_t key, void *value) { return pthread_setspecific(key, value) ? thrd_error : thrd_success; }
 
 void __accrun_free_at_end(void *address);
 

@@ -77,6 +77,8 @@ struct services {
 
     void (*receiving)(void *buffer, void *request, int handle_bytes);
     void (*awaiting)(void *requests, int count, int *count_at, int fortran);
+
+    void (*flush_with)(void (*flush)(void)); /* for buffers of output that are not the C library's */
 };
 
 void accrun_attach(struct module *);

@@ -105,6 +105,7 @@ CALL(__accrun_surrogate, NULL)
 ROUTINES
 
 void __accrun_access(void *address, size_t bytes, int kind, const char *at) { SERVICE(access, address, bytes, kind, at); }
+void __accrun_flush_with(void (*flush)(void)) { SERVICE(flush_with, flush); }
 
 /* Where a thread is. */
 
