@@ -266,8 +266,9 @@ final class Run {
 
     private void signalled(int signal) {
         if (Objects.requireNonNull(faults).isOfUnknownCaller()) {
-            String message = "a thread that a library has started calls a function of the program, which works only in a native"
-                    + " program; build it with `accrun cc`";
+            String message =
+                    "a thread that a library has started calls a function of the program, which works only in a native"
+                            + " program; build it with `accrun cc`";
             end(Stop.of(Failure.program(Position.UNKNOWN, message), Position.UNKNOWN));
             return;
         }

@@ -139,7 +139,8 @@ class FortranTest {
                 !$acc update self(a)
                 end
                 """);
-        Outcome outcome = new Shell(directory, Map.of("ACC_DEVICE_TYPE", "opencl")).run("accrun fc absent.f90; ./a.out");
+        Outcome outcome =
+                new Shell(directory, Map.of("ACC_DEVICE_TYPE", "opencl")).run("accrun fc absent.f90; ./a.out");
         assertInOrder(outcome.errors(), "absent.f90:4", "not present");
         assertEquals("kept\n", Files.readString(directory.resolve("log.txt")));
     }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.accrun.compiler.ir.MathFunction;
 import org.accrun.frontend.elf.BuiltIns;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
@@ -51,7 +52,7 @@ final class LibraryCalls {
     /** No other thread's directive is ordered by these, and they call nothing back. */
     private static final Pattern QUIET = Pattern.compile(
             "llvm\\..*|_FortranA(Mod.*|.?[pP]ow.*|CharacterCompare.*)|__accrun_(local|surrogate|unwatched_new)|__ubsan_handle_.*|(m|c|re|aligned_)alloc|free|posix_memalign|_Z(n[wa]|d[la]).*|v?(f|s|sn)?printf|f?put(s|c|char)|w?mem\\w+|bcmp|str\\w+|ato\\w+"
-                    + "|\\w*rand\\w*|(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[lt]gamma|fmod|remainder|frexp|ldexp|modf|l?l?(round|rint))[fl]?"
+                    + "|\\w*rand\\w*|(sincos|exp10|logb|frexp|ldexp|modf|ll?(round|rint))[fl]?"
                     + "|(is|to)(upper|lower|alpha|alnum|digit|space)|__errno_location|__(mul|div)[sdx]c3|abort|__assert_fail|__cxa_(allocate_exception|free_exception|throw|rethrow|begin_catch|end_catch)"
                     + "|__dynamic_cast|_ZSt9terminatev|_ZSt\\d+__throw_.*|_ZNK?St3__1(12basic_string|12__next_prime|6__sort|9to_string).*|_ZNSt(11logic|13runtime)_error.*"
                     + "|_ZNK?St(7__cxx1112basic_string|8__detail(15_List_node_base|20_Prime_rehash_policy)).*|_ZSt(\\d+_Rb_tree_|11_Hash_bytes).*");
@@ -104,7 +105,7 @@ final class LibraryCalls {
     }
 
     static boolean isQuiet(String name) {
-        return QUIET.matcher(name).matches() && !isForeign(name);
+        return (QUIET.matcher(name).matches() || MathFunction.isInLibm(name)) && !isForeign(name);
     }
 
     private static boolean isOfRuntime(String name) {
