@@ -97,7 +97,7 @@ public final class InlineCalls {
 
     private static List<Stmt> calledFrom(List<Stmt> body, Position call) {
         UnaryOperator<Access> access =
-                a -> new Access(a.position().calledFrom(call), a.name(), a.elementBytes(), a.packed());
+                a -> new Access(a.position().calledFrom(call), a.name(), a.elementBytes(), a.structBytes(), a.packed());
         List<Stmt> loads = Trees.rewriteExpressions(
                 body,
                 e -> e instanceof Expr.Load l ? new Expr.Load(l.type(), l.address(), access.apply(l.access())) : e);

@@ -28,7 +28,8 @@ record DataItem(Operation entry) {
 
     /** As it is written, without the section. */
     String name() {
-        String written = entry.text("name");
+        // flang spells a constant subscript with its kind.
+        String written = entry.text("name").replaceAll("\\b(\\d+)_8\\b", "$1");
         int depth = 0;
         for (int at = written.length() - 1; isSection() && written.endsWith(")") && at > 0; at--) {
             depth += written.charAt(at) == ')' ? 1 : written.charAt(at) == '(' ? -1 : 0;

@@ -13,27 +13,33 @@ import org.accrun.frontend.llvm.Metadata;
  * @param offset the constant part of the distance from the start of an object of that type
  * @param arrow a member is spelled with {@code ->}
  * @param elementBytes the size of what the last subscript in the name counts
+ * @param structBytes the size of the struct that the last pointer in the name leads to, or 0
  */
-record Place(String name, SourceType type, long offset, boolean arrow, long elementBytes) {
-    static final Place UNKNOWN = new Place("", SourceType.UNKNOWN, 0, false, 0);
+record Place(String name, SourceType type, long offset, boolean arrow, long elementBytes, long structBytes) {
+    static final Place UNKNOWN = new Place("", SourceType.UNKNOWN, 0, false, 0, 0);
 
     /** The storage of a variable. */
     static Place of(Metadata variable) {
         SourceType type = SourceType.ofVariable(variable);
-        return new Place(variable.text("name"), type, 0, false, type.bytes());
+        return new Place(variable.text("name"), type, 0, false, type.bytes(), 0);
     }
 
     /** What the pointer or reference that lies here points at. */
     Place pointee() {
         return type.isPointer()
                 ? new Place(
-                        name, type.base(), 0, !type.isReference(), type.base().bytes())
-                : new Place(name, SourceType.UNKNOWN, 0, false, 0);
+                        name,
+                        type.base(),
+                        0,
+                        !type.isReference(),
+                        type.base().bytes(),
+                        type.base().isStruct() ? type.base().bytes() : 0)
+                : new Place(name, SourceType.UNKNOWN, 0, false, 0, 0);
     }
 
     Place plus(long bytes, boolean subscripted) {
         long moved = type.bytes() > 0 && !endsOpenly() ? Math.floorMod(offset + bytes, type.bytes()) : offset + bytes;
-        return new Place(name, type, moved, arrow && !subscripted, elementBytes);
+        return new Place(name, type, moved, arrow && !subscripted, elementBytes, structBytes);
     }
 
     /** Whether this is a struct that ends in a flexible array. */
@@ -44,7 +50,7 @@ record Place(String name, SourceType type, long offset, boolean arrow, long elem
     /** The innermost element or member that is still larger than an access of this size, or else the scalar here. */
     Place narrowed(long bytes) {
         if (type.isArray()) {
-            return new Place(name, type.base(), 0, false, type.base().bytes())
+            return new Place(name, type.base(), 0, false, type.base().bytes(), structBytes)
                     .plus(offset, true)
                     .narrowed(bytes);
         }
@@ -58,7 +64,12 @@ record Place(String name, SourceType type, long offset, boolean arrow, long elem
     }
 
     Access access(Position position) {
-        return new Access(position, name, elementBytes);
+        return new Access(
+                position,
+                name,
+                elementBytes,
+                elementBytes == 0 || structBytes == elementBytes ? 0 : structBytes,
+                false);
     }
 
     /** A member of the standard library's is left out, so that an element of a vector has the vector's name. */
@@ -73,6 +84,7 @@ record Place(String name, SourceType type, long offset, boolean arrow, long elem
                 member.type(),
                 offset - member.offset(),
                 hidden && arrow,
-                elementBytes);
+                elementBytes,
+                structBytes);
     }
 }

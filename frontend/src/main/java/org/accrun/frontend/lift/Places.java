@@ -63,7 +63,8 @@ final class Places {
                                 base.type(),
                                 0,
                                 false,
-                                instruction.subject().bytes())
+                                instruction.subject().bytes(),
+                                0)
                         : base.plus(subscripts.constant(), subscripted);
             }
             case "load" -> of(instruction.operand(0)).scalar().pointee();

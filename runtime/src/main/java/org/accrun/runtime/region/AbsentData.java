@@ -56,9 +56,14 @@ final class AbsentData {
             }
         }
         extent = extent.with(certain).within(context.memory().present().host().gapAround(anchor));
+        String name = arrayName(use, variables);
         Section section = variable >= 0
                 ? context.section(variables.use(variable).variable().name(), extent, variables.address(variable), 0)
-                : context.section(arrayName(use, variables), extent, use.pointer, use.lowest.elementBytes());
+                : context.section(
+                        name,
+                        extent,
+                        use.pointer,
+                        name.equals(Reach.name(use)) ? use.lowest.elementBytes() : use.lowest.pointeeBytes());
         if (!member && !context.program().allocations().isManaged(anchor)) {
             admit(use, section, variable, context);
         }

@@ -112,16 +112,23 @@ final class DataRemarks {
                 Access access = extent.lowest();
                 if (!extent.isEmpty() && !access.name().isEmpty()) {
                     // Only the variable's own pointer tells where element 0 lies.
-                    boolean own = region.parts().stream()
-                            .anyMatch(part -> part.variable().equals(root));
+                    Optional<HostVariable> own = region.parts().stream()
+                            .filter(part -> part.variable().equals(root))
+                            .map(part ->
+                                    region.facts().variables().get(part.owner()).variable())
+                            .findFirst();
+                    // A clause names the pointer to a struct, and counts whole structs.
+                    Optional<String> pointer = own.filter(variable ->
+                                    variable.kind() == HostVariable.Kind.POINTER && Notation.isMember(access.name()))
+                            .map(HostVariable::name);
                     arrays.merge(
-                            access.name(),
+                            pointer.orElse(access.name()),
                             new Touched(
                                     planned.nest().writes(root),
-                                    extent.bounded() && own && access.elementBytes() > 0,
+                                    extent.bounded() && own.isPresent() && access.elementBytes() > 0,
                                     extent.low(),
                                     extent.high(),
-                                    access.elementBytes(),
+                                    pointer.isPresent() ? access.pointeeBytes() : access.elementBytes(),
                                     planned.sizes()),
                             Touched::with);
                 }

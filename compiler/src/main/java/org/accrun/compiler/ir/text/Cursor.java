@@ -252,7 +252,9 @@ final class Cursor {
         }
         Position position = position();
         String name = peek() == '"' ? string() : "";
-        return new Access(position, name, Vocabulary.isDigit(peek()) ? longInteger() : 0);
+        long elementBytes = Vocabulary.isDigit(peek()) ? longInteger() : 0;
+        return new Access(
+                position, name, elementBytes, elementBytes != 0 && takeAdjacent('/') ? longInteger() : 0, false);
     }
 
     void descend() {

@@ -124,6 +124,9 @@ final class TextWriter {
         if (access.elementBytes() != 0) {
             put(" ", access.elementBytes());
         }
+        if (access.structBytes() != 0) {
+            put("/", access.structBytes());
+        }
         put(access.packed() ? " packed" : "");
     }
 
