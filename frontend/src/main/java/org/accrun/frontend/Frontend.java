@@ -138,6 +138,7 @@ public final class Frontend {
             List<Path> objects = new ArrayList<>();
             boolean cxx = false;
             for (Path input : inputs) {
+                workspace.progress().set("compiling " + input, objects.size() + 1, inputs.size());
                 InputKind kind = InputKind.of(input);
                 if (kind == InputKind.LINKED) {
                     throw InputFiles.failure(
@@ -150,6 +151,7 @@ public final class Frontend {
                                 : fortran.get(input) instanceof Path made ? made : compiler.compile(input, kind));
                 cxx |= kind == InputKind.BITCODE ? linkable(input).needsCxxLibrary() : kind == InputKind.CXX;
             }
+            workspace.progress().set("linking");
             byte[] program = new ProgramLinker(workspace, support, probes, InputFiles::sourceText)
                     .link(objects, cxx, libraries, partial, options.managed());
             return cache.store(compiler.filesRead(), program, given);

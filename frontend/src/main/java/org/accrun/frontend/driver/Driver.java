@@ -66,6 +66,9 @@ public final class Driver {
                 && (request.inputs.isEmpty() || !request.inputs.stream().allMatch(Input::isHeader));
         List<String> arguments = new ArrayList<>(request.linkerArguments);
         for (Input input : request.inputs) {
+            workspace
+                    .progress()
+                    .set("compiling " + input.file(), request.inputs.indexOf(input) + 1, request.inputs.size());
             if (links && input.isHeader()) {
                 arguments.set(input.place(), "");
             } else if (input.language() != Input.Language.LINKER || request.stage == Request.Stage.PREPROCESS) {
@@ -79,6 +82,7 @@ public final class Driver {
         if (links) {
             arguments.removeIf(String::isEmpty);
             Path output = Objects.requireNonNullElse(request.output, Path.of("a.out"));
+            workspace.progress().set("linking " + output);
             Link link = new Link(workspace, support, request, arguments, output);
             Path linked = link.run(home, explain);
             Optional<Path> bitcode = link.bitcode();

@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.frontend.toolchain.ProgressNotes;
 import org.accrun.frontend.toolchain.Support;
 import org.accrun.frontend.toolchain.Workspace;
 
@@ -26,12 +27,14 @@ public final class FortranSources {
     private static final Pattern DIRECTIVE = Pattern.compile("(?im)^\\s*[!c*]\\$acc");
 
     private final Path modules;
+    private final ProgressNotes progress;
     private final FortranCompiler compiler;
     private final List<Path> searched = new ArrayList<>();
     private final Set<String> filesRead = new LinkedHashSet<>();
 
     public FortranSources(Workspace workspace, Support support, List<String> flags) throws IOException {
         modules = workspace.newDirectory();
+        progress = workspace.progress();
         List<String> own =
                 flags.stream().map(flag -> flag.replaceFirst("^-J", "-I")).toList();
         own.stream().filter(flag -> flag.startsWith("-I")).forEach(flag -> searched.add(Path.of(flag.substring(2))));
@@ -47,6 +50,7 @@ public final class FortranSources {
     public Map<Path, Path> compile(List<Path> sources, boolean alone) throws IOException {
         boolean directives = !alone;
         for (Path source : sources) {
+            progress.set("reading " + source);
             String text = compiler.preprocess(source, List.of("-fpreprocess-include-lines"));
             filesRead.add(source.toString());
             filesRead.addAll(compiler.filesIn(text));
@@ -83,6 +87,7 @@ public final class FortranSources {
         while (!ready.isEmpty()) {
             Path source = ready.pop();
             waiting.remove(source);
+            progress.set("compiling " + source, compiled.size() + 1, sources.size());
             try {
                 compiled.put(source, compiler.compile(source));
                 waiting.forEach((other, failure) -> {

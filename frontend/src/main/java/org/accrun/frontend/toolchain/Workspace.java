@@ -24,6 +24,7 @@ public final class Workspace implements AutoCloseable {
     private final Path cacheDirectory;
     private final Path directory;
     private final Thread onShutdown = new Thread(this::interrupted);
+    private final ProgressNotes progress;
     private int files;
     private volatile @Nullable Process running;
 
@@ -33,6 +34,7 @@ public final class Workspace implements AutoCloseable {
         this.cacheDirectory = cacheDirectory;
         this.directory = Files.createTempDirectory(Files.createDirectories(cacheDirectory.resolve("work")), "");
         Runtime.getRuntime().addShutdownHook(onShutdown);
+        this.progress = ProgressNotes.open();
     }
 
     /** One in the user's cache, with the toolchain that the environment gives. */
@@ -56,6 +58,10 @@ public final class Workspace implements AutoCloseable {
 
     public Consumer<Diagnostic> warnings() {
         return warnings;
+    }
+
+    public ProgressNotes progress() {
+        return progress;
     }
 
     public Path newFile(String extension) {
@@ -153,6 +159,7 @@ public final class Workspace implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        progress.close();
         try {
             Runtime.getRuntime().removeShutdownHook(onShutdown);
         } catch (IllegalStateException shuttingDown) {
