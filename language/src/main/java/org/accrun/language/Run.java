@@ -128,6 +128,7 @@ final class Run {
                             file.libraries(),
                             file.isManaged() || inputs.options().managed(),
                             file.mentions("acc_prof_register"),
+                            false,
                             file.path().equals(inputs.files().getFirst()) && !file.isPlain()
                                     ? "when it is given the sources"
                                     : ""),

@@ -81,7 +81,8 @@ final class RunCommand implements Callable<Integer> {
 
     @Option(
             names = "--check",
-            description = "Look for races, stale copies, accesses outside a section and missing waits.")
+            description =
+                    "Look for races, stale copies, accesses outside a section and missing waits. Regions take hundreds of times as long.")
     private boolean check;
 
     @Option(

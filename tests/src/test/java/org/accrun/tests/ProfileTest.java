@@ -12,10 +12,12 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ProfileTest {
     private static Outcome outcome;
@@ -71,30 +73,33 @@ class ProfileTest {
                 "Regions",
                 "Copies",
                 "The measured peak of opencl");
-        assertInOrder(outcome.errors(), "a <b>.c:3 parallel 10", "loop at line 4 10");
-        assertInOrder(outcome.errors(), "a <b>.c:15 parallel 60", "loop at line 16 60");
+        assertInOrder(outcome.errors(), "a <b>.c:3 parallel 10");
+        assertInOrder(outcome.errors(), "a <b>.c:15 parallel 60");
         assertInOrder(outcome.errors(), "a <b>.c:3 from device 10 320.0 KiB");
     }
 
     @Test
-    void adviceCanBePasted() {
+    void adviceCanBePasted() throws IOException {
+        // The page has the slight notes too, so this does not depend on the times.
+        String page = Files.readString(file("run.html"));
+        String text = page.substring(0, page.indexOf("<h2>Sources")).replaceAll("<[^>]*>", "");
         assertInOrder(
-                outcome.errors(),
-                ":9:5: note: this loop copies `a`, `b` back and forth",
-                "before line 9: #pragma acc data copy(a[0:n * n], b[0:n * n])");
+                text,
+                ".c:9: this loop copies a, b back and forth",
+                "before line 9:#pragma acc data copy(a[0:n * n], b[0:n * n])");
         assertInOrder(
-                outcome.errors(),
-                "before line 20, with `#pragma acc update` of `c` where line 21 uses it on the host: #pragma acc data copy(c[0:n * n])");
-        assertInOrder(outcome.errors(), ":15:13: note: this region is too small");
-        assertInOrder(outcome.errors(), "`c` is written uncoalesced", "512 bytes apart");
-        assertEquals(4, outcome.errors().split(": note: ", -1).length - 1, outcome.errors());
+                text, "before line 20, and where the host uses c at line 21", ":#pragma acc data copy(c[0:n * n])");
+        assertInOrder(text, ".c:15: 2 regions in main, from this one on, are too small", "join their loops.");
+        assertInOrder(text, "c is written uncoalesced", "512 bytes apart");
+        assertEquals(4, page.split("<div class=advice>", -1).length - 1, text);
     }
 
     @Test
     void dataThatStaysIsShownAsSavedAndGetsNoAdvice() throws Exception {
-        String errors = accrun("--device=opencl", "--profile", "a <b>.c").errors();
+        String errors = accrun("--device=opencl", "--profile", "--html", "stays.html", "a <b>.c")
+                .errors();
         assertInOrder(errors, "Copies saved", "a <b>.c:3 to 576.0 KiB", "a <b>.c:3 from 256.0 KiB");
-        assertFalse(errors.contains("this loop copies"), errors);
+        assertFalse(Files.readString(file("stays.html")).contains("this loop copies"), errors);
     }
 
     @Test
@@ -123,13 +128,37 @@ class ProfileTest {
         assertInOrder(
                 page,
                 "a &lt;b&gt;.c",
+                ">a &lt;b&gt;.c:3 parallel</a>",
+                "aria-label=timeline",
                 "aria-label=roofline",
                 "<circle",
-                "aria-label=timeline",
-                "<a href=\"#a &lt;b&gt;.c:3\">",
-                "id=\"a &lt;b&gt;.c:3\"",
                 "&lt;script&gt;");
-        assertFalse(page.contains("<script") || page.contains("http") || page.contains("NaN"), page);
+        assertFalse(page.contains("<script>alert") || page.contains("http") || page.contains("NaN"), page);
+    }
+
+    @Test
+    void inABrowserThePageFoldsSortsAndLinks(@TempDir Path directory) throws Exception {
+        Files.writeString(
+                directory.resolve("used.html"),
+                Files.readString(file("run.html")) + "<script>{"
+                        + Files.readString(Path.of("src/test/resources/org/accrun/tests/use-page.js")) + "}</script>");
+        // As root, Chromium does not start with its sandbox.
+        Outcome browser = new Shell(directory, Map.of()).succeed("""
+                "$(type -P chromium chromium-browser | head -n 1)" --headless --disable-gpu --disable-quic --no-first-run \\
+                    --disable-background-networking --disable-component-update --disable-sync --user-data-dir=profile \\
+                    $( ((EUID == 0)) && echo --no-sandbox) --dump-dom used.html
+                """);
+        assertInOrder(
+                browser.output(),
+                "opens on Where the time went: true",
+                "copies folded: true",
+                "copies unfolded: true",
+                "by launches: 60, 10, 4",
+                "by launches: 4, 10, 60",
+                "by name: 10, 60, 4",
+                "by size: 320.0 KiB, 320.0 KiB, 320.0 KiB, 126.0 KiB, 126.0 KiB, 64 bytes, 64 bytes",
+                "every row leads to its line: true",
+                "scripts: 2");
     }
 
     @Test

@@ -84,9 +84,6 @@ final class NativeRun {
         Supervisor made = new Supervisor(options.settings(), errors, code::program, () -> position(place.get()));
         supervisor = made;
         made.reserveFiles();
-        if (!interposed) {
-            made.expectDriversToEnd();
-        }
         code.add(added);
         made.runtime().follow(new NativeProcess());
         Path name = ProcessHandle.current()
@@ -106,6 +103,7 @@ final class NativeRun {
                                 .toList(),
                         options.isManaged() || any(Unit.Fact.MANAGED),
                         any(Unit.Fact.CALLS_BACK),
+                        !interposed,
                         all(Unit.Fact.REPORTS_ACCESSES) ? "" : "in files that were compiled with `accrun cc --check`"),
                 null);
         made.runtime().entryPoints().forEach(entry -> entryPoints.put(entry.name(), entry));

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.accrun.tools.profile.Profile;
 import org.accrun.tools.source.Figures;
 import org.accrun.tools.source.SourceFile;
@@ -11,7 +12,7 @@ import org.accrun.tools.source.Statement;
 
 /** Loops that take much of the run and have no directive. */
 public final class HotHostLoops {
-    private static final double LEAST_SHARE = 0.1;
+    /** Sampling tells little of a shorter time. */
     private static final double LEAST_SECONDS = 0.05;
 
     private HotHostLoops() {}
@@ -43,26 +44,37 @@ public final class HotHostLoops {
 
     static List<Advice> find(Profile profile) {
         List<Advice> found = new ArrayList<>();
-        double useful = profile.running() - profile.opening() - profile.compiling();
-        // On a busy machine the host's time is more than its CPU time.
-        double stretch = profile.hostCode()
-                / profile.hostLines().values().stream()
-                        .mapToDouble(Double::doubleValue)
-                        .sum();
         nests(profile).forEach((loop, seconds) -> {
-            boolean directed = loop.isForDevice()
-                    || profile.sources().file(loop.position().file()).statements().stream()
-                            .anyMatch(other ->
-                                    !other.isLoop() && loop.line() <= other.line() && other.line() <= loop.end());
-            if (!directed && seconds >= LEAST_SECONDS && seconds * stretch >= LEAST_SHARE * useful) {
-                found.add(new Advice(
-                        loop.position(),
-                        "this loop has no directive, and took " + Figures.time(seconds) + " on the host",
-                        "put this before line " + loop.line() + ", and `accrun explain` tells whether it is parallel",
-                        "#pragma acc kernels",
-                        seconds));
+            if (seconds >= LEAST_SECONDS && !loop.isForDevice()) {
+                SourceFile file = profile.sources().file(loop.position().file());
+                Offloadable code = new Offloadable(profile.sources(), HostText.of(file, loop));
+                if (!code.hasDirectives()) {
+                    found.add(advice(loop, seconds, code.obstacle(), profile));
+                }
             }
         });
         return found;
+    }
+
+    private static Advice advice(Statement loop, double seconds, Optional<String> obstacle, Profile profile) {
+        String problem = "this loop has no directive, and took " + Figures.time(seconds) + " on the host";
+        if (obstacle.isPresent()) {
+            return new Advice(
+                    loop.position(), problem, "it cannot be a region while it " + obstacle.get(), "", seconds);
+        }
+        if (profile.keepsDataOnDevice()) {
+            return new Advice(
+                    loop.position(),
+                    problem,
+                    "as a region it would use the device's copy of any array that is present, so move the updates with it, and run `--check`",
+                    "",
+                    seconds);
+        }
+        return new Advice(
+                loop.position(),
+                problem,
+                "put this before line " + loop.line() + ", and `accrun explain` tells whether it is parallel",
+                "#pragma acc kernels",
+                seconds);
     }
 }

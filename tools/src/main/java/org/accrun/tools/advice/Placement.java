@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.diagnostic.Position;
@@ -22,11 +21,11 @@ import org.accrun.tools.source.Statement;
  * The loop around which an array could stay on the device, found in the text of the source.
  *
  * @param section the array as a clause before that loop would name it
- * @param hostUse a line in the loop at which the host uses the array, or 0
  * @param reassigned the loop assigns to the pointer, as in a swap
  */
-record Placement(Statement loop, String name, String section, int hostUse, boolean reassigned) {
+record Placement(Statement loop, String name, String section, HostUses hostUses, boolean reassigned) {
     private static final int MOST_CALLERS = 4;
+    private static final int MOST_LINES_OF_CALL = 60;
     private static final Pattern WORD = Pattern.compile("(?<![\\w.>])[A-Za-z_]\\w*");
 
     /** For a section that the directive at {@code position} maps again and again: one for each call that leads to it. */
@@ -43,18 +42,19 @@ record Placement(Statement loop, String name, String section, int hostUse, boole
             Sources sources, SourceFile file, int line, String name, String subscripts, Section mapped, int depth) {
         List<Placement> candidates = new ArrayList<>();
         for (Statement loop : file.around(line)) {
-            String text = hostText(file, loop);
+            String text = HostText.of(file, loop).text();
             if (loop.isLoop() && !loop.isForDevice() && !isMadeIn(text, name)) {
                 boolean steady = WORD.matcher(subscripts).results().noneMatch(word -> isAssignedIn(text, word.group()));
                 String section =
                         name + (steady && !subscripts.isEmpty() ? subscripts : extent(file, loop, name, mapped));
                 candidates.add(new Placement(
-                        loop, name, section, hostUse(sources, file, loop, name), isAssignedIn(text, name)));
+                        loop, name, section, HostUses.of(sources, file, loop, name), isAssignedIn(text, name)));
             }
         }
         if (!candidates.isEmpty()) {
             return List.of(candidates.stream()
-                    .filter(candidate -> candidate.hostUse() == 0)
+                    .filter(candidate -> candidate.hostUses().lines.isEmpty()
+                            && candidate.hostUses().unknown.isEmpty())
                     .findFirst()
                     .orElse(candidates.getLast()));
         }
@@ -70,14 +70,20 @@ record Placement(Statement loop, String name, String section, int hostUse, boole
         List<Placement> placements = new ArrayList<>();
         for (SourceFile file : sources.known()) {
             for (int line = 1; line <= file.lines().size(); line++) {
-                Matcher found = call.matcher(file.line(line).contains(function.name()) ? code(file, line) : "");
+                Matcher found = call.matcher(
+                        file.line(line)
+                                        .toLowerCase(Locale.ROOT)
+                                        .contains(function.name().toLowerCase(Locale.ROOT))
+                                ? code(file, line)
+                                : "");
                 int at = line;
                 while (found.find()
                         && file.definitionAround(line)
                                 .filter(caller -> caller.line() < at && !caller.equals(function))
                                 .isPresent()) {
-                    List<String> arguments =
-                            Statement.items(code(file, line).substring(found.end()) + " " + code(file, line + 1));
+                    List<String> arguments = Statement.items(HostText.of(file, line, line + MOST_LINES_OF_CALL)
+                            .text()
+                            .substring(found.end()));
                     UnaryOperator<String> passed = text -> WORD.matcher(text).replaceAll(word -> {
                         int index = function.parameters().indexOf(word.group());
                         String value = index < 0 || index >= arguments.size() ? word.group() : arguments.get(index);
@@ -128,33 +134,6 @@ record Placement(Statement loop, String name, String section, int hostUse, boole
         return mapped.toString().substring(mapped.name().length());
     }
 
-    private static int hostUse(Sources sources, SourceFile file, Statement loop, String name) {
-        String quoted = "(?<![\\w.>])" + Pattern.quote(name);
-        Pattern element = Notation.of(file.name()) == Notation.FORTRAN
-                ? Pattern.compile("^(?!\\s*call\\b).*" + quoted + "\\b")
-                : Pattern.compile(quoted + "\\s*\\[|[=(,;{]\\s*\\*\\s*" + quoted + "\\b");
-        Pattern argument = Pattern.compile("(\\w+)\\s*\\((?:[^()]*,)?\\s*" + quoted + "\\s*[,)]");
-        for (int line = loop.line(); line <= loop.end(); line++) {
-            String text = hostLine(file, line);
-            if (element.matcher(text).find()
-                    || argument.matcher(text).results().anyMatch(call -> !offloads(sources, call.group(1)))) {
-                return line;
-            }
-        }
-        return 0;
-    }
-
-    /** Whether a function leaves its work to a device, or only exchanges pointers. */
-    private static boolean offloads(Sources sources, String function) {
-        return function.equals("swap")
-                || sources.known().stream()
-                        .anyMatch(file -> file.statements().stream()
-                                .anyMatch(statement -> statement.isForDevice()
-                                        && file.definitionAround(statement.line())
-                                                .filter(d -> d.name().equals(function))
-                                                .isPresent()));
-    }
-
     private static boolean isMadeIn(String text, String name) {
         String quoted = Pattern.quote(name);
         return Pattern.compile("\\b" + quoted + "\\s*=[^;]*(alloc\\(|\\bnew\\b)|\\b(?!else|return)\\w+>?[ *]+" + quoted
@@ -170,21 +149,7 @@ record Placement(Statement loop, String name, String section, int hostUse, boole
                 .find();
     }
 
-    /** What the host runs of a loop, without strings and comments. */
-    static String hostText(SourceFile file, Statement loop) {
-        return IntStream.rangeClosed(loop.line(), loop.end())
-                .mapToObj(line -> hostLine(file, line))
-                .collect(Collectors.joining("\n"));
-    }
-
-    private static String hostLine(SourceFile file, int line) {
-        return file.notForHost().get(line) ? "" : code(file, line);
-    }
-
     private static String code(SourceFile file, int line) {
-        if (Notation.of(file.name()) == Notation.FORTRAN) {
-            return file.line(line).replaceAll("\"[^\"]*\"|'[^']*'|!.*", "").toLowerCase(Locale.ROOT);
-        }
-        return file.line(line).replaceAll("\"(?:\\\\.|[^\"\\\\])*+\"|//.*|/\\*.*?\\*/", "");
+        return HostText.of(file, line, line).text();
     }
 }

@@ -228,7 +228,7 @@ final class Blocks {
     private Failure outside(AccessSite site, long address, String cause, @Nullable Diagnostic note) {
         Diagnostic error = Diagnostic.error(
                         site.position,
-                        region.element(site, address, site.origin).replace("`", "") + " is "
+                        region.element(site, address, site.origin).words().replace("`", "") + " is "
                                 + (site.writes ? "written" : "read") + " here, but " + cause)
                 .about(site.name());
         return note == null ? Failure.program(error) : Failure.program(error, note.about(site.name()));

@@ -110,7 +110,13 @@ final class CheckedLaunch {
                     && !Rounding.agree(type, expected, bits, error)
                     && differing.add(site.name())) {
                 long origin = block.equals(site.block) ? site.origin + site.shift : block.start;
-                differs(site.position, site.name(), region.element(site, address, origin), type, expected, bits);
+                differs(
+                        site.position,
+                        site.name(),
+                        region.element(site, address, origin).words(),
+                        type,
+                        expected,
+                        bits);
             }
             if (block.data != null) {
                 written(block.data, address, type, bits, site.position);

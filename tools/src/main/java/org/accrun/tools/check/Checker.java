@@ -13,6 +13,7 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Program;
 import org.accrun.frontend.host.PlaceNames;
 import org.accrun.frontend.host.ReportedAccesses;
+import org.accrun.frontend.toolchain.ProgressNotes;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.data.Event;
 import org.accrun.runtime.data.Mapping;
@@ -48,14 +49,14 @@ public final class Checker implements Observer {
 
     private final IntFunction<Program> program;
     private final Supplier<Position> caller;
-    private final CheckedPart part;
+    private final Effort effort;
+    private final ProgressNotes notes = ProgressNotes.open();
     private final Run run;
     private final ReadablePages pages = new ReadablePages();
     private final Findings findings;
     private final Coherence coherence;
     private final QueueOrder order;
     private final Map<List<Object>, Deque<InOrder>> idleRegions = new HashMap<>();
-    private final Map<Integer, Long> launches = new HashMap<>();
     private final Map<Device, DeviceQueue> ownQueues = new HashMap<>();
     private final Map<Long, Position> places = new HashMap<>();
     private final Map<Thread, Progress> threads = new WeakHashMap<>();
@@ -70,7 +71,8 @@ public final class Checker implements Observer {
         this.run = run;
         this.program = program;
         this.caller = caller;
-        this.part = part;
+        this.effort = new Effort(
+                part, index -> program.apply(index).regions().get(index).position());
         this.findings = new Findings(run.messages());
         this.coherence = new Coherence(findings, pages);
         this.order = new QueueOrder(findings);
@@ -97,10 +99,13 @@ public final class Checker implements Observer {
     @Override
     public boolean end(boolean orderly) {
         pages.close();
-        if (orderly && launches.isEmpty() && !part.places().isEmpty()) {
-            run.messages()
-                    .tell(Diagnostic.warning(
-                            Position.UNKNOWN, "no region ran at " + part.places() + ", so none was checked"));
+        notes.close();
+        if (orderly) {
+            effort.missed()
+                    .forEach(place -> run.messages()
+                            .tell(Diagnostic.warning(
+                                    Position.UNKNOWN, "no region ran at " + place + ", so none was checked there")));
+            effort.bill().ifPresent(run.messages()::tell);
         }
         return findings.isEmpty();
     }
@@ -227,12 +232,15 @@ public final class Checker implements Observer {
         int async = launch.activityQueue().number();
         progress().inRegion = true;
         device.queues().finishAll();
-        if (!part.has(program.apply(index).regions().get(index).position())
-                || launches.merge(index, 1L, Long::sum) > part.launches()) {
+        Effort.Account account = effort.admit(index).orElse(null);
+        if (account == null) {
+            notes.set("");
             coherence.forget(device);
             code.run(launch);
             return;
         }
+        notes.set("checking " + account);
+        long start = System.nanoTime();
         // Another thread may launch the same region before this launch has been compared.
         Deque<InOrder> idle = idleRegions.computeIfAbsent(List.of(index, launch.aliased()), _ -> new ArrayDeque<>());
         InOrder region = idle.isEmpty() ? new InOrder(program.apply(index), index, launch.aliased()) : idle.pop();
@@ -255,9 +263,11 @@ public final class Checker implements Observer {
             code.run(launch);
             return;
         }
+        account.spent((System.nanoTime() - start) / 1e9);
         code.run(launch);
         checked.takeVariables(launch);
         progress().afterLaunch = () -> {
+            long comparing = System.nanoTime();
             checked.takeMemory();
             checked.forgetWhatIsInDoubt();
             if (order.matters(async)) {
@@ -265,6 +275,7 @@ public final class Checker implements Observer {
             }
             region.forgetLaunch();
             idle.push(region);
+            account.spent((System.nanoTime() - comparing) / 1e9);
         };
         launch.activityQueue().finish();
     }

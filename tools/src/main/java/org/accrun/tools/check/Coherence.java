@@ -21,6 +21,7 @@ import org.accrun.runtime.memory.Extent;
 import org.accrun.runtime.memory.HostMemory;
 import org.accrun.runtime.memory.ReadablePages;
 import org.accrun.tools.check.MappedData.State;
+import org.accrun.tools.source.Figures;
 
 /** Follows the two copies of all mapped data, and reports a read of one that is stale or was never set. */
 final class Coherence {
@@ -160,7 +161,7 @@ final class Coherence {
                                     Diagnostic.error(
                                             position,
                                             "the host reads " + data.element(first) + ", which is uninitialised: "
-                                                    + Findings.line(data.fetched, position)
+                                                    + Figures.line(data.fetched, position)
                                                     + " copied it back, but the device never wrote it"),
                                     Diagnostic.note(
                                             data.mapping.section().position(),
@@ -170,7 +171,7 @@ final class Coherence {
                                             position,
                                             "the host reads " + data.element(first)
                                                     + ", but its copy is stale: the device changed it at "
-                                                    + Findings.line(data.written, position)
+                                                    + Figures.line(data.written, position)
                                                     + (data.unmapped
                                                             ? ", and it was never copied back"
                                                             : "; put " + data.update("self") + " before this")),
@@ -225,7 +226,7 @@ final class Coherence {
                                         "the device reads " + element.get()
                                                 + ", but its copy is stale: the host changed "
                                                 + (section.isFromRoutine() ? "it" : "`" + section.name() + "`")
-                                                + " after " + Findings.line(data.sent, position)
+                                                + " after " + Figures.line(data.sent, position)
                                                 + " copied it; put " + data.update("device") + " after the change"),
                                 Diagnostic.note(data.sent, "copied here"))
                         : List.of(

@@ -32,11 +32,4 @@ final class Findings {
     boolean isEmpty() {
         return subjects.isEmpty();
     }
-
-    /** How a message at {@code from} names another place. */
-    static String line(Position place, Position from) {
-        return place.line() == 0
-                ? "a call of the API"
-                : place.file().equals(from.file()) ? "line " + place.line() : place.file() + ":" + place.line();
-    }
 }

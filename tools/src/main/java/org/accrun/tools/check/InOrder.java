@@ -185,7 +185,7 @@ final class InOrder {
     }
 
     /** The element at an address, as the user would write it. {@code origin} is where element 0 lies. */
-    String element(AccessSite site, long address, long origin) {
+    Element element(AccessSite site, long address, long origin) {
         String name = site.name();
         long bytes = site.access.elementBytes();
         Optional<HostVariable> variable = facts().variables().stream()
@@ -200,12 +200,12 @@ final class InOrder {
         boolean pointer = variable.isEmpty() || variable.get().kind() == HostVariable.Kind.POINTER;
         if (bytes > 0 && Notation.of(site.access.position()) == Notation.FORTRAN) {
             return variable.filter(HostVariable::hasDimensions).isPresent()
-                    ? "an element of `" + name + "`"
-                    : "`" + name + "`";
+                    ? Element.somewhereIn("`" + name + "`")
+                    : Element.of(name);
         } else if (bytes == 0
                 || site.access.name().isEmpty()
                 || (!pointer && lengths.isEmpty() && !variable.get().typeName().contains("["))) {
-            return site.access.name().isEmpty() ? "an element of " + name : "`" + name + "`";
+            return site.access.name().isEmpty() ? Element.somewhereIn(name) : Element.of(name);
         }
         long index = Math.floorDiv(address - origin, bytes);
         String subscripts = "";
@@ -214,6 +214,6 @@ final class InOrder {
             subscripts = "[" + Math.floorMod(index, length) + "]" + subscripts;
             index = Math.floorDiv(index, length);
         }
-        return "`" + name + "[" + index + "]" + subscripts + "`";
+        return Element.of(name + "[" + index + "]" + subscripts);
     }
 }

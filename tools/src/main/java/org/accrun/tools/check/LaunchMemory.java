@@ -167,7 +167,11 @@ final class LaunchMemory {
         if (fault != Coherence.Fault.NONE
                 && !(fault == Coherence.Fault.UNINITIALISED && site.copiesBytes)
                 && faulty.add(site)) {
-            coherence.report(fault, data, site.position, () -> region.element(site, address, site.origin));
+            coherence.report(
+                    fault,
+                    data,
+                    site.position,
+                    () -> region.element(site, address, site.origin).words());
         }
     }
 

@@ -13,6 +13,7 @@ import org.accrun.runtime.data.ActivityQueues;
 import org.accrun.runtime.data.DeviceMemory;
 import org.accrun.runtime.data.Event;
 import org.accrun.runtime.memory.Ranges;
+import org.accrun.tools.source.Figures;
 
 /**
  * Finds work that nothing orders after the queued work on the same data. It goes by the waits that the program makes,
@@ -164,7 +165,7 @@ final class QueueOrder {
                         Diagnostic.error(
                                 use.position(),
                                 "this " + use.action() + " while queue " + other.number + ", from "
-                                        + Findings.line(earlier.position(), use.position())
+                                        + Figures.line(earlier.position(), use.position())
                                         + ", has not been waited for; " + remedy),
                         Diagnostic.note(earlier.position(), "this " + earlier.action() + " in queue " + other.number)));
     }

@@ -12,10 +12,11 @@ import org.accrun.compiler.ir.Var;
 import org.accrun.compiler.plan.Marking;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
+import org.accrun.tools.source.Figures;
 
 /** The races of one launch. They are told at its end, when it is known whether a line only reads what others write. */
 final class Races {
-    private record Race(AccessSite later, AccessSite earlier, String element, Position loop) {
+    private record Race(AccessSite later, AccessSite earlier, Element element, Position loop) {
         boolean bothWrite() {
             return later.writes && earlier.writes;
         }
@@ -91,16 +92,15 @@ final class Races {
         String name = "`" + later.name() + "`";
         String other = race.earlier().position.line() == later.position.line()
                 ? ""
-                : " at " + Findings.line(race.earlier().position, later.position);
+                : " at " + Figures.line(race.earlier().position, later.position);
         if (!race.bothWrite()) {
-            return "one iteration " + (later.writes ? "writes " : "reads ") + race.element() + ", which another "
+            return "one iteration " + (later.writes ? "writes " : "reads ")
+                    + race.element().words() + ", which another "
                     + (later.writes ? "reads" : "writes") + other
                     + "; write the new values to a second array, or mark the loop `seq`";
         }
         return "two iterations write the same element of " + name
-                + (race.element().endsWith(name) && race.element().startsWith("an element")
-                        ? ""
-                        : ", " + race.element())
+                + (race.element().exact() ? ", " + race.element().words() : "")
                 + (other.isEmpty() ? "" : ", here and" + other) + "; "
                 + (updated.contains(later.name())
                         ? "put `#pragma acc atomic` before this line, or name " + name + " in a `reduction` clause"

@@ -27,10 +27,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stride the bytes between neighbours
  * @param contiguous a loop along which the same access is contiguous, if there is one
+ * @param unproven that loop runs in order only because its iterations might meet
  * @param tiled the schedule gives each thread a block, which softens the loss
  */
 public record ScatteredAccess(
-        Access access, boolean written, long stride, Stmt.For along, Stmt.@Nullable For contiguous, boolean tiled) {
+        Access access,
+        boolean written,
+        long stride,
+        Stmt.For along,
+        Stmt.@Nullable For contiguous,
+        boolean unproven,
+        boolean tiled) {
     private static final int SECTOR_BYTES = 32;
     private static final int FEW_TRIPS = 16;
 
@@ -70,12 +77,17 @@ public record ScatteredAccess(
             long used = touches.stream().map(t -> t.access().name()).distinct().count()
                     * touch.type().bytes();
             if (4 * used <= stride) {
+                Stmt.For contiguous = contiguous(parallelism, touch);
                 found.add(new ScatteredAccess(
                         touch.access(),
                         touch.kind() != Touch.Kind.READ,
                         stride,
                         along,
-                        contiguous(parallelism, touch),
+                        contiguous,
+                        nest.loops().stream()
+                                .filter(member -> member.loop().equals(contiguous))
+                                .flatMap(member -> parallelism.obstacle(member).stream())
+                                .anyMatch(obstacle -> obstacle.reason().contains("loop independent")),
                         schedule instanceof Schedule.Tiles tiles
                                 && tiles.acrossRows().contains(touch.access())));
             }
@@ -93,7 +105,16 @@ public record ScatteredAccess(
                 + " bytes apart" + (tiled ? "; accrun softens this with tiles" : "");
     }
 
+    /** Tiles serve a transposition, in which one side is scattered whatever the layout. */
+    public boolean hasRemedy() {
+        return !tiled;
+    }
+
     public String remedy() {
+        if (contiguous != null && unproven) {
+            return "if the iterations along " + name(contiguous)
+                    + " are independent, say so with `#pragma acc loop independent`, and threads can lie along it";
+        }
         if (contiguous != null) {
             return "swap the dimensions of `" + access.name() + "`, so that " + name(along) + " is its "
                     + (Notation.of(position()) == Notation.FORTRAN ? "first" : "last") + " subscript instead of "
@@ -107,9 +128,11 @@ public record ScatteredAccess(
     public List<Remark> remarks() {
         return position().line() == 0
                 ? List.of()
-                : List.of(
-                        new Remark(position(), Remark.Kind.SLOW, problem()),
-                        new Remark(position(), Remark.Kind.TRY, remedy()));
+                : Stream.of(
+                                new Remark(position(), Remark.Kind.SLOW, problem()),
+                                new Remark(position(), Remark.Kind.TRY, remedy()))
+                        .limit(hasRemedy() ? 2 : 1)
+                        .toList();
     }
 
     private static String name(Stmt.For loop) {

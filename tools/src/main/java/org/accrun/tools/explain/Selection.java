@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.tools.source.NamedPlace;
 import org.accrun.tools.source.Remark;
 import org.accrun.tools.source.SourceFile;
 import org.accrun.tools.source.Sources;
-import org.accrun.tools.source.Statement;
 
 /** The remarks that {@code --only} asks for. */
 final class Selection {
@@ -32,24 +32,17 @@ final class Selection {
 
     private static boolean holds(String part, Position position, Sources sources) {
         SourceFile file = sources.file(position.file());
-        if (part.matches(".+:\\d{1,9}")) {
-            int line = Integer.parseInt(part.substring(part.lastIndexOf(':') + 1));
-            return isFile(part.substring(0, part.lastIndexOf(':')), file)
+        NamedPlace place = NamedPlace.parse(part);
+        int line = place.line();
+        if (line > 0) {
+            return place.isIn(file.name())
                     && file.statements().stream()
                             .filter(statement -> statement.isForDevice() || statement.line() == line)
-                            .anyMatch(statement -> covers(statement, line) && covers(statement, position.line()));
+                            .anyMatch(statement -> statement.holds(line) && statement.holds(position.line()));
         }
-        return isFile(part, file)
+        return place.isIn(file.name())
                 || file.definitionAround(position.line())
                         .filter(function -> function.name().equalsIgnoreCase(part))
                         .isPresent();
-    }
-
-    private static boolean covers(Statement statement, int line) {
-        return statement.line() <= line && line <= statement.end();
-    }
-
-    private static boolean isFile(String name, SourceFile file) {
-        return ("/" + file.name()).endsWith("/" + name);
     }
 }

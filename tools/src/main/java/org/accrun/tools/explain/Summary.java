@@ -66,7 +66,7 @@ final class Summary {
         Set<Remark.Kind> kinds = own.stream().map(Remark::kind).collect(Collectors.toSet());
         if (kinds.contains(Remark.Kind.IN_ORDER) && (alone || kinds.contains(Remark.Kind.TRY))) {
             return Optional.of(alone ? Trouble.ONE_THREAD : Trouble.IN_ORDER);
-        } else if (kinds.contains(Remark.Kind.SLOW)) {
+        } else if (kinds.contains(Remark.Kind.SLOW) && kinds.contains(Remark.Kind.TRY)) {
             return Optional.of(Trouble.SLOW);
         }
         return kinds.contains(Remark.Kind.STOPS) ? Optional.of(Trouble.STOPS) : Optional.empty();

@@ -21,7 +21,7 @@ import org.accrun.frontend.Probes;
 import org.accrun.frontend.ProgramFile;
 import org.accrun.runtime.data.Sizes;
 import org.accrun.runtime.device.DeviceKind;
-import org.accrun.tools.advice.Advice;
+import org.accrun.tools.advice.Ranking;
 import org.accrun.tools.explain.Explanation;
 import org.accrun.tools.profile.Profile;
 import org.accrun.tools.profile.Profiler;
@@ -30,6 +30,7 @@ import org.accrun.tools.replay.Capturer;
 import org.accrun.tools.replay.OpenDevices;
 import org.accrun.tools.source.Figures;
 import org.accrun.tools.source.Listing;
+import org.accrun.tools.source.NamedPlace;
 import org.accrun.tools.source.Remark;
 import org.accrun.tools.source.Sources;
 import org.accrun.tools.source.Statement;
@@ -65,9 +66,7 @@ public final class Session implements AutoCloseable {
     /** Compiles the program if it has changed, and forgets what was known of the old one. */
     public ProgramFile load() {
         long start = System.nanoTime();
-        console.progress("compiling");
         Path path = frontend.compileCached(files);
-        console.progress("");
         if (program == null || !program.path().equals(path)) {
             if (program != null) {
                 console.print("The source has changed: reloaded in " + Figures.time((System.nanoTime() - start) / 1e9)
@@ -114,7 +113,7 @@ public final class Session implements AutoCloseable {
                                 : ProfileTables.regions(profile()).text());
             case PROFILE ->
                 console.print(ProfileTables.text(profile())
-                        + Advice.of(profile()).stream()
+                        + Ranking.of(profile()).worthwhile().stream()
                                 .map(advice -> "\n" + advice.diagnostic())
                                 .collect(Collectors.joining()));
             case SHOW -> show(first.map(this::region));
@@ -193,7 +192,10 @@ public final class Session implements AutoCloseable {
     private void show(Optional<Position> region) {
         Sources sources = sources();
         String name = devices.describe(device).kind() == DeviceKind.HOST ? "multicore" : device;
-        List<Remark> remarks = new ArrayList<>(profile == null ? List.of() : ProfileRemarks.of(profile));
+        List<Remark> remarks = new ArrayList<>(
+                profile == null
+                        ? List.of()
+                        : ProfileRemarks.of(profile, Ranking.of(profile).worthwhile()));
         // What a run has found out takes the place of what can be supposed.
         Set<Remark.Kind> supposed = EnumSet.of(Remark.Kind.INFERRED, Remark.Kind.STOPS);
         Set<String> known =
@@ -259,7 +261,7 @@ public final class Session implements AutoCloseable {
                 .distinct()
                 .toList();
         List<Position> found = all.stream()
-                .filter(at -> at.file().endsWith(file)
+                .filter(at -> (file.isEmpty() || new NamedPlace(file, 0).isIn(at.file()))
                         && at.line() <= line
                         && line
                                 <= sources.file(at.file())

@@ -1,6 +1,8 @@
 package org.accrun.tools.profile;
 
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.accrun.compiler.diagnostic.Position;
@@ -18,10 +20,12 @@ public final class CopyProfile {
     public final String variable;
     public final boolean toDevice;
     public final DeviceInfo device;
-    public final Timing timing = new Timing();
 
     /** The directive that made them, or null for a routine of the API. */
     public final Site.@Nullable Kind directive;
+
+    /** A timed copy stands for others, so those must be about as long. */
+    private final Map<Long, Timing> bySize = new HashMap<>();
 
     private final Set<Long> starts = new HashSet<>();
     private @Nullable Section section;
@@ -44,6 +48,16 @@ public final class CopyProfile {
             repeats++;
             section = section != null && section.bytes() >= mapping.section().bytes() ? section : mapping.section();
         }
+    }
+
+    /** That of the copies whose size has the same four leading bits. */
+    Timing timingOf(long size) {
+        long step = Math.max(1, Long.highestOneBit(size) / 8);
+        return bySize.computeIfAbsent(size - size % step, _ -> new Timing());
+    }
+
+    public Timing timing() {
+        return Timing.sum(bySize.values());
     }
 
     public long bytes() {

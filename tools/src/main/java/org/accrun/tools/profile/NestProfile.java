@@ -3,7 +3,9 @@ package org.accrun.tools.profile;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
+import java.util.regex.Pattern;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.runtime.device.DeviceInfo;
@@ -13,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 public final class NestProfile {
     public final Position position;
     public final DeviceInfo device;
-    public final Timing main = new Timing();
+    public final KernelTiming main = new KernelTiming();
 
     /** The kernels that finish its reductions. */
-    public final Timing finishing = new Timing();
+    public final KernelTiming finishing = new KernelTiming();
 
     private final Map<Parallelism, Cost> analysed = new WeakHashMap<>();
 
@@ -53,18 +55,28 @@ public final class NestProfile {
         groups = groupCount;
     }
 
+    /** Its time, had the device been ready for its kernels. */
     public double seconds() {
-        return main.seconds() + finishing.seconds();
+        return main.warmSeconds() + finishing.warmSeconds();
     }
 
-    /** The time that its rates are reckoned with. */
-    public double warmSeconds() {
-        return main.warmSeconds() + finishing.warmSeconds();
+    /** What the device took besides to finish compiling them. */
+    double warmingUp() {
+        return main.warmingUp() + finishing.warmingUp();
+    }
+
+    /** Whether it writes an array of that name, or a member of it. */
+    public boolean writes(String array) {
+        Nest nest = parallelism().nest();
+        return nest.pointers().stream()
+                .filter(nest::writes)
+                .map(root -> parallelism().footprint().extent(root).lowest().name())
+                .anyMatch(name -> name.matches("(?i)" + Pattern.quote(array) + "\\b.*"));
     }
 
     /** Whether its bytes and operations could be counted. */
     public boolean hasRates() {
-        return known && warmSeconds() > 0;
+        return known && seconds() > 0;
     }
 
     public double bytes() {

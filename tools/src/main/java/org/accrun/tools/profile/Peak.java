@@ -1,12 +1,12 @@
 package org.accrun.tools.profile;
 
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,23 +29,39 @@ public record Peak(double bytes, double floatOperations, double doubleOperations
     private static final int CHAINS = 8;
     private static final int STEPS = 16;
 
-    /** {@code measure} allows work on the device if the cache has no answer. */
-    static Optional<Peak> of(DeviceMemory memory, Path directory, boolean measure) {
+    /**
+     * The peak of a device, if it is known or can be measured.
+     *
+     * @param measure allows work on the device
+     * @param passed tells that the run has beaten a peak, which then stems from a busy machine and is measured again
+     */
+    static Optional<Peak> of(DeviceMemory memory, Path directory, boolean measure, Predicate<Peak> passed) {
         DeviceInfo info = memory.device().info();
         String key = String.join("\n", info.kind().word(), info.name(), info.driver());
         Path file = directory.resolve(
                 UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8)).toString());
-        Optional<double[]> kept = CacheFile.read(file)
+        Optional<Peak> kept = CacheFile.read(file)
                 .map(text -> new String(text, StandardCharsets.UTF_8)
                         .lines()
                         .mapToDouble(Double::parseDouble)
-                        .toArray());
-        if (kept.isPresent()) {
-            return kept.map(rates -> new Peak(rates[0], rates[1], rates[2], rates[3], rates[4]));
+                        .toArray())
+                .map(rates -> new Peak(rates[0], rates[1], rates[2], rates[3], rates[4]));
+        if (!measure || kept.filter(passed.negate()).isPresent()) {
+            return kept;
         }
-        Optional<Peak> measured = measure ? measure(memory) : Optional.empty();
-        measured.ifPresent(peak -> peak.keep(file));
-        return measured;
+        Optional<Peak> best =
+                Stream.of(kept, measure(memory)).flatMap(Optional::stream).reduce(Peak::best);
+        best.ifPresent(peak -> peak.keep(file));
+        return best;
+    }
+
+    private Peak best(Peak other) {
+        return new Peak(
+                Math.max(bytes, other.bytes),
+                Math.max(floatOperations, other.floatOperations),
+                Math.max(doubleOperations, other.doubleOperations),
+                Math.max(toDevice, other.toDevice),
+                Math.max(toHost, other.toHost));
     }
 
     private void keep(Path file) {
@@ -70,17 +86,17 @@ public record Peak(double bytes, double floatOperations, double doubleOperations
         if (block == 0) {
             return Optional.empty();
         }
-        try (Arena arena = Arena.ofShared()) {
+        try {
             StandaloneLaunch launch = new StandaloneLaunch(memory, block, block + bytes / 2);
             launch.queue().zero(block, bytes);
-            long host = arena.allocate(bytes / 4).address();
-            boolean shared = device.info().sharedMemory();
+            CopyRates copies =
+                    device.info().sharedMemory() ? new CopyRates(0, 0) : CopyRates.measure(launch, block, bytes / 4);
             return Optional.of(new Peak(
                     bytes / seconds(launch, "f32", bytes / 8, "y0 = x + 1.0f", 1),
                     2.0 * CHAINS * STEPS * elements / seconds(launch, "f32", elements, chains("f"), CHAINS),
                     doubles(launch, elements),
-                    shared ? 0 : bytes / 4.0 / copy(launch, () -> launch.queue().copyToDevice(block, host, bytes / 4)),
-                    shared ? 0 : bytes / 4.0 / copy(launch, () -> launch.queue().copyToHost(host, block, bytes / 4))));
+                    copies.toDevice(),
+                    copies.toHost()));
         } finally {
             device.free(block);
         }
@@ -124,15 +140,8 @@ public record Peak(double bytes, double floatOperations, double doubleOperations
         return best;
     }
 
-    private static double copy(StandaloneLaunch launch, Runnable copy) {
-        long best = Long.MAX_VALUE;
-        for (int round = 0; round < ROUNDS; round++) {
-            long start = System.nanoTime();
-            copy.run();
-            launch.finish();
-            best = Math.min(best, System.nanoTime() - start);
-        }
-        return best / 1e9;
+    public double copying(boolean towardsDevice) {
+        return towardsDevice ? toDevice : toHost;
     }
 
     public double operations(boolean doubles) {

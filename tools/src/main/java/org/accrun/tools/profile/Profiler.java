@@ -1,5 +1,6 @@
 package org.accrun.tools.profile;
 
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -42,6 +43,9 @@ public final class Profiler implements Observer {
         int depth;
         long since;
 
+        /** When it last ended something that was no analysis. */
+        long analysingSince;
+
         /** The region that it runs in place. */
         @Nullable
         Site onHost;
@@ -49,7 +53,7 @@ public final class Profiler implements Observer {
         long onHostSince;
     }
 
-    private record Part(NestProfile nest, Timing timing, String name) {}
+    private record Part(NestProfile nest, KernelTiming timing, String name) {}
 
     private record CopyKey(
             Position position, String variable, ProgramMemory.Direction direction, DeviceMemory memory) {}
@@ -65,6 +69,7 @@ public final class Profiler implements Observer {
     private final IdentityHashMap<Site, RegionProfile> bySite = new IdentityHashMap<>();
     private final Map<String, RegionProfile> directives = new LinkedHashMap<>();
     private final IdentityHashMap<CompiledKernel, Part> kernels = new IdentityHashMap<>();
+    private final Set<CompiledKernel> launched = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Map<CopyKey, CopyProfile> copies = new LinkedHashMap<>();
     private final IdentityHashMap<ObservedQueue, QueueTimer> timers = new IdentityHashMap<>();
     private final Set<DeviceMemory> devices = new LinkedHashSet<>();
@@ -72,6 +77,7 @@ public final class Profiler implements Observer {
     private long inRuntime;
     private long opening;
     private double compiling;
+    private double analysing;
     private double loading;
     private boolean ended;
 
@@ -146,6 +152,7 @@ public final class Profiler implements Observer {
             start(start);
         } else if (event instanceof Event.Finish finish) {
             inside(progress, !finish.done());
+            progress.analysingSince = System.nanoTime();
         } else if (event instanceof Event.Copy copy && copy.direction() != ProgramMemory.Direction.WITHIN) {
             copy(copy, progress);
         } else if (event instanceof Event.Scheduled e) {
@@ -161,10 +168,14 @@ public final class Profiler implements Observer {
                     e.compiled(),
                     new Part(nest, finishes ? nest.finishing : nest.main, finishes ? "reduction" : "kernel"));
             compiling += e.seconds();
+            long now = System.nanoTime();
+            analysing += Math.max(0, (now - progress.analysingSince) / 1e9 - e.seconds());
+            progress.analysingSince = now;
             past(progress, Span.Kind.COMPILE, "compile", nest.position, e.seconds());
         } else if (event instanceof Event.Opened e) {
             devices.add(e.memory());
             opening += e.nanoseconds();
+            progress.analysingSince = System.nanoTime();
             past(progress, Span.Kind.COMPILE, "open the device", Position.UNKNOWN, e.nanoseconds() / 1e9);
         }
     }
@@ -224,6 +235,7 @@ public final class Profiler implements Observer {
             long now = System.nanoTime();
             if (enters) {
                 progress.since = now;
+                progress.analysingSince = now;
             } else if (progress.equals(main)) {
                 inRuntime += now - progress.since;
             }
@@ -242,15 +254,15 @@ public final class Profiler implements Observer {
         Part part = Objects.requireNonNull(kernels.get(start.kernel()));
         QueueTimer timer = timer(start.queue());
         if (start.queued()) {
-            timer.end(
-                    part.timing(),
-                    () -> new Span(timer.track(), Span.Kind.KERNEL, part.name(), part.nest().position, 0, 0, 0));
+            timer.end(() -> new Span(timer.track(), Span.Kind.KERNEL, part.name(), part.nest().position, 0, 0, 0));
             return;
         }
         if (part.timing().equals(part.nest().main)) {
             part.nest().started(start.groups());
         }
-        timer.begin(part.timing(), everyLaunch);
+        // A GPU's first launch is like any other.
+        boolean first = !everyLaunch && !part.nest().device.gpu() && launched.add(start.kernel());
+        timer.begin(first ? part.timing().first : part.timing().later, everyLaunch || first);
     }
 
     private void copy(Event.Copy copy, Progress progress) {
@@ -260,19 +272,17 @@ public final class Profiler implements Observer {
         QueueTimer timer = timer((ObservedQueue) copy.queue().observed());
         if (copy.queued()) {
             Span.Kind kind = profile.toDevice ? Span.Kind.TO_DEVICE : Span.Kind.TO_HOST;
-            timer.end(
-                    profile.timing,
-                    () -> new Span(
-                            timer.track(),
-                            kind,
-                            profile.variable + (profile.toDevice ? " to the device" : " to the host"),
-                            profile.position,
-                            copy.bytes(),
-                            0,
-                            0));
+            timer.end(() -> new Span(
+                    timer.track(),
+                    kind,
+                    profile.variable + (profile.toDevice ? " to the device" : " to the host"),
+                    profile.position,
+                    copy.bytes(),
+                    0,
+                    0));
         } else {
             profile.count(copy);
-            timer.begin(profile.timing, everyLaunch || copy.bytes() >= ALWAYS_TIMED_BYTES);
+            timer.begin(profile.timingOf(copy.bytes()), everyLaunch || copy.bytes() >= ALWAYS_TIMED_BYTES);
         }
     }
 
@@ -313,7 +323,11 @@ public final class Profiler implements Observer {
                 timer.collect();
             }
             for (DeviceMemory memory : everyLaunch ? Set.<DeviceMemory>of() : devices) {
-                Peak.of(memory, CacheDirectory.path().resolve("peaks"), orderly)
+                Peak.of(
+                                memory,
+                                CacheDirectory.path().resolve("peaks"),
+                                orderly,
+                                peak -> isPassed(peak, memory.device().info()))
                         .ifPresent(peak -> peaks.put(memory.device().info(), peak));
             }
         } catch (Failure broken) {
@@ -326,6 +340,12 @@ public final class Profiler implements Observer {
         return true;
     }
 
+    private boolean isPassed(Peak peak, DeviceInfo device) {
+        return copies.values().stream()
+                .anyMatch(copy -> copy.device.equals(device)
+                        && (double) copy.bytes() > copy.timing().seconds() * peak.copying(copy.toDevice));
+    }
+
     private synchronized Profile profile(double running, Map<Position, Double> hostLines, Map<DeviceInfo, Peak> peaks) {
         return new Profile(
                 sources,
@@ -333,10 +353,12 @@ public final class Profiler implements Observer {
                 running - loading,
                 inRuntime / 1e9,
                 opening / 1e9,
+                analysing,
                 compiling,
                 List.copyOf(directives.values()),
                 copies.values().stream()
-                        .sorted(Comparator.comparingDouble((CopyProfile copy) -> copy.timing.seconds())
+                        .sorted(Comparator.comparingDouble(
+                                        (CopyProfile copy) -> copy.timing().seconds())
                                 .reversed())
                         .toList(),
                 report.saved().stream()

@@ -26,6 +26,7 @@ final class QueueTimer {
 
     private final double originSeconds;
     private DeviceQueue.@Nullable Event start;
+    private Timing timing = new Timing();
     private long weight;
 
     QueueTimer(ObservedQueue queue, Timeline timeline) {
@@ -38,7 +39,8 @@ final class QueueTimer {
         this.originSeconds = timeline.now();
     }
 
-    void begin(Timing timing, boolean always) {
+    void begin(Timing of, boolean always) {
+        timing = of;
         weight = timing.next(always || timeline.hasRoom());
         if (weight > 0) {
             collect();
@@ -47,7 +49,7 @@ final class QueueTimer {
     }
 
     /** {@code span} describes the piece, and is asked only if the timeline takes it. */
-    void end(Timing timing, Supplier<Span> span) {
+    void end(Supplier<Span> span) {
         DeviceQueue.Event begun = start;
         if (begun != null) {
             start = null;

@@ -1,7 +1,7 @@
 package org.accrun.tools.profile;
 
 /**
- * The device's time for work that repeats. Timing a piece costs as much as a short kernel takes, so of short pieces only
+ * The device's time for like pieces of work. Timing a piece costs as much as a short kernel takes, so of short pieces only
  * a few are timed, and each of those stands for all since the one before.
  */
 public final class Timing {
@@ -18,7 +18,6 @@ public final class Timing {
     private long covered;
     private long allowance = UNTIMED_WHILE_UNKNOWN;
     private double seconds;
-    private double first;
     private double latest;
     private double least = Double.POSITIVE_INFINITY;
     private double most;
@@ -35,7 +34,6 @@ public final class Timing {
     }
 
     void add(double measured, long weight) {
-        first = covered == 0 ? measured : first;
         seconds += measured * weight;
         covered += weight;
         latest = measured;
@@ -44,19 +42,24 @@ public final class Timing {
         allowance = (long) (SECONDS_BETWEEN / Math.max(measured, 5e-6));
     }
 
+    /** The figures of several kinds of pieces together. */
+    public static Timing sum(Iterable<Timing> parts) {
+        Timing sum = new Timing();
+        for (Timing part : parts) {
+            sum.count += part.count;
+            sum.seconds += part.seconds();
+            sum.least = Math.min(sum.least, part.least);
+            sum.most = Math.max(sum.most, part.most);
+        }
+        return sum;
+    }
+
     public long count() {
         return count;
     }
 
     public double seconds() {
         return seconds + latest * (count - covered);
-    }
-
-    /** The time if the first piece had been like the rest. Some drivers finish compiling a kernel when it first runs. */
-    double warmSeconds() {
-        return covered < 2
-                ? seconds()
-                : Math.min(seconds(), (seconds() - first) * (double) count / (double) (count - 1));
     }
 
     public double least() {

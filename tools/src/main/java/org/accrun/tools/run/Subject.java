@@ -10,6 +10,7 @@ import org.accrun.frontend.ProgramFile;
  * @param inputs the files that the user named
  * @param libraries the native ones that it may hand addresses to
  * @param callsBack it may register callbacks of the profiling interface
+ * @param endsDrivers its process runs the drivers' exit handlers, as a native one does whose C library accrun has not replaced in part
  * @param blindness if host code does not tell {@code --check} of its accesses, what would make it; else empty
  */
 public record Subject(
@@ -18,4 +19,5 @@ public record Subject(
         List<String> libraries,
         boolean managed,
         boolean callsBack,
+        boolean endsDrivers,
         String blindness) {}

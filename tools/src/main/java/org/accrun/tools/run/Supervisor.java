@@ -17,7 +17,6 @@ public final class Supervisor {
     private final Settings settings;
     private final PrintStream errors;
     private final AccRuntime runtime;
-    private boolean driversMayEnd;
     private final Tools tools;
     private @Nullable ReportFile report;
     private volatile @Nullable Stop ending;
@@ -35,21 +34,19 @@ public final class Supervisor {
         this.tools = new Tools(settings, errors, program, caller);
     }
 
-    /** A routine of the API does not know the line that called it. */
+    /** A routine of the API does not know the line that called it. The column may be one of the code that a directive became. */
     private static Diagnostic located(Diagnostic message, Supplier<Position> caller) {
-        return message.severity() == Diagnostic.Severity.WARNING
-                        && message.position().file().isEmpty()
-                ? new Diagnostic(message.severity(), caller.get(), message.variable(), message.message())
-                : message;
+        if (message.severity() != Diagnostic.Severity.WARNING
+                || !message.position().file().isEmpty()) {
+            return message;
+        }
+        Position call = caller.get();
+        return new Diagnostic(
+                message.severity(), new Position(call.file(), call.line(), 0), message.variable(), message.message());
     }
 
     public AccRuntime runtime() {
         return runtime;
-    }
-
-    /** Tells that the process runs the drivers' exit handlers, as a native one does whose C library accrun has not replaced in part. */
-    public void expectDriversToEnd() {
-        driversMayEnd = true;
     }
 
     /** Finds a wrong path before anything is compiled. */
@@ -66,7 +63,7 @@ public final class Supervisor {
         tools.attach(runtime, subject, attached, this::tell);
         runtime.shareDeviceWith(subject.libraries());
         if (!subject.file().isPlain()) {
-            runtime.anticipate(subject.file().keepsData(), driversMayEnd);
+            runtime.anticipate(subject.file().keepsData(), subject.endsDrivers());
         }
         runtime.allowRunningAhead(!subject.libraries().isEmpty());
         if (settings.timesKernels()) {

@@ -12,7 +12,7 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Program;
 import org.accrun.runtime.AccRuntime;
-import org.accrun.tools.advice.Advice;
+import org.accrun.tools.advice.Ranking;
 import org.accrun.tools.check.Checker;
 import org.accrun.tools.events.Callbacks;
 import org.accrun.tools.events.Notices;
@@ -101,7 +101,7 @@ final class Tools {
     private void show(Profile profile, Path name, Consumer<Diagnostic> user) {
         if (settings.profile()) {
             errors.println("\n" + ProfileTables.text(profile));
-            Advice.of(profile).forEach(advice -> user.accept(advice.diagnostic()));
+            Ranking.of(profile).worthwhile().forEach(advice -> user.accept(advice.diagnostic()));
         }
         if (html != null) {
             html.write(HtmlPage.of(profile, String.valueOf(name.getFileName())));

@@ -25,4 +25,11 @@ public final class Figures {
     public static String place(Position position) {
         return position.line() == 0 ? "(API)" : position.file() + ":" + position.line();
     }
+
+    /** How a message at {@code from} names another place. */
+    public static String line(Position place, Position from) {
+        return place.line() == 0
+                ? "a call of the API"
+                : place.file().equals(from.file()) ? "line " + place.line() : place(place);
+    }
 }

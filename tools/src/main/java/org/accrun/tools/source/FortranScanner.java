@@ -62,9 +62,25 @@ public final class FortranScanner {
             if (directive.matches()) {
                 directive(number, directive);
             } else if (!fixed || !line.matches("[c*].*")) {
-                code(number, line.split("!", -1)[0].stripTrailing());
+                String code = uncommented(line);
+                // The parameters of a procedure often go on over many lines.
+                for (int next = number;
+                        code.endsWith("&")
+                                && next < lines.size()
+                                && PROCEDURE.matcher(code).matches();
+                        next++) {
+                    String more = uncommented(lines.get(next).toLowerCase(Locale.ROOT));
+                    code = more.isEmpty()
+                            ? code
+                            : code.substring(0, code.length() - 1) + more.replaceFirst("^\\s*&", "");
+                }
+                code(number, code);
             }
         }
+    }
+
+    private static String uncommented(String line) {
+        return line.split("!", -1)[0].stripTrailing();
     }
 
     public static boolean isFixedForm(String file) {

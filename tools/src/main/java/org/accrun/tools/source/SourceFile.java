@@ -51,8 +51,6 @@ public record SourceFile(
 
     /** The statements that hold a line, the outermost first. */
     public List<Statement> around(int line) {
-        return statements.stream()
-                .filter(statement -> statement.line() <= line && line <= statement.end())
-                .toList();
+        return statements.stream().filter(statement -> statement.holds(line)).toList();
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Position;
@@ -17,13 +18,22 @@ import org.accrun.frontend.ProgramFile;
 
 /** The source files of a program: those that it stores, and else those on the disk. One that is in neither has no lines. */
 public final class Sources {
-    private final ProgramFile program;
+    private final BiFunction<String, Integer, Optional<String>> storedLines;
     private final List<Path> inputs;
     private final Map<String, SourceFile> files = new ConcurrentHashMap<>();
 
     /** {@code inputs} are the files on the command line. */
     public Sources(ProgramFile program, List<Path> inputs) {
-        this.program = program;
+        this(program::sourceLine, inputs);
+    }
+
+    /** Only those on the disk. */
+    public Sources(List<Path> inputs) {
+        this((_, _) -> Optional.empty(), inputs);
+    }
+
+    private Sources(BiFunction<String, Integer, Optional<String>> storedLines, List<Path> inputs) {
+        this.storedLines = storedLines;
         this.inputs = inputs;
     }
 
@@ -63,7 +73,7 @@ public final class Sources {
 
     private List<String> read(String name) {
         List<String> stored = IntStream.iterate(1, line -> line + 1)
-                .mapToObj(line -> program.sourceLine(name, line))
+                .mapToObj(line -> storedLines.apply(name, line))
                 .takeWhile(Optional::isPresent)
                 .map(Optional::orElseThrow)
                 .toList();

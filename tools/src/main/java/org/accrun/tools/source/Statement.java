@@ -28,6 +28,10 @@ public record Statement(
         return position.line();
     }
 
+    public boolean holds(int line) {
+        return line() <= line && line <= end;
+    }
+
     public boolean isLoop() {
         return !text.contains(" ");
     }

@@ -44,7 +44,7 @@ public final class KernelTimingData {
             double seconds = directives.stream()
                     .mapToDouble(d -> d.seconds()
                             + copies(profile, d).stream()
-                                    .mapToDouble(c -> c.timing.seconds())
+                                    .mapToDouble(c -> c.timing().seconds())
                                     .sum())
                     .sum();
             text.append(function + "  " + where + "\n    time(us): " + microseconds(seconds) + "\n");
@@ -65,10 +65,10 @@ public final class KernelTimingData {
         for (NestProfile nest : directive.nests()) {
             text.append("        " + nest.position.line() + ": kernel launched " + times(nest.main.count()) + "\n");
             text.append("            grid: [" + nest.groups() + "]  block: ["
-                    + nest.schedule().groupSize() + "]\n" + deviceTime(List.of(nest.main)));
+                    + nest.schedule().groupSize() + "]\n" + deviceTime(List.of(nest.main.all())));
             if (nest.finishing.count() > 0) {
                 text.append("        " + nest.position.line() + ": reduction kernel launched "
-                        + times(nest.finishing.count()) + "\n" + deviceTime(List.of(nest.finishing)));
+                        + times(nest.finishing.count()) + "\n" + deviceTime(List.of(nest.finishing.all())));
             }
         }
         if (!directive.isCompute() || !copies.isEmpty()) {
@@ -80,7 +80,7 @@ public final class KernelTimingData {
         for (boolean in : List.of(true, false)) {
             List<Timing> timings = copies.stream()
                     .filter(copy -> copy.toDevice == in)
-                    .map(copy -> copy.timing)
+                    .map(CopyProfile::timing)
                     .toList();
             if (!timings.isEmpty()) {
                 text.append("        " + line + ": data " + (in ? "copyin" : "copyout") + " transfers: "

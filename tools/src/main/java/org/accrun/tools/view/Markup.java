@@ -27,6 +27,12 @@ final class Markup {
         return this;
     }
 
+    /** Adds text of accrun's own as it is. */
+    Markup verbatim(String own) {
+        text.append(own);
+        return this;
+    }
+
     /** A message, with what stands in backquotes as code. */
     static Markup prose(String message) {
         Markup markup = new Markup();

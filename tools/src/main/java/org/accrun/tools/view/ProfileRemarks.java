@@ -17,7 +17,7 @@ import org.accrun.tools.source.Remark;
 public final class ProfileRemarks {
     private ProfileRemarks() {}
 
-    public static List<Remark> of(Profile profile) {
+    public static List<Remark> of(Profile profile, List<Advice> advised) {
         List<Remark> remarks = new ArrayList<>();
         for (RegionProfile region : profile.regions()) {
             remarks.add(new Remark(
@@ -33,9 +33,9 @@ public final class ProfileRemarks {
                         Remark.Kind.TIME,
                         Figures.time(nest.seconds() / nest.main.count()) + " each"
                                 + (nest.hasRates()
-                                        ? ", at " + Figures.rounded(nest.bytes() / nest.warmSeconds() / 1e9)
+                                        ? ", at " + Figures.rounded(nest.bytes() / nest.seconds() / 1e9)
                                                 + " GB/s and "
-                                                + Figures.rounded(nest.operations() / nest.warmSeconds() / 1e9)
+                                                + Figures.rounded(nest.operations() / nest.seconds() / 1e9)
                                                 + " GFLOP/s"
                                         : "")));
                 for (LoopVerdict verdict :
@@ -51,14 +51,16 @@ public final class ProfileRemarks {
             remarks.add(new Remark(
                     copy.position,
                     Remark.Kind.TIME,
-                    Figures.time(copy.timing.seconds()) + " to copy `" + copy.variable + "` to the "
+                    Figures.time(copy.timing().seconds()) + " to copy `" + copy.variable + "` to the "
                             + (copy.toDevice ? "device " : "host ")
-                            + (copy.timing.count() == 1 ? "once" : copy.timing.count() + " times")));
+                            + (copy.timing().count() == 1
+                                    ? "once"
+                                    : copy.timing().count() + " times")));
         }
         HotHostLoops.nests(profile)
                 .forEach((loop, seconds) ->
                         remarks.add(new Remark(loop.position(), Remark.Kind.HOST, Figures.time(seconds))));
-        for (Advice advice : Advice.of(profile)) {
+        for (Advice advice : advised) {
             remarks.add(new Remark(advice.position(), Remark.Kind.SLOW, advice.problem()));
             remarks.add(new Remark(
                     advice.position(),

@@ -1,26 +1,31 @@
 package org.accrun.tools.view;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.accrun.runtime.data.Sizes;
+import org.accrun.compiler.diagnostic.Position;
 import org.accrun.tools.advice.HotHostLoops;
 import org.accrun.tools.profile.CopyProfile;
 import org.accrun.tools.profile.NestProfile;
 import org.accrun.tools.profile.Peak;
 import org.accrun.tools.profile.Profile;
 import org.accrun.tools.profile.RegionProfile;
+import org.accrun.tools.profile.Timing;
+import org.accrun.tools.source.Cell;
 import org.accrun.tools.source.Figures;
 import org.accrun.tools.source.Listing;
 import org.accrun.tools.source.Statement;
 import org.accrun.tools.source.Table;
 
-/** A profile as tables, for the terminal and the page alike. */
+/** A profile as tables, for the terminal and the page alike. Each has its dearest row first. */
 public final class ProfileTables {
+    /** The heading of a part of the whole run. */
+    static final String SHARE = "share";
+
     private static final int MOST_ROWS = 20;
 
     private ProfileTables() {}
@@ -28,7 +33,8 @@ public final class ProfileTables {
     public static String text(Profile profile) {
         StringJoiner text = new StringJoiner("\n");
         text.add("accrun: profile of " + Figures.time(profile.total()) + on(profile) + "\n");
-        all(profile).forEach(table -> text.add(table.text()));
+        text.add(parts(profile).text());
+        byLine(profile).forEach(table -> text.add(table.shortened(MOST_ROWS).text()));
         footnotes(profile).forEach(note -> text.add(Listing.wrapped("", "", note)));
         return text.toString();
     }
@@ -40,8 +46,9 @@ public final class ProfileTables {
                         Collectors.joining(" and "), names -> " on " + (names.isEmpty() ? "the host" : names)));
     }
 
-    static List<Table> all(Profile profile) {
-        return Stream.of(parts(profile), regions(profile), copies(profile), saved(profile), hostLoops(profile))
+    /** The tables whose rows are places in the source. */
+    static List<Table> byLine(Profile profile) {
+        return Stream.of(regions(profile), copies(profile), saved(profile), hostLoops(profile))
                 .filter(table -> !table.rows().isEmpty())
                 .toList();
     }
@@ -50,127 +57,131 @@ public final class ProfileTables {
         List<String> notes = new ArrayList<>();
         profile.peaks()
                 .forEach((device, peak) -> notes.add(
-                        "The measured peak of " + device.kind().word() + " is " + giga(peak.bytes(), 1) + " GB/s, "
-                                + giga(peak.floatOperations(), 1) + " GFLOP/s in float and "
-                                + giga(peak.doubleOperations(), 1) + " in double."
+                        "The measured peak of " + device.kind().word() + " is " + giga(peak.bytes()) + " GB/s, "
+                                + giga(peak.floatOperations()) + " GFLOP/s in float and "
+                                + giga(peak.doubleOperations()) + " in double."
                                 + (device.sharedMemory()
                                         ? " It shares the host's memory, so nothing is copied; a device with its own, such as opencl, shows what a GPU would copy."
-                                        : " Copies reach " + giga(peak.toDevice(), 1) + " GB/s to it and "
-                                                + giga(peak.toHost(), 1) + " back.")));
+                                        : " Copies reach " + giga(peak.toDevice()) + " GB/s to it and "
+                                                + giga(peak.toHost()) + " back.")));
         return notes;
     }
 
-    private static Table parts(Profile profile) {
-        Table table = new Table(1, "Where the time went", "time", "share");
-        profile.parts().forEach((name, seconds) -> {
-            if (seconds > 0) {
-                table.add(name, Figures.time(seconds), Figures.percent(seconds, profile.total()));
-            }
-        });
+    static Table parts(Profile profile) {
+        Table table = new Table(1, "Where the time went", "time", SHARE);
+        profile.parts().entrySet().stream()
+                .filter(part -> part.getValue() > 0)
+                .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
+                .forEach(part -> table.add(
+                        Position.UNKNOWN,
+                        Cell.of(part.getKey()),
+                        Cell.time(part.getValue()),
+                        Cell.percent(part.getValue(), profile.total())));
         return table;
     }
 
+    /** A region that is one nest has one row. */
     public static Table regions(Profile profile) {
         Table table =
                 new Table(1, "Regions", "launches", "time", "each", "fastest", "GB/s", "of peak", "GFLOP/s", "of peak");
-        for (RegionProfile region : first(profile.regions())) {
-            table.add(
-                    Figures.place(region.position) + " " + region.construct(),
-                    String.valueOf(region.reached()),
-                    Figures.time(region.seconds()),
-                    Figures.time(region.seconds() / region.reached()));
-            if (region.hostLaunches() > 0) {
-                table.add(
-                        "  on the host",
-                        String.valueOf(region.hostLaunches()),
-                        Figures.time(region.hostSeconds()),
-                        Figures.time(region.hostSeconds() / region.hostLaunches()));
+        for (RegionProfile region : profile.regions()) {
+            List<Cell> cells = times(
+                    Figures.place(region.position) + " " + region.construct(), region.reached(), region.seconds());
+            List<Table.Row> details = new ArrayList<>();
+            List<NestProfile> nests = region.nests();
+            if (nests.size() == 1 && nests.getFirst().main.count() == region.reached() && region.hostLaunches() == 0) {
+                cells.addAll(rates(nests.getFirst(), profile));
+            } else {
+                if (region.hostLaunches() > 0) {
+                    details.add(new Table.Row(
+                            region.position, times("on the host", region.hostLaunches(), region.hostSeconds())));
+                }
+                nests.stream()
+                        .sorted(Comparator.comparingDouble(NestProfile::seconds).reversed())
+                        .forEach(nest -> details.add(row(nest, region, profile)));
             }
-            for (NestProfile nest : region.nests()) {
-                Optional<Peak> peak =
-                        Optional.ofNullable(profile.peaks().get(nest.device)).filter(_ -> nest.hasRates());
-                table.add(
-                        "  "
-                                + (nest.position.equals(region.position)
-                                        ? "its statements"
-                                        : "loop at line " + nest.position.line())
-                                + (profile.devices().size() > 1
-                                        ? " on " + nest.device.kind().word()
-                                        : ""),
-                        String.valueOf(nest.main.count()),
-                        Figures.time(nest.seconds()),
-                        Figures.time(nest.seconds() / nest.main.count()),
-                        Figures.time(nest.main.least() + nest.finishing.least()),
-                        nest.hasRates() ? giga(nest.bytes(), nest.warmSeconds()) : "?",
-                        peak.map(p -> Figures.percent(nest.bytes() / nest.warmSeconds(), p.bytes()))
-                                .orElse(""),
-                        nest.hasRates() ? giga(nest.operations(), nest.warmSeconds()) : "?",
-                        peak.map(p -> Figures.percent(
-                                        nest.operations() / nest.warmSeconds(), p.operations(nest.usesDoubles())))
-                                .orElse(""));
-            }
+            table.rows().add(new Table.Row(region.position, cells, details));
         }
-        return withRest(table, profile.regions().size());
+        return table;
+    }
+
+    private static Table.Row row(NestProfile nest, RegionProfile region, Profile profile) {
+        String name = nest.position.equals(region.position) ? "its statements" : "loop at line " + nest.position.line();
+        List<Cell> cells = times(
+                name
+                        + (profile.devices().size() > 1
+                                ? " on " + nest.device.kind().word()
+                                : ""),
+                nest.main.count(),
+                nest.seconds());
+        cells.addAll(rates(nest, profile));
+        return new Table.Row(nest.position, cells);
+    }
+
+    private static List<Cell> times(String name, long count, double seconds) {
+        return new ArrayList<>(
+                List.of(Cell.of(name), Cell.count(count), Cell.time(seconds), Cell.time(seconds / (double) count)));
+    }
+
+    private static List<Cell> rates(NestProfile nest, Profile profile) {
+        Peak peak = profile.peaks().get(nest.device);
+        double seconds = nest.hasRates() ? nest.seconds() : 0;
+        return List.of(
+                Cell.time(nest.main.all().least() + nest.finishing.all().least()),
+                Cell.rate(nest.bytes(), seconds),
+                peak == null ? Cell.EMPTY : Cell.percent(nest.bytes(), seconds * peak.bytes()),
+                Cell.rate(nest.operations(), seconds),
+                peak == null
+                        ? Cell.EMPTY
+                        : Cell.percent(nest.operations(), seconds * peak.operations(nest.usesDoubles())));
     }
 
     private static Table copies(Profile profile) {
         Table table = new Table(3, "Copies", "variable", "to", "count", "size", "time", "GB/s", "of peak");
-        for (CopyProfile copy : first(profile.copies())) {
-            double seconds = copy.timing.seconds();
+        for (CopyProfile copy : profile.copies()) {
+            Timing timing = copy.timing();
             Peak peak = profile.peaks().get(copy.device);
             table.add(
-                    Figures.place(copy.position),
-                    copy.variable,
-                    copy.toDevice ? "device" : "host",
-                    String.valueOf(copy.timing.count()),
-                    Sizes.inWords(copy.bytes()),
-                    Figures.time(seconds),
-                    giga((double) copy.bytes(), seconds),
+                    copy.position,
+                    Cell.of(Figures.place(copy.position)),
+                    Cell.of(copy.variable),
+                    Cell.of(copy.toDevice ? "device" : "host"),
+                    Cell.count(timing.count()),
+                    Cell.size(copy.bytes()),
+                    Cell.time(timing.seconds()),
+                    Cell.rate((double) copy.bytes(), timing.seconds()),
                     peak == null
-                            ? ""
-                            : Figures.percent(
-                                    (double) copy.bytes(),
-                                    Math.max(
-                                            (double) copy.bytes(),
-                                            seconds * (copy.toDevice ? peak.toDevice() : peak.toHost()))));
+                            ? Cell.EMPTY
+                            : Cell.percent((double) copy.bytes(), timing.seconds() * peak.copying(copy.toDevice)));
         }
-        return withRest(table, profile.copies().size());
+        return table;
     }
 
     private static Table saved(Profile profile) {
         Table table = new Table(2, "Copies saved", "variable", "size");
-        first(profile.saved())
+        profile.saved()
                 .forEach(traffic -> table.add(
-                        Figures.place(traffic.position()),
-                        traffic.variable(),
-                        Sizes.inWords(traffic.spared().bytes())));
-        return withRest(table, profile.saved().size());
+                        traffic.position(),
+                        Cell.of(Figures.place(traffic.position())),
+                        Cell.of(traffic.variable()),
+                        Cell.size(traffic.spared().bytes())));
+        return table;
     }
 
     private static Table hostLoops(Profile profile) {
-        Table table = new Table(1, "Loops on the host", "CPU time", "share");
+        Table table = new Table(1, "Loops on the host", "CPU time", SHARE);
         HotHostLoops.nests(profile).entrySet().stream()
-                .filter(loop -> loop.getValue() >= profile.total() / 100)
+                .filter(loop -> loop.getValue() >= profile.steady() / 100)
                 .sorted(Map.Entry.<Statement, Double>comparingByValue().reversed())
                 .forEach(loop -> table.add(
-                        Figures.place(loop.getKey().position()),
-                        Figures.time(loop.getValue()),
-                        Figures.percent(loop.getValue(), profile.total())));
+                        loop.getKey().position(),
+                        Cell.of(Figures.place(loop.getKey().position())),
+                        Cell.time(loop.getValue()),
+                        Cell.percent(loop.getValue(), profile.total())));
         return table;
     }
 
-    private static <T> List<T> first(List<T> all) {
-        return all.subList(0, Math.min(all.size(), MOST_ROWS));
-    }
-
-    private static Table withRest(Table table, int count) {
-        if (count > MOST_ROWS) {
-            table.add("and " + (count - MOST_ROWS) + " cheaper ones");
-        }
-        return table;
-    }
-
-    private static String giga(double amount, double seconds) {
-        return seconds > 0 ? Figures.rounded(amount / seconds / 1e9) : "?";
+    private static String giga(double perSecond) {
+        return Figures.rounded(perSecond / 1e9);
     }
 }

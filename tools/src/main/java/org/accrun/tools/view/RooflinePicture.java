@@ -1,6 +1,9 @@
 package org.accrun.tools.view;
 
+import java.math.BigDecimal;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import org.accrun.tools.profile.NestProfile;
 import org.accrun.tools.profile.Peak;
 import org.accrun.tools.profile.Profile;
@@ -13,6 +16,8 @@ final class RooflinePicture {
     private static final double TOP = 14;
     private static final double HEIGHT = 230;
 
+    private static final int MOST_LABELS = 4;
+
     private final int leastX;
     private final int mostX;
     private final int leastY;
@@ -20,13 +25,12 @@ final class RooflinePicture {
 
     private RooflinePicture(Peak peak, List<NestProfile> nests) {
         double top = Math.max(peak.floatOperations(), peak.doubleOperations());
-        var intensities = java.util.stream.DoubleStream.concat(
-                        java.util.stream.DoubleStream.of(0.1, 2 * top / peak.bytes()),
+        var intensities = DoubleStream.concat(
+                        DoubleStream.of(0.1, 2 * top / peak.bytes()),
                         nests.stream().mapToDouble(RooflinePicture::intensity))
                 .summaryStatistics();
-        var rates = java.util.stream.DoubleStream.concat(
-                        java.util.stream.DoubleStream.of(2 * top / 1e9),
-                        nests.stream().mapToDouble(RooflinePicture::rate))
+        var rates = DoubleStream.concat(
+                        DoubleStream.of(2 * top / 1e9), nests.stream().mapToDouble(RooflinePicture::rate))
                 .summaryStatistics();
         leastX = (int) Math.floor(Math.log10(intensities.getMin() / 1.5));
         mostX = (int) Math.ceil(Math.log10(intensities.getMax()));
@@ -54,7 +58,7 @@ final class RooflinePicture {
     }
 
     private static double rate(NestProfile nest) {
-        return nest.operations() / nest.warmSeconds() / 1e9;
+        return nest.operations() / nest.seconds() / 1e9;
     }
 
     private Markup draw(Peak peak, List<NestProfile> nests) {
@@ -101,16 +105,21 @@ final class RooflinePicture {
                         Figures.rounded(roof));
             }
         }
+        nests.stream()
+                .sorted(Comparator.comparingDouble(NestProfile::seconds).reversed())
+                .limit(MOST_LABELS)
+                .forEach(nest -> svg.add(
+                        "<text x={} y={}>line {}</text>",
+                        x(intensity(nest)) + 8,
+                        y(rate(nest)) + 12,
+                        nest.position.line()));
         for (NestProfile nest : nests) {
             svg.add(
-                    "<circle class=kernel cx={} cy={} r=5><title>{}: {} GFLOP/s</title></circle><text x={} y={}>line {}</text>",
+                    "<circle class=kernel cx={} cy={} r=5><title>{}: {} GFLOP/s</title></circle>",
                     x(intensity(nest)),
                     y(rate(nest)),
                     Figures.place(nest.position),
-                    Figures.rounded(rate(nest)),
-                    x(intensity(nest)) + 8,
-                    y(rate(nest)) + 12,
-                    nest.position.line());
+                    Figures.rounded(rate(nest)));
         }
         return svg.add("</svg>");
     }
@@ -124,6 +133,6 @@ final class RooflinePicture {
     }
 
     private static String decade(int power) {
-        return java.math.BigDecimal.ONE.scaleByPowerOfTen(power).toPlainString();
+        return BigDecimal.ONE.scaleByPowerOfTen(power).toPlainString();
     }
 }
