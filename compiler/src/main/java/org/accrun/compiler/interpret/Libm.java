@@ -11,13 +11,14 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.accrun.compiler.ir.MathFunction;
-import org.jspecify.annotations.Nullable;
 
 /** libm on the JVM: it finds each function where {@link MathFunction} says, and defines those of accrun's own. Emitted bytecode calls it too. */
 public final class Libm {
     /** Each is linked when first needed, which for C's takes a cold JVM tens of milliseconds. Threads may race for one. */
-    private static final @Nullable MethodHandle[] HANDLES = new MethodHandle[MathFunction.values().length];
+    private static final Map<MathFunction, MethodHandle> HANDLES = new ConcurrentHashMap<>();
 
     private Libm() {}
 
@@ -77,10 +78,10 @@ public final class Libm {
     }
 
     private static MethodHandle handle(MathFunction function) {
-        MethodHandle handle = HANDLES[function.ordinal()];
+        MethodHandle handle = HANDLES.get(function);
         if (handle == null) {
             handle = find(function);
-            HANDLES[function.ordinal()] = handle;
+            HANDLES.put(function, handle);
         }
         return handle;
     }
