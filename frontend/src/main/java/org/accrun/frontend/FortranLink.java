@@ -60,15 +60,12 @@ final class FortranLink {
                 : List.of();
     }
 
-    String adapt(String host) {
-        return supplied.isEmpty() || !OF_MPI.matcher(host).find()
+    LlvmModule adapt(LlvmModule host) {
+        return supplied.isEmpty()
                 ? host
-                : new LlvmModule(host)
-                        .print(
-                                LlvmFunction::lines,
-                                (global, line) -> OF_MPI.matcher(global.name()).matches()
-                                        ? global.name() + " = external global " + global.type()
-                                        : line);
+                : host.mapGlobals(global -> OF_MPI.matcher(global.name()).matches()
+                        ? global.defined("external global " + global.type())
+                        : global);
     }
 
     /** The value of the entry {@code fortran} of {@code program.bc}. */

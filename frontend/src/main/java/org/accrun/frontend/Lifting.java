@@ -1,6 +1,7 @@
 package org.accrun.frontend;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +21,7 @@ import org.accrun.frontend.toolchain.Workspace;
 
 /** The device code of a linked module, and the sources that it came from. */
 public final class Lifting {
-    private static final Pattern DATA_SITE = Pattern.compile(" c\"(data|enter_data|declare) \\d+ \\d+ ");
+    private static final Pattern DATA_SITE = Pattern.compile("(data|enter_data|declare) \\d+ \\d+ ");
 
     private Lifting() {}
 
@@ -30,14 +31,18 @@ public final class Lifting {
             return Program.EMPTY;
         }
         DeviceModule device = new DeviceModule(linked, sites);
-        LlvmModule prepared = workspace.optimise(device.text(), List.of("-passes=" + DeviceModule.PASSES));
+        LlvmModule prepared = workspace.optimise(device.module().text(), List.of("-passes=" + DeviceModule.PASSES));
         return new ProgramLifter(prepared, new LlvmModule(Workspace.read(support.deviceLibrary())))
                 .lift(linked, sites, device.pointerTargets());
     }
 
-    /** Whether the text of a module has a directive that keeps data on the device. */
-    public static boolean keepsData(String module) {
-        return DATA_SITE.matcher(module).find();
+    /** Whether a module has a directive that keeps data on the device. */
+    public static boolean keepsData(LlvmModule module) {
+        return module.globals().stream()
+                .flatMap(global -> global.string().stream())
+                .anyMatch(site -> DATA_SITE
+                        .matcher(new String(site, StandardCharsets.UTF_8))
+                        .lookingAt());
     }
 
     /** The text of each file that holds device code, as far as {@code reader} has it. */

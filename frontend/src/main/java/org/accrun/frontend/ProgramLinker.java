@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.text.IrPrinter;
@@ -40,8 +40,7 @@ public final class ProgramLinker {
             "-vectorize-slp=false",
             "-disable-loop-unrolling");
 
-    private static final Pattern USES_OPENMP =
-            Pattern.compile("(?:call|invoke) [^@\\n]*@(?:omp_|__kmpc_|__accrun_threads)|ptr @omp_");
+    private static final List<String> OF_OPENMP = List.of("@omp_", "@__kmpc_", "@__accrun_threads");
 
     private final Workspace workspace;
     private final Support support;
@@ -60,13 +59,12 @@ public final class ProgramLinker {
     /** With {@code partial}, the objects may use what they do not define. */
     public byte[] link(List<Path> objects, boolean cxx, List<String> libraries, boolean partial, boolean managed)
             throws IOException {
-        String text = workspace.join(objects);
+
         // Sulong would refuse a system clang's name for the same target.
-        LlvmModule linked = new LlvmModule(text.replace(
-                "target triple = \"x86_64-pc-linux-gnu\"", "target triple = \"" + Toolchain.TRIPLE + "\""));
+        LlvmModule linked = new LlvmModule(workspace.join(objects)).withTriple(Toolchain.TRIPLE);
         List<RegionSite> sites = RegionSite.findMarked(linked);
         Program program = Lifting.lift(workspace, support, linked, sites);
-        boolean keepsData = Lifting.keepsData(text);
+        boolean keepsData = Lifting.keepsData(linked);
         FortranLink fortran = new FortranLink(workspace, support, linked);
         List<String> all = Stream.concat(libraries.stream(), fortran.libraries().stream())
                 .distinct()
@@ -87,16 +85,20 @@ public final class ProgramLinker {
     }
 
     /** OpenMP's library joins the host code once regions have been lifted, which have routines of their own. */
-    private String withTeams(String host) throws IOException {
-        if (!USES_OPENMP.matcher(host).find()) {
+    private LlvmModule withTeams(LlvmModule host) throws IOException {
+        Predicate<String> ofOpenMp = name -> OF_OPENMP.stream().anyMatch(name::startsWith);
+        if (host.functions().stream().noneMatch(function -> function.refersTo(ofOpenMp))
+                && host.globals().stream()
+                        .flatMap(global -> global.pointers().stream())
+                        .noneMatch(ofOpenMp)) {
             return host;
         }
-        return Workspace.read(workspace.make(
+        return new LlvmModule(Workspace.read(workspace.make(
                 "ll",
                 "llvm-link",
                 List.of("-S", "--only-needed", "--internalize", "--suppress-warnings"),
-                workspace.write("ll", host),
-                support.teamLibrary()));
+                workspace.write("ll", host.text()),
+                support.teamLibrary())));
     }
 
     private byte[] lowerHost(
@@ -107,26 +109,26 @@ public final class ProgramLinker {
             boolean keepsData,
             FortranLink fortran)
             throws IOException {
-        String lowered = withTeams(fortran.adapt(Launches.lower(linked, sites, program)));
+        LlvmModule lowered = withTeams(fortran.adapt(Launches.lower(linked, sites, program)));
         if (probes == Probes.ACCESSES && !sites.isEmpty()) {
-            lowered =
-                    ReportedAccesses.insert(workspace.optimise(lowered, List.of("-passes=" + ReportedAccesses.PASSES)));
+            lowered = ReportedAccesses.insert(
+                    workspace.optimise(lowered.text(), List.of("-passes=" + ReportedAccesses.PASSES)));
         }
-        LlvmModule optimised = workspace.optimise(lowered, OPTIMISE_HOST);
+        LlvmModule optimised = workspace.optimise(lowered.text(), OPTIMISE_HOST);
         if (probes == Probes.LOOPS) {
             optimised = MarkedLoops.insert(optimised);
         }
         Path libraryFile = support.hostLibrary();
         LlvmModule library = new LlvmModule(Workspace.read(libraryFile));
         MissingSymbols.check(optimised, library, name -> open || fortran.supplies(name));
-        String text = Substitutes.apply(
+        LlvmModule substituted = Substitutes.apply(
                 LargeGlobals.move(
                         AtomicGlobals.makeNative(HostChecks.insert(AddressedStorage.register(optimised), linked))),
                 library,
                 keepsData || !sites.isEmpty());
         List<String> flags = List.of("--only-needed", "--internalize", "--suppress-warnings");
-        Path host = workspace.write("ll", AsciiSymbols.rename(text));
-        Path[] modules = text.contains(Substitutes.READ)
+        Path host = workspace.write("ll", AsciiSymbols.rename(substituted).text());
+        Path[] modules = substituted.names().anyMatch(name -> name.startsWith(Substitutes.READ))
                 ? new Path[] {host, support.streamLibrary(), libraryFile}
                 : new Path[] {host, libraryFile};
         return Files.readAllBytes(workspace.make("bc", "llvm-link", flags, modules));

@@ -1,9 +1,8 @@
 package org.accrun.frontend.checks;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.Code;
+import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.Value;
 
 /** Instructions that compute the arguments of checks. */
@@ -13,21 +12,18 @@ final class CheckCode {
 
     private static final int STRETCHES = 1 << 20;
 
-    final List<String> lines = new ArrayList<>();
-    private int names;
+    final Code written;
 
-    String fresh() {
-        return "%.check" + names++;
+    CheckCode(LlvmFunction function) {
+        this.written = function.newCode("%.check");
     }
 
     void add(String instruction) {
-        lines.add("  " + instruction);
+        written.add(instruction);
     }
 
     String let(String instruction) {
-        String name = fresh();
-        add(name + " = " + instruction);
-        return name;
+        return written.let(instruction);
     }
 
     /** Whether a check ends in the stretch after that of its first byte, at the latest. */
@@ -95,23 +91,10 @@ final class CheckCode {
     }
 
     String operand(Value value) {
-        return switch (value) {
-            case Value.Local local -> local.name();
-            case Value.Global global -> global.name();
-            case Value.Int number -> Long.toString(number.value());
-            case Value.Computed(Instruction computed) -> {
-                List<String> operands = computed.operands().stream()
-                        .map(each -> each.type() + " " + operand(each))
-                        .toList();
-                yield let(
-                        computed.is("getelementptr")
-                                ? "getelementptr " + computed.subject() + ", " + String.join(", ", operands)
-                                : operands.size() == 1
-                                        ? computed.opcode() + " " + operands.getFirst() + " to " + computed.type()
-                                        : computed.opcode() + " " + operands.getFirst() + ", "
-                                                + operand(computed.operand(1)));
-            }
-            default -> "zeroinitializer";
-        };
+        return computed(value).spelling();
+    }
+
+    private Value computed(Value value) {
+        return value instanceof Value.Computed ? written.compute(value, this::computed) : value;
     }
 }

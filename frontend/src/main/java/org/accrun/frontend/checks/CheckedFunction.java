@@ -2,16 +2,17 @@ package org.accrun.frontend.checks;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.accrun.frontend.llvm.BasicBlock;
+import org.accrun.frontend.llvm.Code;
 import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmType;
-import org.accrun.frontend.llvm.Names;
 import org.accrun.frontend.llvm.Value;
 
 /** Writes one function with its checks. Each lies in a block of its own, which runs only while some memory is marked. */
@@ -23,14 +24,12 @@ final class CheckedFunction {
     private final Effects effects;
     private final Placement placement;
     private final Host host;
-    private final CheckCode code = new CheckCode();
+    private final CheckCode code;
     private final Map<Placement.Point, List<Effect>> others = new HashMap<>();
     private final Map<Placement.Point, Map<Boolean, Switch>> switches = new HashMap<>();
 
     /** For an edge from one block to another, the block that it now comes from. */
     private final Map<List<String>, String> sources = new HashMap<>();
-
-    private String current = "";
 
     private final Map<Placement.Point, List<Consumer<CheckCode>>> locals;
 
@@ -42,6 +41,7 @@ final class CheckedFunction {
             Host host,
             Map<Placement.Point, List<Consumer<CheckCode>>> locals) {
         this.body = body;
+        this.code = new CheckCode(body.function);
         this.effects = effects;
         this.host = host;
         this.locals = locals;
@@ -53,8 +53,7 @@ final class CheckedFunction {
         return !switches.isEmpty();
     }
 
-    /** The lines between the braces. */
-    List<String> write() {
+    LlvmFunction write() {
         forEachPoint(this::place);
         forEachPoint((point, _) -> {
             placement.at(point).forEach(check -> switchFor(point, check.access()));
@@ -68,32 +67,27 @@ final class CheckedFunction {
                 }
             }
         });
-        Map<Integer, Body.Block> phis = new LinkedHashMap<>();
-        for (Body.Block block : body.blocks) {
-            begin(block.label());
+        for (BasicBlock block : body.function.blocks()) {
+            code.written.begin(block.label());
             int node = body.graph.node(block.label());
-            for (int index = 0; index < block.lines().size(); index++) {
+            for (int index = 0; index < block.instructions().size(); index++) {
                 write(block, new Placement.Point(node, index));
-                if (block.lines().get(index).text().contains(" = phi ")) {
-                    phis.put(code.lines.size() - 1, block);
-                }
             }
         }
-        phis.forEach((at, block) -> code.lines.set(at, withNewSources(code.lines.get(at), block.label())));
-        return code.lines;
+        return body.function.with(code.written.blocks()).rewrite("", this::addWithNewSources);
     }
 
-    private void forEachPoint(BiConsumer<Placement.Point, Body.Line> action) {
+    private void forEachPoint(BiConsumer<Placement.Point, Instruction> action) {
         for (int node = 0; node < body.graph.size(); node++) {
-            List<Body.Line> lines = body.block(node).lines();
-            for (int index = 0; index < lines.size(); index++) {
-                action.accept(new Placement.Point(node, index), lines.get(index));
+            List<Instruction> instructions = body.block(node).instructions();
+            for (int index = 0; index < instructions.size(); index++) {
+                action.accept(new Placement.Point(node, index), instructions.get(index));
             }
         }
     }
 
-    private void place(Placement.Point point, Body.Line line) {
-        for (Effect effect : effects.of(line, body)) {
+    private void place(Placement.Point point, Instruction instruction) {
+        for (Effect effect : effects.of(instruction, body)) {
             if (effect instanceof Effect.Touch touch) {
                 placement.add(touch, point);
             } else {
@@ -104,10 +98,10 @@ final class CheckedFunction {
 
     private Switch switchFor(Placement.Point point, int access) {
         return switches.computeIfAbsent(placement.switchFor(point), _ -> new TreeMap<>())
-                .computeIfAbsent(access != Effect.READ, _ -> new Switch(code.fresh(), code.fresh()));
+                .computeIfAbsent(access != Effect.READ, _ -> new Switch(code.written.fresh(), code.written.fresh()));
     }
 
-    private void write(Body.Block block, Placement.Point point) {
+    private void write(BasicBlock block, Placement.Point point) {
         if (locals.get(point) instanceof List<Consumer<CheckCode>> notices) {
             when(
                     code.let("icmp ne i64 " + code.let("load i64, ptr " + HostChecks.TRACKING + ", align 8") + ", 0"),
@@ -134,28 +128,29 @@ final class CheckedFunction {
             }
         }
         List<Runnable> afterwards = new ArrayList<>();
-        others.getOrDefault(point, List.of())
-                .forEach(effect ->
-                        before(effect, point, block.lines().get(point.index()).instruction(), afterwards));
-        String text = block.lines().get(point.index()).text();
-        if (point.index() < block.lines().size() - 1) {
-            code.lines.add(text);
+        Instruction instruction = block.instructions().get(point.index());
+        others.getOrDefault(point, List.of()).forEach(effect -> before(effect, point, instruction, afterwards));
+        if (point.index() < block.instructions().size() - 1) {
+            code.written.add(instruction);
             afterwards.forEach(Runnable::run);
             return;
         }
-        block.successors().forEach(next -> sources.put(List.of(block.label(), next), current));
+        instruction
+                .labels()
+                .forEach(next -> sources.put(
+                        List.of(block.label(), next), code.written.current().label()));
         if (afterwards.isEmpty()) {
-            code.lines.add(text);
+            code.written.add(instruction);
             return;
         }
         // An invoke: what follows it goes on the edge of its normal return.
-        String next = block.successors().getFirst();
-        String between = code.fresh();
-        code.lines.add(text.replace("to label " + next + " unwind", "to label " + between + " unwind"));
-        begin(between);
+        String next = instruction.labels().getFirst();
+        String between = code.written.fresh();
+        code.written.add(instruction.mapLabels(label -> label.equals(next) ? between : label));
+        code.written.begin(between);
         afterwards.forEach(Runnable::run);
         code.add("br label " + next);
-        sources.put(List.of(block.label(), next), current);
+        sources.put(List.of(block.label(), next), code.written.current().label());
     }
 
     private void check(Switch marks, String bounds, int access) {
@@ -244,28 +239,20 @@ final class CheckedFunction {
     }
 
     private void when(String condition, String likelihood, Runnable guarded) {
-        String then = code.fresh();
-        String rest = code.fresh();
+        String then = code.written.fresh();
+        String rest = code.written.fresh();
         code.add("br i1 " + condition + ", label " + then + ", label " + rest + likelihood);
-        begin(then);
+        code.written.begin(then);
         guarded.run();
         code.add("br label " + rest);
-        begin(rest);
+        code.written.begin(rest);
     }
 
-    private void begin(String label) {
-        code.lines.add(label.substring(1) + ":");
-        current = label;
-    }
-
-    private String withNewSources(String phi, String block) {
-        StringBuilder text = new StringBuilder(phi);
-        for (Names.Mention mention : Names.mentions(phi, '%').reversed()) {
-            if (phi.startsWith(" ]", mention.end())
-                    && sources.get(List.of(mention.name(), block)) instanceof String source) {
-                text.replace(mention.start(), mention.end(), source);
-            }
-        }
-        return text.toString();
+    private void addWithNewSources(Instruction instruction, Code into) {
+        String block = into.current().label();
+        into.add(
+                instruction.is("phi")
+                        ? instruction.mapLabels(source -> sources.getOrDefault(List.of(source, block), source))
+                        : instruction);
     }
 }

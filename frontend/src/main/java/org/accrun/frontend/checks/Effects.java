@@ -25,7 +25,7 @@ final class Effects {
 
     private static final Pattern STREAM_HEADER = Pattern.compile(".*/c\\+\\+/.*(streambuf|locale|stream).*");
     private static final Set<String> SETS_BUFFER = Set.of("setg", "setp");
-    private static final Set<String> ORDERED = Set.of("atomic", "volatile", "fence", "asm");
+    private static final Set<String> ORDERED = Set.of("atomic", "volatile");
 
     private final LlvmModule module;
     private final Host host;
@@ -41,16 +41,13 @@ final class Effects {
     private void findLoud(Map<String, Body> bodies) {
         Map<String, List<String>> callers = new HashMap<>();
         Deque<String> pending = new ArrayDeque<>();
-        bodies.forEach((name, body) -> body.blocks.stream()
-                .flatMap(block -> block.lines().stream())
-                .forEach(line -> {
-                    if (callee(line.instruction()) instanceof Value.Global(String callee)
-                            && bodies.containsKey(callee)) {
-                        callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(name);
-                    } else if (isLoud(line.instruction())) {
-                        pending.add(name);
-                    }
-                }));
+        bodies.forEach((name, body) -> body.function.instructions().forEach(instruction -> {
+            if (callee(instruction) instanceof Value.Global(String callee) && bodies.containsKey(callee)) {
+                callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(name);
+            } else if (isLoud(instruction)) {
+                pending.add(name);
+            }
+        }));
         while (!pending.isEmpty()) {
             String name = pending.pop();
             if (loud.add(name)) {
@@ -72,12 +69,12 @@ final class Effects {
         return callee != null
                 || instruction.is("atomicrmw")
                 || instruction.is("cmpxchg")
+                || instruction.is("fence")
                 || isUnknown(instruction)
                 || !Collections.disjoint(instruction.modifiers(), ORDERED);
     }
 
-    List<Effect> of(Body.Line line, Body body) {
-        Instruction instruction = line.instruction();
+    List<Effect> of(Instruction instruction, Body body) {
         List<Effect> effects =
                 switch (instruction.opcode()) {
                     case "load" -> List.of(touch(instruction.operand(0), instruction.type(), Effect.READ));
@@ -87,13 +84,15 @@ final class Effects {
                                 instruction.operand(0), instruction.operand(1).type(), Effect.WRITE));
                     // Nothing may follow a call that must be the last.
                     case "call", "invoke" ->
-                        line.text().contains("musttail call ") ? List.<Effect>of() : ofCall(instruction);
-                    default ->
-                        isUnknown(instruction)
-                                        && line.text().contains("ptr ")
-                                        && !line.text().contains("callbr ")
+                        instruction.modifiers().contains("musttail") ? List.<Effect>of() : ofCall(instruction);
+                    case "asm" ->
+                        instruction.arguments().stream().anyMatch(LibraryCalls::isPointer)
+                                        || LibraryCalls.isPointer(instruction.value())
                                 ? List.<Effect>of(new Effect.Unchecked(true))
                                 : List.<Effect>of();
+                    case Instruction.UNREADABLE ->
+                        isUnknown(instruction) ? List.<Effect>of(new Effect.Unchecked(true)) : List.<Effect>of();
+                    default -> List.<Effect>of();
                 };
         return effects.stream()
                 .filter(effect -> switch (effect) {
@@ -151,18 +150,23 @@ final class Effects {
         };
     }
 
+    /** An address in another address space, such as a thread's segment, is not that of the memory. */
     private static Effect touch(Value address, LlvmType type, int access) {
-        return new Effect.Touch(address, Sum.of(type.bytes()), access);
+        return LibraryCalls.isPointer(address)
+                ? new Effect.Touch(address, Sum.of(type.bytes()), access)
+                : new Effect.Unchecked(true);
     }
 
     private static @Nullable Value callee(Instruction instruction) {
-        return instruction.is("call") || instruction.is("invoke") ? instruction.operand(0) : null;
+        return instruction.isCall() ? instruction.operand(0) : null;
     }
 
     /** Whether it may touch memory in a way that could not be read. */
     private static boolean isUnknown(Instruction instruction) {
-        return instruction.is(Instruction.UNREADABLE)
-                && Set.of("load", "store", "atomicrmw", "cmpxchg", "call", "invoke", "asm", "callbr")
-                        .contains(instruction.modifiers().getFirst());
+        return instruction.is("asm")
+                || instruction.is("callbr")
+                || (instruction.is(Instruction.UNREADABLE)
+                        && Set.of("load", "store", "atomicrmw", "cmpxchg", "call", "invoke")
+                                .contains(instruction.modifiers().getFirst()));
     }
 }

@@ -1,6 +1,5 @@
 package org.accrun.frontend.checks;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +63,7 @@ public final class HostChecks {
         this.host = host;
         module.functions().stream()
                 .filter(LlvmFunction::isDefined)
-                .forEach(function -> bodies.put(function.name(), new Body(function, module)));
+                .forEach(function -> bodies.put(function.name(), new Body(function)));
         this.effects = new Effects(module, host, bodies);
     }
 
@@ -75,27 +74,22 @@ public final class HostChecks {
         }
         WholeProgram host = new WholeProgram(module, unoptimised);
         HostChecks checks = new HostChecks(module, host);
-        String text = module.print(
-                function -> function.name().equals(START)
-                        ? announce(function, Bindings.areIn(unoptimised))
-                        : function.isDefined()
-                                ? whole(function, checks.of(function, Map.of()).write())
-                                : function.lines(),
-                (_, line) -> line);
-        return new LlvmModule(text + host.tests() + DECLARATIONS + FOR_SULONG);
+        String watch =
+                "call void @__accrun_watch(ptr @__accrun_marks, i32 " + (Bindings.areIn(unoptimised) ? 1 : 0) + ")";
+        return module.mapFunctions(function -> function.name().equals(START)
+                        ? function.endingWith(List.of(watch))
+                        : function.isDefined() ? checks.of(function, Map.of()).write() : function)
+                .with(host.tests() + DECLARATIONS + FOR_SULONG);
     }
 
     /** The same for one file of a native program. */
-    public static String insertNatively(LlvmModule module, LlvmModule unoptimised) {
+    public static LlvmModule insertNatively(LlvmModule module, LlvmModule unoptimised) {
         OwnCode own = new OwnCode(module);
         Entrances entrances = new Entrances();
         HostChecks checks = new HostChecks(module, new SeparateFile(module, unoptimised, own));
-        String text = module.print(
-                function -> function.isDefined()
-                        ? own.apply(function, checks.natively(function, module, own, entrances))
-                        : function.lines(),
-                (_, line) -> line);
-        return text + own.oldNames() + entrances.definitions(module) + DECLARATIONS + FOR_NATIVE_CODE;
+        return module.mapFunctions(function ->
+                        function.isDefined() ? own.apply(checks.natively(function, module, own, entrances)) : function)
+                .with(own.oldNames() + entrances.definitions() + DECLARATIONS + FOR_NATIVE_CODE);
     }
 
     /** The variables through which a file may exchange pointers with others. */
@@ -108,23 +102,17 @@ public final class HostChecks {
                 .toList();
     }
 
-    private List<String> natively(LlvmFunction function, LlvmModule module, OwnCode own, Entrances entrances) {
+    private LlvmFunction natively(LlvmFunction function, LlvmModule module, OwnCode own, Entrances entrances) {
         boolean loud = effects.isLoud(function.name());
         CheckedFunction checked = of(
                 function,
                 loud && !function.name().startsWith("@__accrun_")
                         ? Locals.notices(function, body(function), module)
                         : Map.of());
-        List<String> lines = whole(function, checked.write());
+        LlvmFunction written = checked.write();
         return own.isReachable(function) && (loud || checked.hasChecks())
-                ? entrances.add(function, lines, host.unlikely())
-                : lines;
-    }
-
-    private static List<String> announce(LlvmFunction start, boolean binds) {
-        List<String> lines = new ArrayList<>(start.lines());
-        lines.add(lines.size() - 2, "  call void @__accrun_watch(ptr @__accrun_marks, i32 " + (binds ? 1 : 0) + ")");
-        return lines;
+                ? entrances.add(written, host.unlikely())
+                : written;
     }
 
     private CheckedFunction of(LlvmFunction function, Map<Placement.Point, List<Consumer<CheckCode>>> locals) {
@@ -133,12 +121,5 @@ public final class HostChecks {
 
     private Body body(LlvmFunction function) {
         return Objects.requireNonNull(bodies.get(function.name()));
-    }
-
-    private static List<String> whole(LlvmFunction function, List<String> body) {
-        List<String> lines = new ArrayList<>(function.lines().subList(0, 1));
-        lines.addAll(body);
-        lines.add("}");
-        return lines;
     }
 }

@@ -24,16 +24,16 @@ final class Locals {
             LlvmFunction function, Body body, LlvmModule module) {
         Set<Value> handedOn = handedOn(body, module);
         Map<Placement.Point, List<Consumer<CheckCode>>> notices = new HashMap<>();
-        Placement.Point entry = new Placement.Point(0, body.fixedAllocas());
+        Placement.Point entry = new Placement.Point(0, Body.start(body.block(0)));
         for (Parameter parameter : function.signature().parameters()) {
             if (parameter.copiedBytes() > 0 && handedOn.contains(parameter.value())) {
                 add(notices, entry, parameter.value(), _ -> Long.toString(parameter.copiedBytes()));
             }
         }
         for (int node = 0; node < body.graph.size(); node++) {
-            List<Body.Line> lines = body.block(node).lines();
-            for (int index = 0; index < lines.size(); index++) {
-                Instruction alloca = lines.get(index).instruction();
+            List<Instruction> instructions = body.block(node).instructions();
+            for (int index = 0; index < instructions.size(); index++) {
+                Instruction alloca = instructions.get(index);
                 if (alloca.is("alloca")
                         && handedOn.contains(alloca.value())
                         && !alloca.result().contains("__accrun_")) {
@@ -62,22 +62,19 @@ final class Locals {
 
     private static Set<Value> handedOn(Body body, LlvmModule module) {
         Set<Value> handedOn = new HashSet<>();
-        for (Body.Block block : body.blocks) {
-            for (Body.Line line : block.lines()) {
-                Instruction use = line.instruction();
-                List<Value> operands =
-                        switch (use.opcode()) {
-                            case "load", "getelementptr", "icmp" -> List.of();
-                            case "store" -> use.operands().subList(0, 1);
-                            case "call", "invoke" -> keepsToItself(use, module) ? List.of() : use.operands();
-                            default -> use.operands();
-                        };
-                operands.stream()
-                        .filter(LibraryCalls::isPointer)
-                        .map(body::base)
-                        .filter(base -> !isForRuntime(use) || !isScalar(base, body))
-                        .forEach(handedOn::add);
-            }
+        for (Instruction use : body.function.instructions().toList()) {
+            List<Value> operands =
+                    switch (use.opcode()) {
+                        case "load", "getelementptr", "icmp", Instruction.UNREADABLE -> List.of();
+                        case "store" -> use.operands().subList(0, 1);
+                        case "call", "invoke" -> keepsToItself(use, module) ? List.of() : use.operands();
+                        default -> use.operands();
+                    };
+            operands.stream()
+                    .filter(LibraryCalls::isPointer)
+                    .map(body::base)
+                    .filter(base -> !isForRuntime(use) || !isScalar(base, body))
+                    .forEach(handedOn::add);
         }
         return handedOn;
     }

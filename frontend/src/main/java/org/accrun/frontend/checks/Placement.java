@@ -46,16 +46,12 @@ final class Placement {
         this.quiet = quiet;
         this.segments = new int[body.graph.size()][];
         for (int node = 0; node < segments.length; node++) {
-            List<Body.Line> lines = body.block(node).lines();
-            segments[node] = new int[lines.size()];
-            int start = (int) lines.stream()
-                    .takeWhile(line -> line.text().contains(" = phi ")
-                            || line.text().contains(" = landingpad ")
-                            || Body.isFixedAlloca(line.text()))
-                    .count();
-            for (int index = 0; index < lines.size(); index++) {
+            List<Instruction> instructions = body.block(node).instructions();
+            segments[node] = new int[instructions.size()];
+            int start = Body.start(body.block(node));
+            for (int index = 0; index < instructions.size(); index++) {
                 segments[node][index] = start;
-                if (effects.isLoud(lines.get(index).instruction())) {
+                if (effects.isLoud(instructions.get(index))) {
                     start = index + 1;
                     loops(node).forEach(loudLoops::add);
                 }
@@ -71,7 +67,7 @@ final class Placement {
     /** A loop that can be left early may have any bound. A failed assertion is no such way out. */
     private void noteExits(int node) {
         for (int next : body.graph.successors(node)) {
-            if (!body.block(next).lines().getLast().instruction().is("unreachable")) {
+            if (!body.block(next).terminator().is("unreachable")) {
                 loops(node)
                         .filter(loop -> !body.graph.holds(loop, next)
                                 && !body.graph.latches(loop).contains(node))
@@ -185,7 +181,7 @@ final class Placement {
     /** The earliest point at which a check may learn whether there are any marks. */
     Point switchFor(Point check) {
         if (quiet) {
-            return new Point(0, body.fixedAllocas());
+            return new Point(0, Body.start(body.block(0)));
         }
         Point point = check;
         while (canLeave(body.loopOf(point.node()))) {
@@ -195,6 +191,6 @@ final class Placement {
     }
 
     private Point end(int node) {
-        return new Point(node, body.block(node).lines().size() - 1);
+        return new Point(node, body.block(node).instructions().size() - 1);
     }
 }

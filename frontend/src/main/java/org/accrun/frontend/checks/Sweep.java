@@ -50,7 +50,7 @@ final class Sweep {
     /** How often the loop goes back to its start, if it has one way out and that is decided by a counter. */
     @Nullable
     Sum repetitions(boolean leftElsewhere) {
-        Instruction branch = body.block(latch()).lines().getLast().instruction();
+        Instruction branch = body.block(latch()).terminator();
         if (leftElsewhere
                 || !branch.is("br")
                 || branch.operands().isEmpty()

@@ -90,13 +90,14 @@ final class WholeProgram implements Host {
     String tests() {
         StringBuilder text = new StringBuilder();
         ownTests.forEach((own, name) -> {
-            CheckCode code = new CheckCode();
+            text.append("define internal i1 " + name + "(ptr %callee) {\n");
             String foreign = "true";
-            for (String target : own) {
-                foreign = code.let("and i1 " + code.let("icmp ne ptr %callee, " + target) + ", " + foreign);
+            for (int i = 0; i < own.size(); i++) {
+                text.append("  %other" + i + " = icmp ne ptr %callee, " + own.get(i) + "\n")
+                        .append("  %foreign" + i + " = and i1 %other" + i + ", " + foreign + "\n");
+                foreign = "%foreign" + i;
             }
-            code.add("ret i1 " + foreign);
-            text.append("define internal i1 " + name + "(ptr %callee) {\n" + String.join("\n", code.lines) + "\n}\n");
+            text.append("  ret i1 " + foreign + "\n}\n");
         });
         return text.toString();
     }

@@ -5,7 +5,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -15,7 +14,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.ir.Program;
 import org.accrun.frontend.Lifting;
@@ -27,19 +25,17 @@ import org.accrun.frontend.files.CacheFile;
 import org.accrun.frontend.files.Fingerprint;
 import org.accrun.frontend.lift.Bindings;
 import org.accrun.frontend.lift.RegionSite;
+import org.accrun.frontend.llvm.Keywords;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Names;
+import org.accrun.frontend.llvm.Symbol;
 import org.accrun.frontend.object.DeviceSide;
 import org.accrun.frontend.toolchain.Support;
 import org.accrun.frontend.toolchain.Workspace;
 
 /** Lifts the regions of a linked file and of its libraries from accrun, as one program. */
 public final class DeviceLink {
-    private static final Pattern LINKAGE =
-            Pattern.compile("^(?:(?:weak|common) )?(?:dso_local )?(?:(?:hidden|protected) )?");
-    private static final Set<String> SAME_EVERYWHERE =
-            Set.of("private", "internal", "linkonce", "linkonce_odr", "weak_odr", "appending", "available_externally");
 
     private final Workspace workspace;
     private final Support support;
@@ -83,7 +79,7 @@ public final class DeviceLink {
         LlvmModule linked = new LlvmModule(text);
         List<RegionSite> sites = RegionSite.findAll(linked);
         Program program = Lifting.lift(workspace, support, linked, sites);
-        return head.withCode(Lifting.withoutHost(program, Unit.sourcesOf(units), Lifting.keepsData(text)))
+        return head.withCode(Lifting.withoutHost(program, Unit.sourcesOf(units), Lifting.keepsData(linked)))
                 .with(Unit.Fact.REGIONS, sites.stream().map(DeviceSide::keyOf).toList())
                 .with(Unit.Fact.ADDRESSES, addresses(program, linked, members))
                 .with(Unit.Fact.BINDS, Bindings.areIn(linked));
@@ -97,11 +93,9 @@ public final class DeviceLink {
 
     /** For each symbol, the entries that stand for it. Each is the number of a member, a colon, and an index in its table. */
     private static List<String> addresses(Program program, LlvmModule linked, List<Payload.Member> members) {
-        Iterator<Names.Mention> listed = Names.mentions(
-                        linked.global(DeviceSide.SYMBOLS)
-                                .map(LlvmGlobal::initializer)
-                                .orElse(""),
-                        '@')
+        Iterator<String> listed = linked.global(DeviceSide.SYMBOLS)
+                .map(LlvmGlobal::pointers)
+                .orElse(List.of())
                 .iterator();
         Map<String, StringJoiner> entries = new HashMap<>();
         for (int member = 0; member < members.size(); member++) {
@@ -109,7 +103,7 @@ public final class DeviceLink {
                     .mapToInt(unit -> Integer.parseInt(unit.get(Unit.Fact.SYMBOLS)))
                     .sum();
             for (int index = 0; index < count; index++) {
-                entries.computeIfAbsent(Names.plain(listed.next().name()), _ -> new StringJoiner(" "))
+                entries.computeIfAbsent(Names.plain(listed.next()), _ -> new StringJoiner(" "))
                         .add(member + ":" + index);
             }
         }
@@ -132,40 +126,25 @@ public final class DeviceLink {
         Set<String> replaced = Set.copyOf(member.head().list(Unit.Fact.REPLACED));
         LlvmModule module =
                 new LlvmModule(files.size() == 1 ? Workspace.read(files.getFirst()) : workspace.join(files));
-        String text = module.print(
-                function -> {
-                    List<String> lines = new ArrayList<>(function.lines());
-                    if (replaced.contains(Names.plain(function.name()))) {
-                        return List.of("declare void " + function.name() + "()");
-                    } else if (library && function.isDefined()) {
-                        lines.set(
-                                0,
-                                relinked(
-                                        lines.getFirst(),
-                                        "define ",
-                                        function.keywords(),
-                                        exports.contains(Names.plain(function.name()))));
-                    }
-                    return lines;
-                },
-                (global, line) -> library
-                                && !global.initializer().isEmpty()
-                                && !global.modifiers().contains("alias")
-                        ? relinked(
-                                line,
-                                global.name() + " = ",
-                                global.modifiers(),
-                                exports.contains(Names.plain(global.name())))
-                        : line);
-        return List.of(workspace.write("ll", text));
+        LlvmModule changed = module.mapFunctions(function -> replaced.contains(Names.plain(function.name()))
+                        ? function.nameOnly()
+                        : library && function.isDefined()
+                                ? function.with(function.header().withKeywords(relinked(function, exports)))
+                                : function)
+                .mapGlobals(global ->
+                        library && global.isDefined() && !global.keywords().has("alias")
+                                ? global.with(relinked(global, exports))
+                                : global);
+        return List.of(workspace.write("ll", changed.text()));
     }
 
     /** What a library keeps to itself cannot clash with another file's names, and what it exports gives way to the program's. */
-    private static String relinked(String line, String prefix, List<String> keywords, boolean exported) {
-        return Collections.disjoint(keywords, SAME_EVERYWHERE)
-                ? prefix
-                        + LINKAGE.matcher(line.substring(prefix.length()))
-                                .replaceFirst(exported ? "weak_odr " : "internal ")
-                : line;
+    private static Keywords relinked(Symbol symbol, Set<String> exports) {
+        Keywords keywords = symbol.keywords();
+        return symbol.isLocal()
+                        || keywords.hasAny("linkonce", "linkonce_odr", "weak_odr", "appending", "available_externally")
+                ? keywords
+                : keywords.without("weak", "common", "dso_local", "hidden", "protected")
+                        .with(0, exports.contains(Names.plain(symbol.name())) ? "weak_odr" : "internal");
     }
 }

@@ -1,12 +1,12 @@
 package org.accrun.frontend.elf;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.accrun.frontend.llvm.Value;
 
 /**
  * The object that completes a linked file: the {@code struct link} of {@code module.h}, with all that it points at.
@@ -66,7 +66,6 @@ public record Descriptor(
     }
 
     private static String string(String name, String value) {
-        return name + " = private constant [" + (value.getBytes(StandardCharsets.UTF_8).length + 1) + " x i8] c"
-                + NativeText.quoted(value + "\0") + "\n";
+        return name + " = private constant " + Value.Opaque.string(value).typed() + "\n";
     }
 }

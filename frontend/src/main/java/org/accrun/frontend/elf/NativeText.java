@@ -1,27 +1,21 @@
 package org.accrun.frontend.elf;
 
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.HexFormat;
+import org.accrun.frontend.llvm.Names;
 
 /** The spelling of what LLVM's IR hands on to an ELF file. */
 public final class NativeText {
-    private static final HexFormat ESCAPES = HexFormat.of().withPrefix("\\");
 
     private NativeText() {}
 
     /** A global's name. */
     static String name(String plain) {
-        return "@" + quoted(plain);
-    }
-
-    public static String quoted(String text) {
-        return '"' + ESCAPES.formatHex(text.getBytes(StandardCharsets.UTF_8)) + '"';
+        return "@" + Names.quote(plain);
     }
 
     /** A line for the assembler. */
     static String assembly(String line) {
-        return "module asm " + quoted(line) + "\n";
+        return "module asm " + Names.quote(line) + "\n";
     }
 
     /** Puts a file into a section, after the lines in {@code labels}. */

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.mlir.Operation;
 import org.accrun.frontend.toolchain.Support;
 import org.accrun.frontend.toolchain.Workspace;
@@ -138,7 +139,8 @@ public final class FortranCompiler {
                     Stream.concat(Stream.of("-emit-fir"), GENERIC.stream()).toList()));
             Outliner.outline(unit);
         }
-        String older = OlderIr.of(Workspace.read(lower(unit, source, GENERATE)), this::nameOf);
+        String older = OlderIr.of(new LlvmModule(Workspace.read(lower(unit, source, GENERATE))), this::nameOf)
+                .text();
         return workspace.make("ll", "opt", List.of("-S", "-passes=function(instnamer)"), workspace.write("ll", older));
     }
 

@@ -1,101 +1,99 @@
 package org.accrun.frontend.fortran;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.accrun.frontend.llvm.Code;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.Keywords;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
-import org.accrun.frontend.llvm.Names;
-import org.accrun.frontend.mlir.MlirScanner;
+import org.accrun.frontend.llvm.LlvmType;
+import org.accrun.frontend.llvm.Parameter;
+import org.accrun.frontend.llvm.Value;
 
 /** Respells the LLVM IR of flang, which has LLVM 22, for the LLVM 19 that the rest of accrun uses. */
 final class OlderIr {
-    private record Rule(String clue, Pattern newer, String older) {
-        Rule(String clue, String newer, String older) {
-            this(clue, Pattern.compile(newer), older);
-        }
+    private static final Map<String, String> INTRINSICS =
+            Map.of("@llvm.atan2.f32", "@atan2f", "@llvm.atan2.f64", "@atan2", "@llvm.atan2.f80", "@atan2l");
+    private static final List<String> DIRECTIVES = List.of("@__accrun_", "@acc_", "@mpi_");
 
-        String apply(String line) {
-            return line.contains(clue) ? newer.matcher(line).replaceAll(older) : line;
-        }
-    }
-
-    private static final List<Rule> RULES = List.of(
-            // A directive keeps the address of an argument, whatever the standard lets flang assume.
-            new Rule("captures(", " captures\\([^)]*\\)", ""),
-            new Rule("nocreate", " nocreateundeforpoison", ""),
-            new Rule("memory(", ", (errnomem|target_mem\\d): \\w+", ""),
-            new Rule(" = alloca ", ", i(64|32) 1, align", ", align"),
-            // Only a descriptor is copied with a length of 32 bits.
-            new Rule("call void @llvm.memcpy.p0.p0.i32(", "(?<=i32\\(|, )ptr (?!align|@\\S+, i64)", "ptr align 8 "),
-            new Rule("@llvm.lifetime.", "^.*@llvm\\.lifetime\\..*", ""),
-            // A conversion that overflows has no meaning in Fortran, and neither Sulong nor a device saturates.
-            new Rule(".sat.", "call (i\\d+) @llvm\\.(fpto[su]i)\\.sat\\.[\\w.]+\\(([^)]*)\\)", "$2 $3 to $1"),
-            new Rule("@llvm.atan2.", "@llvm\\.atan2\\.f64", "@atan2"),
-            new Rule("@llvm.atan2.", "@llvm\\.atan2\\.f32", "@atan2f"),
-            new Rule("@llvm.atan2.", "@llvm\\.atan2\\.f80", "@atan2l"),
-            new Rule(
-                    "@llvm.lround.i32",
-                    "^(  \\S+) = call i32 @llvm\\.lround\\.i32\\.(f\\d+)\\((\\S+) ([^)]*)\\)(.*)",
-                    "$1.round = call $3 @llvm.round.$2($3 $4)$5\n$1 = fptosi $3 $1.round to i32$5"),
-            new Rule(".round = ", "%(\\d+)\\.round", "%round.$1"));
-
-    private static final Pattern FILE = Pattern.compile("!DIFile\\(filename: (\"[^\"]*\"), directory: (\"[^\"]*\")");
-    private static final Pattern NAMED_CALL = Pattern.compile("@(__accrun_|acc_|mpi_)");
-
-    private static final List<String> ROUNDING =
-            List.of("declare float @llvm.round.f32(float)", "declare double @llvm.round.f64(double)");
+    /** The kinds of memory that LLVM 19 counts among all other memory. */
+    private static final Pattern NEWER_MEMORY = Pattern.compile(", (errnomem|target_mem\\d): \\w+");
 
     private OlderIr() {}
 
     /** {@code fileNames} gives the user's name for the absolute path of a file. */
-    static String of(String newer, UnaryOperator<String> fileNames) {
-        String text = new LlvmModule(newer).print(OlderIr::withoutPromises, (_, line) -> line);
-        StringBuilder older = new StringBuilder();
-        Set<String> declared = new HashSet<>();
-        for (String line : Stream.concat(
-                        text.lines(), text.contains("@llvm.lround.i32") ? ROUNDING.stream() : Stream.empty())
-                .toList()) {
-            String changed = line;
-            if (line.startsWith("!")) {
-                changed = line.contains("!DIFile(")
-                        ? FILE.matcher(line).replaceFirst(file -> Matcher.quoteReplacement(file(file, fileNames)))
-                        : line;
-            } else if (line.startsWith("target triple")) {
-                changed = "target triple = \"x86_64-unknown-linux-gnu\"";
-            } else if (!line.startsWith("@")) {
-                for (Rule rule : RULES) {
-                    changed = rule.apply(changed);
-                }
-            }
-            if (!changed.startsWith("declare ")
-                    || declared.add(Names.mentions(changed, '@').getFirst().name())) {
-                older.append(changed).append('\n');
-            }
-        }
-        return older.toString();
+    static LlvmModule of(LlvmModule newer, UnaryOperator<String> fileNames) {
+        return newer.without(symbol -> symbol.name().startsWith("@llvm.lifetime."))
+                .mapFunctions(function -> withoutPromises(function).rewrite("%.older", OlderIr::add))
+                .renamed(INTRINSICS)
+                .with("declare float @llvm.round.f32(float)\ndeclare double @llvm.round.f64(double)")
+                .mapAttributeGroups(OlderIr::older)
+                .withTriple("x86_64-unknown-linux-gnu")
+                .mapFiles(file -> file.withText(
+                                "filename",
+                                fileNames.apply(Path.of(file.text("directory"))
+                                        .resolve(file.text("filename"))
+                                        .toString()))
+                        .withText("directory", "."));
     }
 
-    /** A {@code wait} changes arrays that it is not given, so a procedure with directives cannot promise that only it does. */
-    private static List<String> withoutPromises(LlvmFunction function) {
-        List<String> lines = new ArrayList<>(function.lines());
-        if (function.body().stream().anyMatch(NAMED_CALL.asPredicate())) {
-            lines.set(0, lines.getFirst().replace("ptr noalias ", "ptr "));
-        }
-        return lines;
+    private static Keywords older(Keywords attributes) {
+        return new Keywords(attributes.without("nocreateundeforpoison").words().stream()
+                .map(word ->
+                        word.startsWith("memory(") ? NEWER_MEMORY.matcher(word).replaceAll("") : word)
+                .toList());
     }
 
-    private static String file(MatchResult file, UnaryOperator<String> fileNames) {
-        String path = Path.of(MlirScanner.unquote(file.group(2)))
-                .resolve(MlirScanner.unquote(file.group(1)))
-                .toString();
-        return "!DIFile(filename: " + MlirScanner.quote(fileNames.apply(path)) + ", directory: \".\"";
+    /**
+     * A directive keeps the address of an argument, whatever the standard lets flang assume. And a {@code wait} changes arrays that it is
+     * not given, so a procedure with directives cannot promise that only it does.
+     */
+    private static LlvmFunction withoutPromises(LlvmFunction function) {
+        boolean directives = function.refersTo(name -> DIRECTIVES.stream().anyMatch(name::startsWith));
+        return function.with(function.header()
+                .mapParameters(parameter -> parameter.with(
+                        directives
+                                ? parameter.attributes().without("captures", "noalias")
+                                : parameter.attributes().without("captures"))));
+    }
+
+    private static void add(Instruction instruction, Code code) {
+        String callee = instruction.callee();
+        if (instruction.is("alloca")
+                && !instruction.operands().isEmpty()
+                && instruction.operand(0) instanceof Value.Int count
+                && count.value() == 1) {
+            code.replace(instruction, "alloca " + instruction.subject() + ", align " + instruction.alignment());
+        } else if (callee.startsWith("llvm.fptosi.sat.") || callee.startsWith("llvm.fptoui.sat.")) {
+            // A conversion that overflows has no meaning in Fortran, and neither Sulong nor a device saturates.
+            code.replace(
+                    instruction,
+                    (callee.startsWith("llvm.fptosi") ? "fptosi " : "fptoui ")
+                            + instruction.operand(1).typed() + " to " + instruction.type());
+        } else if (callee.startsWith("llvm.lround.i32.")) {
+            Value real = instruction.operand(1);
+            String round = "@llvm.round" + callee.substring(callee.lastIndexOf('.'));
+            Instruction rounded =
+                    code.read(code.fresh() + " = call " + real.type() + " " + round + "(" + real.typed() + ")");
+            code.add(rounded.at(instruction));
+            code.replace(instruction, "fptosi " + rounded.value().typed() + " to i32");
+        } else if (!callee.startsWith("llvm.lifetime.")) {
+            // Only a descriptor is copied with a length of 32 bits.
+            boolean descriptors = callee.equals("llvm.memcpy.p0.p0.i32");
+            code.add(instruction.withParameters(instruction.parameters().stream()
+                    .map(parameter -> older(parameter, descriptors))
+                    .toList()));
+        }
+    }
+
+    private static Parameter older(Parameter argument, boolean descriptor) {
+        Keywords attributes = argument.attributes().without("captures");
+        boolean unaligned =
+                descriptor && argument.value().type().equals(LlvmType.Primitive.POINTER) && !attributes.has("align");
+        return argument.with(unaligned ? attributes.with("align 8") : attributes);
     }
 }

@@ -8,11 +8,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
-import org.accrun.frontend.llvm.Names;
+import org.accrun.frontend.llvm.Reference;
 import org.accrun.frontend.llvm.Value;
 
 /**
@@ -39,43 +41,45 @@ public final class AddressedStorage {
         AddressedStorage storage = new AddressedStorage(module);
         storage.findUses();
         Set<String> live = storage.liveDuringRegions();
-        String text = module.print(
-                function -> function.name().equals(START)
+        return module.mapFunctions(function -> function.name().equals(START)
                         ? storage.withGlobals(function)
                         : live.contains(function.name()) && !function.name().contains("__accrun_")
                                 ? storage.withLocals(function)
-                                : function.lines(),
-                (_, line) -> line);
-        return new LlvmModule(
-                text + "declare void @__accrun_local(ptr, i64)\ndeclare void @__accrun_static(ptr, i64, i32)\n");
+                                : function)
+                .with("declare void @__accrun_local(ptr, i64)\ndeclare void @__accrun_static(ptr, i64, i32)");
     }
 
     private void findUses() {
         for (LlvmGlobal global : module.globals()) {
             if (!global.name().startsWith("@llvm.")) {
-                Names.mentions(global.initializer(), '@').forEach(mention -> addressTaken.add(mention.name()));
+                addressTaken.addAll(global.pointers());
             }
         }
         for (LlvmFunction function : module.functions()) {
-            function.body().forEach(line -> findUses(function.name(), line));
+            function.instructions().forEach(instruction -> findUses(function.name(), instruction));
         }
     }
 
-    private void findUses(String function, String line) {
-        List<Names.Mention> mentions = Names.mentions(line, '@');
-        boolean forLibrary = mentions.stream().anyMatch(m -> m.called() && !module.defines(m.name()));
-        for (Names.Mention mention : mentions) {
-            callers.computeIfAbsent(mention.name(), _ -> new HashSet<>()).add(function);
-            // A store's address is its last operand. A name elsewhere in it is part of the value.
-            boolean accessed = line.contains(" = load ")
-                    || (line.startsWith("  store ") && line.startsWith(", align ", mention.end()));
-            if (!mention.called() && !accessed && !forLibrary) {
-                addressTaken.add(mention.name());
+    private void findUses(String function, Instruction instruction) {
+        for (Reference reference : instruction.references()) {
+            callers.computeIfAbsent(reference.name(), _ -> new HashSet<>()).add(function);
+            boolean accessed = instruction.is("load")
+                    || (instruction.is("store")
+                            && instruction.references().size() == 1
+                            && instruction.operand(1) instanceof Value.Global);
+            if (!reference.called() && !accessed && !callsLibrary(instruction)) {
+                addressTaken.add(reference.name());
             }
         }
-        if (Names.mentions(line, '%').stream().anyMatch(Names.Mention::called)) {
+        if (instruction.isCall() && instruction.operand(0) instanceof Value.Local) {
             callers.computeIfAbsent(THROUGH_POINTER, _ -> new HashSet<>()).add(function);
         }
+    }
+
+    private boolean callsLibrary(Instruction instruction) {
+        return instruction.isCall()
+                && instruction.operand(0) instanceof Value.Global(String name)
+                && !module.defines(name);
     }
 
     /** The functions that may be on a stack while a region runs. The others are spared the cost. */
@@ -95,57 +99,51 @@ public final class AddressedStorage {
     }
 
     /** {@link Launches} has listed the arrays and structs that can be written. */
-    private List<String> withGlobals(LlvmFunction start) {
-        List<String> lines = new ArrayList<>(start.lines());
+    private LlvmFunction withGlobals(LlvmFunction start) {
+        List<String> calls = new ArrayList<>();
         for (LlvmGlobal global : module.globals()) {
             boolean unlisted = global.isConstant()
                     ? !global.initializer().isEmpty()
                     : global.isWritableHere() && !global.type().isAggregate();
             if (unlisted && addressTaken.contains(global.name())) {
-                lines.add(
-                        lines.size() - 2,
-                        "  call void @__accrun_static(ptr " + global.name() + ", i64 "
-                                + global.type().bytes() + ", i32 " + (global.isConstant() ? 1 : 0) + ")");
+                calls.add("call void @__accrun_static(ptr " + global.name() + ", i64 "
+                        + global.type().bytes() + ", i32 " + (global.isConstant() ? 1 : 0) + ")");
             }
         }
-        return lines;
+        return start.endingWith(calls);
+    }
+
+    private LlvmFunction withLocals(LlvmFunction function) {
+        Set<String> handedOn = function.instructions().flatMap(this::handedOn).collect(Collectors.toSet());
+        return function.rewrite(
+                "%.bytes",
+                (alloca, code) -> {
+                    code.add(alloca);
+                    if (alloca.is("alloca") && !alloca.result().contains("__accrun_")) {
+                        long bytes = alloca.subject().bytes();
+                        String call = "call void @__accrun_local(ptr " + alloca.result() + ", i64 ";
+                        if (alloca.operands().isEmpty()) {
+                            if (alloca.subject().isAggregate() || handedOn.contains(alloca.result())) {
+                                code.add(call + bytes + ")");
+                            }
+                        } else if (alloca.operand(0) instanceof Value.Local count) {
+                            code.add(call + code.let("mul i64 " + count.name() + ", " + bytes) + ")");
+                        }
+                    }
+                });
     }
 
     /** A scalar counts only if its address may reach a region: it is stored, chosen, or passed to a function of the program. */
-    private List<String> withLocals(LlvmFunction function) {
-        Set<String> handedOn = new HashSet<>();
-        for (String line : function.body()) {
-            if (line.startsWith("  store ptr %")) {
-                handedOn.add(Names.mentions(line, '%').getFirst().name());
-            } else if (!line.startsWith("  store ")
-                    && !line.contains(" = load ")
-                    && !line.contains(" = alloca ")
-                    && !line.contains(" = ptrtoint ")
-                    && !line.contains("#dbg_")
-                    && Names.mentions(line, '@').stream()
-                            .noneMatch(m -> m.called()
-                                    && (!module.defines(m.name()) || m.name().contains("__accrun_")))) {
-                Names.mentions(line, '%').forEach(mention -> handedOn.add(mention.name()));
-            }
-        }
-        List<String> lines = new ArrayList<>();
-        for (String line : function.lines()) {
-            lines.add(line);
-            if (line.contains(" = alloca ") && !line.contains("__accrun_")) {
-                Instruction alloca = module.instruction(line);
-                long bytes = alloca.subject().bytes();
-                String size = "%.bytes" + lines.size();
-                String call = "  call void @__accrun_local(ptr " + alloca.result() + ", i64 ";
-                if (alloca.operands().isEmpty()) {
-                    if (alloca.subject().isAggregate() || handedOn.contains(alloca.result())) {
-                        lines.add(call + bytes + ")");
-                    }
-                } else if (alloca.operand(0) instanceof Value.Local count) {
-                    lines.add("  " + size + " = mul i64 " + count.name() + ", " + bytes);
-                    lines.add(call + size + ")");
-                }
-            }
-        }
-        return lines;
+    private Stream<String> handedOn(Instruction use) {
+        return switch (use.opcode()) {
+            case "store" -> use.operand(0) instanceof Value.Local stored ? Stream.of(stored.name()) : Stream.empty();
+            case "load", "alloca", "ptrtoint" -> Stream.empty();
+            default ->
+                callsLibrary(use)
+                                || use.references().stream()
+                                        .anyMatch(r -> r.called() && r.name().contains("__accrun_"))
+                        ? Stream.empty()
+                        : use.locals().stream();
+        };
     }
 }

@@ -1,28 +1,21 @@
 package org.accrun.frontend.host;
 
 import java.nio.charset.StandardCharsets;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.Names;
 
 /**
  * Spells each byte of a symbol that is not ASCII as {@code $CF}. Sulong decodes the table of all names as UTF-8 and then
  * cuts it at byte offsets, so one Greek letter would shift every name after it.
  */
 public final class AsciiSymbols {
-    /** Any quoted text, so that the end of a string is not taken for the start of a name. */
-    private static final Pattern QUOTED = Pattern.compile("([@$]?)\"[^\"\n]*\"");
-
-    private static final Pattern HIGH_BYTE = Pattern.compile("\\\\([89A-F][0-9A-F])");
-
     private AsciiSymbols() {}
 
-    /** Renames the globals in the text of a module. */
-    public static String rename(String module) {
-        return QUOTED.matcher(module)
-                .replaceAll(quoted -> Matcher.quoteReplacement(
-                        quoted.group(1).isEmpty()
-                                ? quoted.group()
-                                : HIGH_BYTE.matcher(quoted.group()).replaceAll("\\$$1")));
+    public static LlvmModule rename(LlvmModule module) {
+        return module.renamed(module.names()
+                .filter(name -> !of(Names.plain(name)).equals(Names.plain(name)))
+                .collect(Collectors.toMap(name -> name, name -> name.charAt(0) + Names.quote(of(Names.plain(name))))));
     }
 
     /** What {@link #rename} makes of one symbol. */

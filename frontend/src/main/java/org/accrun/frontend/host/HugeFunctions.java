@@ -1,7 +1,8 @@
 package org.accrun.frontend.host;
 
-import java.util.ArrayList;
 import java.util.List;
+import org.accrun.frontend.llvm.Keywords;
+import org.accrun.frontend.llvm.LlvmFunction;
 
 /** LLVM's optimiser takes time that grows faster than a function's number of loops, so it skips one that has very many. */
 final class HugeFunctions {
@@ -9,13 +10,10 @@ final class HugeFunctions {
 
     private HugeFunctions() {}
 
-    static List<String> keepFromOptimiser(List<String> function) {
-        if (function.stream().filter(line -> line.contains(", !llvm.loop !")).count() <= MAX_LOOPS) {
-            return function;
-        }
-        List<String> lines = new ArrayList<>(function);
+    static LlvmFunction keepFromOptimiser(LlvmFunction function) {
         // Its own attributes go, because some of them cannot stand beside these.
-        lines.set(0, lines.getFirst().replaceFirst(" #\\d+ ", " noinline optnone "));
-        return lines;
+        return function.loops() <= MAX_LOOPS
+                ? function
+                : function.with(function.header().withAttributes(new Keywords(List.of("noinline", "optnone"))));
     }
 }

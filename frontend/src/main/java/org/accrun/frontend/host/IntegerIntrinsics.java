@@ -19,7 +19,7 @@ final class IntegerIntrinsics {
         return LACKING.matcher(intrinsic).matches();
     }
 
-    static List<String> definition(LlvmFunction intrinsic, String name) {
+    static String definition(LlvmFunction intrinsic, String name) {
         Matcher parts = LACKING.matcher(intrinsic.name());
         if (!parts.matches()) {
             throw new IllegalArgumentException(intrinsic.name());
@@ -34,10 +34,8 @@ final class IntegerIntrinsics {
                 .replace("RESULT", types.getFirst().toString())
                 .replace("TYPE", "i" + parts.group(3))
                 .replace("BITS", parts.group(3));
-        return ("define internal " + types.getFirst() + " " + name + "(" + parameters + ") {\n" + body + "\nret "
-                        + types.getFirst() + " %r\n}")
-                .lines()
-                .toList();
+        return "define internal " + types.getFirst() + " " + name + "(" + parameters + ") {\n" + body + "\nret "
+                + types.getFirst() + " %r\n}\n";
     }
 
     /** It computes {@code %r} from {@code %a}, {@code %b} and {@code %c}. */

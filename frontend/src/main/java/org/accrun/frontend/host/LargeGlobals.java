@@ -1,15 +1,11 @@
 package org.accrun.frontend.host;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.lift.SourceNames;
+import org.accrun.frontend.llvm.Keywords;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Names;
@@ -22,23 +18,20 @@ import org.accrun.frontend.llvm.Names;
 public final class LargeGlobals {
     private static final long LEAST_BYTES = 1 << 20;
     private static final long CACHE_LINE = 64;
-    private static final Pattern ALIGNMENT = Pattern.compile(", align (\\d+)");
     private static final String ALLOCATE = "@__accrun_allocate_global";
 
     private LargeGlobals() {}
 
-    /** Gives a global's line for the optimiser, which is kept from folding a constructor's stores into a large one. */
-    static String keepZeroed(LlvmGlobal global, String line) {
-        int keyword = line.indexOf(" global ", global.name().length());
-        return isLarge(global) && !global.modifiers().contains("externally_initialized")
-                ? line.substring(0, keyword) + " externally_initialized" + line.substring(keyword)
-                : line;
+    /** Keeps the optimiser from folding a constructor's stores into a large global. */
+    static LlvmGlobal keepZeroed(LlvmGlobal global) {
+        Keywords keywords = global.keywords();
+        return isLarge(global) && !keywords.has("externally_initialized")
+                ? global.with(keywords.with(keywords.words().size() - 1, "externally_initialized"))
+                : global;
     }
 
     private static boolean isLarge(LlvmGlobal global) {
-        return global.isWritableHere()
-                && global.initializer().equals("zeroinitializer")
-                && global.type().bytes() >= LEAST_BYTES;
+        return global.isWritableHere() && global.isZero() && global.type().bytes() >= LEAST_BYTES;
     }
 
     public static LlvmModule move(LlvmModule module) {
@@ -46,32 +39,30 @@ public final class LargeGlobals {
         if (sizes.isEmpty()) {
             return module;
         }
-        List<String> allocations = new ArrayList<>();
-        StringBuilder text = new StringBuilder(module.print(
-                function -> new ComputedAddresses(sizes.keySet(), "%.large", name -> "load ptr, ptr " + name)
-                        .rewrite(function),
-                (global, line) -> {
-                    if (!sizes.containsKey(global.name())) {
-                        return Constructors.withoutTable(global, line);
-                    }
-                    allocations.add("  call void " + ALLOCATE + "(ptr " + global.name() + ", i64 "
-                            + sizes.get(global.name()) + ", i64 " + offset(allocations.size(), line) + ")\n");
-                    return global.name() + " = internal global ptr null";
-                }));
-        text.append(Constructors.table(module, 0, "@__accrun_allocate_globals"))
-                .append("declare void " + ALLOCATE + "(ptr, i64, i64)\n")
-                .append("define internal void @__accrun_allocate_globals() {\n");
-        allocations.forEach(text::append);
-        return new LlvmModule(text.append("  ret void\n}\n").toString());
+        StringBuilder allocations = new StringBuilder();
+        int index = 0;
+        for (LlvmGlobal global : module.globals()) {
+            if (sizes.containsKey(global.name())) {
+                allocations.append("  call void " + ALLOCATE + "(ptr " + global.name() + ", i64 "
+                        + sizes.get(global.name()) + ", i64 " + offset(index++, global) + ")\n");
+            }
+        }
+        LlvmModule moved = module.mapFunctions(function ->
+                        ComputedAddresses.rewrite(function, sizes.keySet(), "%.large", name -> "load ptr, ptr " + name))
+                .mapGlobals(global ->
+                        sizes.containsKey(global.name()) ? global.defined("internal global ptr null") : global)
+                .with("declare void " + ALLOCATE
+                        + "(ptr, i64, i64)\ndefine internal void @__accrun_allocate_globals() {\n" + allocations
+                        + "  ret void\n}");
+        return Constructors.add(moved, 0, "@__accrun_allocate_globals");
     }
 
     /** Equal elements of arrays that start at one offset in a page would fight for one set of the cache. */
-    private static long offset(int index, String definition) {
-        Matcher alignment = ALIGNMENT.matcher(definition);
-        return index * Math.max(CACHE_LINE, alignment.find() ? Long.parseLong(alignment.group(1)) : 0);
+    private static long offset(int index, LlvmGlobal global) {
+        return index * Math.max(CACHE_LINE, global.alignment());
     }
 
-    /** One whose address is part of a constant that no instruction can compute stays where it is. */
+    /** One whose address is part of another's value stays where it is. */
     private static Map<String, Long> movable(LlvmModule module) {
         Map<String, Long> sizes = new LinkedHashMap<>();
         for (LlvmGlobal global : module.globals()) {
@@ -79,12 +70,7 @@ public final class LargeGlobals {
                 sizes.put(global.name(), global.type().bytes());
             }
         }
-        Stream.concat(
-                        module.globals().stream().map(LlvmGlobal::initializer),
-                        module.functions().stream()
-                                .flatMap(function -> function.body().stream())
-                                .filter(LargeGlobals::hasConstantAggregate))
-                .forEach(text -> Names.mentions(text, '@').forEach(mention -> sizes.remove(mention.name())));
+        module.globals().forEach(global -> global.targets().forEach(sizes::remove));
         for (LlvmGlobal global : module.globals()) {
             if (global.type().bytes() > Integer.MAX_VALUE && !sizes.containsKey(global.name())) {
                 throw Failure.program(
@@ -95,9 +81,5 @@ public final class LargeGlobals {
             }
         }
         return sizes;
-    }
-
-    private static boolean hasConstantAggregate(String line) {
-        return line.contains("} { ") || line.contains("> <") || line.contains("] [");
     }
 }

@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -16,6 +14,8 @@ import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
 import org.accrun.frontend.lift.Markers;
 import org.accrun.frontend.lift.RegionSite;
+import org.accrun.frontend.llvm.Code;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
@@ -50,31 +50,22 @@ public final class Launches {
     }
 
     /** For a whole program on Sulong, whose regions are known by their indexes. */
-    public static String lower(LlvmModule module, List<RegionSite> sites, Program program) {
+    public static LlvmModule lower(LlvmModule module, List<RegionSite> sites, Program program) {
         Launches launches = new Launches(module, sites, LlvmGlobal::isWritableHere);
-        Function<LlvmFunction, List<String>> lower =
-                function -> HugeFunctions.keepFromOptimiser(launches.lower(function));
-        if (sites.isEmpty()) {
-            return module.print(lower, LargeGlobals::keepZeroed);
+        if (!sites.isEmpty()) {
+            launches.addLaunches(LongStream.range(0, sites.size()).boxed().toList());
+            launches.addRegistration(program);
         }
-        launches.addLaunches(LongStream.range(0, sites.size()).boxed().toList());
-        launches.addRegistration(program);
-        return module.print(
-                        lower,
-                        (global, line) -> Constructors.withoutTable(global, LargeGlobals.keepZeroed(global, line)))
-                + launches.added;
+        LlvmModule lowered =
+                launches.lower().mapFunctions(HugeFunctions::keepFromOptimiser).mapGlobals(LargeGlobals::keepZeroed);
+        return sites.isEmpty() ? lowered : Constructors.add(lowered, 1, "@__accrun_start");
     }
 
-    /** For one file of a native program, whose regions are known by their keys. {@code finish} has the last word on each function. */
-    public static String lower(
-            LlvmModule module,
-            List<RegionSite> sites,
-            List<Long> keys,
-            BiFunction<LlvmFunction, List<String>, List<String>> finish) {
+    /** For one file of a native program, whose regions are known by their keys. */
+    public static LlvmModule lower(LlvmModule module, List<RegionSite> sites, List<Long> keys) {
         Launches launches = new Launches(module, sites, LlvmGlobal::isWritable);
         launches.addLaunches(keys);
-        return module.print(function -> finish.apply(function, launches.lower(function)), (_, line) -> line)
-                + launches.added;
+        return launches.lower();
     }
 
     private void addLaunches(List<Long> numbers) {
@@ -84,40 +75,46 @@ public final class Launches {
         }
     }
 
-    private List<String> lower(LlvmFunction function) {
-        if (Markers.isMarker(Names.plain(function.name()))) {
-            // The optimiser removes the calls, also those that are invokes.
-            StringJoiner parameters = new StringJoiner(", ");
-            function.signature()
-                    .parameters()
-                    .forEach(p -> parameters.add(p.value().type().toString()));
-            if (function.signature().variadic()) {
-                parameters.add("...");
-            }
-            return List.of("define internal void " + function.name() + "(" + parameters + ") { ret void }");
+    private LlvmModule lower() {
+        module.functions().stream()
+                .filter(function -> Markers.isMarker(Names.plain(function.name())))
+                .forEach(this::addEmpty);
+        return module.mapFunctions(this::lower).with(added.toString());
+    }
+
+    /** The optimiser removes the calls of a marker that is defined so, also those that are invokes. */
+    private void addEmpty(LlvmFunction marker) {
+        StringJoiner parameters = new StringJoiner(", ");
+        marker.signature()
+                .parameters()
+                .forEach(p -> parameters.add(p.value().type().toString()));
+        if (marker.signature().variadic()) {
+            parameters.add("...");
         }
-        List<String> lines = privatising.contains(function.name())
-                ? new ComputedAddresses(variables, "%.own", name -> "call ptr @__accrun_surrogate(ptr " + name + ")")
-                        .rewrite(function)
-                : function.lines();
-        return lines.stream()
-                .map(line -> RegionSite.isFork(line) ? lowerFork(line) : line)
-                .toList();
+        added.append("define internal void " + marker.name() + "(" + parameters + ") {\n  ret void\n}\n");
+    }
+
+    private LlvmFunction lower(LlvmFunction function) {
+        LlvmFunction own = privatising.contains(function.name())
+                ? ComputedAddresses.rewrite(
+                        function, variables, "%.own", name -> "call ptr @__accrun_surrogate(ptr " + name + ")")
+                : function;
+        return own.refersTo(RegionSite.FORK::equals) ? own.rewrite("", this::lowerFork) : own;
     }
 
     /** The call keeps its arguments, and gains the length of each variable-length array. */
-    private String lowerFork(String line) {
-        Integer index = indices.get(RegionSite.outlinedBy(module.instruction(line)));
+    private void lowerFork(Instruction instruction, Code code) {
+        Integer index = RegionSite.isFork(instruction) ? indices.get(RegionSite.outlinedBy(instruction)) : null;
         if (index == null) {
-            return line;
+            code.add(instruction);
+            return;
         }
-        StringBuilder lengths = new StringBuilder();
-        for (RegionSite.Capture capture : sites.get(index).captures()) {
-            lengths.append(capture.count().isEmpty() ? "" : ", i64 " + capture.count());
-        }
-        int open = line.indexOf('(', line.indexOf(RegionSite.FORK));
-        int close = line.lastIndexOf(')');
-        return "  call void @__accrun_site." + index + line.substring(open, close) + lengths + line.substring(close);
+        StringJoiner arguments = new StringJoiner(", ", "(", ")");
+        instruction.parameters().forEach(argument -> arguments.add(argument.toString()));
+        sites.get(index).captures().stream()
+                .filter(capture -> !capture.count().isEmpty())
+                .forEach(capture -> arguments.add("i64 " + capture.count()));
+        code.add(code.read("call void @__accrun_site." + index + arguments).at(instruction));
     }
 
     /** Neither function is inlined: a caller that holds hundreds of regions would be slow to optimise and to compile. */
@@ -169,7 +166,6 @@ public final class Launches {
                 .map(symbol -> "ptr " + spellings.get(symbol.name()))
                 .toList();
         added.append("declare void @__accrun_register(ptr, i64, ptr, i64)\n")
-                .append(Constructors.table(module, 1, "@__accrun_start"))
                 .append("define internal void @__accrun_start() {\n");
         addArray("%symbols", symbols);
         addArray("%globals", storage);

@@ -1,14 +1,15 @@
 package org.accrun.frontend.host;
 
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.lift.Positions;
+import org.accrun.frontend.llvm.BasicBlock;
+import org.accrun.frontend.llvm.Code;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
@@ -43,76 +44,69 @@ public final class MarkedLoops {
     }
 
     private LlvmModule with(String declarations) {
-        return new LlvmModule(module.print(this::mark, (_, line) -> line) + declarations + places.definitions());
+        return module.mapFunctions(this::mark).with(declarations + places.definitions());
     }
 
-    private List<String> mark(LlvmFunction function) {
+    private LlvmFunction mark(LlvmFunction function) {
         // Each is keyed by a label: the start of a loop, and where its last block leaves it.
         Map<String, Position> headers = new HashMap<>();
         Set<String> exits = new HashSet<>();
-        Set<String> seen = new HashSet<>();
-        for (String line : function.body()) {
-            if (LlvmFunction.isLabel(line)) {
-                seen.add(label(line));
-            } else if (line.contains("!llvm.loop") && line.startsWith("  br ")) {
-                Instruction latch = module.instruction(line);
+        Map<String, Integer> seen = new HashMap<>();
+        for (BasicBlock block : function.blocks()) {
+            seen.put(block.label(), seen.size());
+            Instruction latch = block.terminator();
+            if (isLatch(latch)) {
+                // Of two blocks before a loop's last, the nearer is the loop's own.
                 String header = latch.labels().stream()
-                        .filter(seen::contains)
-                        .reduce((first, second) -> later(function, first, second))
+                        .filter(seen::containsKey)
+                        .max(Comparator.comparing(label -> seen.getOrDefault(label, 0)))
                         .orElse(latch.labels().getFirst());
                 headers.put(header, Positions.of(latch.location()).inUserCode());
                 latch.labels().stream().filter(target -> !target.equals(header)).forEach(exits::add);
             }
         }
-        List<String> lines = new ArrayList<>();
-        boolean left = false;
-        boolean unannounced = forSulong && function.name().equals("@main");
-        for (String line : function.lines()) {
-            left = LlvmFunction.isLabel(line) ? exits.contains(label(line)) && !headers.containsKey(label(line)) : left;
-            if (LlvmFunction.isInstruction(line) && !line.contains(" = phi ") && !line.contains(" = landingpad ")) {
-                if (unannounced) {
-                    lines.add("  call void @" + FUNCTION + "(ptr " + VARIABLE + ")");
-                    unannounced = false;
-                }
-                if ((left || (!forSulong && line.contains(" @acc_")))
-                        && line.contains("!dbg ")
-                        && !lines.getLast().contains("musttail ")) {
-                    left = !store(
-                            Positions.of(module.instruction(line).location()).inUserCode(), lines);
-                }
-                if (line.startsWith("  br ") && !line.contains("!llvm.loop") && !headers.isEmpty()) {
-                    module.instruction(line).labels().stream()
-                            .filter(headers::containsKey)
-                            .findFirst()
-                            .ifPresent(header -> store(Objects.requireNonNull(headers.get(header)), lines));
-                }
+        exits.removeAll(headers.keySet());
+        return function.rewrite("", (instruction, code) -> {
+            BasicBlock block = code.current();
+            if (forSulong
+                    && function.name().equals("@main")
+                    && code.blocks().size() == 1
+                    && block.instructions().isEmpty()) {
+                code.add("call void @" + FUNCTION + "(ptr " + VARIABLE + ")");
             }
-            lines.add(line);
-        }
-        return lines;
+            if (!instruction.leadsBlock()
+                    && (exits.contains(block.label()) || (!forSulong && isRoutineCall(instruction)))
+                    && (block.instructions().isEmpty()
+                            || !block.instructions().getLast().modifiers().contains("musttail"))
+                    && store(Positions.of(instruction.location()).inUserCode(), code)) {
+                exits.remove(block.label());
+            }
+            if (instruction.is("br") && !isLatch(instruction)) {
+                instruction.labels().stream()
+                        .filter(headers::containsKey)
+                        .findFirst()
+                        .ifPresent(header -> store(Objects.requireNonNull(headers.get(header)), code));
+            }
+            code.add(instruction);
+        });
     }
 
-    /** Of two blocks before a loop's last, the nearer is the loop's own. */
-    private static String later(LlvmFunction function, String first, String second) {
-        return function.body().stream()
-                .filter(LlvmFunction::isLabel)
-                .map(MarkedLoops::label)
-                .filter(label -> label.equals(first) || label.equals(second))
-                .toList()
-                .getLast();
+    private static boolean isLatch(Instruction branch) {
+        return branch.is("br") && branch.about().exists();
     }
 
-    private boolean store(Position position, List<String> lines) {
+    private static boolean isRoutineCall(Instruction instruction) {
+        return instruction.references().stream()
+                .anyMatch(reference -> reference.name().startsWith("@acc_"));
+    }
+
+    private boolean store(Position position, Code code) {
         if (!PlaceNames.isUsers(position)) {
             return false;
         }
         // Graal would drop a store that nothing reads.
-        lines.add("  store " + (forSulong ? "volatile " : "") + "ptr " + places.of(position) + ", ptr " + VARIABLE
+        code.add("store " + (forSulong ? "volatile " : "") + "ptr " + places.of(position) + ", ptr " + VARIABLE
                 + ", align 8");
         return true;
-    }
-
-    private static String label(String line) {
-        return "%" + line.replaceFirst(":(\\s*;.*)?$", "");
     }
 }

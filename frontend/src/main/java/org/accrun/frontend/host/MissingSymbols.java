@@ -12,6 +12,7 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.lift.Positions;
 import org.accrun.frontend.lift.SourceNames;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
@@ -50,7 +51,7 @@ public final class MissingSymbols {
         Stream.concat(
                         module.functions().stream().filter(f -> !f.isDefined()).map(LlvmFunction::name),
                         module.globals().stream()
-                                .filter(g -> g.modifiers().contains("external"))
+                                .filter(g -> g.keywords().has("external"))
                                 .map(LlvmGlobal::name))
                 .forEach(name -> {
                     String plain = Names.plain(name);
@@ -87,7 +88,7 @@ public final class MissingSymbols {
 
     private static boolean isWeak(LlvmModule module, String name) {
         return module.function(name)
-                .filter(function -> function.lines().getFirst().contains(" extern_weak "))
+                .filter(function -> function.keywords().has("extern_weak"))
                 .isPresent();
     }
 
@@ -97,13 +98,14 @@ public final class MissingSymbols {
 
     private static Position firstUse(LlvmModule module, String name) {
         for (LlvmFunction function : module.functions()) {
-            for (String line : function.body()) {
-                if (LlvmFunction.isInstruction(line)
-                        && Names.mentions(line, '@').stream()
-                                .anyMatch(m -> m.name().equals(name))) {
-                    Position position = Positions.of(module.instruction(line).location());
-                    return position.line() > 0 ? position.inUserCode() : Positions.of(function.subprogram());
-                }
+            if (function.refersTo(name::equals)) {
+                Instruction use = function.instructions()
+                        .filter(each -> each.references().stream()
+                                .anyMatch(r -> r.name().equals(name)))
+                        .findFirst()
+                        .orElseThrow();
+                Position position = Positions.of(use.location());
+                return position.line() > 0 ? position.inUserCode() : Positions.of(function.subprogram());
             }
         }
         return Position.UNKNOWN;

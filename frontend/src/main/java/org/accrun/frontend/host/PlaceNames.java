@@ -1,10 +1,9 @@
 package org.accrun.frontend.host;
 
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.accrun.compiler.diagnostic.Position;
+import org.accrun.frontend.llvm.Value;
 
 /** The places of host code as C strings: the line, the column and the file. */
 public final class PlaceNames {
@@ -37,9 +36,8 @@ public final class PlaceNames {
     String definitions() {
         StringBuilder text = new StringBuilder();
         numbers.forEach((place, number) -> {
-            byte[] bytes = (place + "\0").getBytes(StandardCharsets.UTF_8);
-            text.append(prefix + number + " = private constant [" + bytes.length + " x i8] c\""
-                    + HexFormat.of().withPrefix("\\").formatHex(bytes) + "\"\n");
+            text.append(prefix + number + " = private constant "
+                    + Value.Opaque.string(place).typed() + "\n");
         });
         return text.toString();
     }

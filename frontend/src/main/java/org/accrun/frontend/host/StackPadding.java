@@ -2,10 +2,11 @@ package org.accrun.frontend.host;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.Keywords;
 import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Parameter;
-import org.accrun.frontend.llvm.VariadicCall;
+import org.accrun.frontend.llvm.Value;
 
 /**
  * Sulong lays variable arguments end to end, where {@code va_arg} looks for a {@code long double} at the next multiple of
@@ -17,27 +18,24 @@ final class StackPadding {
 
     private StackPadding() {}
 
-    static String insert(String line, LlvmModule module) {
-        if (!line.contains("x86_fp80") || !(VariadicCall.of(line) instanceof VariadicCall call)) {
-            return line;
+    static Instruction insert(Instruction call) {
+        List<Parameter> parameters = call.parameters();
+        if (!(call.subject() instanceof LlvmType.Variadic(List<LlvmType> named))
+                || parameters.stream().noneMatch(StackPadding::isAlignedWidely)) {
+            return call;
         }
-        // An invoke is read as the call that it is, without its labels.
-        List<Parameter> parameters =
-                module.instruction(line.replaceFirst("\\binvoke ", "call ")).parameters();
-        List<String> padded = new ArrayList<>();
+        List<Parameter> padded = new ArrayList<>();
         int integers = 0;
         int reals = 0;
         long stack = 0;
-        String copied = "";
+        Value copied = new Value.Zero(LlvmType.Primitive.POINTER);
         for (int i = 0; i < parameters.size(); i++) {
             LlvmType type = parameters.get(i).value().type();
             if (parameters.get(i).copiedBytes() > 0) {
                 stack += Math.ceilDiv(parameters.get(i).copiedBytes(), 8) * 8;
-                copied = call.arguments()
-                        .get(i)
-                        .substring(call.arguments().get(i).lastIndexOf(' '));
+                copied = parameters.get(i).value();
             } else if (type.equals(LlvmType.Primitive.LONG_DOUBLE)) {
-                if (stack % 16 != 0 && i >= call.named()) {
+                if (stack % 16 != 0 && i >= named.size()) {
                     padded.add(filler(integers, reals, copied));
                 }
                 stack += stack % 16 + 16;
@@ -46,19 +44,26 @@ final class StackPadding {
             } else {
                 stack += reals++ < REAL_REGISTERS ? 0 : 8;
             }
-            padded.add(call.arguments().get(i));
+            padded.add(parameters.get(i));
         }
         // Sulong's area for them ends at a multiple of 16 bytes, and must begin at one.
         if (stack % 16 != 0) {
             padded.add(filler(integers, reals, copied));
         }
-        return call.with(padded);
+        return call.withParameters(padded);
+    }
+
+    private static boolean isAlignedWidely(Parameter argument) {
+        return argument.value().type().equals(LlvmType.Primitive.LONG_DOUBLE)
+                || (argument.copiedBytes() > 0 && argument.alignment() >= 16);
     }
 
     /** Eight bytes that go to the stack, as the argument before them did. */
-    private static String filler(int integers, int reals, String copied) {
+    private static Parameter filler(int integers, int reals, Value copied) {
         return integers >= INTEGER_REGISTERS
-                ? "i64 0"
-                : reals >= REAL_REGISTERS ? "double 0.0" : "ptr byval(i64) align 8" + copied;
+                ? Parameter.of(Value.Int.of(Long.SIZE, 0))
+                : reals >= REAL_REGISTERS
+                        ? Parameter.of(new Value.Zero(LlvmType.Primitive.DOUBLE))
+                        : new Parameter(copied, new Keywords(List.of("byval(i64)", "align 8")), Long.BYTES);
     }
 }

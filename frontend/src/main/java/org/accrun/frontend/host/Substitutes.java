@@ -1,27 +1,21 @@
 package org.accrun.frontend.host;
 
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.accrun.frontend.llvm.Code;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
-import org.accrun.frontend.llvm.Names;
 
 /**
  * Points host code at accrun's host library: for the intrinsics and atomic operations that Sulong lacks, and for the
  * allocators, whose work the runtime must hear of. The library's names say what it stands in for.
  */
 public final class Substitutes {
-    private static final Pattern ATOMIC = Pattern.compile(
-            "  (\\S+) = atomicrmw (?:volatile )?(\\w+) (ptr .*), (\\w+) (\\S+)(?: syncscope\\S+)? \\w+, align \\d+(, !dbg !\\d+)?.*");
-
     private static final String FREXP = "@llvm.frexp.f";
 
     /** How the names of the stream library's functions begin. */
@@ -31,46 +25,48 @@ public final class Substitutes {
             Pattern.compile("@_ZNSt3__113basic_istreamIcNS_11char_traitsIcEEErsER[fde]");
 
     private final LlvmModule library;
-    private final Map<String, String> renamed = new HashMap<>();
+
     private final Set<String> declarations = new TreeSet<>();
 
     private Substitutes(LlvmModule library) {
         this.library = library;
     }
 
-    public static String apply(LlvmModule module, LlvmModule library, boolean trackAllocations) {
+    public static LlvmModule apply(LlvmModule module, LlvmModule library, boolean trackAllocations) {
         Substitutes substitutes = new Substitutes(library);
+        Map<String, String> renamed = new HashMap<>();
         for (LlvmFunction function : module.functions()) {
             String name = function.name();
             String substitute = "@__accrun_" + (name.startsWith("@llvm.") ? "" : "tracked_")
                     + name.substring(1).replace('.', '_');
             boolean wanted = !function.isDefined() && (trackAllocations || name.startsWith("@llvm."));
-            if (name.startsWith(FREXP) || IntegerIntrinsics.defines(name) || (wanted && library.defines(substitute))) {
-                substitutes.renamed.put(name, substitute);
+            if (IntegerIntrinsics.defines(name)) {
+                substitutes.declarations.add(IntegerIntrinsics.definition(function, substitute));
+            } else if (name.startsWith(FREXP)) {
+                substitutes.declarations.add(frexp(function, substitute));
             } else if (!function.isDefined() && READS_REAL.matcher(name).matches()) {
-                substitutes.renamed.put(name, READ + name.charAt(name.length() - 1));
+                substitute = READ + name.charAt(name.length() - 1);
+            } else if (!wanted || !library.defines(substitute)) {
+                continue;
             }
+            renamed.put(name, substitute);
         }
-        String text = module.print(
-                function -> repairCalls(substitutes.rewrite(function), module),
-                (_, line) -> Names.replace(line, substitutes.renamed));
-        return text + String.join("\n", substitutes.declarations) + "\n";
-    }
-
-    private static List<String> repairCalls(List<String> function, LlvmModule module) {
-        List<String> lines = new ArrayList<>();
-        for (String line : function) {
-            lines.addAll(UndeclaredCalls.rewrite(StackPadding.insert(line, module), "%.whole" + lines.size(), module));
-        }
-        return lines;
+        return module.mapFunctions(function -> renamed.containsKey(function.name())
+                        // Only an intrinsic may have this attribute.
+                        ? function.with(function.header()
+                                .mapParameters(p -> p.with(p.attributes().without("immarg"))))
+                        : substitutes.rewrite(function, module))
+                .renamed(renamed)
+                .with(String.join("\n", substitutes.declarations));
     }
 
     /** C cannot return this pair as the intrinsic does, so the library gives the exponent through a pointer. */
-    private static List<String> frexp(LlvmFunction intrinsic, String name) {
+    private static String frexp(LlvmFunction intrinsic, String name) {
         LlvmType pair = intrinsic.signature().result();
         LlvmType real = pair.member(0);
         String inLibrary = name.replace("_llvm", "").replace("_i32", "");
-        return List.of(
+        return String.join(
+                "\n",
                 "declare " + real + " " + inLibrary + "(" + real + ", ptr)",
                 "define internal " + pair + " " + name + "(" + real + " %x) {",
                 "  %address = alloca i32",
@@ -82,37 +78,26 @@ public final class Substitutes {
                 "}");
     }
 
-    private List<String> rewrite(LlvmFunction function) {
-        if (IntegerIntrinsics.defines(function.name())) {
-            return IntegerIntrinsics.definition(function, Objects.requireNonNull(renamed.get(function.name())));
-        }
-        if (function.name().startsWith(FREXP)) {
-            return frexp(function, Objects.requireNonNull(renamed.get(function.name())));
-        }
-        if (renamed.containsKey(function.name())) {
-            // Only an intrinsic may have this attribute.
-            return List.of(Names.replace(function.lines().getFirst(), renamed).replace(" immarg", ""));
-        }
-        List<String> lines = new ArrayList<>();
-        for (String line : SulongFaults.avoid(function.lines())) {
-            String substituted = Names.replace(line.contains(" = atomicrmw ") ? rewriteAtomic(line) : line, renamed);
-            lines.addAll(WideConversions.rewrite(substituted, "%.converted" + lines.size(), declarations));
-        }
-        return lines;
+    private LlvmFunction rewrite(LlvmFunction function, LlvmModule module) {
+        return SulongFaults.avoid(function)
+                .rewrite("%.atomic", this::rewriteAtomic)
+                .rewrite("%.converted", (instruction, code) -> WideConversions.rewrite(instruction, code, declarations))
+                .mapInstructions(StackPadding::insert)
+                .rewrite("%.whole", (instruction, code) -> UndeclaredCalls.rewrite(instruction, code, module));
     }
 
-    private String rewriteAtomic(String line) {
-        Matcher atomic = ATOMIC.matcher(line);
-        if (!atomic.matches()) {
-            return line;
-        }
-        String type = atomic.group(4);
-        String function = "@__accrun_atomic_" + atomic.group(2) + "_" + type;
+    private void rewriteAtomic(Instruction atomic, Code code) {
+        String function = atomic.is("atomicrmw")
+                ? "@__accrun_atomic_" + atomic.modifiers().getLast() + "_" + atomic.type()
+                : "";
         if (!library.defines(function)) {
-            return line;
+            code.add(atomic);
+            return;
         }
-        declarations.add("declare " + type + " " + function + "(ptr, " + type + ")");
-        return "  " + atomic.group(1) + " = call " + type + " " + function + "(" + atomic.group(3) + ", " + type + " "
-                + atomic.group(5) + ")" + Objects.requireNonNullElse(atomic.group(6), "");
+        declarations.add("declare " + atomic.type() + " " + function + "(ptr, " + atomic.type() + ")");
+        code.replace(
+                atomic,
+                "call " + atomic.type() + " " + function + "("
+                        + atomic.operand(0).typed() + ", " + atomic.operand(1).typed() + ")");
     }
 }

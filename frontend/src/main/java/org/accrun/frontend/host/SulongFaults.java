@@ -1,166 +1,134 @@
 package org.accrun.frontend.host;
 
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.accrun.frontend.llvm.Names;
+import org.accrun.frontend.llvm.Code;
+import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmFunction;
+import org.accrun.frontend.llvm.LlvmType;
+import org.accrun.frontend.llvm.Value;
 
 /** Rewrites the instructions that Sulong 25 silently gets wrong. No pass may run afterwards, for it would undo this. */
 final class SulongFaults {
-    private static final Pattern EXTENSION = Pattern.compile("  (\\S+) = sext i(\\d+) (\\S+) to i(\\d+)(?:,.*)?");
-    private static final Pattern DIVISION =
-            Pattern.compile("  (\\S+) = (udiv|urem) (?:exact )?i(\\d+) (\\S+), ([^\\s,]+)(, !dbg !\\d+)?.*");
-
-    private static final Pattern ORDER =
-            Pattern.compile("  (\\S+) = fcmp (?:\\w+ )*?([ou][lg][te]) x86_fp80 (\\S+), ([^ ,]+)(?:,.*)?");
-
-    private static final Pattern UNSIGNED = Pattern.compile("  (\\S+) = uitofp i64 (\\S+) to (float|double)(?:,.*)?");
-
-    private static final Pattern POWER = Pattern.compile(
-            "(  \\S+ = .*call .*@(?:powf?|llvm\\.pow\\.f\\d+)\\()(float|double)(?: noundef)? ([^ ,]+), \\w+(?: noundef)? ([^ )]+)(\\).*)");
-
-    private final List<String> lines = new ArrayList<>();
-    private final Set<String> defined = new HashSet<>();
+    private static final Set<String> POWERS = Set.of("@pow", "@powf", "@llvm.pow.f32", "@llvm.pow.f64");
+    private static final Set<String> ORDERS = Set.of("olt", "ole", "ogt", "oge", "ult", "ule", "ugt", "uge");
 
     private SulongFaults() {}
 
-    static List<String> avoid(List<String> function) {
-        SulongFaults faults = new SulongFaults();
-        Names.mentions(function.getFirst(), '%').forEach(mention -> faults.defined.add(mention.name()));
-        function.forEach(faults::add);
-        return faults.lines;
+    static LlvmFunction avoid(LlvmFunction function) {
+        Set<Value> defined = new HashSet<>();
+        if (function.isDefined()) {
+            function.signature().parameters().forEach(parameter -> defined.add(parameter.value()));
+        }
+        return function.rewrite(
+                "%.mended",
+                (instruction, code) -> {
+                    defined.add(instruction.value());
+                    if (instruction.is("ret")
+                            && !instruction.operands().isEmpty()
+                            && instruction.operand(0) instanceof Value.Local value
+                            && !defined.contains(value)) {
+                        addReturn(instruction, code);
+                    } else if (instruction.is("sext") && isWide(instruction.type())) {
+                        addExtension(instruction, code);
+                    } else if ((instruction.is("udiv") || instruction.is("urem")) && isWide(instruction.type())) {
+                        addDivision(instruction, code);
+                    } else if (instruction.is("uitofp")
+                            && instruction.operand(0).type().equals(new LlvmType.Int(Long.SIZE))
+                            && isReal(instruction.type())) {
+                        addConversion(instruction, code);
+                    } else if (instruction.is("fcmp")
+                            && instruction.operand(0).type().equals(LlvmType.Primitive.LONG_DOUBLE)
+                            && ORDERS.contains(instruction.modifiers().getLast())) {
+                        addComparison(instruction, code);
+                    } else if (isPower(instruction)) {
+                        addPower(instruction, code);
+                    } else {
+                        code.add(instruction);
+                    }
+                });
     }
 
-    private void add(String line) {
-        if (line.startsWith("  %")) {
-            defined.add(Names.mentions(line, '%').getFirst().name());
-        }
-        if (line.startsWith("  ret ")) {
-            addReturn(line);
-        } else if (line.contains(" = sext ")) {
-            addExtension(line);
-        } else if (line.contains(" = uitofp i64 ")) {
-            addConversion(line);
-        } else if (line.contains(" = fcmp ")) {
-            addComparison(line);
-        } else if (line.contains("@pow") || line.contains("@llvm.pow.")) {
-            addPower(line);
-        } else if (line.contains(" = udiv ") || line.contains(" = urem ")) {
-            addDivision(line);
-        } else {
-            lines.add(line);
-        }
+    private static boolean isWide(LlvmType type) {
+        return type instanceof LlvmType.Int(int bits) && bits > Long.SIZE;
+    }
+
+    private static boolean isReal(LlvmType type) {
+        return type.equals(LlvmType.Primitive.FLOAT) || type.equals(LlvmType.Primitive.DOUBLE);
+    }
+
+    private static boolean isPower(Instruction call) {
+        return call.isCall()
+                && POWERS.contains(call.operand(0).spelling())
+                && isReal(call.type())
+                && call.arguments().stream().map(Value::type).toList().equals(List.of(call.type(), call.type()));
     }
 
     /** Its {@code pow} is Java's, for which 1 to a NaN and ±1 to an infinity are NaN. In C they are 1, as is the 0th power. */
-    private void addPower(String line) {
-        Matcher power = POWER.matcher(line);
-        if (!power.matches()) {
-            lines.add(line);
-            return;
-        }
-        String name = "%.power" + lines.size();
-        String base = power.group(2) + " " + power.group(3);
-        String exponent = power.group(2) + " " + power.group(4);
-        lines.add("  " + name + ".one = fcmp oeq " + base + ", 1.0");
-        lines.add("  " + name + ".minus = fcmp oeq " + base + ", -1.0");
-        lines.add("  " + name + ".above = fcmp oeq " + exponent + ", 0x7FF0000000000000");
-        lines.add("  " + name + ".below = fcmp oeq " + exponent + ", 0xFFF0000000000000");
-        lines.add("  " + name + ".endless = or i1 " + name + ".above, " + name + ".below");
-        lines.add("  " + name + ".unit = select i1 " + name + ".minus, i1 " + name + ".endless, i1 " + name + ".one");
-        lines.add("  " + name + " = select i1 " + name + ".unit, " + power.group(2) + " 0.0, " + exponent);
-        lines.add(power.group(1) + base + ", " + power.group(2) + " " + name + power.group(5));
+    private static void addPower(Instruction power, Code code) {
+        String base = power.operand(1).typed();
+        String exponent = power.operand(2).typed();
+        String one = code.let("fcmp oeq " + base + ", 1.0");
+        String minus = code.let("fcmp oeq " + base + ", -1.0");
+        String endless = code.let("or i1 " + code.let("fcmp oeq " + exponent + ", 0x7FF0000000000000") + ", "
+                + code.let("fcmp oeq " + exponent + ", 0xFFF0000000000000"));
+        String unit = code.let("select i1 " + minus + ", i1 " + endless + ", i1 " + one);
+        String mended = code.let("select i1 " + unit + ", " + power.type() + " 0.0, " + exponent);
+        code.add(power.withOperand(2, new Value.Local(power.type(), mended)));
     }
 
     /** It reads an unsigned divisor of more than 64 bits as signed, so one with its top bit set, which fits at most once, is taken apart. */
-    private void addDivision(String line) {
-        Matcher division = DIVISION.matcher(line);
-        if (!division.matches() || Integer.parseInt(division.group(3)) <= 64) {
-            lines.add(line);
-            return;
-        }
-        String type = " i" + division.group(3) + " ";
-        String name = "%.divided" + lines.size();
-        String operands = type + division.group(4) + ", " + division.group(5);
-        lines.add(
-                "  " + name + " = " + division.group(2) + operands + Objects.requireNonNullElse(division.group(6), ""));
-        lines.add("  " + name + ".huge = icmp slt" + type + division.group(5) + ", 0");
-        lines.add("  " + name + ".fits = icmp uge" + operands);
-        if (division.group(2).equals("udiv")) {
-            lines.add("  " + name + ".once = zext i1 " + name + ".fits to" + type);
-        } else {
-            lines.add("  " + name + ".less = sub" + operands);
-            lines.add("  " + name + ".once = select i1 " + name + ".fits," + type + name + ".less," + type
-                    + division.group(4));
-        }
-        lines.add("  " + division.group(1) + " = select i1 " + name + ".huge," + type + name + ".once," + type + name);
+    private static void addDivision(Instruction division, Code code) {
+        String type = division.type() + " ";
+        String operands =
+                division.operand(0).typed() + ", " + division.operand(1).spelling();
+        String divided = code.fresh();
+        code.add(division.withResult(divided));
+        String huge = code.let("icmp slt " + division.operand(1).typed() + ", 0");
+        String fits = code.let("icmp uge " + operands);
+        String once = code.let(
+                division.is("udiv")
+                        ? "zext i1 " + fits + " to " + type
+                        : "select i1 " + fits + ", " + type + code.let("sub " + operands) + ", "
+                                + division.operand(0).typed());
+        code.replace(division, "select i1 " + huge + ", " + type + once + ", " + type + divided);
     }
 
     /** Its reader takes {@code ret %v} for {@code ret void} when {@code %v} is the first value defined after it. */
-    private void addReturn(String line) {
-        String operand = line.substring("  ret ".length()).split(", !", -1)[0];
-        int value = operand.lastIndexOf(" %") + 1;
-        if (value == 0 || operand.endsWith("}") || defined.contains(operand.substring(value))) {
-            lines.add(line);
-            return;
-        }
-        String copy = "%.returned" + lines.size();
-        lines.add("  " + copy + " = freeze " + operand);
-        lines.add("  ret " + operand.substring(0, value) + copy);
+    private static void addReturn(Instruction ret, Code code) {
+        Value value = ret.operand(0);
+        code.add(ret.withOperand(0, new Value.Local(value.type(), code.let("freeze " + value.typed()))));
     }
 
     /** It orders two negative long doubles by their magnitudes, so their difference is compared with zero. */
-    private void addComparison(String line) {
-        Matcher order = ORDER.matcher(line);
-        if (!order.matches()) {
-            lines.add(line);
-            return;
-        }
-        String name = "%.ordered" + lines.size();
-        String operands = "x86_fp80 " + order.group(3) + ", " + order.group(4);
+    private static void addComparison(Instruction order, Code code) {
+        String operands = order.operand(0).typed() + ", " + order.operand(1).spelling();
         String zero = "0xK00000000000000000000";
-        lines.add("  " + name + ".equal = fcmp oeq " + operands);
-        lines.add("  " + name + ".apart = fsub " + operands);
-        lines.add("  " + name + " = select i1 " + name + ".equal, x86_fp80 " + zero + ", x86_fp80 " + name + ".apart");
-        lines.add("  " + order.group(1) + " = fcmp " + order.group(2) + " x86_fp80 " + name + ", " + zero);
+        String apart = code.let("select i1 " + code.let("fcmp oeq " + operands) + ", x86_fp80 " + zero + ", x86_fp80 "
+                + code.let("fsub " + operands));
+        code.replace(order, "fcmp " + order.modifiers().getLast() + " x86_fp80 " + apart + ", " + zero);
     }
 
     /** It rounds an integer from 2^63 up twice. Half of it is converted instead, with a last bit that stands for the lost one. */
-    private void addConversion(String line) {
-        Matcher conversion = UNSIGNED.matcher(line);
-        if (!conversion.matches()) {
-            lines.add(line);
-            return;
-        }
-        String name = "%.unsigned" + lines.size();
-        String value = conversion.group(2);
-        String type = conversion.group(3);
-        lines.add("  " + name + ".top = lshr i64 " + value + ", 63");
-        lines.add("  " + name + ".half = lshr i64 " + value + ", " + name + ".top");
-        lines.add("  " + name + ".lost = and i64 " + value + ", " + name + ".top");
-        lines.add("  " + name + ".bits = or i64 " + name + ".half, " + name + ".lost");
-        lines.add("  " + name + ".real = sitofp i64 " + name + ".bits to " + type);
-        lines.add("  " + name + ".times = add i64 " + name + ".top, 1");
-        lines.add("  " + name + ".factor = sitofp i64 " + name + ".times to " + type);
-        lines.add("  " + conversion.group(1) + " = fmul " + type + " " + name + ".real, " + name + ".factor");
+    private static void addConversion(Instruction conversion, Code code) {
+        String value = conversion.operand(0).typed();
+        LlvmType type = conversion.type();
+        String top = code.let("lshr " + value + ", 63");
+        String bits = code.let(
+                "or i64 " + code.let("lshr " + value + ", " + top) + ", " + code.let("and " + value + ", " + top));
+        String real = code.let("sitofp i64 " + bits + " to " + type);
+        String factor = code.let("sitofp i64 " + code.let("add i64 " + top + ", 1") + " to " + type);
+        code.replace(conversion, "fmul " + type + " " + real + ", " + factor);
     }
 
     /** It loses the sign when it extends to more than 64 bits. */
-    private void addExtension(String line) {
-        Matcher sext = EXTENSION.matcher(line);
-        if (!sext.matches() || Integer.parseInt(sext.group(4)) <= 64) {
-            lines.add(line);
-            return;
-        }
-        String type = " i" + sext.group(4) + " ";
-        String name = "%.extended" + lines.size();
-        int spare = Integer.parseInt(sext.group(4)) - Integer.parseInt(sext.group(2));
-        lines.add("  " + name + " = zext i" + sext.group(2) + " " + sext.group(3) + " to" + type);
-        lines.add("  " + name + ".high = shl" + type + name + ", " + spare);
-        lines.add("  " + sext.group(1) + " = ashr" + type + name + ".high, " + spare);
+    private static void addExtension(Instruction sext, Code code) {
+        LlvmType type = sext.type();
+        int spare =
+                ((LlvmType.Int) type).bits() - ((LlvmType.Int) sext.operand(0).type()).bits();
+        String high = code.let(
+                "shl " + type + " " + code.let("zext " + sext.operand(0).typed() + " to " + type) + ", " + spare);
+        code.replace(sext, "ashr " + type + " " + high + ", " + spare);
     }
 }

@@ -9,7 +9,6 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
-import org.accrun.frontend.llvm.Names;
 import org.accrun.frontend.llvm.Value;
 
 /**
@@ -21,11 +20,11 @@ public final class Bindings {
 
     Bindings(LlvmModule module) {
         for (LlvmGlobal global : module.globals()) {
-            List<Names.Mention> pair = isBinding(global) ? Names.mentions(global.initializer(), '@') : List.of();
+            List<String> pair = isBinding(global) ? global.pointers() : List.of();
             if (pair.size() == 2) {
-                String standIn = module.string(new Value.Global(pair.get(1).name()))
+                String standIn = module.string(new Value.Global(pair.get(1)))
                         .map(name -> "@" + new String(name, StandardCharsets.UTF_8))
-                        .orElse(pair.get(1).name());
+                        .orElse(pair.get(1));
                 if (module.function(standIn).isEmpty()) {
                     throw Failure.program(
                             new Position(
@@ -35,7 +34,7 @@ public final class Bindings {
                             "'bind' names '" + standIn.substring(1)
                                     + "', which is not defined; add the file that defines it");
                 }
-                standIns.put(pair.get(0).name(), standIn);
+                standIns.put(pair.get(0), standIn);
             }
         }
     }
@@ -48,13 +47,10 @@ public final class Bindings {
         return global.name().contains("__accrun_bind_");
     }
 
-    /** A line of {@code function} as the device runs it. A stand-in may call the function that it stands in for. */
-    String apply(LlvmFunction function, String line) {
-        if (standIns.isEmpty() || !line.startsWith(" ")) {
-            return line;
-        }
+    /** A function as the device runs it. A stand-in may call the function that it stands in for. */
+    LlvmFunction apply(LlvmFunction function) {
         Map<String, String> others = new HashMap<>(standIns);
         others.values().removeIf(function.name()::equals);
-        return Names.replace(line, others);
+        return function.redirected(others);
     }
 }

@@ -9,12 +9,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.frontend.llvm.Header;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Names;
+import org.accrun.frontend.llvm.Reference;
 import org.accrun.frontend.llvm.Value;
 
 /** The part of a linked module that its regions can reach, as a module of its own for LLVM to clean up. */
@@ -52,16 +54,13 @@ public final class DeviceModule {
         while (!unread.isEmpty()) {
             LlvmFunction function = unread.remove();
             checkSize(function);
-            function.body().forEach(line -> read(bindings.apply(function, line)));
+            bindings.apply(function).instructions().forEach(this::read);
         }
     }
 
     private static void checkSize(LlvmFunction function) {
-        boolean loops = function.body().stream()
-                        .filter(line -> line.contains(", !llvm.loop !"))
-                        .count()
-                > MAX_LOOPS;
-        if (loops || function.body().size() > MAX_INSTRUCTIONS) {
+        boolean loops = function.loops() > MAX_LOOPS;
+        if (loops || function.size() > MAX_INSTRUCTIONS) {
             throw Failure.program(
                     Positions.of(function.subprogram()),
                     "this region or function has more than "
@@ -75,52 +74,44 @@ public final class DeviceModule {
         return pointerTargets;
     }
 
-    public String text() {
+    public LlvmModule module() {
         List<String> roots = Stream.concat(bodies.stream(), pointerTargets.stream())
                 .map(name -> "ptr " + name)
                 .toList();
-        return module.print(this::function, this::global) + Lifetimes.declaration(module)
-                // Without a use, the inliner would delete them.
-                + "@accrun.roots = global [" + roots.size() + " x ptr] [" + String.join(", ", roots) + "]\n";
+        return module.without(
+                        symbol -> symbol instanceof LlvmGlobal && symbol.name().startsWith("@llvm."))
+                .mapFunctions(this::function)
+                .mapGlobals(global ->
+                        reached.contains(global.name()) && !global.keywords().has("alias")
+                                ? global
+                                : global.defined("external global i8"))
+                .with(Lifetimes.DECLARATION
+                        // Without a use, the inliner would delete them.
+                        + "@accrun.roots = global [" + roots.size() + " x ptr] [" + String.join(", ", roots) + "]");
     }
 
-    private List<String> function(LlvmFunction function) {
+    private LlvmFunction function(LlvmFunction function) {
         if (!function.isDefined()) {
-            return function.lines();
+            return function;
         }
         return reached.contains(function.name())
-                ? LibrarySort.withoutRecursion(function, inlinedIfFortran(function, Lifetimes.mark(module, function)))
-                        .stream()
-                        .map(line -> bindings.apply(function, line))
-                        .toList()
-                : List.of("declare void " + function.name() + "()");
+                ? bindings.apply(LibrarySort.withoutRecursion(inlinedIfFortran(Lifetimes.mark(function))))
+                : function.nameOnly();
     }
 
     /** Only once a procedure is inlined can the descriptors and the scalars that it is passed by reference become values. */
-    private static List<String> inlinedIfFortran(LlvmFunction function, List<String> lines) {
-        if (!function.subprogram().node("unit").text("language").contains("Fortran")) {
-            return lines;
-        }
-        List<String> marked = new ArrayList<>(lines);
-        marked.set(0, lines.getFirst().replaceFirst("( comdat.*?)? !dbg ", " alwaysinline$0"));
-        return marked;
+    private static LlvmFunction inlinedIfFortran(LlvmFunction function) {
+        Header header = function.header();
+        return function.subprogram().node("unit").text("language").contains("Fortran")
+                ? function.with(header.withAttributes(header.attributes().with("alwaysinline")))
+                : function;
     }
 
-    private String global(LlvmGlobal global, String line) {
-        boolean kept = reached.contains(global.name()) && !global.modifiers().contains("alias");
-        return kept ? line : global.name().startsWith("@llvm.") ? "" : global.name() + " = external global i8";
-    }
-
-    private void read(String line) {
-        if (RegionSite.isFork(line) || LlvmFunction.isDebugRecord(line)) {
-            return;
-        }
-        List<Names.Mention> mentions = Names.mentions(line, '@');
-        mentions.forEach(mention -> reach(mention.name()));
-        if (Names.mentions(line, '%').stream().anyMatch(Names.Mention::called)) {
-            Instruction call = module.instruction(line);
-            if (!call.is(Instruction.UNREADABLE)) {
-                reachThroughPointer(call);
+    private void read(Instruction instruction) {
+        if (!RegionSite.isFork(instruction)) {
+            instruction.references().forEach(reference -> reach(reference.name()));
+            if (instruction.isCall() && instruction.operand(0) instanceof Value.Local) {
+                reachThroughPointer(instruction);
             }
         }
     }
@@ -129,9 +120,9 @@ public final class DeviceModule {
         if (Stops.message(Names.plain(name)).isEmpty() && reached.add(name)) {
             module.function(name).ifPresent(unread::add);
             module.global(name)
-                    .ifPresent(global -> Names.mentions(global.initializer(), '@').stream()
-                            .filter(mention -> module.global(mention.name()).isPresent())
-                            .forEach(mention -> reach(mention.name())));
+                    .ifPresent(global -> global.pointers().stream()
+                            .filter(pointer -> module.global(pointer).isPresent())
+                            .forEach(this::reach));
         }
     }
 
@@ -153,14 +144,12 @@ public final class DeviceModule {
 
     private Stream<LlvmFunction> addressTaken() {
         Stream<String> code = module.functions().stream()
-                .flatMap(function -> function.body().stream())
-                .filter(line -> !RegionSite.isFork(line));
+                .flatMap(function -> RegionSite.referencesBeside(function, _ -> true).stream())
+                .filter(reference -> !reference.called())
+                .map(Reference::name);
         Stream<String> data = module.globals().stream()
                 .filter(global -> !global.name().startsWith("@llvm.") && !Bindings.isBinding(global))
-                .map(LlvmGlobal::initializer);
-        return Stream.concat(code, data)
-                .flatMap(line -> Names.mentions(line, '@').stream())
-                .filter(mention -> !mention.called())
-                .flatMap(mention -> module.function(mention.name()).stream());
+                .flatMap(global -> global.pointers().stream());
+        return Stream.concat(code, data).flatMap(name -> module.function(name).stream());
     }
 }

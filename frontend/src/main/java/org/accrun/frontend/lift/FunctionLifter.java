@@ -149,7 +149,7 @@ final class FunctionLifter implements Structurer.Pieces {
 
     /** OpenACC orders no memory accesses between iterations, so a fence has nothing to do. */
     private static boolean isFence(Instruction instruction) {
-        return instruction.is(Instruction.UNREADABLE) && instruction.modifiers().contains("fence");
+        return instruction.is("fence");
     }
 
     private void leave(List<Expr> result) {

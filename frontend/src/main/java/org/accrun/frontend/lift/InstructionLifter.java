@@ -39,7 +39,7 @@ final class InstructionLifter {
         this.listOutput = new ListOutput(scope.module(), code, operands, blocks);
         blocks.stream()
                 .flatMap(block -> block.instructions().stream())
-                .filter(instruction -> !instruction.opcode().startsWith("#"))
+                .filter(instruction -> !instruction.isDebugRecord())
                 .forEach(instruction -> instruction
                         .operands()
                         .forEach(operand -> users.computeIfAbsent(operand, _ -> new ArrayList<>())
@@ -66,18 +66,16 @@ final class InstructionLifter {
                                         operands.scalar(instruction.operand(1)),
                                         operands.scalar(instruction.operand(2))));
             case "call" -> call(instruction);
-            case Instruction.UNREADABLE ->
-                throw new Unliftable(describe(instruction.modifiers().getFirst()));
+            case "asm", "callbr" -> throw new Unliftable("inline assembly");
+            case "indirectbr" -> throw new Unliftable("a computed goto");
+            case "switch", "invoke", "landingpad", "resume", "addrspacecast" -> throw unknown(instruction.opcode());
+            case Instruction.UNREADABLE -> throw unknown(instruction.modifiers().getFirst());
             default -> operands.define(instruction, new Operators(operands).evaluate(instruction));
         }
     }
 
-    private static String describe(String opcode) {
-        return switch (opcode) {
-            case "asm", "callbr" -> "inline assembly";
-            case "indirectbr" -> "a computed goto";
-            default -> "this form of the operation '" + opcode + "'";
-        };
+    private static Unliftable unknown(String opcode) {
+        return new Unliftable("this form of the operation '" + opcode + "'");
     }
 
     private void allocate(Instruction alloca) {
@@ -149,7 +147,9 @@ final class InstructionLifter {
 
     private Location location(Instruction instruction, int operand) {
         Value pointer = instruction.operand(operand);
-        long alignment = instruction.is("call") ? instruction.alignments().get(operand) : instruction.alignment();
+        long alignment = instruction.is("call")
+                ? instruction.parameters().get(operand - 1).alignment()
+                : instruction.alignment();
         return new Location(operands.scalar(pointer), alignment, places.of(pointer));
     }
 }

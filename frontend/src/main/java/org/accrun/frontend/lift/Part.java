@@ -59,6 +59,7 @@ record Part(Type type, long offset, int bits) {
                             primitive(keyword), offset, primitive(keyword).bits()));
                 }
             }
+            case LlvmType.Variadic _ -> throw new IllegalArgumentException("no value has the type of a function");
             case LlvmType.Sequence _, LlvmType.Struct _ -> {
                 long count = type instanceof LlvmType.Struct struct
                         ? struct.fields().size()

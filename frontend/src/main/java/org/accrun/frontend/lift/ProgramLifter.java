@@ -42,7 +42,7 @@ public final class ProgramLifter {
 
     /** {@code sites} are those of {@code linked}, which is the program before any pass. */
     public Program lift(LlvmModule linked, List<RegionSite> sites, Set<String> pointerTargets) {
-        ScalarRoles roles = new ScalarRoles(linked, program.module, sites);
+        ScalarRoles roles = new ScalarRoles(program.module, sites);
         List<Region> regions = sites.stream().map(site -> region(site, roles)).toList();
         for (String target : pointerTargets) {
             LlvmFunction function = program.module.function(target).orElseThrow();
@@ -138,7 +138,7 @@ public final class ProgramLifter {
                             plain,
                             module.global(name).map(GlobalVariables::describe).orElse(null),
                             module.global(name)
-                                    .map(global -> ConstantBytes.of(global, module))
+                                    .map(global -> ConstantBytes.of(global))
                                     .orElse("")));
             return new Expr.Symbol(plain);
         }

@@ -3,7 +3,6 @@ package org.accrun.frontend.lift;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.accrun.frontend.exports.CType;
 import org.accrun.frontend.exports.CType.Kind;
 import org.accrun.frontend.exports.ExportedFunction;
@@ -17,17 +16,18 @@ import org.accrun.frontend.llvm.Value;
 
 /** Reads the prototypes of a module's functions from debug information, or else from the IR's types. */
 public final class Prototypes {
-    /** Inline functions and implicit instances of templates are left out, since the optimiser drops them. */
-    private static final Pattern NOT_EXPORTED =
-            Pattern.compile("^define [^@]*\\b(internal|private|linkonce|linkonce_odr|available_externally|hidden) ");
 
     private Prototypes() {}
 
-    /** The functions with external linkage, other than members of classes. */
+    /**
+     * The functions with external linkage, other than members of classes. Inline functions and implicit instances of templates are left
+     * out, since the optimiser drops them.
+     */
     public static List<ExportedFunction> exportedBy(LlvmModule module) {
         return module.functions().stream()
                 .filter(function -> function.isDefined()
-                        && !NOT_EXPORTED.matcher(function.lines().getFirst()).find()
+                        && !function.isLocal()
+                        && !function.keywords().hasAny("linkonce", "linkonce_odr", "available_externally", "hidden")
                         && !function.name().startsWith("@__accrun")
                         && !function.subprogram().node("scope").is("DICompositeType"))
                 .map(Prototypes::of)

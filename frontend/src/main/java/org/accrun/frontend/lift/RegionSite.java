@@ -15,21 +15,21 @@ import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Metadata;
-import org.accrun.frontend.llvm.Names;
 import org.accrun.frontend.llvm.Parameter;
+import org.accrun.frontend.llvm.Reference;
 import org.accrun.frontend.llvm.Value;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A compute construct as the linked module holds it, before any pass has run.
  *
- * @param fork the line of {@code caller} that starts it
+ * @param fork the call in {@code caller} that starts it
  * @param outlined the function that clang made of it, whose first two parameters are OpenMP's own
  * @param body the function with the same parameters that {@code outlined} calls, which holds the code
  */
 public record RegionSite(
         LlvmFunction caller,
-        String fork,
+        Instruction fork,
         LlvmFunction outlined,
         LlvmFunction body,
         Region.Construct construct,
@@ -57,63 +57,60 @@ public record RegionSite(
     public static List<RegionSite> findMarked(LlvmModule module) {
         return find(
                 module,
-                fork -> marker(body(
-                                module,
-                                module.function(outlinedBy(module.instruction(fork)))
-                                        .orElseThrow()))
+                fork -> marker(body(module, module.function(outlinedBy(fork)).orElseThrow()))
                         .isPresent());
     }
 
-    private static Optional<String> marker(LlvmFunction body) {
-        return body.body().stream()
-                .filter(line -> line.contains("@" + Markers.REGION + "("))
-                .findFirst();
+    private static Optional<Instruction> marker(LlvmFunction body) {
+        return body.callsOf("@" + Markers.REGION).findFirst();
     }
 
-    private static List<RegionSite> find(LlvmModule module, Predicate<String> wanted) {
+    private static List<RegionSite> find(LlvmModule module, Predicate<Instruction> wanted) {
         List<RegionSite> sites = new ArrayList<>();
         for (LlvmFunction function : module.functions()) {
-            List<String> forks = function.body().stream()
-                    .filter(RegionSite::isFork)
-                    .filter(wanted)
-                    .toList();
+            List<Instruction> forks = function.callsOf(FORK).filter(wanted).toList();
             if (!forks.isEmpty()) {
-                Map<Value, Instruction> arrays = variableLengthArrays(module, function);
+                Map<Value, Instruction> arrays = variableLengthArrays(function);
                 forks.forEach(fork -> sites.add(at(module, function, fork, arrays)));
             }
         }
         return sites;
     }
 
-    public static boolean isFork(String line) {
-        return line.startsWith("  ") && line.contains(FORK + "(");
+    public static boolean isFork(Instruction instruction) {
+        return instruction.calls(FORK);
+    }
+
+    /** What a function names, other than in the forks that are {@code skipped}. */
+    public static List<Reference> referencesBeside(LlvmFunction function, Predicate<Instruction> skipped) {
+        return function.refersTo(FORK::equals)
+                ? function.instructions()
+                        .filter(instruction -> !(isFork(instruction) && skipped.test(instruction)))
+                        .flatMap(instruction -> instruction.references().stream())
+                        .toList()
+                : function.references();
     }
 
     public static String outlinedBy(Instruction fork) {
         return ((Value.Global) fork.operand(OUTLINED_OPERAND)).name();
     }
 
-    private static Map<Value, Instruction> variableLengthArrays(LlvmModule module, LlvmFunction function) {
-        return function.body().stream()
-                .filter(line -> line.contains(" = alloca "))
-                .map(module::instruction)
-                .filter(alloca -> !alloca.operands().isEmpty())
+    private static Map<Value, Instruction> variableLengthArrays(LlvmFunction function) {
+        return function.instructions()
+                .filter(alloca -> alloca.is("alloca") && !alloca.operands().isEmpty())
                 .collect(Collectors.toMap(Instruction::value, alloca -> alloca));
     }
 
-    private static RegionSite at(LlvmModule module, LlvmFunction caller, String start, Map<Value, Instruction> arrays) {
-        Instruction fork = module.instruction(start);
+    private static RegionSite at(
+            LlvmModule module, LlvmFunction caller, Instruction fork, Map<Value, Instruction> arrays) {
         LlvmFunction outlined = module.function(outlinedBy(fork)).orElseThrow();
         Map<Long, Metadata> variables = new HashMap<>();
         outlined.subprogram().node("retainedNodes").nodes().forEach(node -> variables.put(node.number("arg"), node));
         List<Parameter> parameters = outlined.signature().parameters();
         List<Capture> captures = new ArrayList<>();
-        Optional<List<String>> described = outlined.body().stream()
-                .filter(line -> line.contains("@" + Markers.CAPTURES + "("))
+        Optional<List<String>> described = outlined.callsOf("@" + Markers.CAPTURES)
                 .findFirst()
-                .map(line -> Markers.text(module, module.instruction(line), 0)
-                        .lines()
-                        .toList());
+                .map(call -> Markers.text(module, call, 0).lines().toList());
         for (int i = OPENMP_PARAMETERS; i < parameters.size(); i++) {
             Value passed = fork.operand(OUTLINED_OPERAND + 1 + i - OPENMP_PARAMETERS);
             String argument = passed instanceof Value.Local local ? local.name() : "";
@@ -128,10 +125,10 @@ public record RegionSite(
                                     arrays.get(passed)));
         }
         LlvmFunction body = body(module, outlined);
-        Optional<Instruction> marker = marker(body).map(module::instruction);
+        Optional<Instruction> marker = marker(body);
         return new RegionSite(
                 caller,
-                start,
+                fork,
                 outlined,
                 body,
                 marker.map(Markers::construct).orElse(Region.Construct.OMP_PARALLEL),
@@ -185,11 +182,10 @@ public record RegionSite(
 
     /** clang makes the second function only when it writes debug information. */
     private static LlvmFunction body(LlvmModule module, LlvmFunction outlined) {
-        return outlined.body().stream()
-                .flatMap(line -> Names.mentions(line, '@').stream())
-                .filter(mention -> mention.called() && mention.name().contains(".omp_outlined_debug__"))
+        return outlined.references().stream()
+                .filter(reference -> reference.called() && reference.name().contains(".omp_outlined_debug__"))
                 .findFirst()
-                .flatMap(mention -> module.function(mention.name()))
+                .flatMap(reference -> module.function(reference.name()))
                 .orElse(outlined);
     }
 }

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.accrun.compiler.ir.HostVariable;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.Value;
@@ -20,14 +21,13 @@ final class ScalarRoles {
     /** What a region does with the scalars that it captures, by their names in the function around it. */
     private record Uses(Map<String, Long> sizes, Set<String> read, Set<String> escaped) {}
 
-    private final Map<String, Map<String, HostVariable.Role>> byFork = new HashMap<>();
+    private final Map<Instruction, Map<String, HostVariable.Role>> byFork = new HashMap<>();
 
     /** {@code prepared} holds the regions' bodies after {@link DeviceModule#PASSES}. */
-    ScalarRoles(LlvmModule linked, LlvmModule prepared, List<RegionSite> sites) {
+    ScalarRoles(LlvmModule prepared, List<RegionSite> sites) {
         sites.stream()
                 .collect(Collectors.groupingBy(RegionSite::caller))
                 .forEach((caller, own) -> find(
-                        linked,
                         caller,
                         own.stream().collect(Collectors.toMap(RegionSite::fork, site -> uses(prepared, site)))));
     }
@@ -52,7 +52,7 @@ final class ScalarRoles {
                 sizes.put(parameter.name(), variable.bytes());
             }
         }
-        ScalarFlow flow = new ScalarFlow(prepared, body, sizes, (_, _) -> true);
+        ScalarFlow flow = new ScalarFlow(body, sizes, (_, _) -> true);
         Uses uses = new Uses(new HashMap<>(), new HashSet<>(), new HashSet<>());
         scalars.forEach((parameter, capture) -> {
             uses.sizes().put(capture.argument(), capture.variable().bytes());
@@ -66,22 +66,21 @@ final class ScalarRoles {
         return uses;
     }
 
-    private void find(LlvmModule linked, LlvmFunction caller, Map<String, Uses> regions) {
-        Set<String> locals = caller.body().stream()
-                .filter(line -> line.contains(" = alloca "))
-                .map(line -> linked.instruction(line).result())
+    private void find(LlvmFunction caller, Map<Instruction, Uses> regions) {
+        Set<String> locals = caller.instructions()
+                .filter(instruction -> instruction.is("alloca"))
+                .map(Instruction::result)
                 .collect(Collectors.toSet());
         Map<String, Long> sizes = new HashMap<>();
         regions.values().forEach(uses -> sizes.putAll(uses.sizes()));
         sizes.keySet().retainAll(locals);
         regions.values().forEach(uses -> uses.escaped().forEach(sizes::remove));
         ScalarFlow flow = new ScalarFlow(
-                linked,
                 caller,
                 sizes,
                 (fork, scalar) ->
                         Objects.requireNonNull(regions.get(fork)).read().contains(scalar));
-        ScalarFlow hostOnly = new ScalarFlow(linked, caller, sizes, (_, _) -> false);
+        ScalarFlow hostOnly = new ScalarFlow(caller, sizes, (_, _) -> false);
         regions.forEach((fork, uses) -> {
             Map<String, HostVariable.Role> roles = new HashMap<>();
             for (String scalar : uses.sizes().keySet()) {

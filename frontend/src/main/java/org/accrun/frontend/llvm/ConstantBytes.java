@@ -15,7 +15,7 @@ public final class ConstantBytes {
     }
 
     /** The bytes in hexadecimal; empty unless the global is a small constant that holds only numbers. */
-    public static String of(LlvmGlobal global, LlvmModule module) {
+    public static String of(LlvmGlobal global) {
         String text = global.initializer();
         if (!global.isConstant()
                 || text.isEmpty()
@@ -27,12 +27,7 @@ public final class ConstantBytes {
             return HexFormat.of().formatHex(Names.bytes(text));
         }
         ConstantBytes layout = new ConstantBytes(global.type());
-        try {
-            Value value = new OperandReader(new Cursor(text), module).value(global.type());
-            return layout.write(value, 0) ? HexFormat.of().formatHex(layout.bytes) : "";
-        } catch (UnreadableIr _) {
-            return "";
-        }
+        return layout.write(global.value(), 0) ? HexFormat.of().formatHex(layout.bytes) : "";
     }
 
     private boolean write(Value value, long offset) {
@@ -40,7 +35,7 @@ public final class ConstantBytes {
             case Value.Zero _, Value.Undefined _ -> true;
             case Value.Int(LlvmType.Int type, long bits, long _) ->
                 type.bits() == 8 * type.bytes() && write(bits, type, offset);
-            case Value.Real(LlvmType type, double real) ->
+            case Value.Real(LlvmType type, double real, String _) ->
                 !Double.isNaN(real)
                         && write(
                                 type.bytes() == 4
@@ -48,7 +43,7 @@ public final class ConstantBytes {
                                         : Double.doubleToRawLongBits(real),
                                 type,
                                 offset);
-            case Value.Aggregate(LlvmType type, List<Value> members) ->
+            case Value.Aggregate(LlvmType type, List<Value> members, String _) ->
                 IntStream.range(0, members.size()).allMatch(i -> write(members.get(i), offset + type.offsetOf(i)));
             default -> false;
         };

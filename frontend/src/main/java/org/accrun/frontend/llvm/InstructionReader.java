@@ -2,6 +2,7 @@ package org.accrun.frontend.llvm;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.accrun.frontend.llvm.LlvmType.Primitive;
 
 /** Reads one instruction. */
@@ -9,76 +10,91 @@ final class InstructionReader {
     private static final LlvmType BIT = new LlvmType.Int(1);
 
     private final Cursor in;
-    private final LlvmModule module;
+    private final Definitions definitions;
     private final OperandReader reader;
     private final List<Value> operands = new ArrayList<>();
     private final List<String> labels = new ArrayList<>();
-    private final List<Long> alignments = new ArrayList<>();
+    private final List<Spelling.Span> operandSpans = new ArrayList<>();
+    private final List<Spelling.Span> labelSpans = new ArrayList<>();
     private final List<Parameter> parameters = new ArrayList<>();
     private LlvmType subject = Primitive.VOID;
-    private Metadata location = Metadata.NONE;
-    private Metadata about = Metadata.NONE;
+    private Spelling.Span typeSpan = Spelling.Span.NONE;
+    private Spelling.Span argumentsSpan = Spelling.Span.NONE;
 
-    InstructionReader(Cursor in, LlvmModule module) {
+    InstructionReader(Cursor in, Definitions definitions) {
         this.in = in;
-        this.module = module;
-        this.reader = new OperandReader(in, module);
+        this.definitions = definitions;
+        this.reader = new OperandReader(in, definitions);
     }
 
-    static Instruction read(String line, LlvmModule module) {
-        InstructionReader reader = new InstructionReader(new Cursor(line), module);
-        if (reader.in.sees("#")) {
-            return reader.debugRecord();
-        }
-        reader.location = module.attachment(line, "dbg");
-        reader.about = module.attachment(line, "llvm.loop");
-        return reader.instruction();
+    static Instruction read(String text, Definitions definitions) {
+        InstructionReader reader = new InstructionReader(new Cursor(text), definitions);
+        return reader.in.sees("#") ? reader.debugRecord(text) : reader.instruction(text);
     }
 
-    private Instruction instruction() {
+    private Instruction instruction(String text) {
         String result = in.sees("%") ? in.name() : "";
         in.accept("=");
-        String opcode = in.word();
-        if (opcode.endsWith("tail")) {
-            opcode = in.word();
+        List<String> modifiers = new ArrayList<>();
+        if (in.peekWord().endsWith("tail")) {
+            modifiers.add(in.word());
         }
+        String opcode = in.word();
         try {
-            List<String> modifiers = reader.modifiers();
+            modifiers.addAll(
+                    opcode.equals("fence") ? List.of() : reader.keywords().words());
             LlvmType type = operands(opcode);
-            trailer();
-            return build(result, opcode, modifiers, type);
+            boolean assembly =
+                    (opcode.equals("call") || opcode.equals("invoke")) && operands.getFirst() instanceof Value.Opaque;
+            return build(result, assembly ? "asm" : opcode, modifiers, type, text);
         } catch (UnreadableIr _) {
-            String what = in.sees("sideeffect") || in.sees("\"") ? "asm" : opcode;
-            return build(result, Instruction.UNREADABLE, List.of(what), Primitive.VOID);
+            InstructionReader names = new InstructionReader(in, definitions);
+            for (Names.Mention global : Names.mentions(text, "@")) {
+                names.operands.add(new Value.Global(global.name()));
+                names.operandSpans.add(new Spelling.Span(global.start(), global.end()));
+            }
+            names.targets(text);
+            return names.build(result, Instruction.UNREADABLE, List.of(opcode), Primitive.VOID, text);
         }
     }
 
-    Instruction constantExpression(String opcode) {
-        while (!in.accept("(")) {
-            if (in.word().equals("inrange") && in.accept("(")) {
-                in.items(")");
-            }
-        }
+    /** Its opcode has been read from {@code start} on. */
+    Instruction constantExpression(String opcode, int start) {
+        in.keywords(Set.of());
+        in.expect("(");
         LlvmType type = opcode.equals("getelementptr") ? operands(opcode) : typedOperands();
         in.expect(")");
-        return build("", opcode, List.of(), type);
+        return build("", opcode, List.of(), type, in.since(start));
     }
 
-    private Instruction debugRecord() {
+    /** One that gives a whole variable has the value as its operand, and the variable in the place of a call's arguments. */
+    private Instruction debugRecord(String text) {
         String opcode = in.name();
         in.expect("(");
+        int start = in.position();
         List<String> items = in.items(")");
-        int local = items.getFirst().lastIndexOf(" %");
-        if (local > 0 && items.size() == 4 && items.get(2).equals("!DIExpression()")) {
-            operands.add(new OperandReader(new Cursor(items.getFirst()), module).typedValue());
-            about = module.metadata(items.get(1));
+        String value = items.getFirst();
+        int local = value.lastIndexOf(" %") + 1;
+        if (local > 1 && items.size() == 4 && items.get(2).equals("!DIExpression()")) {
+            operands.add(new OperandReader(new Cursor(value), definitions).typedValue());
+            operandSpans.add(new Spelling.Span(start + local, start + value.length()));
+            int variable = text.indexOf(items.get(1), start + value.length());
+            argumentsSpan = new Spelling.Span(variable, variable + items.get(1).length());
         }
-        return build("", opcode, List.of(), Primitive.VOID);
+        return build("", opcode, List.of(), Primitive.VOID, text);
     }
 
-    private Instruction build(String result, String opcode, List<String> modifiers, LlvmType type) {
+    private Instruction build(String result, String opcode, List<String> modifiers, LlvmType type, String text) {
         return new Instruction(
-                result, opcode, modifiers, type, subject, operands, labels, alignments, parameters, location, about);
+                result,
+                opcode,
+                modifiers,
+                type,
+                subject,
+                operands,
+                labels,
+                parameters,
+                new Spelling(text, definitions, operandSpans, labelSpans, typeSpan, argumentsSpan));
     }
 
     /** Reads the operands, and gives the type of the result. */
@@ -116,6 +132,7 @@ final class InstructionReader {
                     "ptrtoint",
                     "inttoptr",
                     "bitcast",
+                    "addrspacecast",
                     "fneg",
                     "freeze",
                     "insertelement",
@@ -132,10 +149,11 @@ final class InstructionReader {
                 yield opcode.equals("load") ? subject : Primitive.POINTER;
             }
             case "phi" -> phi();
-            case "call", "invoke" -> call();
-            case "br" -> branch();
-            case "ret" -> in.accept("void") ? Primitive.VOID : typedOperands();
-            case "unreachable" -> Primitive.VOID;
+            case "call", "invoke", "callbr" -> call();
+            case "br", "switch", "indirectbr" -> branch();
+            case "ret", "resume" -> in.accept("void") ? Primitive.VOID : typedOperands();
+            case "landingpad" -> reader.type();
+            case "unreachable", "fence" -> Primitive.VOID;
             default -> throw in.unreadable();
         };
     }
@@ -161,16 +179,29 @@ final class InstructionReader {
 
     private LlvmType pair() {
         LlvmType type = reader.type();
-        operands.add(reader.value(type));
+        operand(type);
         in.expect(",");
-        operands.add(reader.value(type));
+        operand(type);
         return type;
+    }
+
+    private Value operand(LlvmType type) {
+        int start = in.position();
+        operands.add(reader.value(type));
+        operandSpans.add(new Spelling.Span(start, in.end()));
+        return operands.getLast();
+    }
+
+    private void label() {
+        int start = in.position();
+        labels.add(in.name());
+        labelSpans.add(new Spelling.Span(start, in.end()));
     }
 
     /** Gives the type that follows {@code to}, or else that of the first operand. */
     private LlvmType typedOperands() {
         do {
-            operands.add(Character.isDigit(in.peek()) ? reader.value(new LlvmType.Int(32)) : reader.typedValue());
+            operand(Character.isDigit(in.peek()) ? new LlvmType.Int(32) : reader.type());
         } while (hasMoreOperands());
         return in.accept("to ") ? reader.type() : operands.getFirst().type();
     }
@@ -183,52 +214,64 @@ final class InstructionReader {
         LlvmType type = reader.type();
         do {
             in.expect("[");
-            operands.add(reader.value(type));
+            operand(type);
             in.expect(",");
-            labels.add(in.name());
+            label();
             in.expect("]");
         } while (hasMoreOperands());
         return type;
     }
 
     private LlvmType call() {
+        int start = in.position();
         LlvmType type = reader.type();
+        typeSpan = new Spelling.Span(start, in.end());
         if (in.accept("(")) {
-            in.items(")");
+            List<LlvmType> named = new ArrayList<>();
+            while (!in.accept(")")) {
+                if (in.accept("...")) {
+                    subject = new LlvmType.Variadic(named);
+                } else {
+                    named.add(reader.type());
+                    in.accept(",");
+                }
+            }
         }
-        operands.add(reader.value(Primitive.POINTER));
-        alignments.add(1L);
+        operand(Primitive.POINTER);
         in.expect("(");
-        while (!in.accept(")")) {
-            if (in.accept("metadata")) {
+        start = in.position();
+        while (!in.sees(")")) {
+            if (in.accept("metadata") || in.sees("...")) {
                 in.item();
             } else {
-                Parameter argument = reader.parameter();
-                operands.add(argument.value());
-                parameters.add(argument);
-                alignments.add(argument.alignment());
+                LlvmType passed = reader.type();
+                Keywords attributes = reader.attributes();
+                parameters.add(reader.parameter(operand(passed), attributes));
             }
             in.accept(",");
         }
+        argumentsSpan = new Spelling.Span(start, in.position());
+        targets(in.text());
         return type;
     }
 
+    /** The constants of a {@code switch} are not read. */
     private LlvmType branch() {
-        do {
-            if (in.accept("label")) {
-                labels.add(in.name());
-            } else {
-                operands.add(reader.typedValue());
-            }
-        } while (hasMoreOperands());
+        if (!in.sees("label")) {
+            operand(reader.type());
+        }
+        targets(in.text());
         return Primitive.VOID;
     }
 
-    /** Skips atomic orderings and call attributes, and reads the alignment. */
-    private void trailer() {
-        in.item();
-        if (in.accept(", align")) {
-            alignments.add(in.number());
+    private void targets(String text) {
+        if (text.contains("label %")) {
+            for (Names.Mention mention : Names.mentions(text, "%")) {
+                if (text.startsWith("label ", mention.start() - "label ".length())) {
+                    labels.add(mention.name());
+                    labelSpans.add(new Spelling.Span(mention.start(), mention.end()));
+                }
+            }
         }
     }
 }

@@ -87,6 +87,19 @@ public sealed interface LlvmType {
         }
     }
 
+    /** That of a function with variable arguments, as a call states it. */
+    record Variadic(List<LlvmType> named) implements LlvmType {
+        @Override
+        public long bytes() {
+            return 0;
+        }
+
+        @Override
+        public long alignment() {
+            return 1;
+        }
+    }
+
     /** The type of a field or an element. */
     default LlvmType member(long index) {
         return this instanceof Struct struct ? struct.fields().get((int) index) : ((Sequence) this).element();

@@ -1,8 +1,9 @@
 package org.accrun.frontend.llvm;
 
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A metadata node. What is absent reads as {@link #NONE}, the empty string or 0, so that paths need no checks. */
@@ -12,35 +13,35 @@ public final class Metadata {
     private final String kind;
     private final Map<String, String> fields;
     private final List<String> items;
-    private final @Nullable LlvmModule module;
+    private final @Nullable Definitions definitions;
 
-    private Metadata(String kind, Map<String, String> fields, List<String> items, @Nullable LlvmModule module) {
+    private Metadata(String kind, Map<String, String> fields, List<String> items, @Nullable Definitions definitions) {
         this.kind = kind;
         this.fields = fields;
         this.items = items;
-        this.module = module;
+        this.definitions = definitions;
     }
 
-    static Metadata parse(String text, LlvmModule module) {
+    static Metadata parse(String text, Definitions definitions) {
         Cursor in = new Cursor(text);
         in.accept("distinct");
         if (in.accept("!{")) {
-            return new Metadata("tuple", Map.of(), in.items("}"), module);
+            return new Metadata("tuple", Map.of(), in.items("}"), definitions);
         }
         String kind = in.name().substring(1);
         in.expect("(");
-        Map<String, String> fields = new HashMap<>();
+        Map<String, String> fields = new LinkedHashMap<>();
         for (String item : in.items(")")) {
             int colon = item.indexOf(": ");
             if (colon > 0) {
                 fields.put(item.substring(0, colon), item.substring(colon + 2));
             }
         }
-        return new Metadata(kind, fields, List.of(), module);
+        return new Metadata(kind, fields, List.of(), definitions);
     }
 
     public boolean exists() {
-        return module != null;
+        return definitions != null;
     }
 
     /** Whether this is a node of the given class, such as {@code DILocation}. */
@@ -73,7 +74,20 @@ public final class Metadata {
         return items;
     }
 
+    public Metadata withText(String field, String text) {
+        Map<String, String> changed = new LinkedHashMap<>(fields);
+        changed.put(field, Names.quote(text));
+        return new Metadata(kind, changed, items, definitions);
+    }
+
+    /** That of a node with fields. */
+    String spelling() {
+        return fields.entrySet().stream()
+                .map(field -> field.getKey() + ": " + field.getValue())
+                .collect(Collectors.joining(", ", "!" + kind + "(", ")"));
+    }
+
     private Metadata resolve(String reference) {
-        return module == null ? NONE : module.metadata(reference);
+        return definitions == null ? NONE : definitions.metadata(reference);
     }
 }

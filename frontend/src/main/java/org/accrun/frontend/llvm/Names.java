@@ -15,23 +15,24 @@ public final class Names {
      *
      * @param called an opening parenthesis follows it
      */
-    public record Mention(String name, int start, boolean called) {
-        public int end() {
+    record Mention(String name, int start, boolean called) {
+        int end() {
             return start + name.length();
         }
     }
 
-    /** The names with this sigil in a line, in order. */
-    public static List<Mention> mentions(String line, char sigil) {
-        if (line.indexOf(sigil) < 0) {
+    /** The names with one of these sigils in a line, in order. */
+    static List<Mention> mentions(String line, String sigils) {
+        if (line.indexOf(sigils.charAt(0)) < 0 && line.indexOf(sigils.charAt(sigils.length() - 1)) < 0) {
             return List.of();
         }
         List<Mention> found = new ArrayList<>();
         int at = 0;
         while (at < line.length() && line.charAt(at) != ';') {
             char c = line.charAt(at);
-            int next = c == '"' ? end(line, at) : c == sigil ? end(line, at + 1) : at + 1;
-            if (c == sigil) {
+            boolean named = c == '@' || c == '%' || c == '$';
+            int next = named ? end(line, at + 1) : Math.max(at + 1, end(line, at));
+            if (named && sigils.indexOf(c) >= 0) {
                 found.add(new Mention(line.substring(at, next), at, line.startsWith("(", next)));
             }
             at = next;
@@ -39,10 +40,42 @@ public final class Names {
         return found;
     }
 
-    /** The line with each global name that is a key replaced by its value. */
-    public static String replace(String line, Map<String, String> replacements) {
+    static List<Reference> references(String text) {
+        List<Mention> mentions = mentions(text, "@");
+        return mentions.isEmpty()
+                ? List.of()
+                : mentions.stream()
+                        .map(mention -> new Reference(mention.name(), mention.called()))
+                        .toList();
+    }
+
+    /** The reference to the metadata that a line has attached under this name, or empty. */
+    static String attached(String line, String name) {
+        String key = " !" + name + " !";
+        int start = line.lastIndexOf(key) + key.length() - 1;
+        return start < key.length() - 1 ? "" : line.substring(start, end(line, start + 1));
+    }
+
+    /** The alignment that a line states last, or 0. */
+    static long alignment(String line) {
+        String key = ", align ";
+        int start = line.lastIndexOf(key) + key.length();
+        return start < key.length() ? 0 : Long.parseLong(line, start, end(line, start), 10);
+    }
+
+    /** Any text as a string or a quoted name. */
+    public static String quote(String text) {
+        StringBuilder quoted = new StringBuilder("\"");
+        for (byte b : text.getBytes(StandardCharsets.UTF_8)) {
+            quoted.append(b < ' ' || b == '"' || b == '\\' ? "\\%02X".formatted(b) : Character.toString(b));
+        }
+        return quoted.append('"').toString();
+    }
+
+    /** The line with each name of a symbol or a comdat that is a key replaced by its value. */
+    static String replace(String line, Map<String, String> replacements) {
         String result = line;
-        for (Mention mention : mentions(line, '@').reversed()) {
+        for (Mention mention : mentions(line, "@$").reversed()) {
             String replacement = replacements.get(mention.name());
             if (replacement != null) {
                 result = result.substring(0, mention.start()) + replacement + result.substring(mention.end());

@@ -10,27 +10,20 @@ import org.accrun.frontend.llvm.LlvmType.Primitive;
 
 /** Reads types, attributes and values. */
 final class OperandReader {
-    private static final Map<String, Integer> PRIMITIVE_BYTES = Map.of(
-            "void",
-            0,
-            "metadata",
-            0,
-            "label",
-            0,
-            "half",
-            2,
-            "bfloat",
-            2,
-            "float",
-            4,
-            "double",
-            8,
-            "ptr",
-            8,
-            "x86_fp80",
-            16,
-            "fp128",
-            16);
+    private static final Map<String, Integer> PRIMITIVE_BYTES = Map.ofEntries(
+            Map.entry("void", 0),
+            Map.entry("metadata", 0),
+            Map.entry("label", 0),
+            Map.entry("token", 0),
+            Map.entry("half", 2),
+            Map.entry("bfloat", 2),
+            Map.entry("float", 4),
+            Map.entry("double", 8),
+            Map.entry("ptr", 8),
+            Map.entry("x86_mmx", 8),
+            Map.entry("x86_amx", 1024),
+            Map.entry("x86_fp80", 16),
+            Map.entry("fp128", 16));
     private static final Set<String> CONSTANT_WORDS = Set.of(
             "true",
             "false",
@@ -48,28 +41,28 @@ final class OperandReader {
             "sub",
             "mul",
             "xor",
+            "addrspacecast",
+            "c",
+            "splat",
+            "none",
+            "dso_local_equivalent",
             "blockaddress");
 
     private final Cursor in;
-    private final LlvmModule module;
+    private final Definitions definitions;
 
-    OperandReader(Cursor in, LlvmModule module) {
+    OperandReader(Cursor in, Definitions definitions) {
         this.in = in;
-        this.module = module;
+        this.definitions = definitions;
     }
 
     /** The keywords before a type. */
-    List<String> modifiers() {
+    Keywords keywords() {
         List<String> words = new ArrayList<>();
         while (Character.isLetter(in.peek()) && !isTypeWord(in.peekWord())) {
-            words.add(in.word());
-            if (words.getLast().equals("align")) {
-                in.number();
-            } else if (in.accept("(")) {
-                in.items(")");
-            }
+            words.add(in.keyword());
         }
-        return words;
+        return new Keywords(words);
     }
 
     private static boolean isTypeWord(String word) {
@@ -84,7 +77,7 @@ final class OperandReader {
     /** A type, which is given {@code name} if it is a struct. */
     LlvmType type(String name) {
         if (in.sees("%")) {
-            return module.type(in.name());
+            return definitions.type(in.name());
         }
         if (in.sees("{") || in.sees("<{")) {
             return struct(name);
@@ -98,6 +91,9 @@ final class OperandReader {
             return new LlvmType.Sequence(count, element, vector);
         }
         String word = in.word();
+        if (in.sees("addrspace(")) {
+            return new LlvmType.Primitive(word + " " + in.keyword(), LlvmType.Primitive.POINTER.bytes());
+        }
         return isTypeWord(word) && word.charAt(0) == 'i'
                 ? new LlvmType.Int(Integer.parseInt(word.substring(1)))
                 : new LlvmType.Primitive(word, PRIMITIVE_BYTES.getOrDefault(word, 0));
@@ -117,27 +113,21 @@ final class OperandReader {
         return LlvmType.Struct.of(name.isEmpty() ? spelling.toString() : name, fields, packed);
     }
 
-    /** A parameter or an argument: its type and attributes, and its value if it has one. */
-    Parameter parameter() {
-        LlvmType type = type();
-        long alignment = 1;
-        long dereferenceable = 0;
-        long copiedBytes = 0;
-        while (Character.isLetter(in.peek()) && !CONSTANT_WORDS.contains(in.peekWord())) {
-            String attribute = in.word();
-            String operand = in.accept("(") ? in.items(")").getFirst() : "";
-            switch (attribute) {
-                case "align" -> alignment = in.number();
-                case "dereferenceable" -> dereferenceable = Long.parseLong(operand);
-                case "byval" ->
-                    copiedBytes = new OperandReader(new Cursor(operand), module)
-                            .type()
-                            .bytes();
-                default -> {}
-            }
-        }
-        Value value = in.sees(",") || in.sees(")") ? new Value.Undefined(type) : value(type);
-        return new Parameter(value, alignment, dereferenceable, copiedBytes);
+    /** Those between the type and the value of a parameter or an argument. */
+    Keywords attributes() {
+        return in.keywords(CONSTANT_WORDS);
+    }
+
+    Parameter parameter(Value value, Keywords attributes) {
+        String copied = attributes.operand("byval");
+        return new Parameter(
+                value,
+                attributes,
+                copied.isEmpty()
+                        ? 0
+                        : new OperandReader(new Cursor(copied), definitions)
+                                .type()
+                                .bytes());
     }
 
     Value typedValue() {
@@ -146,6 +136,7 @@ final class OperandReader {
 
     Value value(LlvmType type) {
         char first = in.peek();
+        int start = in.position();
         if (first == '%') {
             return new Value.Local(type, in.name());
         }
@@ -164,12 +155,22 @@ final class OperandReader {
             case "false" -> new Value.Int(type, 0, 0);
             case "null", "zeroinitializer" -> new Value.Zero(type);
             case "undef", "poison" -> new Value.Undefined(type);
-            case "asm", "blockaddress", "c" -> throw in.unreadable();
-            default -> new Value.Computed(new InstructionReader(in, module).constantExpression(word));
+            case "asm" -> {
+                in.keywords(Set.of());
+                in.expect(",");
+                in.quoted();
+                yield new Value.Opaque(type, in.since(start));
+            }
+            case "c", "none", "splat", "blockaddress", "dso_local_equivalent" -> {
+                in.item();
+                yield new Value.Opaque(type, in.since(start));
+            }
+            default -> new Value.Computed(new InstructionReader(in, definitions).constantExpression(word, start));
         };
     }
 
     private Value aggregate(LlvmType type) {
+        int start = in.position();
         String close = in.accept("<{") ? "}>" : in.accept("<") ? ">" : in.accept("[") ? "]" : "}";
         if (close.equals("}")) {
             in.expect("{");
@@ -179,25 +180,29 @@ final class OperandReader {
             members.add(typedValue());
             in.accept(",");
         }
-        return new Value.Aggregate(type, members);
+        return new Value.Aggregate(type, members, in.since(start));
     }
 
     private Value number(LlvmType type, String word) {
         if (type instanceof LlvmType.Int) {
             BigInteger value = new BigInteger(word);
-            return new Value.Int(type, value.longValue(), value.shiftRight(64).longValue());
+            return value.bitLength() < 128
+                    ? new Value.Int(
+                            type, value.longValue(), value.shiftRight(64).longValue())
+                    : new Value.Opaque(type, word);
         }
         if (type.equals(Primitive.LONG_DOUBLE)) {
-            return new Value.Real(type, extended(word));
+            return new Value.Real(type, extended(word), word);
         }
         if (!type.equals(Primitive.FLOAT) && !type.equals(Primitive.DOUBLE)) {
-            throw in.unreadable();
+            return new Value.Opaque(type, word);
         }
         return new Value.Real(
                 type,
                 word.startsWith("0x")
                         ? Double.longBitsToDouble(Long.parseUnsignedLong(word.substring(2), 16))
-                        : Double.parseDouble(word));
+                        : Double.parseDouble(word),
+                word);
     }
 
     /** 0xK, four digits of sign and exponent, and sixteen of a significand whose leading bit is explicit. */

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
-import org.accrun.frontend.llvm.Names;
+import org.accrun.frontend.llvm.Symbol;
 
 /** The two tables of an object that the runtime reads: the addresses of its {@link DeviceSide}'s symbols, and all its globals. */
 final class AddressTables {
@@ -33,12 +33,7 @@ final class AddressTables {
                 .map(name -> counterparts.getOrDefault(name, name))
                 .toList();
         for (String name : symbols) {
-            boolean function = host.function(name)
-                    .filter(own -> own.isDefined()
-                            && !own.keywords().contains("available_externally")
-                            && !isDiscardable(own.isLocal(), own.lines().getFirst()))
-                    .isPresent();
-            if (function || host.global(name).filter(own -> isHere(own, host)).isPresent()) {
+            if (host.symbol(name).filter(AddressTables::isHere).isPresent()) {
                 pinned.add(name);
             }
         }
@@ -69,13 +64,12 @@ final class AddressTables {
                 : global.name();
     }
 
-    /** The linker may drop it with its group, and then nothing outside may name it. */
-    private static boolean isDiscardable(boolean local, String line) {
-        return local && line.contains(" comdat");
-    }
-
-    private static boolean isHere(LlvmGlobal global, LlvmModule module) {
-        return !global.isElsewhere() && !isDiscardable(global.isLocal(), module.line(global));
+    /** The linker may drop a local symbol with its group, and then nothing outside may name it. */
+    private static boolean isHere(Symbol symbol) {
+        boolean elsewhere = symbol instanceof LlvmGlobal global
+                ? global.isElsewhere()
+                : !symbol.isDefined() || symbol.keywords().has("available_externally");
+        return !elsewhere && !(symbol.isLocal() && symbol.isInComdat());
     }
 
     static String array(Collection<String> pointers) {
@@ -88,25 +82,22 @@ final class AddressTables {
         return PINNED + " = global " + array(pinned) + "\n";
     }
 
-    /** Gives a global's line, or nothing for the pins. */
-    static String withoutPins(LlvmGlobal global, String line) {
-        return global.name().equals(PINNED) ? "" : line;
+    static LlvmModule withoutPins(LlvmModule module) {
+        return module.without(symbol -> symbol.name().equals(PINNED));
     }
 
     /** The tables themselves, under names that end in {@code id}. The optimiser may have merged constants that are alike. */
     String definitions(LlvmModule optimised, String id) {
-        Iterator<Names.Mention> now = Names.mentions(
-                        optimised.global(PINNED).orElseThrow().initializer(), '@')
-                .iterator();
+        Iterator<String> now = optimised.global(PINNED).orElseThrow().pointers().iterator();
         List<String> addresses = symbols.stream()
-                .map(name -> pinned.contains(name) ? now.next().name() : isDeclared(name, optimised) ? name : "null")
+                .map(name -> pinned.contains(name) ? now.next() : isDeclared(name, optimised) ? name : "null")
                 .toList();
         // The first entry makes another linker say what to do.
         List<String> globals = new ArrayList<>(List.of(entry("@" + HostSide.MARK, 1, true)));
         for (LlvmGlobal global : optimised.globals()) {
-            if (isHere(global, optimised)
+            if (isHere(global)
                     && (global.isWritable() || global.isConstant())
-                    && !global.modifiers().contains("thread_local")
+                    && !global.isThreadLocal()
                     && !global.name().startsWith("@__accrun_")
                     && global.type().bytes() > 0) {
                 globals.add(entry(global.name(), global.type().bytes(), global.isConstant()));

@@ -1,13 +1,12 @@
 package org.accrun.frontend.object;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.accrun.frontend.llvm.Header;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
-import org.accrun.frontend.llvm.Names;
 
 /**
  * Has a native file call the allocators and clocks of {@code start.c}. The blocks that libstdc++ changes or frees by itself are
@@ -38,46 +37,37 @@ final class Allocators {
 
     private Allocators() {}
 
-    /** A function's lines for the optimiser. A string's allocator is any vector's too, so its caller must stay apart. */
-    static List<String> beforeOptimising(LlvmFunction function, List<String> lines) {
-        if (function.isDefined() && OF_STRINGS.matcher(function.name()).lookingAt()) {
-            List<String> apart = new ArrayList<>(lines);
-            apart.set(0, lines.getFirst().replaceFirst(" #\\d+ ", " noinline$0"));
-            return apart;
-        }
-        return OF_NODES.matcher(function.name()).lookingAt() ? unwatched(lines) : lines;
+    /** A string's allocator is any vector's too, so its caller must stay apart. */
+    static LlvmModule beforeOptimising(LlvmModule module) {
+        return module.mapFunctions(function -> {
+                    if (function.isDefined()
+                            && OF_STRINGS.matcher(function.name()).lookingAt()) {
+                        Header header = function.header();
+                        return function.with(
+                                header.withAttributes(header.attributes().with("noinline")));
+                    }
+                    return unwatched(function, OF_NODES);
+                })
+                .with("declare noalias nonnull ptr " + UNWATCHED + "(i64)");
     }
 
-    static String declaration() {
-        return "declare noalias nonnull ptr " + UNWATCHED + "(i64)\n";
+    static LlvmModule beforeChecking(LlvmModule module) {
+        return module.mapFunctions(function -> unwatched(function, OF_STRINGS));
     }
 
-    /** A function's lines for the checks. */
-    static List<String> beforeChecking(LlvmFunction function) {
-        return OF_STRINGS.matcher(function.name()).lookingAt() ? unwatched(function.lines()) : function.lines();
+    private static LlvmFunction unwatched(LlvmFunction function, Pattern names) {
+        return names.matcher(function.name()).lookingAt() ? function.redirected(Map.of(NEW, UNWATCHED)) : function;
     }
 
-    private static List<String> unwatched(List<String> lines) {
-        return lines.stream()
-                .map(line -> Names.replace(line, Map.of(NEW, UNWATCHED)))
-                .toList();
-    }
-
-    /** The text of a checked module as it is compiled. */
-    static String apply(String checked, LlvmModule optimised) {
+    /** A checked module as it is compiled. */
+    static LlvmModule apply(LlvmModule checked) {
         Map<String, String> renamed = new HashMap<>(Map.of(UNWATCHED, NEW));
         TRACKED.forEach((type, names) -> names.stream()
-                .filter(name -> optimised
-                        .function("@" + name)
+                .filter(name -> checked.function("@" + name)
                         .filter(function -> !function.isDefined()
                                 && function.signature().types().toString().equals(type))
                         .isPresent())
                 .forEach(name -> renamed.put("@" + name, "@__accrun_tracked_" + name)));
-        StringBuilder text = new StringBuilder();
-        checked.lines()
-                .filter(line -> !(line.startsWith("declare ") && line.contains(UNWATCHED + "(")))
-                .forEach(line -> text.append(line.startsWith("!") ? line : Names.replace(line, renamed))
-                        .append('\n'));
-        return text + (optimised.function(NEW).isEmpty() ? "declare ptr " + NEW + "(i64)\n" : "");
+        return checked.renamed(renamed);
     }
 }

@@ -4,7 +4,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,10 +17,12 @@ import java.util.zip.CRC32;
 import org.accrun.frontend.elf.Unit;
 import org.accrun.frontend.files.Fingerprint;
 import org.accrun.frontend.lift.RegionSite;
+import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
-import org.accrun.frontend.llvm.Names;
+import org.accrun.frontend.llvm.Reference;
+import org.accrun.frontend.llvm.Value;
 
 /**
  * One source's IR as its object keeps it for the link, since a region in any file may call any of its functions. It names each
@@ -33,11 +34,10 @@ public final class DeviceSide {
 
     private static final String REGION = "@__accrun_region.";
     private static final String TEAM = "@__kmpc_fork_team";
-    private static final Set<String> SAME_EVERYWHERE = Set.of("linkonce_odr", "weak_odr", "available_externally");
 
     private final LlvmModule module;
     private final List<RegionSite> sites;
-    private final Set<String> forks;
+    private final Set<Instruction> forks;
     private final List<Long> keys = new ArrayList<>();
     private final Set<String> symbols = new LinkedHashSet<>();
 
@@ -49,7 +49,8 @@ public final class DeviceSide {
         Map<String, Integer> counts = new HashMap<>();
         for (RegionSite site : sites) {
             // The link keeps one copy of an inline function, and its regions serve all.
-            String scope = Collections.disjoint(site.caller().keywords(), SAME_EVERYWHERE) ? unit : "";
+            String scope =
+                    site.caller().keywords().hasAny("linkonce_odr", "weak_odr", "available_externally") ? "" : unit;
             String name = new Fingerprint()
                     .add(scope)
                     .add(site.caller().name())
@@ -92,13 +93,9 @@ public final class DeviceSide {
             }
         }
         while (!unread.isEmpty()) {
-            for (String line : unread.remove().body()) {
-                if (!forks.contains(line) && !LlvmFunction.isDebugRecord(line)) {
-                    for (Names.Mention mention : Names.mentions(line, '@')) {
-                        reach.accept(mention.name());
-                        module.global(mention.name()).ifPresent(this::addVariable);
-                    }
-                }
+            for (Reference reference : RegionSite.referencesBeside(unread.remove(), forks::contains)) {
+                reach.accept(reference.name());
+                module.global(reference.name()).ifPresent(this::addVariable);
             }
         }
         // Another file may name these, and then only declares them.
@@ -108,11 +105,8 @@ public final class DeviceSide {
     }
 
     private void addVariable(LlvmGlobal global) {
-        if (!global.name().startsWith("@llvm.")
-                && !global.modifiers().contains("thread_local")
-                && symbols.add(global.name())) {
-            Names.mentions(global.initializer(), '@')
-                    .forEach(mention -> module.global(mention.name()).ifPresent(this::addVariable));
+        if (!global.name().startsWith("@llvm.") && !global.isThreadLocal() && symbols.add(global.name())) {
+            global.pointers().forEach(pointer -> module.global(pointer).ifPresent(this::addVariable));
         }
     }
 
@@ -137,24 +131,23 @@ public final class DeviceSide {
         for (int i = 0; i < sites.size(); i++) {
             renamed.put(sites.get(i).outlined().name(), REGION + keys.get(i));
         }
-        boolean forks = module.function(RegionSite.FORK).isPresent();
-        String text = module.print(
-                        function -> forks
-                                ? function.lines().stream()
-                                        .map(line -> rename(line, renamed))
-                                        .toList()
-                                : function.lines(),
-                        (_, line) -> line)
-                + (forks ? "declare void " + TEAM + "(ptr, i32, ptr, ...)\n" : "")
-                + list(SYMBOLS, symbols)
-                // A link drops a file's own function with the last of its callers, and its regions may have been
-                // inlined elsewhere.
-                + list(
-                        "@llvm.accrun.callers",
-                        sites.stream()
-                                .map(site -> site.caller().name())
-                                .distinct()
-                                .toList());
+        String text = module.mapFunctions(function -> function.refersTo(RegionSite.FORK::equals)
+                        ? function.mapInstructions(this::apartFromTeams)
+                        : function)
+                .renamed(renamed)
+                .with((module.function(RegionSite.FORK).isPresent()
+                                ? "declare void " + TEAM + "(ptr, i32, ptr, ...)\n"
+                                : "")
+                        + list(SYMBOLS, symbols)
+                        // A link drops a file's own function with the last of its callers, and its regions may have
+                        // been inlined elsewhere.
+                        + list(
+                                "@llvm.accrun.callers",
+                                sites.stream()
+                                        .map(site -> site.caller().name())
+                                        .distinct()
+                                        .toList()))
+                .text();
         return new Unit(text.getBytes(StandardCharsets.ISO_8859_1))
                 .with(Unit.Fact.FINGERPRINT, identity(text))
                 .with(Unit.Fact.REGIONS, keys.stream().map(String::valueOf).toList())
@@ -162,10 +155,10 @@ public final class DeviceSide {
     }
 
     /** OpenMP's own teams get another function, so that every fork in a unit is a region. */
-    private String rename(String line, Map<String, String> regions) {
-        return RegionSite.isFork(line) && !forks.contains(line)
-                ? line.replace(RegionSite.FORK, TEAM)
-                : Names.replace(line, regions);
+    private Instruction apartFromTeams(Instruction instruction) {
+        return RegionSite.isFork(instruction) && !forks.contains(instruction)
+                ? instruction.withOperand(0, new Value.Global(TEAM))
+                : instruction;
     }
 
     private static String list(String name, Collection<String> symbols) {

@@ -18,6 +18,7 @@ import org.accrun.frontend.lift.RegionSite;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.llvm.Metadata;
 import org.accrun.frontend.llvm.Names;
 import org.accrun.frontend.toolchain.Workspace;
 import org.jspecify.annotations.Nullable;
@@ -57,48 +58,42 @@ public final class HostSide {
             throws IOException {
         LlvmModule source = instrumented == null ? device.module() : new LlvmModule(instrumented);
         AddressTables tables = new AddressTables(device, source);
-        String lowered = Launches.lower(
-                        source,
-                        instrumented == null ? device.sites() : RegionSite.findMarked(source),
-                        device.keys(),
-                        Allocators::beforeOptimising)
-                + Allocators.declaration()
-                + tables.pins();
+        LlvmModule lowered = Allocators.beforeOptimising(Launches.lower(
+                        source, instrumented == null ? device.sites() : RegionSite.findMarked(source), device.keys()))
+                .with(tables.pins());
         if (options.reportsAccesses()) {
-            lowered =
-                    ReportedAccesses.insert(workspace.optimise(lowered, List.of("-passes=" + ReportedAccesses.PASSES)));
+            lowered = ReportedAccesses.insert(
+                    workspace.optimise(lowered.text(), List.of("-passes=" + ReportedAccesses.PASSES)));
         }
         LlvmModule optimised = workspace.optimise(
-                lowered,
+                lowered.text(),
                 List.of(
                         "-passes=" + (options.debug() ? "" : "strip-nonlinetable-debuginfo,") + "default<O"
                                 + options.level() + ">,elim-avail-extern," + HostChecks.PREPARATION,
                         "-openmp-opt-disable"));
         Unit unit = described(device.unit(), optimised);
-        LlvmModule marked = MarkedLoops.insertNatively(
-                new LlvmModule(optimised.print(Allocators::beforeChecking, AddressTables::withoutPins)));
-        String text = Allocators.apply(
-                        HostChecks.insertNatively(marked, source)
-                                + tables.definitions(
-                                        optimised,
-                                        unit.get(Unit.Fact.FINGERPRINT)
-                                                .replace(" ", "_")
-                                                .replace("-", "m")),
-                        optimised)
-                + NativeText.section(
-                        Unit.SECTION, "", "", Files.write(workspace.newFile("unit"), Unit.write(units.apply(unit))));
+        LlvmModule marked = MarkedLoops.insertNatively(Allocators.beforeChecking(AddressTables.withoutPins(optimised)));
+        String id = unit.get(Unit.Fact.FINGERPRINT).replace(" ", "_").replace("-", "m");
+        LlvmModule finished = Allocators.apply(
+                        HostChecks.insertNatively(marked, source).with(tables.definitions(optimised, id)))
+                .with(NativeText.section(
+                        Unit.SECTION, "", "", Files.write(workspace.newFile("unit"), Unit.write(units.apply(unit)))));
         List<String> flags = new ArrayList<>(List.of("-c", "-w", "-Qunused-arguments", "-O" + options.level()));
         flags.addAll(options.flags());
         flags.addAll(options.instrumented() ? List.of() : List.of("-Xclang", "-disable-llvm-passes"));
         return workspace.make(
-                "o", "clang", flags, workspace.write("ll", options.debug() ? inWorkingDirectory(text) : text));
+                "o",
+                "clang",
+                flags,
+                workspace.write(
+                        "ll", (options.debug() ? finished.mapFiles(HostSide::inWorkingDirectory) : finished).text()));
     }
 
     /** A debugger finds the sources from anywhere. */
-    private static String inWorkingDirectory(String text) {
-        return text.replace(
-                ", directory: \".\"",
-                ", directory: " + NativeText.quoted(Path.of("").toAbsolutePath().toString()));
+    private static Metadata inWorkingDirectory(Metadata file) {
+        return file.text("directory").equals(".")
+                ? file.withText("directory", Path.of("").toAbsolutePath().toString())
+                : file;
     }
 
     private Unit described(Unit unit, LlvmModule optimised) {
@@ -113,7 +108,7 @@ public final class HostSide {
                         offered(optimised.globals().stream()
                                 .filter(global -> !global.isElsewhere()
                                         && !global.isLocal()
-                                        && !global.modifiers().contains("thread_local")
+                                        && !global.isThreadLocal()
                                         && !global.name().startsWith("@llvm."))
                                 .map(LlvmGlobal::name)))
                 .with(Unit.Fact.POINTERS, offered(HostChecks.sharedPointers(optimised).stream()));
