@@ -51,4 +51,12 @@ int main(void) {
 #pragma omp parallel for
     for (int i = 0; i < 12; i++) snprintf(text[i], sizeof text[i], "%d", i * i);
     printf("%d %s\n", counted, text[11]);
+
+    // A team and a region share a local scalar.
+    int length = 8, ones[8];
+#pragma omp parallel num_threads(2)
+    if (me() == 0) ones[0] = length;
+#pragma acc parallel loop
+    for (int i = 1; i < length; i++) ones[i] = 1;
+    printf("%d %d\n", ones[0], ones[7]);
 }

@@ -1,6 +1,6 @@
 // What the cores do in their own way: tiles, copies of counters, shares of whole vectors, and local arrays in vector loops.
 // test: devices multicore
-// test: env ACC_NUM_CORES=3 ACCRUN_JAVA_OPTIONS=-Daccrun.vectorWarmUp=0
+// test: env ACC_NUM_CORES=3 ACCRUN_JAVA_OPTIONS=-Daccrun.vectorWarmUp=0 ACCRUN_KERNEL_CC=none
 // test: parallel 18 19 20 26 42
 
 #include <stdio.h>

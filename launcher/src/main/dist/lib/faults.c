@@ -11,6 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "kernels.h"
 #include "skips.h"
 
 /* The JVM's handler, which it exports for programs that install their own. */
@@ -63,6 +64,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     if (number != SIGABRT && jvm_handles(number, info, context, false)) return;
     if (number == SIGSEGV) {
         if (accrun_first_fault == -1) accrun_first_fault = (long)info->si_addr;
+        leave_kernel(context);
         /* Host code reaches memory through Unsafe, where the JVM answers a SIGBUS by throwing InternalError. */
         if (skips_left-- > 0 && can_be_skipped(info, context) && jvm_handles(SIGBUS, info, context, false)) return;
     }

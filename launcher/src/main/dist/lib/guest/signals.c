@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include "../kernels.h"
 #include "../skips.h"
 
 int __sigaction(int, const struct sigaction *, struct sigaction *);
@@ -21,10 +22,13 @@ static bool is_fault(int number) { return number == SIGSEGV || number == SIGBUS 
 /* A kernel on `multicore` or the runtime has used a bad pointer of the program's. The JVM answers a SIGBUS there by throwing. */
 static bool becomes_exception(int number, siginfo_t *info, void *context) {
     static _Atomic int skips_left = MOST_SKIPS;
-    if (number != SIGSEGV || skips_left-- <= 0 || !can_be_skipped(info, context)) return false;
+    if (number != SIGSEGV) return false;
     uintptr_t none = -1;
-    __c11_atomic_compare_exchange_strong(&first_fault, &none, (uintptr_t) info->si_addr, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
-    return jvm_handles(SIGBUS, info, context, false);
+    bool first = __c11_atomic_compare_exchange_strong(&first_fault, &none, (uintptr_t) info->si_addr, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+    leave_kernel(context);
+    if (skips_left-- > 0 && can_be_skipped(info, context)) return jvm_handles(SIGBUS, info, context, false);
+    if (first) first_fault = -1;
+    return false;
 }
 
 /* The handler needs a stack of its own to tell that the main thread's is full. */

@@ -132,7 +132,7 @@ public final class Frontend {
             Map<Path, Path> fortran = Map.of();
             if (!inFortran.isEmpty()) {
                 FortranSources sources = new FortranSources(workspace, support, options.compilerFlags());
-                fortran = sources.compile(inFortran, !partial && inFortran.size() == inputs.size());
+                fortran = sources.compile(inFortran, inFortran.size() == inputs.size());
                 compiler.filesRead().addAll(sources.filesRead());
             }
             List<Path> objects = new ArrayList<>();

@@ -34,7 +34,7 @@ final class ImmediateQueue implements DeviceQueue {
 
     @Override
     public void launch(CompiledKernel kernel, int groups, long[] arguments) {
-        ((JvmKernel) kernel).launch(pool, groups, arguments);
+        ((CpuKernel) kernel).launch(pool, groups, arguments);
     }
 
     @Override

@@ -14,11 +14,10 @@ import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.emit.jvm.JvmEmitter;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.text.IrPrinter;
-import org.accrun.runtime.device.CompiledKernel;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel as classes in a loader of its own, which goes when the kernel does. Public for generated code. */
-public final class JvmKernel implements CompiledKernel {
+public final class JvmKernel implements CpuKernel {
     private static final String CLASS_NAME = "Kernel";
 
     private final Kernel kernel;
@@ -55,10 +54,13 @@ public final class JvmKernel implements CompiledKernel {
         return context[CpuMachine.WARM_UP] < 0 || (context[CpuMachine.WARM_UP] -= work) < 0 ? 1 : 0;
     }
 
-    void launch(Pool pool, int groups, long[] arguments) {
+    @Override
+    public void launch(Pool pool, int groups, long[] arguments) {
         long left = warmUp.get();
         try {
             pool.run(groups, group -> run(group, groups, arguments, left));
+        } catch (InternalError _) {
+            throw CpuKernel.badPointer();
         } catch (StackOverflowError _) {
             throw Failure.program(
                     Position.UNKNOWN, "the calls in this region are nested too deeply; does a recursion lack an end?");

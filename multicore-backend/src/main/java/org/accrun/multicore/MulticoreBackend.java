@@ -25,6 +25,7 @@ public final class MulticoreBackend implements Backend {
     public Device open(int index, DeviceOptions options) {
         return new MulticoreDevice(
                 options.cores() > 0 ? options.cores() : Runtime.getRuntime().availableProcessors(),
-                Abilities.ofThisJvm());
+                Abilities.ofThisJvm(),
+                NativeCompiler.find(System.getenv(), options).orElse(null));
     }
 }

@@ -2,6 +2,7 @@ package org.accrun.multicore;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.Objects;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.runtime.device.CompiledKernel;
@@ -9,6 +10,7 @@ import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.device.DeviceQueue;
+import org.jspecify.annotations.Nullable;
 
 /** Some of the CPU's cores, and the host's memory. */
 final class MulticoreDevice implements Device {
@@ -17,13 +19,18 @@ final class MulticoreDevice implements Device {
     /** What a core's first cache holds. */
     private static final int OWN_MEMORY_BYTES = 32 << 10;
 
+    /** Bytecode takes about as long for so many operations, in a JVM that has not compiled it yet, as a C compiler takes for a kernel. */
+    private static final long HOT_WORK = Long.getLong("accrun.nativeAfter", 1 << 21);
+
     private final int cores;
+    private final @Nullable NativeCompiler compiler;
     private final Abilities abilities;
     private final DeviceInfo info;
     private final Pool pool;
     private final Heap heap = new Heap();
 
-    MulticoreDevice(int cores, Abilities abilities) {
+    MulticoreDevice(int cores, Abilities abilities, @Nullable NativeCompiler compiler) {
+        this.compiler = compiler;
         this.cores = cores;
         this.abilities = abilities;
         this.info = describe(cores);
@@ -80,6 +87,16 @@ final class MulticoreDevice implements Device {
     @Override
     public CompiledKernel compile(Kernel kernel) {
         return new JvmKernel(kernel, abilities);
+    }
+
+    @Override
+    public double hotWork(Kernel kernel) {
+        return compiler != null && NativeCompiler.suits(kernel) ? HOT_WORK : Double.POSITIVE_INFINITY;
+    }
+
+    @Override
+    public CompiledKernel compileHot(Kernel kernel) {
+        return Objects.requireNonNull(compiler).compile(kernel);
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.interpret.Arithmetic;
@@ -54,6 +55,23 @@ class OperatorsTest {
                         .map(text -> DynamicTest.dynamicTest(type + " " + text, () -> check(type, text))));
     }
 
+    /** All of a type's in one kernel, but for the functions whose last bit is libm's choice, and the sign of an extreme zero. */
+    @TestFactory
+    Stream<DynamicTest> agreeWhenCompiledNatively() {
+        return TYPES.stream()
+                .map(type -> DynamicTest.dynamicTest(type.name(), () -> {
+                    List<String> all = expressions(type).stream()
+                            .filter(text -> Arrays.stream(MathFunction.values())
+                                    .noneMatch(f -> text.startsWith(word(f) + "(")
+                                            && f.rounds()
+                                            && f != MathFunction.SQRT
+                                            && f != MathFunction.FMA))
+                            .map(text -> text.startsWith("fmin") || text.startsWith("fmax") ? text + " + 0" : text)
+                            .toList();
+                    Comparison.checkNatively(kernel(type, all), 1, data(type, all.size()));
+                }));
+    }
+
     private static List<String> expressions(Type type) {
         List<String> all = new ArrayList<>(List.of("select(a == b, a, b)"));
         for (BinaryOp op : BinaryOp.values()) {
@@ -93,22 +111,35 @@ class OperatorsTest {
     }
 
     private static void check(Type type, String text) {
-        Type result = ((Stmt.Assign) parse(type, text).getLast()).target().type();
-        String value = result == Type.BOOL
-                ? "zext<i32>(r)"
-                : result.isFloat() ? "select(r != r, 12345.0:" + word(result) + ", r)" : "r";
-        Kernel kernel = IrParser.parseKernel(
-                "kernel k(p:ptr) { for i = 0L to %d acc independent { a = %s; b = %s; r = %s; %s = %s } }"
-                        .formatted(COUNT, operand(type, 0), operand(type, 1), text, element(result, 2), value));
-        ByteBuffer data = ByteBuffer.allocate(3 * 8 * COUNT + 8).order(ByteOrder.LITTLE_ENDIAN);
+        Kernel kernel = kernel(type, List.of(text));
+        Comparison.check(Abilities.PLAIN, kernel, 1, data(type, 1));
+        Comparison.check(Comparison.EAGER, kernel, 1, data(type, 1));
+    }
+
+    private static Kernel kernel(Type type, List<String> texts) {
+        StringJoiner body = new StringJoiner("; ");
+        for (int i = 0; i < texts.size(); i++) {
+            Type result =
+                    ((Stmt.Assign) parse(type, texts.get(i)).getLast()).target().type();
+            String r = "r" + i;
+            String value = result == Type.BOOL
+                    ? "zext<i32>(" + r + ")"
+                    : result.isFloat() ? "select(%s != %s, 12345.0:%s, %s)".formatted(r, r, word(result), r) : r;
+            body.add(r + " = " + texts.get(i)).add(element(result, 2 + i) + " = " + value);
+        }
+        return IrParser.parseKernel("kernel k(p:ptr) { for i = 0L to %d acc independent { a = %s; b = %s; %s } }"
+                .formatted(COUNT, operand(type, 0), operand(type, 1), body));
+    }
+
+    private static byte[] data(Type type, int results) {
+        ByteBuffer data = ByteBuffer.allocate((2 + results) * 8 * COUNT + 8).order(ByteOrder.LITTLE_ENDIAN);
         for (int i = 0; i < 2 * COUNT; i++) {
             int pick = (i < COUNT ? i : i / INTEGERS.length) % INTEGERS.length;
             data.putLong(
                     i / COUNT * 8 * COUNT + i % COUNT * stored(type).bytes(),
                     type.isFloat() ? Arithmetic.bitsOf(type, REALS[pick]) : INTEGERS[pick]);
         }
-        Comparison.check(Abilities.PLAIN, kernel, 1, data.array());
-        Comparison.check(Comparison.EAGER, kernel, 1, data.array());
+        return data.array();
     }
 
     private static String operand(Type type, int array) {

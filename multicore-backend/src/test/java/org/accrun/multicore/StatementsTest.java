@@ -25,6 +25,9 @@ class StatementsTest {
         byte[] data = new byte[256];
         new Random(1).nextBytes(data);
         Comparison.check(Abilities.PLAIN, IrParser.parseKernel(kernel), groups, data, scalars);
+        if (NativeCompiler.suits(IrParser.parseKernel(kernel)) && kernel.length() < 1 << 16) {
+            Comparison.checkNatively(IrParser.parseKernel(kernel), groups, data, scalars);
+        }
         return Comparison.check(Comparison.EAGER, IrParser.parseKernel(kernel), groups, data, scalars);
     }
 

@@ -75,6 +75,10 @@ final class ScalarRoles {
         regions.values().forEach(uses -> sizes.putAll(uses.sizes()));
         sizes.keySet().retainAll(locals);
         regions.values().forEach(uses -> uses.escaped().forEach(sizes::remove));
+        // What a team of OpenMP does with a scalar is not followed.
+        caller.callsOf(RegionSite.FORK)
+                .filter(fork -> !regions.containsKey(fork))
+                .forEach(team -> team.locals().forEach(sizes::remove));
         ScalarFlow flow = new ScalarFlow(
                 caller,
                 sizes,

@@ -223,8 +223,11 @@ final class NativeRun {
             thrown.printStackTrace(errors);
         }
         // Java learns of a bad access a little late, so the runtime may have tripped over what it read meanwhile.
+        Position position = thrown instanceof Failure failure
+                ? failure.at(position(at)).diagnostics().getFirst().position()
+                : position(at);
         Stop stop = NativeProcess.fault() != -1
-                ? Stop.badPointer(position(at), NativeProcess.fault())
+                ? Stop.badPointer(position, NativeProcess.fault())
                 : Stop.of(thrown, position(at));
         if (supervisor != null && supervisor.ending() == null) {
             return supervisor.end(stop, true, NativeProcess::flush).status();

@@ -60,6 +60,16 @@ public interface Device extends AutoCloseable {
 
     CompiledKernel compile(Kernel kernel);
 
+    /** After how many operations a kernel is worth {@link #compileHot}; infinite if there is no such compiler for it. */
+    default double hotWork(Kernel kernel) {
+        return Double.POSITIVE_INFINITY;
+    }
+
+    /** Takes longer than {@link #compile}, and makes a faster kernel. */
+    default CompiledKernel compileHot(Kernel kernel) {
+        return compile(kernel);
+    }
+
     /** Does now what makes a first kernel or copy slow. */
     default void warmUp() {}
 

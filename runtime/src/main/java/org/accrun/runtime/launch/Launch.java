@@ -7,10 +7,12 @@ import java.util.function.ObjDoubleConsumer;
 import org.accrun.compiler.LoopVerdict;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.interpret.Loads;
+import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.plan.Parallelism;
 import org.accrun.compiler.schedule.Schedule;
 import org.accrun.runtime.data.Mailbox;
+import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceQueue;
 import org.accrun.runtime.device.PendingKernel;
 import org.accrun.runtime.memory.Extent;
@@ -134,6 +136,11 @@ public interface Launch extends Planning, Loads {
     /** Where the route and the seconds of each of this region's compilations are counted, at any time. */
     default ObjDoubleConsumer<String> compilations() {
         return (_, _) -> {};
+    }
+
+    /** Compiles a kernel that has done the {@linkplain Device#hotWork work} to deserve it. */
+    default CompiledKernel compileHot(Kernel kernel) {
+        return device().compileHot(kernel);
     }
 
     /** Holds the queue's later work back until the kernel is compiled. */

@@ -90,12 +90,12 @@ final class Variant {
         }
         buffer = messages.prepare(launch);
         frame.set(lowered.messages().buffer(), buffer);
-        main.await(launch);
+        main.await(footprint.work(), launch);
         if (merge != null) {
-            merge.await(launch);
+            merge.await(0, launch);
         }
         if (condensed && condense != null) {
-            condense.await(launch);
+            condense.await(0, launch);
         }
     }
 

@@ -2,6 +2,7 @@ package org.accrun.runtime.region;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.runtime.data.DeviceMemory;
@@ -22,20 +23,31 @@ final class Compilations {
                 ? null
                 : memory.device().compilers();
         if (compilers != null) {
-            return new PendingKernel(CompletableFuture.supplyAsync(() -> compile(kernel, memory, region), compilers));
+            return new PendingKernel(CompletableFuture.supplyAsync(
+                    () -> compile(kernel, memory.device()::compile, memory, region), compilers));
         }
-        Tally outer = context.queue().charge(memory.waiting().compiling());
+        return await(kernel, memory.device()::compile, context);
+    }
+
+    static CompiledKernel hot(Kernel kernel, RegionContext context) {
+        return await(kernel, context.memory().device()::compileHot, context);
+    }
+
+    private static CompiledKernel await(
+            Kernel kernel, Function<Kernel, CompiledKernel> compiler, RegionContext context) {
+        Tally outer = context.queue().charge(context.memory().waiting().compiling());
         try {
-            return compile(kernel, memory, region);
+            return compile(kernel, compiler, context.memory(), context.region());
         } finally {
             context.queue().charge(outer);
         }
     }
 
-    private static CompiledKernel compile(Kernel kernel, DeviceMemory memory, RegionState region) {
+    private static CompiledKernel compile(
+            Kernel kernel, Function<Kernel, CompiledKernel> compiler, DeviceMemory memory, RegionState region) {
         long start = System.nanoTime();
         try {
-            CompiledKernel compiled = memory.device().compile(kernel);
+            CompiledKernel compiled = compiler.apply(kernel);
             double seconds = (System.nanoTime() - start) / 1e9;
             region.record().compiled(compiled.route(), seconds);
             if (memory.observer() instanceof Listener observer) {

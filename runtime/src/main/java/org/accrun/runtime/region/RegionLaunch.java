@@ -324,6 +324,11 @@ public final class RegionLaunch implements Launch {
     }
 
     @Override
+    public CompiledKernel compileHot(Kernel kernel) {
+        return Compilations.hot(kernel, context());
+    }
+
+    @Override
     public ObjDoubleConsumer<String> compilations() {
         return context().region().record()::compiled;
     }

@@ -93,6 +93,16 @@ final class LimitedDevice implements Device {
     }
 
     @Override
+    public double hotWork(Kernel kernel) {
+        return device.hotWork(kernel);
+    }
+
+    @Override
+    public CompiledKernel compileHot(Kernel kernel) {
+        return device.compileHot(kernel);
+    }
+
+    @Override
     public void close() {
         device.close();
     }

@@ -1,5 +1,6 @@
 package org.accrun.compiler.emit.c;
 
+import java.util.EnumSet;
 import java.util.Locale;
 import org.accrun.compiler.ir.AtomicOp;
 import org.accrun.compiler.ir.Type;
@@ -55,6 +56,11 @@ final class Atomics {
         if (op == AtomicOp.ADD && type.isFloat()) {
             return floatSum();
         }
+        if (dialect == Dialect.CPU
+                && EnumSet.of(AtomicOp.SMIN, AtomicOp.SMAX, AtomicOp.UMIN, AtomicOp.UMAX)
+                        .contains(op)) {
+            return replace(combined(op));
+        }
         // CUDA has most 64-bit operations only for unsigned numbers.
         String operand = (op == AtomicOp.SMIN || op == AtomicOp.SMAX ? "i" : "u") + type.bits();
         String call = builtIn(op) + "(" + pointer(operand, "at") + ", (" + operand + ")" + toBits("value") + ")";
@@ -69,7 +75,7 @@ final class Atomics {
                     ? instruction
                     : "#if __CUDA_ARCH__ >= 600\n" + instruction + "\n#else\n" + portable + "\n#endif";
         }
-        if (space != Type.PTR) {
+        if (space != Type.PTR || dialect == Dialect.CPU) {
             return portable;
         }
         // OpenCL C has no such operation, but NVIDIA's compiler, which defines this macro, takes the instruction.
@@ -95,6 +101,10 @@ final class Atomics {
                 };
         if (dialect == Dialect.CUDA) {
             return "atomic" + word;
+        } else if (dialect == Dialect.CPU) {
+            return op == AtomicOp.EXCHANGE
+                    ? "__sync_lock_test_and_set"
+                    : "__sync_fetch_and_" + word.toLowerCase(Locale.ROOT);
         }
         String extension = op == AtomicOp.ADD || op == AtomicOp.EXCHANGE ? "base" : "extended";
         return openclPrefix(bits, extension) + word.toLowerCase(Locale.ROOT);
@@ -153,7 +163,12 @@ final class Atomics {
 
     private String swap(Type word, String address, String expected, String replacement) {
         String unsigned = "u" + word.bits();
-        String function = dialect == Dialect.CUDA ? "atomicCAS" : openclPrefix(word, "base") + "cmpxchg";
+        String function =
+                switch (dialect) {
+                    case CUDA -> "atomicCAS";
+                    case OPENCL -> openclPrefix(word, "base") + "cmpxchg";
+                    case CPU -> "__sync_val_compare_and_swap";
+                };
         return function + "(" + pointer(unsigned, address) + ", (" + unsigned + ")" + expected + ", (" + unsigned + ")"
                 + replacement + ")";
     }

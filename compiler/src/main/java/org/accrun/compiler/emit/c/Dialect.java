@@ -5,10 +5,12 @@ import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.MathFunction;
 import org.accrun.compiler.ir.Type;
 
-/** A language for kernel text, and the spellings in which the two differ. */
+/** A language for kernel text, and the spellings in which they differ. */
 public enum Dialect {
     CUDA,
-    OPENCL;
+    OPENCL,
+    /** C for the host's own cores, with the extensions that clang and GCC share. It needs no header. */
+    CPU;
 
     /** The types that every text begins with. Memory is untyped, so each of them may alias the others. */
     String typedefs(boolean doubles) {
@@ -17,6 +19,7 @@ public enum Dialect {
         if (this == OPENCL && doubles) {
             text.append("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
         }
+        text.append(this == CPU ? CpuEntry.DEFINITIONS : "");
         text.append("""
                 #define UNTYPED __attribute__((may_alias))
                 typedef signed char UNTYPED i8;
@@ -57,7 +60,7 @@ public enum Dialect {
     /** A pointer to {@code pointee} in the memory that the pointer type {@code space} addresses. */
     String pointerTo(String pointee, Type space) {
         String qualifier = space == Type.PTR ? "__global " : space == Type.GROUP_PTR ? "__local " : "";
-        return pick("", qualifier) + pointee + "*";
+        return pick("", qualifier, "") + pointee + "*";
     }
 
     /** The same bits as another type of their size. One of the two types is an integer. */
@@ -68,6 +71,9 @@ public enum Dialect {
         if (from.isPointer() || to.isPointer()) {
             // Not __cvta_global_to_generic: NVRTC 13.0 never ends if a loop carries its result, as in p = p->next.
             return "(" + type(to) + ")" + operand;
+        }
+        if (this == CPU) {
+            return "((union { " + type(from) + " from; " + type(to) + " to; }){" + operand + "}).to";
         }
         String function =
                 switch (to) {
@@ -82,9 +88,9 @@ public enum Dialect {
 
     String query(Expr.Question question) {
         return switch (question) {
-            case THREAD_INDEX -> pick("threadIdx.x", "get_local_id(0)");
-            case GROUP_INDEX -> pick("blockIdx.x", "get_group_id(0)");
-            case GROUP_COUNT -> pick("gridDim.x", "get_num_groups(0)");
+            case THREAD_INDEX -> pick("threadIdx.x", "get_local_id(0)", "0");
+            case GROUP_INDEX -> pick("blockIdx.x", "get_group_id(0)", "group_index");
+            case GROUP_COUNT -> pick("gridDim.x", "get_num_groups(0)", "group_count");
             case DEVICE_TYPE -> throw new IllegalArgumentException("a kernel does not ask for its device's type");
         };
     }
@@ -93,14 +99,21 @@ public enum Dialect {
         boolean wide = type.bytes() == 8;
         return switch (function) {
             case FNEG -> "-";
-            case POPULATION_COUNT -> pick(wide ? "(i64)__popcll" : "__popc", "popcount");
-            case LEADING_ZEROS -> pick(wide ? "(i64)__clzll" : "__clz", "clz");
+            case POPULATION_COUNT ->
+                pick(
+                        wide ? "(i64)__popcll" : "__popc",
+                        "popcount",
+                        wide ? "(i64)__builtin_popcountll" : "__builtin_popcount");
+            case LEADING_ZEROS ->
+                pick(wide ? "(i64)__clzll" : "__clz", "clz", wide ? "leading_zeros_64" : "leading_zeros_32");
             default -> libm(function.name(), type);
         };
     }
 
     String libm(String name, Type type) {
-        return name.toLowerCase(Locale.ROOT) + (this == CUDA && type == Type.F32 ? "f" : "");
+        return pick("", "", "__builtin_")
+                + name.toLowerCase(Locale.ROOT)
+                + (this != OPENCL && type == Type.F32 ? "f" : "");
     }
 
     String longSuffix() {
@@ -112,7 +125,7 @@ public enum Dialect {
     }
 
     String groupStorage() {
-        return pick("__shared__ ", "__local ");
+        return pick("__shared__ ", "__local ", "");
     }
 
     String restrict() {
@@ -128,7 +141,8 @@ public enum Dialect {
         String resident = threads > 0 ? ", " + Math.max(1, threads / groupSize) : "";
         return pick(
                 "extern \"C\" __global__ void __launch_bounds__(" + groupSize + resident + ")",
-                "__kernel __attribute__((reqd_work_group_size(" + groupSize + ", 1, 1))) void");
+                "__kernel __attribute__((reqd_work_group_size(" + groupSize + ", 1, 1))) void",
+                "static __attribute__((noinline)) void");
     }
 
     /**
@@ -148,7 +162,16 @@ public enum Dialect {
             """, "");
     }
 
-    private String pick(String cuda, String opencl) {
-        return this == CUDA ? cuda : opencl;
+    /** {@code plain} serves both that are C. */
+    private String pick(String cuda, String plain) {
+        return pick(cuda, plain, plain);
+    }
+
+    private String pick(String cuda, String opencl, String cpu) {
+        return switch (this) {
+            case CUDA -> cuda;
+            case OPENCL -> opencl;
+            case CPU -> cpu;
+        };
     }
 }

@@ -52,6 +52,7 @@ final class KernelWriter {
         // The prefix keeps the name apart from the dialect's own functions, such as dot.
         String entry = "acc_" + kernel.name();
         writeEntry(entry, body);
+        text.append(dialect == Dialect.CPU ? CpuEntry.around(entry, kernel, preamble) : "");
         return new KernelText(entry, preamble.text() + text, preamble.usesDoubles(), Unrolling.isBrief(kernel.body()));
     }
 

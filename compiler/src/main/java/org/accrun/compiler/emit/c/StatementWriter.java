@@ -56,7 +56,7 @@ final class StatementWriter {
     private void body(List<Stmt> body) {
         int next = 0;
         while (next < body.size()) {
-            List<Stmt> run = wide.runAt(body, next);
+            List<Stmt> run = dialect == Dialect.CPU ? List.of() : wide.runAt(body, next);
             if (run.isEmpty()) {
                 statement(body.get(next++));
             } else {
@@ -194,12 +194,23 @@ final class StatementWriter {
 
     private void countedLoop(Stmt.For s) {
         locate(s.source().position());
-        Unrolling.pragma(s).ifPresent(this::line);
+        VectorReductions reductions = VectorReductions.of(s, expressions, preamble);
+        if (!reductions.before().isEmpty()) {
+            line("{");
+            reductions.before().forEach(this::line);
+        }
+        Unrolling.pragma(s).filter(_ -> dialect != Dialect.CPU).ifPresent(this::line);
         String index = expressions.text(s.index());
         line("for (" + index + " = " + expressions.text(s.from()) + "; " + index + " < " + expressions.operand(s.to())
                 + "; " + index + " += " + expressions.text(s.step()) + ") {");
+        reductions.first().forEach(this::line);
         loopBody(NO_LABEL, s.body());
+        reductions.last().forEach(this::line);
         line("}");
+        if (!reductions.after().isEmpty()) {
+            reductions.after().forEach(this::line);
+            line("}");
+        }
     }
 
     private void loopBody(int label, List<Stmt> body) {
