@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>org.accrun</groupId>
-      <artifactId>accrun-runtime</artifactId>
+      <artifactId>accrun-native-backend</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

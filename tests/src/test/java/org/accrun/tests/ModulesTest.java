@@ -48,7 +48,7 @@ class ModulesTest {
         "runtime, org.accrun.compiler",
         "multicore-backend, org.accrun.compiler org.accrun.runtime",
         "native-backend, org.accrun.compiler org.accrun.runtime",
-        "tornado-backend, org.accrun.compiler org.accrun.runtime",
+        "tornado-backend, org.accrun.compiler org.accrun.runtime org.accrun.backend",
         "tools, org.accrun.compiler org.accrun.runtime org.accrun.frontend",
         "language, org.accrun.tools org.accrun.compiler org.accrun.runtime org.accrun.frontend org.graalvm com.oracle.truffle",
         "api, org.graalvm.polyglot",

@@ -10,12 +10,12 @@ import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceQueue;
 
 /** A device of whose memory only so much may be used. */
-final class LimitedDevice implements Device {
+public final class LimitedDevice implements Device {
     private final Device device;
     private final Map<Long, Long> sizes = new HashMap<>();
     private long left;
 
-    LimitedDevice(Device device, long bytes) {
+    public LimitedDevice(Device device, long bytes) {
         this.device = device;
         this.left = bytes;
     }

@@ -1,7 +1,5 @@
 package org.accrun.backend.tornado;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -36,11 +34,6 @@ final class Reflected {
         return new Reflected(object.getClass(), object);
     }
 
-    @Nullable
-    Object object() {
-        return object;
-    }
-
     Reflected constant(String name) {
         try {
             return of(type.getField(name).get(null));
@@ -69,16 +62,6 @@ final class Reflected {
         }
         try {
             return method.invoke(object, plain);
-        } catch (ReflectiveOperationException e) {
-            throw unchecked(e);
-        }
-    }
-
-    MethodHandle handle(String name, Class<?>... parameters) {
-        try {
-            Method method = type.getDeclaredMethod(name, parameters);
-            method.setAccessible(true);
-            return MethodHandles.lookup().unreflect(method);
         } catch (ReflectiveOperationException e) {
             throw unchecked(e);
         }

@@ -8,21 +8,21 @@ import java.io.IOException;
 import java.lang.classfile.ClassFile;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
-import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.runtime.driver.JvmSignals;
-import org.accrun.runtime.driver.NativeFunction;
-import org.accrun.runtime.driver.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,13 +31,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sdk extends URLClassLoader {
     static final String RELEASE = "5.2.0";
-    private static final String REMEDY = "; get the OpenCL SDK of TornadoVM " + RELEASE
+    private static final String REMEDY = "; get the CUDA or OpenCL SDK of TornadoVM " + RELEASE
             + " for JDK 25 from tornadovm.org and set TORNADOVM_HOME to it";
     private static final String ROOT = "uk.ac.manchester.tornado.";
-
-    /** The other jars of an SDK hold examples, and back ends whose devices are not used. */
-    private static final List<String> JAR_NAMES =
-            List.of("tornado-api", "tornado-runtime", "tornado-drivers-common", "tornado-drivers-opencl");
+    private static final String JARS = "share/java/tornado/";
 
     private static final String NO_ANNOTATIONS = "NoAnnotations";
 
@@ -49,68 +46,80 @@ final class Sdk extends URLClassLoader {
             "tornado.recover.bailout", "False",
             "tornado.enable.nativeFunctions", "False",
             "tornado.enable.mathOptimizations", "False",
-            "tornado.enable.fastMathOptimizations", "False");
+            "tornado.enable.fastMathOptimizations", "False",
+            // The device's compiler fuses where that pays, and there are no reads to fix.
+            "tornado.enable.fma", "False",
+            "tornado.enable.fix.reads", "False");
 
     static {
         registerAsParallelCapable();
     }
 
     private final Path home;
+    private final SdkDriver driver;
+    private final AtomicLong numbers = new AtomicLong();
 
-    private Sdk(Path home, URL[] jars) {
-        super(jars, Sdk.class.getClassLoader());
+    /** The other jars of an SDK hold examples, and back ends that would start too. */
+    Sdk(Path home, SdkDriver driver) {
+        super(
+                Stream.of("api", "runtime", "drivers-common", "drivers-" + driver.word())
+                        .map(name -> jar(home, name).orElseThrow(() -> lacking(home, name)))
+                        .toArray(URL[]::new),
+                Sdk.class.getClassLoader());
         this.home = home;
+        this.driver = driver;
     }
 
-    /** Starts TornadoVM, which one JVM can do once, and returns its OpenCL devices with GPUs first. */
-    static List<SdkDevice> start(@Nullable String home) {
+    static Path folder(@Nullable String home) {
         if (home == null || home.isEmpty()) {
             throw Failure.machine("TORNADOVM_HOME is not set" + REMEDY);
         }
-        Sdk sdk = new Sdk(Path.of(home), jars(Path.of(home)));
-        if (!JvmSignals.keptDuring(Sdk::hasOpenClPlatform)) {
-            throw Failure.machine("TornadoVM needs an OpenCL driver; install that of your GPU");
+        return Path.of(home);
+    }
+
+    /** Those that the SDK in this folder has, which are at least one. */
+    static List<SdkDriver> drivers(Path home) {
+        List<SdkDriver> drivers = Stream.of(SdkDriver.values())
+                .filter(driver -> jar(home, "drivers-" + driver.word()).isPresent())
+                .toList();
+        if (drivers.isEmpty()) {
+            throw lacking(home, "drivers-{cuda,opencl}");
         }
-        sdk.openCompiler();
-        sdk.defineAnnotationReader();
+        return drivers;
+    }
+
+    private static Optional<URL> jar(Path home, String name) {
+        try (DirectoryStream<Path> found = Files.newDirectoryStream(home.resolve(JARS), pattern(name))) {
+            return Optional.of(found.iterator().next().toUri().toURL());
+        } catch (IOException | NoSuchElementException absent) {
+            return Optional.empty();
+        }
+    }
+
+    private static String pattern(String jar) {
+        return "tornado-" + jar + "-" + RELEASE + "*.jar";
+    }
+
+    private static Failure lacking(Path home, String jar) {
+        return Failure.machine("TORNADOVM_HOME is " + home + ", which has no " + JARS + pattern(jar) + REMEDY);
+    }
+
+    /** Starts TornadoVM and returns its devices. */
+    List<Reflected> start() {
+        openCompiler();
+        defineAnnotationReader();
         SETTINGS.forEach(System::setProperty);
         Thread thread = Thread.currentThread();
         ClassLoader usual = thread.getContextClassLoader();
-        thread.setContextClassLoader(sdk);
+        thread.setContextClassLoader(this);
         try {
-            return JvmSignals.keptDuring(sdk::devices);
+            return JvmSignals.keptDuring(this::devices);
         } catch (RuntimeException | LinkageError e) {
             throw Failure.machine("TornadoVM in " + home + " does not start (" + Reflected.rootCause(e)
-                    + "); check that its own command, tornado --devices, lists an OpenCL device");
+                    + "); check that its own command, tornado --devices, lists a device");
         } finally {
             thread.setContextClassLoader(usual);
         }
-    }
-
-    /** Without one, TornadoVM would write its complaints to the program's standard output. */
-    private static boolean hasOpenClPlatform() {
-        try (Scratch scratch = new Scratch()) {
-            MemorySegment count = scratch.word();
-            NativeFunction.library("libOpenCL.so.1")
-                    .ifPresent(loader ->
-                            NativeFunction.in(loader, "clGetPlatformIDs").call(0, 0, count.address()));
-            return Scratch.read(count) > 0;
-        }
-    }
-
-    private static URL[] jars(Path home) {
-        List<URL> jars = new ArrayList<>();
-        for (String jar : JAR_NAMES) {
-            String name = jar + "-" + RELEASE;
-            try (DirectoryStream<Path> found =
-                    Files.newDirectoryStream(home.resolve("share/java/tornado"), name + "*.jar")) {
-                jars.add(found.iterator().next().toUri().toURL());
-            } catch (IOException | NoSuchElementException absent) {
-                throw Failure.machine(
-                        "TORNADOVM_HOME is " + home + ", which has no share/java/tornado/" + name + "*.jar" + REMEDY);
-            }
-        }
-        return jars.toArray(URL[]::new);
     }
 
     /** TornadoVM's compiler extends Graal, which builds on JVMCI. The packages of both are closed. */
@@ -146,7 +155,7 @@ final class Sdk extends URLClassLoader {
         }
     }
 
-    /** TornadoVM's own reader looks for a kernel's class file on the class path. Ours have no annotations to read. */
+    /** TornadoVM does not start without a reader of annotations. Its own needs further jars, and our methods have none. */
     private void defineAnnotationReader() {
         ClassDesc annotation = describe("runtime.common.ParallelAnnotationProvider");
         MethodTypeDesc read =
@@ -172,14 +181,32 @@ final class Sdk extends URLClassLoader {
         defineClass(NO_ANNOTATIONS, bytes, 0, bytes.length);
     }
 
-    private List<SdkDevice> devices() {
-        Reflected runtime = type("runtime.TornadoCoreRuntime").get("getTornadoRuntime");
-        Reflected backend = runtime.get("getBackend", 0);
-        List<SdkDevice> devices = new ArrayList<>();
-        for (int index = 0; index < backend.number("getNumDevices"); index++) {
-            devices.add(new SdkDevice(this, runtime, backend, index));
-        }
-        return List.copyOf(devices);
+    private List<Reflected> devices() {
+        Reflected backend = runtime().get("getBackend", 0);
+        return IntStream.range(0, (int) backend.number("getNumDevices"))
+                .mapToObj(index -> backend.get("getDevice", index))
+                .toList();
+    }
+
+    SdkDriver driver() {
+        return driver;
+    }
+
+    Reflected runtime() {
+        return type("runtime.TornadoCoreRuntime").get("getTornadoRuntime");
+    }
+
+    /** What TornadoVM keeps about a kernel that it compiles or installs. */
+    Reflected newTask(Reflected device) {
+        Reflected schedule = type("runtime.tasks.meta.ScheduleContext").create("accrun");
+        Reflected task = type("runtime.tasks.meta.TaskDataContext").create(schedule, "t" + newNumber(), 0);
+        task.call("setDevice", device);
+        return task;
+    }
+
+    /** For a task or an execution plan. */
+    long newNumber() {
+        return numbers.incrementAndGet();
     }
 
     /** One of TornadoVM's classes, by its name below their common package. */
@@ -188,8 +215,12 @@ final class Sdk extends URLClassLoader {
     }
 
     Reflected named(String className) {
+        return Reflected.statics(load(className));
+    }
+
+    Class<?> load(String className) {
         try {
-            return Reflected.statics(loadClass(className));
+            return loadClass(className);
         } catch (ClassNotFoundException e) {
             throw new IllegalStateException("TornadoVM has no " + className, e);
         }

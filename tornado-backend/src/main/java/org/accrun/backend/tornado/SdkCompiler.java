@@ -1,80 +1,83 @@
 package org.accrun.backend.tornado;
 
-import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
-import java.util.Optional;
+import org.accrun.compiler.emit.c.Dialect;
 
-/** TornadoVM's compiler from bytecode to OpenCL C, called so that the graph which it ends with can be looked at. */
+/** TornadoVM's compiler from bytecode to OpenCL C or CUDA C, called so that the graph which it ends with can be looked at. */
 final class SdkCompiler {
-    /** Translations are cached, so this goes up whenever {@link #isWrittenWrongly} or a setting changes. */
-    static final int REVISION = 1;
+    /** Translations are cached, so this goes up whenever {@link #check} or a setting changes. */
+    static final int REVISION = 2;
 
     private static final String GRAAL = "jdk.graal.compiler.";
-    private static final int OPENCL_BACKEND = 0;
 
     private final Sdk sdk;
-    private final Reflected runtime;
+    private final Reflected device;
     private final Reflected backend;
     private final Reflected providers;
     private final Reflected suites;
-    private final int deviceIndex;
 
-    SdkCompiler(Sdk sdk, Reflected runtime, Reflected device, int deviceIndex) {
+    SdkCompiler(Sdk sdk, Reflected device) {
         this.sdk = sdk;
-        this.runtime = runtime;
+        this.device = device;
         this.backend = device.get("getBackend");
         this.providers = backend.get("getProviders");
         this.suites = providers.get("getSuitesProvider");
-        this.deviceIndex = deviceIndex;
+        // The first reorders sums as if they wrapped around. The second leaves conditions that TornadoVM cannot write.
+        leaveOut("getMidTier", "ReassociationPhase");
+        leaveOut("getLowTier", "IterativeConditionalEliminationPhase");
     }
 
-    /** Empty if the compiler gives up, or is known to write the graph that it arrives at wrongly. */
-    Optional<String> translate(Method method, Reflected task) {
-        try {
-            Reflected resolved = runtime.get("resolveMethod", method);
-            Reflected graph = sketch(resolved).get("getGraph").get("copy", runtime.get("getDebugContext"));
-            String text = compile(graph, method, resolved, task);
-            return isWrittenWrongly(graph) ? Optional.empty() : Optional.of(text);
-        } catch (IllegalStateException refused) {
-            return Optional.empty();
+    private void leaveOut(String tier, String phase) {
+        suites.get("getSuites").get(tier).call("removePhase", sdk.load(GRAAL + "phases.common." + phase));
+    }
+
+    Dialect dialect() {
+        return sdk.driver().dialect();
+    }
+
+    /** The text of the class's {@linkplain KernelMethod one method}. TornadoVM's compilers share their state. */
+    String translate(byte[] classFile) {
+        synchronized (sdk) {
+            try {
+                Reflected runtime = sdk.runtime();
+                Reflected method = runtime.get("resolveMethod", KernelMethod.load(classFile, sdk));
+                Reflected graph = sdk.named(GRAAL + "nodes.StructuredGraph$Builder")
+                        .create(runtime.get("getOptions"), runtime.get("getDebugContext"))
+                        .get("method", method)
+                        .get("build");
+                String text = compile(graph, method);
+                check(graph, text);
+                return text;
+            } catch (IllegalStateException refused) {
+                throw new Untranslatable(Reflected.rootCause(refused));
+            }
         }
     }
 
-    private Reflected sketch(Reflected method) {
-        Reflected parser = suites.get("getGraphBuilderSuite");
-        sdk.type("runtime.sketcher.SketchRequest")
-                .create(method, providers, parser, suites.get("getSketchTier"), OPENCL_BACKEND, deviceIndex)
-                .call("run");
-        return sdk.type("runtime.sketcher.TornadoSketcher").get("lookup", method, OPENCL_BACKEND, deviceIndex);
-    }
-
-    private String compile(Reflected graph, Method method, Reflected resolved, Reflected task) {
-        // It takes numbers that it is given for constants, and objects that it is not given for null.
-        Object[] arguments = new Object[method.getParameterCount()];
-        arguments[0] = sdk.type("api.KernelContext").create().object();
-        arguments[1] =
-                sdk.type("api.types.arrays.TornadoMemorySegment").create(64L, 0).object();
-        task.call("setCompiledGraph", resolved);
-        Reflected result = sdk.type("drivers.opencl.graal.compiler.OCLCompilationResult")
-                .create(task.get("getId"), method.getName(), task, backend);
-        sdk.type("drivers.opencl.graal.compiler.OCLCompiler$Request")
+    /** It parses the method itself, and not through a sketch, which would look for the code of the intrinsics. */
+    private String compile(Reflected graph, Reflected method) {
+        Reflected task = sdk.newTask(device);
+        task.call("setCompiledGraph", method);
+        Reflected result = sdk.type(sdk.driver().compilerClass("CompilationResult"))
+                .create(task.get("getId"), method.get("getName"), task, backend);
+        sdk.type(sdk.driver().compilerClass("Compiler$Request"))
                 .create(
                         graph,
-                        resolved,
-                        arguments,
+                        method,
+                        new Object[0],
                         task,
                         providers,
                         backend,
                         suites.get("getGraphBuilderSuite"),
-                        sdk.named(GRAAL + "phases.OptimisticOptimizations").constant("ALL"),
-                        resolved.get("getProfilingInfo"),
+                        sdk.named(GRAAL + "phases.OptimisticOptimizations").constant("NONE"),
+                        method.get("getProfilingInfo"),
                         suites.get("getSuites"),
                         suites.get("getLIRSuites"),
                         result,
                         sdk.named(GRAAL + "lir.asm.CompilationResultBuilderFactory")
                                 .constant("Default"),
                         /* a kernel */ true,
-                        /* parse the method first */ false,
+                        /* parse the method first */ true,
                         sdk.type("runtime.common.BatchCompilationConfig").create(0L, 0, 0L),
                         sdk.type("runtime.profiler.EmptyProfiler").create())
                 .call("execute");
@@ -82,25 +85,30 @@ final class SdkCompiler {
     }
 
     /**
-     * Graal makes unsigned shifts and comparisons out of signed code, such as a division or a test for a range. TornadoVM
-     * writes them as signed ones, which is the same only for operands that are not negative. It also writes every
-     * comparison of floats as one that is false of a NaN.
+     * Graal makes unsigned shifts and comparisons out of signed code, such as a test for a sign or a range. TornadoVM writes
+     * them as signed ones, which is the same only for operands that are not negative. It also writes every comparison of
+     * floats as one that is false of a NaN, and may leave out a block.
      */
-    private boolean isWrittenWrongly(Reflected graph) {
+    private void check(Reflected graph, String text) {
+        long calls = 0;
         for (Object element : graph.value(Iterable.class, "getNodes")) {
             Reflected node = Reflected.of(element);
+            String kind = element.getClass().getSimpleName();
             boolean lost =
-                    switch (element.getClass().getSimpleName()) {
+                    switch (kind) {
                         case "UnsignedRightShiftNode" -> mayBeNegative(node.get("getX"));
                         case "IntegerBelowNode" -> mayBeNegative(node.get("getX")) || mayBeNegative(node.get("getY"));
                         case "FloatLessThanNode", "FloatEqualsNode" -> node.value(Boolean.class, "unorderedIsTrue");
                         default -> false;
                     };
             if (lost) {
-                return true;
+                throw new Untranslatable("it would write a " + kind + " wrongly");
             }
+            calls += kind.equals("InvokeNode") ? 1 : 0;
         }
-        return false;
+        if (calls != Translation.callsIn(text)) {
+            throw new Untranslatable("it lost or repeated a call");
+        }
     }
 
     private boolean mayBeNegative(Reflected value) {

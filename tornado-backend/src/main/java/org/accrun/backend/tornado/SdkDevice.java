@@ -1,128 +1,148 @@
 package org.accrun.backend.tornado;
 
-import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
-import java.util.Optional;
-import org.accrun.compiler.Target;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.accrun.backend.cuda.CudaBackend;
+import org.accrun.backend.driver.ForeignContext;
+import org.accrun.backend.opencl.OpenClBackend;
+import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.runtime.device.Backend;
+import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceKind;
+import org.accrun.runtime.device.DeviceOptions;
+import org.accrun.runtime.memory.HostMemory;
+import org.jspecify.annotations.Nullable;
 
-/** TornadoVM's calls for one device: what it is, its buffers, and its two ways to a kernel. */
+/** One of TornadoVM's devices, and the same hardware as {@code cuda} or {@code opencl} knows it. */
 final class SdkDevice {
-    private static final int ACC_DEVICE_TORNADO = 8;
-    private static final long READ_WRITE = 1;
-    private static final long ON_THE_HOST = 1 << 4;
-    private static final long CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
-    private static final int LARGEST_GROUP = 1024;
-
-    /** A GPU's 48 KiB, of which NVIDIA's compiler takes a little for itself. */
-    private static final int MOST_GROUP_MEMORY = 48 << 10;
-
-    private static final int RESERVED_GROUP_MEMORY = 64;
-
     private final Sdk sdk;
-    private final SdkCompiler compiler;
-    private final SdkCalls calls;
-    private final int index;
     private final Reflected device;
-    private final Reflected hardware;
     private final Reflected deviceContext;
-    private final Reflected context;
+    private final SdkCompiler compiler;
+    private final int index;
+    private final DeviceInfo hardware;
+    private final BiFunction<DeviceOptions, ForeignContext, Device> opener;
 
-    /** Names tasks. Each is installed under an execution plan of its own number. */
-    private long tasks;
-
-    SdkDevice(Sdk sdk, Reflected runtime, Reflected backend, int index) {
+    private SdkDevice(
+            Sdk sdk,
+            Reflected device,
+            int index,
+            DeviceInfo hardware,
+            BiFunction<DeviceOptions, ForeignContext, Device> opener) {
         this.sdk = sdk;
+        this.device = device;
+        this.deviceContext = device.get("getDeviceContext");
+        this.compiler = new SdkCompiler(sdk, device);
         this.index = index;
-        calls = new SdkCalls(sdk);
-        device = backend.get("getDevice", index);
-        hardware = device.get("getPhysicalDevice");
-        deviceContext = device.get("getDeviceContext");
-        context = deviceContext.get("getPlatformContext");
-        compiler = new SdkCompiler(sdk, runtime, device, index);
+        this.hardware = hardware;
+        this.opener = opener;
+    }
+
+    /**
+     * Starts TornadoVM, which one JVM can do once, and returns its devices with GPUs first. It is not started without a
+     * device, since it would write its complaints to the program's standard output.
+     */
+    static List<SdkDevice> all(@Nullable String home) {
+        Path folder = Sdk.folder(home);
+        List<String> lacks = new ArrayList<>();
+        for (SdkDriver driver : Sdk.drivers(folder)) {
+            Backend own = driver == SdkDriver.CUDA ? new CudaBackend() : new OpenClBackend();
+            if (!own.survey().devices().isEmpty()) {
+                Sdk sdk = new Sdk(folder, driver);
+                return own instanceof CudaBackend cuda ? firstGpu(sdk, cuda) : ofOpenCl(sdk, (OpenClBackend) own);
+            }
+            lacks.add("TornadoVM's " + driver.word() + " back end has no device: "
+                    + own.survey().missing());
+        }
+        throw Failure.machine(String.join(". ", lacks));
+    }
+
+    /** However many GPUs this back end lists, it makes one context, on the first. */
+    private static List<SdkDevice> firstGpu(Sdk sdk, CudaBackend cuda) {
+        if (!cuda.survey().missing().isEmpty()) {
+            throw Failure.machine(cuda.survey().missing());
+        }
+        return List.of(new SdkDevice(
+                sdk,
+                sdk.start().getFirst(),
+                0,
+                cuda.survey().devices().getFirst(),
+                (options, context) -> cuda.open(0, options, context)));
+    }
+
+    private static List<SdkDevice> ofOpenCl(Sdk sdk, OpenClBackend openCl) {
+        List<SdkDevice> devices = new ArrayList<>();
+        for (Reflected device : sdk.start()) {
+            int own = openCl.indexOf(device.get("getPhysicalDevice").number("getDevicePointer"));
+            if (own >= 0) {
+                devices.add(new SdkDevice(
+                        sdk,
+                        device,
+                        devices.size(),
+                        openCl.survey().devices().get(own),
+                        (options, context) -> openCl.open(own, options, context)));
+            }
+        }
+        return List.copyOf(devices);
     }
 
     DeviceInfo info() {
+        return info(hardware.memoryBytes());
+    }
+
+    private DeviceInfo info(long memoryBytes) {
         return new DeviceInfo(
                 DeviceKind.TORNADO,
                 index,
-                hardware.value(String.class, "getDeviceName").strip(),
-                hardware.value(String.class, "getDeviceVendor").strip(),
-                "TornadoVM " + Sdk.RELEASE + ", OpenCL driver "
-                        + hardware.value(String.class, "getDriverVersion").strip(),
-                device.value(Enum.class, "getDeviceType").name().equals("GPU"),
+                hardware.name(),
+                hardware.vendor(),
+                "TornadoVM " + Sdk.RELEASE + ", " + (sdk.driver() == SdkDriver.OPENCL ? "OpenCL driver " : "")
+                        + hardware.driver(),
+                hardware.gpu(),
                 false,
-                hardware.number("getDeviceGlobalMemorySize"),
-                hasDoubles());
+                memoryBytes,
+                hardware.doubles());
     }
 
-    Target target() {
-        return new Target(
-                ACC_DEVICE_TORNADO,
-                (int) hardware.number("getDeviceMaxComputeUnits"),
-                (int) Math.min(hardware.value(long[].class, "getDeviceMaxWorkGroupSize")[0], LARGEST_GROUP),
-                (int) Math.min(hardware.number("getDeviceLocalMemorySize"), MOST_GROUP_MEMORY) - RESERVED_GROUP_MEMORY,
-                0,
-                false);
+    /** More than {@link #info} says, if all data must lie in one buffer. */
+    long allMemoryBytes() {
+        return device.get("getPhysicalDevice").number("getDeviceGlobalMemorySize");
     }
 
-    boolean hasDoubles() {
-        return deviceContext.value(Boolean.class, "isFP64Supported");
+    Device open(long memoryBytes, DeviceOptions options) {
+        return opener.apply(options, new TornadoContext(this, info(memoryBytes), options));
     }
 
-    long largestBufferBytes() {
-        return hardware.number("getDeviceMaxAllocationSize");
+    SdkCompiler compiler() {
+        return compiler;
     }
 
-    /** Returns 0 if the driver refuses. */
-    long createBuffer(long bytes) {
-        return context.get("createBuffer", READ_WRITE, bytes).number("getBuffer");
+    long context() {
+        return driversHandle(deviceContext.get("getPlatformContext").number("getContextId"));
     }
 
-    long createHostBuffer(long bytes) {
-        return context.get("createBuffer", READ_WRITE | ON_THE_HOST, bytes).number("getBuffer");
-    }
-
-    void releaseBuffer(long buffer) {
-        context.call("releaseBuffer", buffer);
-    }
-
-    /** TornadoVM's usual queues each belong to one thread. This one is anybody's. */
-    SdkQueue newQueue() {
-        Reflected queue =
-                sdk.type("drivers.opencl.OCLCommandQueueTable").create().get("get", hardware, context);
-        return new SdkQueue(queue, sdk.type("drivers.opencl.OCLEvent"), calls);
-    }
-
-    /** What generated classes are loaded under, so that they see TornadoVM's API. */
-    ClassLoader classes() {
-        return sdk;
-    }
-
-    /** The OpenCL C that TornadoVM's compiler makes of a static method, if it can. */
-    synchronized Optional<String> translate(Method method) {
-        return compiler.translate(method, newTask(method.getParameterCount()));
-    }
-
-    /** Installs text as TornadoVM does that of a task, be it compiled or prebuilt. */
-    synchronized SdkKernel install(String entry, String text, boolean fastMath) {
-        Reflected task = newTask(0);
-        task.call("setCompilerFlags", device.get("getTornadoVMBackend"), flags(fastMath));
+    /** Installs text as TornadoVM does that of a task, be it compiled or prebuilt. Each has an execution plan of its own. */
+    synchronized Reflected install(String entry, String text, String options) {
+        Reflected task = sdk.newTask(device);
+        task.call("setCompilerFlags", device.get("getTornadoVMBackend"), options);
         byte[] source = text.getBytes(StandardCharsets.UTF_8);
-        return new SdkKernel(deviceContext.get("installCode", tasks, task, task.get("getId"), entry, source), calls);
+        return deviceContext.get("installCode", sdk.newNumber(), task, task.get("getId"), entry, source);
     }
 
-    private Reflected newTask(int parameters) {
-        Reflected schedule = sdk.type("runtime.tasks.meta.ScheduleContext").create("accrun");
-        Reflected task = sdk.type("runtime.tasks.meta.TaskDataContext").create(schedule, "t" + ++tasks, parameters);
-        task.call("setDevice", device);
-        return task;
+    long kernelOf(Reflected installed) {
+        return driversHandle(installed.get("getKernel").number("getOclKernelID"));
     }
 
-    /** TornadoVM's own flags let the driver assume that there is no NaN and no infinity. */
-    private String flags(boolean fastMath) {
-        boolean canRound = (hardware.number("getDeviceSingleFPConfig") & CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-        return fastMath ? "-w -cl-mad-enable" : canRound ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+    /** A handle of the CUDA back end points at a struct that begins with the driver's. */
+    private long driversHandle(long handle) {
+        if (handle == 0) {
+            throw Failure.machine("TornadoVM could not set up " + hardware.name() + "; try --device="
+                    + sdk.driver().word());
+        }
+        return sdk.driver() == SdkDriver.CUDA ? HostMemory.word(handle) : handle;
     }
 }

@@ -6,23 +6,25 @@ import org.accrun.runtime.device.Backend;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.device.DeviceOptions;
+import org.accrun.runtime.selection.LimitedDevice;
+import org.jspecify.annotations.Nullable;
 
 /** The devices of the TornadoVM in {@code TORNADOVM_HOME}. */
 public final class TornadoBackend implements Backend {
+    static final String MEMORY_VARIABLE = "ACCRUN_TORNADO_MIB";
+
     /** For {@link java.util.ServiceLoader}. */
     public TornadoBackend() {}
 
     /** A JVM loads TornadoVM's native library once, however many runs it makes. */
-    private record Installed(List<SdkDevice> devices, String missing) {
-        static final Installed HERE = find();
+    private record Started(List<SdkDevice> devices, String missing) {
+        static final Started HERE = start();
 
-        private static Installed find() {
+        private static Started start() {
             try {
-                List<SdkDevice> devices = Sdk.start(System.getenv("TORNADOVM_HOME"));
-                return new Installed(
-                        devices, devices.isEmpty() ? "TornadoVM finds no OpenCL device; install a driver" : "");
+                return new Started(SdkDevice.all(System.getenv("TORNADOVM_HOME")), "");
             } catch (Failure lack) {
-                return new Installed(List.of(), lack.diagnostics().getFirst().message());
+                return new Started(List.of(), lack.diagnostics().getFirst().message());
             }
         }
     }
@@ -34,11 +36,24 @@ public final class TornadoBackend implements Backend {
 
     @Override
     public Survey survey() {
-        return new Survey(Installed.HERE.devices().stream().map(SdkDevice::info).toList(), Installed.HERE.missing());
+        return new Survey(Started.HERE.devices().stream().map(SdkDevice::info).toList(), Started.HERE.missing());
     }
 
     @Override
     public Device open(int index, DeviceOptions options) {
-        return new TornadoDevice(Installed.HERE.devices().get(index), options);
+        return open(index, options, System.getenv(MEMORY_VARIABLE));
+    }
+
+    Device open(int index, DeviceOptions options, @Nullable String mebibytes) {
+        SdkDevice device = Started.HERE.devices().get(index);
+        if (mebibytes == null) {
+            return device.open(device.info().memoryBytes(), options);
+        }
+        long most = device.allMemoryBytes() >> 20;
+        if (!mebibytes.matches("[1-9][0-9]{0,9}") || Long.parseLong(mebibytes) > most) {
+            throw Failure.machine(MEMORY_VARIABLE + " is '" + mebibytes + "'; give a number from 1 to " + most);
+        }
+        long bytes = Long.parseLong(mebibytes) << 20;
+        return new LimitedDevice(device.open(bytes, options), bytes);
     }
 }

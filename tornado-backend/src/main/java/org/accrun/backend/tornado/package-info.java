@@ -1,6 +1,5 @@
 /**
- * Devices through TornadoVM's OpenCL back end, which {@link org.accrun.backend.tornado.Sdk} loads from {@code
- * TORNADOVM_HOME}. A device's memory is one buffer. A kernel reaches TornadoVM as bytecode if its compiler is known to get
- * that shape right, and otherwise as text.
+ * Devices through TornadoVM, whose SDK is bound at run time. It makes the context, translates kernels from bytecode and
+ * installs them. Memory, queues and launches in that context are those of {@code cuda} or {@code opencl}.
  */
 package org.accrun.backend.tornado;

@@ -6,7 +6,7 @@ import java.util.Random;
 import java.util.function.UnaryOperator;
 
 /**
- * Kernels of nested loops, branches, selections and barriers over all that {@link TrustedShapes} admits. Values stay
+ * Kernels of nested loops, jumps, branches, selections and barriers over the {@link TrustedOperations}. Values stay
  * small, so no integer overflows and no float is rounded, and each thread writes only its own cells.
  */
 final class RandomKernels {
@@ -14,6 +14,7 @@ final class RandomKernels {
 
     private final Random random;
     private final List<String> indices = new ArrayList<>();
+    private List<String> jumps = new ArrayList<>();
     private int loops;
 
     private RandomKernels(long seed) {
@@ -50,7 +51,7 @@ final class RandomKernels {
     }
 
     private String statement(int depth, boolean together) {
-        return switch (random.nextInt(depth > 0 ? 15 : 7)) {
+        return switch (random.nextInt(depth > 0 ? 19 : 7)) {
             case 0, 1 -> pick("x", "y", "z") + " = (" + integer(2) + " & 255)" + pick("", " -! 100");
             case 2 -> "w = ((" + wide() + " *! 3 +! " + wide() + ") & 1023)" + pick("", " -! 500");
             case 3, 4 -> pick("d", "e") + " = " + real(1);
@@ -63,6 +64,8 @@ final class RandomKernels {
             case 13 ->
                 "if x >= " + pick("0", "-9", "3") + " { if x < " + pick("50", "(y & 63)") + " {\n" + statement(0, false)
                         + "\n} }";
+            case 14, 15 -> jumpTarget(depth);
+            case 16, 17 -> "if " + condition(1) + " {\n" + statement(0, false) + "\n" + jump() + "\n}";
             case 10 -> "if group_index() != 1 {\n" + statements(depth - 1, together, 3) + "}";
             case 11 -> loop("0", pick("3", "(n & 3)", "group_count()"), "1", depth, together);
             default ->
@@ -79,11 +82,37 @@ final class RandomKernels {
         String index = "k" + loops++;
         boolean wide = random.nextBoolean();
         indices.add(wide ? "narrow<i32>(" + index + ")" : index);
+        List<String> outside = jumps;
+        jumps = new ArrayList<>();
         String body = statements(depth - 1, together, 3);
+        jumps = outside;
         indices.removeLast();
         UnaryOperator<String> typed = bound -> wide ? "sext<i64>(" + bound + ")" : bound;
         return "for %s = %s to %s step %s {\n%s}"
                 .formatted(index, typed.apply(from), typed.apply(to), typed.apply(step), body);
+    }
+
+    /** A block, or a loop that ends after a few rounds if no jump leaves it before. */
+    private String jumpTarget(int depth) {
+        int label = ++loops;
+        List<String> outside = List.copyOf(jumps);
+        boolean repeats = random.nextBoolean();
+        jumps.add("break L" + label);
+        if (repeats) {
+            jumps.add("continue L" + label);
+        }
+        String body = statements(depth - 1, false, 3) + "if " + condition(0) + " { " + jump() + " }\n"
+                + statements(depth - 1, false, 2);
+        jumps.retainAll(outside);
+        return (repeats
+                        ? "r%1$d = t & 3\nloop L%1$d {\nr%1$d = r%1$d +! 1\nif r%1$d > 5 { break L%1$d }\n%2$s}"
+                        : "block L%1$d {\n%2$s}")
+                .formatted(label, body);
+    }
+
+    /** No jump may leave a counted loop. */
+    private String jump() {
+        return jumps.isEmpty() ? "x = z" : pick(jumps.toArray(String[]::new));
     }
 
     /** Passes a value to another thread, through a group array of one of the four types. */

@@ -2,6 +2,7 @@ package org.accrun.backend.tornado;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -13,11 +14,11 @@ import org.accrun.backend.conformance.Conformance;
 import org.accrun.backend.conformance.Differential;
 import org.accrun.backend.conformance.Operations;
 import org.accrun.backend.conformance.OperatorTable;
+import org.accrun.backend.conformance.SampleKernels;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.text.IrParser;
-import org.accrun.runtime.device.Backend;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceOptions;
@@ -38,9 +39,9 @@ class TornadoTest {
     /** {@code -Daccrun.tornado.kernels=2000} searches longer, as a change to what is trusted calls for. */
     private static final int RANDOM_KERNELS = Integer.getInteger("accrun.tornado.kernels", 16);
 
-    private static final int OPERATIONS_PER_METHOD = 20;
+    private static final int OPERATIONS_PER_METHOD = 100;
 
-    private final Backend backend = new TornadoBackend();
+    private final TornadoBackend backend = new TornadoBackend();
     private Device device;
 
     @BeforeAll
@@ -60,15 +61,13 @@ class TornadoTest {
     }
 
     @Test
-    void everyTrustedOperationIsRightAsBytecode() {
-        List<Expr> trusted = Stream.of(Operations.ofIntegers(), Operations.ofFloats(), Operations.ofLibm())
+    void everyOperationIsRightAsBytecode() {
+        List<Expr> all = Stream.of(Operations.ofIntegers(), Operations.ofFloats(), Operations.ofLibm())
                 .flatMap(List::stream)
-                .filter(operation -> TrustedShapes.cover(OperatorTable.kernel(List.of(operation))))
                 .toList();
-        assertTrue(trusted.size() > 100);
-        for (int from = 0; from < trusted.size(); from += OPERATIONS_PER_METHOD) {
-            List<Expr> some = trusted.subList(from, Math.min(trusted.size(), from + OPERATIONS_PER_METHOD));
-            assertEquals(TornadoKernel.BYTECODE, OperatorTable.check(device, some), some::toString);
+        for (int from = 0; from < all.size(); from += OPERATIONS_PER_METHOD) {
+            List<Expr> some = all.subList(from, Math.min(all.size(), from + OPERATIONS_PER_METHOD));
+            assertEquals(TornadoContext.BYTECODE, OperatorTable.check(device, some), some::toString);
         }
     }
 
@@ -76,9 +75,9 @@ class TornadoTest {
     void randomKernelsAreRightAndMostlyBytecode() {
         long translated = IntStream.range(0, RANDOM_KERNELS)
                 .mapToObj(seed -> IrParser.parseKernel(RandomKernels.text(seed, 2 + seed % 2)))
-                .filter(kernel -> Differential.check(device, kernel).equals(TornadoKernel.BYTECODE))
+                .filter(kernel -> Differential.check(device, kernel).equals(TornadoContext.BYTECODE))
                 .count();
-        assertTrue(translated >= RANDOM_KERNELS / 2, translated + " went as bytecode");
+        assertTrue(translated >= RANDOM_KERNELS * 3 / 4, translated + " went as bytecode");
     }
 
     @Test
@@ -89,10 +88,10 @@ class TornadoTest {
                   i32[a] = select(yes, n, 0); i64[b + 8] = l; f32[c + 16] = f; f64[e + 24] = d
                 }
                 """);
-        assertEquals(TornadoKernel.BYTECODE, Differential.check(device, kernel));
+        assertEquals(TornadoContext.BYTECODE, Differential.check(device, kernel));
     }
 
-    /** TornadoVM's compiler gets each of these wrong. */
+    /** Left to itself, TornadoVM's compiler gets each of these wrong. */
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -102,35 +101,68 @@ class TornadoTest {
                 "r = narrow<i32>(ftos<i64>(stof<f64>(t) * 1.0E9) >> 32)",
                 "r = zext<i32>(zext<i64>(t) < zext<i64>(n))",
                 "x = t -! 8; r = 0; if x >= 0 { if x < 5 { r = 1 } }",
+                "r = zext<i32>(t -! 8 < 0)",
+                "x = 1; y = 2; r = t; for i = 0 to (n & 7) +! 1 step 1 { z = x; x = y; y = r; r = z }",
+                "r = t; loop L1 { r = r +! 3; if r > 20 { break L1 } }",
                 "r = zext<i32>(t + 2147483640 > t)"
             })
-    void whatItMiscompilesGoesAsText(String body) {
+    void whatItWouldMiscompileIsRightAsBytecode(String body) {
         Kernel kernel = IrParser.parseKernel("""
                 kernel k(out:ptr, in:ptr, n:i32) group 16 {
                   t = thread_index(); %s
                   i32[out + sext<i64>(group_index() *! 16 +! t) * 4] = r
                 }
                 """.formatted(body));
-        assertEquals(TornadoKernel.PREBUILT, Differential.check(device, kernel));
+        assertEquals(TornadoContext.BYTECODE, Differential.check(device, kernel));
     }
 
     @Test
-    void aLaunchBeyondTheReachOfAnIntGoesAsText() {
+    void bytecodeReachesFurtherThanAnInt() {
         CompiledKernel kernel = device.compile(
                 IrParser.parseKernel("kernel k(a:ptr, i:i64) group 1 { i32[a + i * 4] = i32[a + i * 4] +! 1 }"));
         DeviceQueue queue = device.newQueue();
         try (Buffer buffer = new Buffer(device, queue, new byte[4])) {
             for (long lower : new long[] {0, 1L << 30, 1L << 32, 5}) {
                 queue.launch(kernel, 1, new long[] {buffer.address() - 4 * lower, lower});
-                assertEquals(
-                        lower > Integer.MAX_VALUE ? TornadoKernel.PREBUILT : TornadoKernel.BYTECODE, kernel.route());
             }
             assertEquals(4, buffer.read().getInt());
+            assertEquals(TornadoContext.BYTECODE, kernel.route());
         }
     }
 
     @Test
-    void aCopyToAHostAddressIsRefused() {
-        assertThrows(Failure.class, () -> device.newQueue().copyToDevice(4096, 4096, 8));
+    void aKernelWithFunctionsGoesAsTextAndSaysWhy() {
+        Kernel kernel = SampleKernels.all().stream()
+                .filter(sample -> !sample.functions().isEmpty() && SampleKernels.suits(sample, device.target()))
+                .findFirst()
+                .orElseThrow();
+        CompiledKernel compiled = device.compile(kernel);
+        assertEquals(TornadoContext.PREBUILT, compiled.route());
+        assertTrue(compiled.source().endsWith("// Not translated: it calls functions\n"), compiled::source);
+    }
+
+    @Test
+    void aCopyThatTheDriverRefusesIsNoticed() {
+        try (Device own = backend.open(0, DeviceOptions.DEFAULT)) {
+            DeviceQueue queue = own.newQueue();
+            long host = own.allocatePinned(8);
+            assertThrows(Failure.class, () -> {
+                queue.copyToDevice(0, host, 8);
+                queue.finish();
+            });
+        }
+    }
+
+    @Test
+    void takesOnlyTheMemoryThatItIsGiven() {
+        try (Device small = backend.open(0, DeviceOptions.DEFAULT, "3")) {
+            assertNotEquals(0, small.allocate(2 << 20));
+            assertEquals(0, small.allocate(2 << 20));
+        }
+        for (String wrong : List.of("", "0", "1G", "9999999999")) {
+            String message = assertThrows(Failure.class, () -> backend.open(0, DeviceOptions.DEFAULT, wrong))
+                    .getMessage();
+            assertTrue(message.contains(TornadoBackend.MEMORY_VARIABLE), message);
+        }
     }
 }
