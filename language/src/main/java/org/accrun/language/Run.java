@@ -204,7 +204,12 @@ final class Run {
     void watch(Thread thread) {
         if (host.hasStarted()) {
             if (host.owns(thread)) {
-                thread.setUncaughtExceptionHandler((_, thrown) -> endFromElsewhere(explain(thrown)));
+                thread.setUncaughtExceptionHandler((_, thrown) -> {
+                    // Whoever cancels the context, as explore does after a run, stops the threads and means to go on.
+                    if (!env.getContext().isCancelling() && !env.getContext().isClosed()) {
+                        endFromElsewhere(explain(thrown));
+                    }
+                });
             }
             if (thread.equals(Thread.currentThread())) {
                 host.guardStack();

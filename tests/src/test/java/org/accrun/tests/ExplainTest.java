@@ -48,10 +48,17 @@ class ExplainTest {
                     for (int i = 0; i < n; i++) t = a[i], a[i] = t * t * scale;
                     report();
                 }
+                struct Table { int count; double value[64]; };
+                void look(struct Table *table, double *b) {
+                #pragma acc parallel loop default(present)
+                    for (int i = 0; i < 64; i++) b[i] = 0;
+                #pragma acc parallel loop
+                    for (int i = 0; i < 64; i++) table->value[i] = 0;
+                }
                 """);
         Outcome outcome = accrun("explain", "--gpu", "part.c");
         assertEquals(0, outcome.status(), outcome.errors());
-        assertInOrder(outcome.output(), "`copyin(n) private(t)`", "parallel");
+        assertInOrder(outcome.output(), "`copyin(n) private(t)`", "parallel", "`present(b)`", "`copy(table[0:1])`");
     }
 
     @Test
@@ -146,7 +153,10 @@ class ExplainTest {
             assertFalse(output.contains("^ parallel"), output);
         }
         assertEquals(13, accrun("explain", "--gpu", "--all", "large.c").output().split("\\^ parallel", -1).length);
-        assertInOrder(accrun("explain", "--only", "absent", "large.c").errors(), "error: --only absent");
+        assertInOrder(
+                accrun("explain", "--only", "absent", "large.c").errors(),
+                "error: no file, function or line",
+                "'absent'");
     }
 
     @Test

@@ -38,13 +38,15 @@ class ExploreTest {
                 + ROWS.replace("step++)", "step++) // \u00e9tape").replace("\n", "\r\n");
         Files.writeString(file("rows.c"), saved, StandardCharsets.ISO_8859_1);
         Outcome outcome = explore(
-                "run\nregions\ncapture 8 2\nreplay opencl tile=8x4 vector=16\npatch rows.patch\nsweep vector 3\ncapture 6 4\n",
+                "run\nregions\nshow main\ncapture 8 2\nreplay opencl tile=8x4 vector=16\npatch rows.patch\nsweep vector 3\ncapture 6 4\n",
                 "--device=multicore",
                 "rows.c");
         assertInOrder(
                 outcome.output(),
                 "ended with status 9",
                 "rows.c:6 parallel 3",
+                "in 3 launches",
+                "^ parallel",
                 "Captured launch 2 of rows.c:6",
                 "multicore 7 accrun's choice",
                 "same",
@@ -90,6 +92,20 @@ class ExploreTest {
                 "use accrun's choice",
                 "Forgot",
                 "No schedule is saved");
+    }
+
+    @Test
+    void theSittingOutlastsAProgramsThreads() throws Exception {
+        write("team.c", """
+                int main(void) {
+                    int n = 0;
+                #pragma omp parallel num_threads(2) reduction(+:n)
+                    n++;
+                    return n;
+                }
+                """);
+        assertInOrder(
+                explore("run\nhelp\n", "--device=host", "team.c").output(), "ended with status 2", "Show this list");
     }
 
     @Test

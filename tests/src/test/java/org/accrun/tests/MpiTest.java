@@ -40,6 +40,17 @@ class MpiTest {
     }
 
     @Test
+    void exploreRunsAProgramAgain(@TempDir Path directory) throws Exception {
+        Files.writeString(
+                directory.resolve("rank.c"),
+                "#include <mpi.h>\nint main(void) { int n; MPI_Init(0, 0); MPI_Comm_size(MPI_COMM_WORLD, &n); return n + MPI_Finalize(); }");
+        String output = shell(directory)
+                .succeed("printf 'run\\nrun\\n' | accrun explore --device=host rank.c -lmpi")
+                .output();
+        assertEquals(2, output.split("ended with status 1", -1).length - 1, output);
+    }
+
+    @Test
     void dataStaysOnTheDeviceBetweenCalls(@TempDir Path directory) throws Exception {
         Shell shell = shell(directory);
         shell.succeed("MPICH_FC='accrun fc' OMPI_FC='accrun fc' mpif90 -stdpar -o resident \"$RING\"/resident.f90");

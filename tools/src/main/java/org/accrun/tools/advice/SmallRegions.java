@@ -26,7 +26,7 @@ final class SmallRegions {
 
     /** A loop's head, and the brackets or the end of its body. */
     private static final Pattern BARE_LOOP =
-            Pattern.compile("\\s*(for\\s*\\([\\w\\s=<>;+*/-]*\\)[\\s{}]*|do\\b[\\w\\s=,+*/-]*?\\send\\s*do\\s*)");
+            Pattern.compile("\\s*(for\\s*\\([\\w\\s=<>;+*/-]*\\)[\\s{}]*|do\\b[\\w =,+*/-]*\\s*end\\s*do\\s*)");
 
     /** The words of a directive that {@code kernels} would do without, to the same result. */
     private static final Pattern IMPLIED = Pattern.compile(

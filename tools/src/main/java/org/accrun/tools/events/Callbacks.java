@@ -8,6 +8,7 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -129,7 +130,7 @@ public final class Callbacks implements Observer {
                             linker.upcallStub(MethodHandles.insertArguments(change, 3, true), register, arena),
                             linker.upcallStub(MethodHandles.insertArguments(change, 3, false), register, arena),
                             linker.upcallStub(
-                                    MethodHandles.empty(java.lang.invoke.MethodType.methodType(long.class, long.class)),
+                                    MethodHandles.empty(MethodType.methodType(long.class, long.class)),
                                     FunctionDescriptor.of(ValueLayout.JAVA_LONG, ValueLayout.JAVA_LONG),
                                     arena));
         } catch (Throwable e) {

@@ -78,13 +78,17 @@ final class DataRemarks {
                             .map(clause -> clause.getKey() + "(" + String.join(", ", clause.getValue()) + ")")
                             .collect(Collectors.joining(" ", "`", "`"))));
         }
-        arrays(run).forEach((name, array) -> {
-            if (clause(name).isEmpty()
-                    && clause(name.replaceFirst("(\\.|->).*", "")).isEmpty()) {
-                remarks.add(
-                        new Remark(position, Remark.Kind.INFERRED, copy(name, array, run) + " unless it is present"));
-            }
-        });
+        Map<String, Touched> unnamed = arrays(run);
+        unnamed.keySet()
+                .removeIf(name -> clause(name).isPresent()
+                        || clause(name.replaceFirst("(\\.|->).*", "")).isPresent());
+        if (!defaultsToPresent()) {
+            unnamed.forEach((name, array) -> remarks.add(
+                    new Remark(position, Remark.Kind.INFERRED_COPY, copy(name, array, run) + " unless it is present")));
+        } else if (!unnamed.isEmpty()) {
+            remarks.add(new Remark(
+                    position, Remark.Kind.INFERRED, "`present(" + String.join(", ", unnamed.keySet()) + ")`"));
+        }
         return remarks;
     }
 
@@ -153,6 +157,15 @@ final class DataRemarks {
         long first = Math.floorDiv(array.low(), array.elementBytes());
         return clause + name + "[" + first + ":" + (Math.ceilDiv(array.high(), array.elementBytes()) - first) + "])`"
                 + (array.sizes().isEmpty() ? "" : " (for " + run.supposition().describe(array.sizes()) + ")");
+    }
+
+    /** The innermost {@code default} clause counts. */
+    private boolean defaultsToPresent() {
+        return directives.stream()
+                .flatMap(directive -> directive.clauses().stream())
+                .filter(clause -> clause.startsWith("default("))
+                .limit(1)
+                .anyMatch(clause -> clause.contains("present"));
     }
 
     private boolean copiesScalars() {

@@ -3,6 +3,7 @@ package org.accrun.tools.explain;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.accrun.compiler.Target;
 import org.accrun.compiler.emit.c.Dialect;
 import org.accrun.compiler.emit.c.KernelText;
@@ -55,11 +56,7 @@ public record Explain(
     }
 
     private String text(
-            ProgramFile file,
-            List<Path> files,
-            String name,
-            Target target,
-            java.util.function.Function<Kernel, String> render) {
+            ProgramFile file, List<Path> files, String name, Target target, Function<Kernel, String> render) {
         Sources sources = new Sources(file, files);
         Explanation explanation = new Explanation(file.program(), sources, target, given);
         StringBuilder text = new StringBuilder(

@@ -9,12 +9,12 @@ import org.accrun.tools.source.Remark;
 import org.accrun.tools.source.SourceFile;
 import org.accrun.tools.source.Sources;
 
-/** The remarks that {@code --only} asks for. */
-final class Selection {
+/** The remarks on some parts of a program. */
+public final class Selection {
     private Selection() {}
 
     /** Each of {@code parts} is a file, a function, or {@code FILE:LINE} for the outermost loop or construct around that line. */
-    static List<Remark> of(List<Remark> remarks, List<String> parts, Sources sources) {
+    public static List<Remark> of(List<Remark> remarks, List<String> parts, Sources sources) {
         List<Remark> chosen = new ArrayList<>();
         for (String part : parts) {
             List<Remark> own = remarks.stream()
@@ -23,7 +23,7 @@ final class Selection {
             if (own.isEmpty()) {
                 throw Failure.program(
                         Position.UNKNOWN,
-                        "--only " + part + ": no file, function or line of that name has a loop or a region");
+                        "no file, function or line that has a loop or a region is named '" + part + "'");
             }
             chosen.addAll(own);
         }

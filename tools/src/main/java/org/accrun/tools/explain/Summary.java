@@ -36,9 +36,11 @@ final class Summary {
         Map<Position, List<Remark>> places = remarks.stream()
                 .distinct()
                 .collect(Collectors.groupingBy(Remark::position, LinkedHashMap::new, Collectors.toList()));
+        long gone = count(remarks, Remark.Kind.GONE);
         StringBuilder text = new StringBuilder(regions + " regions. Loops: " + count(remarks, Remark.Kind.PARALLEL)
                 + " parallel, " + count(remarks, Remark.Kind.IN_ORDER) + " in order, "
-                + count(remarks, Remark.Kind.HOST) + " on the host.\n");
+                + count(remarks, Remark.Kind.HOST) + " on the host"
+                + (gone == 0 ? "" : ", " + gone + " that no kernel needs") + ".\n");
         Map<Trouble, List<Position>> troubled = new EnumMap<>(Trouble.class);
         places.forEach((position, own) -> trouble(own, onOneThread.contains(position))
                 .ifPresent(trouble -> troubled.computeIfAbsent(trouble, _ -> new ArrayList<>())

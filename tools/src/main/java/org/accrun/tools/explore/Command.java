@@ -13,7 +13,7 @@ public enum Command {
     RUN("[DEVICE]", "Run the program, and keep its profile."),
     REGIONS("", "List the regions of the last run by cost."),
     PROFILE("", "Show all of the last run's profile, with advice."),
-    SHOW("[LINE]", "Show the source of a region, or of all, with verdicts and times."),
+    SHOW("[LINE|FILE|FUNCTION]", "Show the source of that part, or of all, with verdicts and times."),
     CAPTURE(
             "[LINE [N]]",
             "Run to the first or Nth launch of a region, by default the dearest, and keep it with its data."),

@@ -23,6 +23,7 @@ import org.accrun.runtime.data.Sizes;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.tools.advice.Ranking;
 import org.accrun.tools.explain.Explanation;
+import org.accrun.tools.explain.Selection;
 import org.accrun.tools.profile.Profile;
 import org.accrun.tools.profile.Profiler;
 import org.accrun.tools.replay.Capture;
@@ -116,7 +117,7 @@ public final class Session implements AutoCloseable {
                         + Ranking.of(profile()).worthwhile().stream()
                                 .map(advice -> "\n" + advice.diagnostic())
                                 .collect(Collectors.joining()));
-            case SHOW -> show(first.map(this::region));
+            case SHOW -> show(first);
             case CAPTURE ->
                 capture(
                         first.map(this::region).orElseGet(this::dearest),
@@ -186,10 +187,17 @@ public final class Session implements AutoCloseable {
     private int start(Attachment attachment) {
         // Two sets of a device's memory might not fit.
         devices.close();
-        return runner.run(device, attachment);
+        return runner.run(device, (runtime, file) -> {
+            attachment.attach(runtime, file);
+            if (LastingMpi.isAmong(file.libraries())) {
+                runtime.observe(_ -> new LastingMpi(file.libraries()));
+            }
+        });
     }
 
-    private void show(Optional<Position> region) {
+    private void show(Optional<String> part) {
+        Optional<Position> region =
+                part.filter(word -> word.matches("(.*:)?\\d+")).map(this::region);
         Sources sources = sources();
         String name = devices.describe(device).kind() == DeviceKind.HOST ? "multicore" : device;
         List<Remark> remarks = new ArrayList<>(
@@ -205,16 +213,9 @@ public final class Session implements AutoCloseable {
                         .filter(remark ->
                                 supposed.contains(remark.kind()) || !known.contains(Figures.place(remark.position())))
                         .forEach(remarks::add);
-        region.ifPresent(at -> {
-            int end = sources.file(at.file())
-                    .directiveAt(at.line())
-                    .map(Statement::end)
-                    .orElse(at.line());
-            remarks.removeIf(r -> !r.position().file().equals(at.file())
-                    || r.position().line() < at.line()
-                    || r.position().line() > end);
-        });
-        console.print(Listing.of(sources, remarks));
+        Optional<String> shown = region.map(Figures::place).or(() -> part);
+        console.print(
+                Listing.of(sources, shown.isEmpty() ? remarks : Selection.of(remarks, List.of(shown.get()), sources)));
     }
 
     private void capture(Position region, long launch) {

@@ -3,6 +3,7 @@ package org.accrun.tools.profile;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.accrun.compiler.analysis.Extent;
 import org.accrun.compiler.analysis.Footprint;
 import org.accrun.compiler.analysis.LoopScope;
 import org.accrun.compiler.analysis.PointerRoots;
@@ -42,7 +43,7 @@ record Cost(double bytes, double operations, boolean doubles, boolean known) {
                 count.known && parallelism.nest().functions().isEmpty());
     }
 
-    private static double size(org.accrun.compiler.analysis.Extent extent) {
+    private static double size(Extent extent) {
         return extent.bounded() ? (double) (extent.high() - extent.low()) : Double.POSITIVE_INFINITY;
     }
 

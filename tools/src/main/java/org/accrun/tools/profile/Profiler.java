@@ -43,8 +43,10 @@ public final class Profiler implements Observer {
         int depth;
         long since;
 
-        /** When it last ended something that was no analysis. */
+        /** When its call began, put off by each wait since. What is left before a kernel is compiled is analysis. */
         long analysingSince;
+
+        long waitingSince;
 
         /** The region that it runs in place. */
         @Nullable
@@ -151,8 +153,7 @@ public final class Profiler implements Observer {
         } else if (event instanceof Event.Start start) {
             start(start);
         } else if (event instanceof Event.Finish finish) {
-            inside(progress, !finish.done());
-            progress.analysingSince = System.nanoTime();
+            finish(finish, progress);
         } else if (event instanceof Event.Copy copy && copy.direction() != ProgramMemory.Direction.WITHIN) {
             copy(copy, progress);
         } else if (event instanceof Event.Scheduled e) {
@@ -175,9 +176,16 @@ public final class Profiler implements Observer {
         } else if (event instanceof Event.Opened e) {
             devices.add(e.memory());
             opening += e.nanoseconds();
-            progress.analysingSince = System.nanoTime();
+            progress.analysingSince += e.nanoseconds();
             past(progress, Span.Kind.COMPILE, "open the device", Position.UNKNOWN, e.nanoseconds() / 1e9);
         }
+    }
+
+    private void finish(Event.Finish finish, Progress progress) {
+        inside(progress, !finish.done());
+        long now = System.nanoTime();
+        progress.analysingSince += finish.done() ? now - progress.waitingSince : 0;
+        progress.waitingSince = now;
     }
 
     private void call(Event.Call call, Progress progress) {

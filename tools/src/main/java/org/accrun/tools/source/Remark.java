@@ -18,6 +18,8 @@ public record Remark(Position position, Kind kind, String text) {
         GONE("no loop"),
         MAPPED("mapped"),
         INFERRED("inferred"),
+        /** A copy that is made only if the array is absent, which a run knows better. */
+        INFERRED_COPY("inferred"),
         AT_LAUNCH("at launch"),
         STOPS("stops"),
         SLOW("slow"),

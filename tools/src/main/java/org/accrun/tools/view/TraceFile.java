@@ -4,6 +4,7 @@ import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -47,10 +48,7 @@ public final class TraceFile {
                         .value(TimelinePicture.label(span))
                         .name("cat")
                         .value(span.kind().name().toLowerCase(Locale.ROOT));
-                json.name("ts")
-                        .value(java.math.BigDecimal.valueOf(start, 3))
-                        .name("dur")
-                        .value(java.math.BigDecimal.valueOf(duration, 3));
+                json.name("ts").value(BigDecimal.valueOf(start, 3)).name("dur").value(BigDecimal.valueOf(duration, 3));
                 json.name("args")
                         .beginObject()
                         .name("file")

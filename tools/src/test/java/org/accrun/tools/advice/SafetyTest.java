@@ -61,6 +61,15 @@ class SafetyTest {
         assertEquals(expected, uses(Texts.of(directory.resolve("a.c"), AROUND.formatted(body)), 14, array));
     }
 
+    @ParameterizedTest
+    @CsvSource({"'', true", "a = b, false", "call show, false"})
+    void inFortranTooTheHostMustDoNothing(String host, boolean merged) throws IOException {
+        Texts texts = Texts.of(
+                directory.resolve("a.f90"),
+                "do t = 1, n\n" + host + "\n!$acc kernels\na = 1\n!$acc end kernels\nend do");
+        assertEquals(merged, SmallRegions.mergedLoop(texts.file(), 3).isPresent());
+    }
+
     @Test
     void fortransCallsAreFollowedOverContinuedLines() throws IOException {
         Texts texts = Texts.of(directory.resolve("a.f90"), """
