@@ -1,4 +1,4 @@
-/* What scripts/pack-windows compares between Linux and Windows: the C library where the two differ, and regions. */
+/* What tests/windows/run compares between Linux and Windows: the C library where the two differ, and regions. */
 #include <assert.h>
 #include <ctype.h>
 #include <errno.h>
@@ -10,8 +10,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <time.h>
+#include <unistd.h>
 
 static void say(const char *format, ...) {
     va_list list;
@@ -73,6 +76,9 @@ static void files(long big) {
     printf("%ld ", ftell(file));
     fclose(file), free(line);
     printf("%d ", remove("données.bin"));
+    printf("%d ", mkdir("dossier", 0777));
+    printf("%d ", access("dossier", W_OK));
+    printf("%d %s ", rmdir("dossier"), strndup("first word", 5));
     printf("%d ", !fopen("données.bin", "r"));
     printf("%s\n", strerror(errno));
 }
@@ -90,6 +96,14 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *count(void *counter) {
     for (int i = 0; i < 500; i++) pthread_mutex_lock(&lock), ++*(int *)counter, pthread_mutex_unlock(&lock);
     return NULL;
+}
+
+static void teams(void) {
+    long page = sysconf(_SC_PAGESIZE), sum = 0;
+    int *numbers = mmap(NULL, page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+#pragma omp parallel for num_threads(3) reduction(+:sum)
+    for (int i = 0; i < 1000; i++) sum += numbers[i] += i;
+    printf("%ld %ld %d\n", page, sum, munmap(numbers, page));
 }
 
 static double regions(double *a, int n) {
@@ -114,7 +128,7 @@ int main(int argc, char **argv) {
     assert(argc == 2);
     atexit(goodbye);
     printf("%s\n", argv[1]);
-    formats(big), numbers(big), files(big), clocks();
+    formats(big), numbers(big), files(big), clocks(), teams();
     pthread_create(&other, NULL, count, &counter), count(&counter), pthread_join(other, NULL);
     double *a = aligned_alloc(4096, 4096);
     printf("%d ", (int)((uintptr_t)a % 4096));

@@ -1,4 +1,4 @@
-// What scripts/pack-windows compares between Linux and Windows: libc++, exceptions, and a region on a vector.
+// What tests/windows/run compares between Linux and Windows: libc++, exceptions, and a region on a vector.
 #include <chrono>
 #include <cstdio>
 #include <fstream>

@@ -3,10 +3,6 @@
 
 enum { MICRO = 1000000, NANO = 1000000000, REALTIME = 0, PROCESS = 2, THREAD = 3, REALTIME_COARSE = 5 };
 
-typedef struct {
-    int64_t seconds, fraction;
-} Time;
-
 static Time split(int64_t nanoseconds, int per_second) { return (Time){nanoseconds / NANO, nanoseconds % NANO / (NANO / per_second)}; }
 static int64_t nanoseconds(FILETIME time) { return ((uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime) * 100; }
 

@@ -1,6 +1,7 @@
 /* Files hold the same bytes as on Linux, with no carriage returns added or taken away, and their names are UTF-8. */
 #include "libc.h"
 
+#include <direct.h>
 #include <fcntl.h>
 #include <io.h>
 
@@ -27,6 +28,11 @@ FILE *LINUX(fopen64)(const char *name, const char *mode) { return LINUX(fopen)(n
 FILE *LINUX(freopen)(const char *name, const char *mode, FILE *file) { return _wfreopen(wide(name).text, binary(mode).text, file); }
 int LINUX(remove)(const char *name) { return _wremove(wide(name).text); }
 int LINUX(unlink)(const char *name) { return _wremove(wide(name).text); }
+int LINUX(mkdir)(const char *name, unsigned mode) { return _wmkdir(wide(name).text); }
+int LINUX(rmdir)(const char *name) { return _wrmdir(wide(name).text); }
+
+/* Windows has no mode for files that can be run. */
+int LINUX(access)(const char *name, int mode) { return _waccess(wide(name).text, mode & 6); }
 
 int LINUX(rename)(const char *from, const char *to) {
     return MoveFileExW(wide(from).text, wide(to).text, MOVEFILE_REPLACE_EXISTING) ? 0 : _wrename(wide(from).text, wide(to).text);

@@ -149,6 +149,10 @@ int LINUX(vsscanf)(const char *text, const char *format, Arguments *from) {
     VARIADIC(prefix##fscanf, (FILE *file, const char *format, ...), vfscanf, file)       \
     VARIADIC(prefix##sscanf, (const char *text, const char *format, ...), vsscanf, text)
 
+#define LIST_SCANNERS(prefix)                                                                                                     \
+    int LINUX(prefix##vfscanf)(FILE *file, const char *format, Arguments *from) { return LINUX(vfscanf)(file, format, from); }     \
+    int LINUX(prefix##vsscanf)(const char *text, const char *format, Arguments *from) { return LINUX(vsscanf)(text, format, from); }
+
 VARIADIC(printf, (const char *format, ...), vfprintf, stdout)
 VARIADIC(fprintf, (FILE *file, const char *format, ...), vfprintf, file)
 VARIADIC(sprintf, (char *text, const char *format, ...), vsprintf, text)
@@ -157,3 +161,5 @@ VARIADIC(asprintf, (char **text, const char *format, ...), vasprintf, text)
 SCANNERS()
 SCANNERS(__isoc99_)
 SCANNERS(__isoc23_)
+LIST_SCANNERS(__isoc99_)
+LIST_SCANNERS(__isoc23_)

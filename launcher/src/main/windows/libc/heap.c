@@ -41,6 +41,14 @@ void *LINUX(memalign)(size_t alignment, size_t bytes) {
 }
 
 void *LINUX(aligned_alloc)(size_t alignment, size_t bytes) { return LINUX(memalign)(alignment, bytes); }
+void *LINUX(valloc)(size_t bytes) { return LINUX(memalign)(4096, bytes); }
+
+char *LINUX(strndup)(const char *text, size_t most) {
+    size_t length = 0;
+    while (length < most && text[length]) length++;
+    char *copy = calloc(length + 1, 1);
+    return copy ? memcpy(copy, text, length) : NULL;
+}
 
 int LINUX(posix_memalign)(void **address, size_t alignment, size_t bytes) {
     void *block = LINUX(memalign)(alignment, bytes);

@@ -12,6 +12,11 @@
 /* The build exports each linux_NAME as NAME. Windows' headers have taken many of the names themselves. */
 #define LINUX(name) linux_##name
 
+typedef struct {
+    int64_t seconds, fraction;
+} Time;
+
+int LINUX(clock_gettime)(int clock, Time *time);
 void *LINUX(realloc)(void *address, size_t bytes);
 
 /* Ends the program, which has used `what`. */

@@ -24,6 +24,15 @@ int LINUX(pthread_cond_destroy)(CONDITION_VARIABLE *condition) { return 0; }
 int LINUX(pthread_cond_signal)(CONDITION_VARIABLE *condition) { return WakeConditionVariable(condition), 0; }
 int LINUX(pthread_cond_broadcast)(CONDITION_VARIABLE *condition) { return WakeAllConditionVariable(condition), 0; }
 int LINUX(pthread_cond_wait)(CONDITION_VARIABLE *condition, Mutex *mutex) { return SleepConditionVariableSRW(condition, &mutex->lock, INFINITE, 0), 0; }
+
+int LINUX(pthread_cond_timedwait)(CONDITION_VARIABLE *condition, Mutex *mutex, const Time *end) {
+    enum { REALTIME = 0, TIMED_OUT = 110 };
+    Time now;
+    LINUX(clock_gettime)(REALTIME, &now);
+    double left = (end->seconds - (double)now.seconds) * 1e3 + (end->fraction - now.fraction) / 1e6 + 1;
+    return SleepConditionVariableSRW(condition, &mutex->lock, max(0, min(left, INT_MAX)), 0) ? 0 : TIMED_OUT;
+}
+
 int LINUX(sched_yield)(void) { return SwitchToThread(), 0; }
 
 /* Sulong hands system calls to this. libc++ asks for the thread's number when it initialises a static variable. */

@@ -15,6 +15,7 @@ import org.accrun.frontend.directive.ClauseWords;
 import org.accrun.frontend.fortran.FortranFlags;
 import org.accrun.frontend.rewrite.RestrictKeyword;
 import org.accrun.frontend.rewrite.Rewriter;
+import org.accrun.frontend.sysroot.Sysroot;
 import org.accrun.frontend.toolchain.MpiWrapper;
 import org.accrun.frontend.toolchain.Support;
 import org.accrun.frontend.toolchain.Toolchain;
@@ -218,10 +219,13 @@ public final class SourceCompiler {
 
     private void addDependencies(String makeRule) {
         String files = makeRule.substring(makeRule.indexOf(':') + 1)
-                .replace("\\\n", " ")
+                .replaceAll("\\\\\r?\n", " ")
                 .strip();
         for (String file : files.split("(?<!\\\\)\\s+", -1)) {
-            filesRead.add(file.replace("\\ ", " ").replace("\\#", "#").replace("$$", "$"));
+            String name = file.replace("\\ ", " ").replace("\\#", "#").replace("$$", "$");
+            if (!Sysroot.holds(name)) {
+                filesRead.add(name);
+            }
         }
     }
 

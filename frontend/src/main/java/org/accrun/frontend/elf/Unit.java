@@ -214,11 +214,14 @@ public final class Unit {
 
     private static byte[] compressed(byte[] bytes) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        try (Deflater quick = new Deflater(Deflater.BEST_SPEED);
-                DeflaterOutputStream stream = new DeflaterOutputStream(out, quick, 1 << 16)) {
+        // On JDK 24, which the distribution for Windows may have, a Deflater is not AutoCloseable.
+        Deflater quick = new Deflater(Deflater.BEST_SPEED);
+        try (DeflaterOutputStream stream = new DeflaterOutputStream(out, quick, 1 << 16)) {
             stream.write(bytes);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        } finally {
+            quick.end();
         }
         return out.toByteArray();
     }

@@ -1,5 +1,6 @@
 package org.accrun.frontend.files;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -29,7 +30,7 @@ public final class InputFiles {
 
     /** What is stored of a source file, which is nothing of the system's headers. */
     public static Optional<String> sourceText(String file) {
-        if (file.startsWith("/usr/") || !Files.isRegularFile(Path.of(file))) {
+        if (file.startsWith("/usr/") || !new File(file).isFile()) {
             return Optional.empty();
         }
         String text = new String(read(Path.of(file)), StandardCharsets.UTF_8);

@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -34,14 +35,22 @@ public record Toolchain(Path clang) {
             "-fno-stack-protector");
 
     private static final String VERSION = "19";
-    private static final String REMEDY =
-            "install it (on Debian and Ubuntu: apt-get install clang-19 llvm-19 libc++-19-dev libomp-19-dev), or set ACCRUN_CLANG to its path";
+    private static final boolean ON_WINDOWS = File.separatorChar == '\\';
+    private static final String EXTENSION = ON_WINDOWS ? ".exe" : "";
+    private static final String REMEDY = (ON_WINDOWS
+                    ? "install it by running "
+                            + Path.of(System.getProperty("accrun.home", ""), "bin", "accrun-install-llvm")
+                    : "install it (on Debian and Ubuntu: apt-get install clang-19 llvm-19 libc++-19-dev libomp-19-dev)")
+            + ", or set ACCRUN_CLANG to its path";
+
+    /** Refuses what the distribution for Windows cannot make. */
+    static void requireLinux(String work) {
+        if (ON_WINDOWS) {
+            throw Failure.machine("on Windows, accrun cannot " + work + "; use it under WSL 2 for that");
+        }
+    }
 
     public static Toolchain find(Map<String, String> environment) {
-        if (File.separatorChar == '\\') {
-            throw Failure.machine("on Windows, accrun runs only compiled programs; make one under WSL 2 or on Linux,"
-                    + " with `accrun compile -o prog.bc FILE...`");
-        }
         String chosen = environment.getOrDefault("ACCRUN_CLANG", "");
         return search(environment)
                 .orElseThrow(() -> Failure.machine(
@@ -52,7 +61,11 @@ public record Toolchain(Path clang) {
 
     public static Optional<Toolchain> search(Map<String, String> environment) {
         String chosen = environment.getOrDefault("ACCRUN_CLANG", "");
-        return candidates(chosen.isEmpty() ? List.of("clang-" + VERSION, "clang") : List.of(chosen), environment)
+        // The first for Windows is where accrun-install-llvm puts it.
+        List<String> usual = ON_WINDOWS
+                ? List.of(environment.get("LOCALAPPDATA") + "/accrun-llvm/bin/clang.exe", "clang.exe")
+                : List.of("clang-" + VERSION, "clang");
+        return candidates(chosen.isEmpty() ? usual : List.of(chosen), environment)
                 .flatMap(candidate -> real(candidate).stream())
                 .filter(Toolchain::isClang)
                 .findFirst()
@@ -68,6 +81,7 @@ public record Toolchain(Path clang) {
 
     /** flang 22 is sought only for Fortran. The text of its MLIR changes from one version to the next. */
     static Path flang(Map<String, String> environment) {
+        requireLinux("compile Fortran");
         String chosen = environment.getOrDefault("ACCRUN_FLANG", "");
         return candidates(chosen.isEmpty() ? List.of("flang-22", "flang") : List.of(chosen), environment)
                 .flatMap(candidate -> real(candidate).stream())
@@ -87,18 +101,21 @@ public record Toolchain(Path clang) {
                 .findFirst();
     }
 
-    private static Stream<Path> candidates(List<String> names, Map<String, String> environment) {
+    private static Stream<File> candidates(List<String> names, Map<String, String> environment) {
+        // Windows spells the variable in either way.
+        String path = environment.getOrDefault("PATH", environment.getOrDefault("Path", ""));
         return names.stream()
-                .flatMap(name -> name.contains("/")
-                        ? Stream.of(Path.of(name))
-                        : Stream.of(environment.getOrDefault("PATH", "").split(File.pathSeparator, -1))
-                                .map(directory -> Path.of(directory, name)));
+                .map(File::new)
+                .flatMap(name -> name.getParent() != null
+                        ? Stream.of(name)
+                        : Stream.of(path.split(File.pathSeparator, -1))
+                                .map(directory -> new File(directory.isEmpty() ? "." : directory, name.getName())));
     }
 
-    private static Optional<Path> real(Path candidate) {
+    private static Optional<Path> real(File candidate) {
         try {
-            return Optional.of(candidate.toRealPath());
-        } catch (IOException _) {
+            return Optional.of(candidate.toPath().toRealPath());
+        } catch (IOException | InvalidPathException _) {
             return Optional.empty();
         }
     }
@@ -108,7 +125,7 @@ public record Toolchain(Path clang) {
         if (name.equals("flang")) {
             return flang(System.getenv());
         }
-        Path tool = name.equals("clang") ? clang : clang.resolveSibling(name);
+        Path tool = name.equals("clang") ? clang : clang.resolveSibling(name + EXTENSION);
         if (!Files.isExecutable(tool)) {
             throw Failure.machine(
                     "compiling needs LLVM " + VERSION + "'s " + name + " beside " + clang + "; " + REMEDY);

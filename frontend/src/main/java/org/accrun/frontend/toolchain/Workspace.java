@@ -1,5 +1,6 @@
 package org.accrun.frontend.toolchain;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -15,6 +16,7 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.frontend.files.AtomicFile;
 import org.accrun.frontend.files.CacheDirectory;
 import org.accrun.frontend.llvm.LlvmModule;
+import org.accrun.frontend.sysroot.Sysroot;
 import org.jspecify.annotations.Nullable;
 
 /** The temporary files and the processes of one compilation. */
@@ -37,8 +39,9 @@ public final class Workspace implements AutoCloseable {
         this.progress = ProgressNotes.open();
     }
 
-    /** One in the user's cache, with the toolchain that the environment gives. */
+    /** One for native objects and programs, in the user's cache, with the toolchain that the environment gives. */
     public static Workspace open(Consumer<Diagnostic> warnings) throws IOException {
+        Toolchain.requireLinux("make objects or native programs");
         return new Workspace(CacheDirectory.path().toAbsolutePath(), Toolchain.find(System.getenv()), warnings);
     }
 
@@ -82,8 +85,10 @@ public final class Workspace implements AutoCloseable {
         return Files.write(newFile(extension), text.getBytes(StandardCharsets.ISO_8859_1));
     }
 
+    /** What a tool has written, whose lines on Windows end otherwise. */
     public static String read(Path file) throws IOException {
-        return Files.readString(file, StandardCharsets.ISO_8859_1);
+        String text = Files.readString(file, StandardCharsets.ISO_8859_1);
+        return System.lineSeparator().equals("\n") ? text : text.replace(System.lineSeparator(), "\n");
     }
 
     /** Runs a tool that makes one file of {@code inputs}, and gives that file. */
@@ -112,7 +117,7 @@ public final class Workspace implements AutoCloseable {
         Path list = Files.writeString(
                 newFile("rsp"),
                 Words.join(modules.stream()
-                        .map(module -> module.toAbsolutePath().toString())
+                        .map(module -> module.toAbsolutePath().toString().replace(File.separatorChar, '/'))
                         .toList()));
         return read(make("ll", "llvm-link", List.of("-S", "--suppress-warnings", "@" + list)));
     }
@@ -131,8 +136,11 @@ public final class Workspace implements AutoCloseable {
     }
 
     public Outcome attempt(String tool, List<String> arguments, Path workingDirectory) {
-        List<String> command = new ArrayList<>(arguments);
-        command.addFirst(toolchain.tool(tool).toString());
+        List<String> command = new ArrayList<>(List.of(toolchain.tool(tool).toString()));
+        if (tool.equals("clang")) {
+            command.addAll(Sysroot.clangFlags());
+        }
+        command.addAll(arguments);
         try {
             ProcessBuilder builder = new ProcessBuilder(command)
                     .directory(workingDirectory.toAbsolutePath().toFile())
