@@ -11,6 +11,9 @@ import org.accrun.runtime.device.DeviceInfo;
 public interface ForeignContext {
     DeviceInfo info();
 
+    /** Whether the user has asked for the memory in {@link #info}, all of which one array may then take. */
+    boolean hasChosenSize();
+
     /** Its {@code acc_device_t}. */
     int deviceType();
 

@@ -54,7 +54,12 @@ final class OpenClDevice implements DriverDevice {
         info = foreign == null ? hardware.info(index) : foreign.info();
         target = hardware.target(foreign == null ? ACC_DEVICE_OPENCL : foreign.deviceType());
         context = foreign == null ? handles.own(createContext(), driver.releaseContext) : foreign.handle();
-        memory = hardware.hasRawAddresses()
+        // NVIDIA's driver holds shared virtual memory to its limit on one allocation, but not a buffer.
+        boolean oneLarge = foreign != null
+                && foreign.hasChosenSize()
+                && hardware.isNvidia()
+                && info.memoryBytes() > hardware.largestAllocation();
+        memory = hardware.hasRawAddresses() && !oneLarge
                 ? new SharedVirtualMemory(driver, context, info.memoryBytes())
                 : new OneBuffer(driver, context, info.memoryBytes());
         builder = new ProgramBuilder(hardware, info, context, options);

@@ -15,6 +15,7 @@ import org.accrun.runtime.device.DeviceInfo;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.device.DeviceOptions;
 import org.accrun.runtime.memory.HostMemory;
+import org.accrun.runtime.selection.LimitedDevice;
 import org.jspecify.annotations.Nullable;
 
 /** One of TornadoVM's devices, and the same hardware as {@code cuda} or {@code opencl} knows it. */
@@ -113,8 +114,13 @@ final class SdkDevice {
         return device.get("getPhysicalDevice").number("getDeviceGlobalMemorySize");
     }
 
-    Device open(long memoryBytes, DeviceOptions options) {
-        return opener.apply(options, new TornadoContext(this, info(memoryBytes), options));
+    Device open(DeviceOptions options) {
+        return opener.apply(options, new TornadoContext(this, info(), false, options));
+    }
+
+    /** Opens it with only so much memory. */
+    Device open(long bytes, DeviceOptions options) {
+        return new LimitedDevice(opener.apply(options, new TornadoContext(this, info(bytes), true, options)), bytes);
     }
 
     SdkCompiler compiler() {

@@ -6,7 +6,6 @@ import org.accrun.runtime.device.Backend;
 import org.accrun.runtime.device.Device;
 import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.device.DeviceOptions;
-import org.accrun.runtime.selection.LimitedDevice;
 import org.jspecify.annotations.Nullable;
 
 /** The devices of the TornadoVM in {@code TORNADOVM_HOME}. */
@@ -47,13 +46,17 @@ public final class TornadoBackend implements Backend {
     Device open(int index, DeviceOptions options, @Nullable String mebibytes) {
         SdkDevice device = Started.HERE.devices().get(index);
         if (mebibytes == null) {
-            return device.open(device.info().memoryBytes(), options);
+            return device.open(options);
         }
         long most = device.allMemoryBytes() >> 20;
         if (!mebibytes.matches("[1-9][0-9]{0,9}") || Long.parseLong(mebibytes) > most) {
             throw Failure.machine(MEMORY_VARIABLE + " is '" + mebibytes + "'; give a number from 1 to " + most);
         }
-        long bytes = Long.parseLong(mebibytes) << 20;
-        return new LimitedDevice(device.open(bytes, options), bytes);
+        try {
+            return device.open(Long.parseLong(mebibytes) << 20, options);
+        } catch (Failure refused) {
+            throw Failure.machine(device.info().name() + " does not open with " + mebibytes + " MiB ("
+                    + refused.diagnostics().getFirst().message() + "); set " + MEMORY_VARIABLE + " to less");
+        }
     }
 }

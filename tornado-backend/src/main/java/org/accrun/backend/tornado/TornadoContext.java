@@ -20,12 +20,14 @@ final class TornadoContext implements ForeignContext {
 
     private final SdkDevice device;
     private final DeviceInfo info;
+    private final boolean chosenSize;
     private final KernelCache translations;
     private final Queue<Reflected> installed = new ConcurrentLinkedQueue<>();
 
-    TornadoContext(SdkDevice device, DeviceInfo info, DeviceOptions options) {
+    TornadoContext(SdkDevice device, DeviceInfo info, boolean chosenSize, DeviceOptions options) {
         this.device = device;
         this.info = info;
+        this.chosenSize = chosenSize;
         this.translations = new KernelCache(
                 options.cacheDirectory(), info.name() + ' ' + info.driver() + ' ' + SdkCompiler.REVISION);
     }
@@ -33,6 +35,11 @@ final class TornadoContext implements ForeignContext {
     @Override
     public DeviceInfo info() {
         return info;
+    }
+
+    @Override
+    public boolean hasChosenSize() {
+        return chosenSize;
     }
 
     @Override
