@@ -229,7 +229,7 @@ final class ArrayReductions {
         int[] count = {0};
         Predicate<Stmt> updates = stmt -> stmt instanceof Stmt.Store s && Exprs.reads(s.address(), roots);
         Trees.visit(point, stmt -> count[0] += updates.test(stmt) ? 1 : 0);
-        return schedule instanceof Schedule.Tiles tiles
+        return schedule instanceof Schedule.Boxes tiles
                 && !tiles.turned()
                 && !Trees.any(point, stmt -> Stmts.isLoop(stmt) && Trees.any(List.of(stmt), updates))
                 && count[0] <= Turns.MOST_WAITING;

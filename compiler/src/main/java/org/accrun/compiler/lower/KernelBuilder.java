@@ -145,14 +145,14 @@ public final class KernelBuilder {
     }
 
     private boolean ordersAccesses() {
-        return specialisation.schedule() instanceof Schedule.Tiles
+        return specialisation.schedule() instanceof Schedule.Boxes
                 || specialisation.schedule() instanceof Schedule.Lanes;
     }
 
     private List<Stmt> mapped(Point point, Group group) {
         return switch (specialisation.schedule()) {
             case Schedule.Serial _ -> point.body();
-            case Schedule.Tiles tiles -> MapToTiles.run(nest, point, tiles, group, names);
+            case Schedule.Boxes tiles -> MapToBoxes.run(nest, point, tiles, group, names);
             case Schedule.Staged staged -> MapToStaged.run(nest, staged, point.partials(), group, names);
             case Schedule.Relayed relayed -> MapToRelay.run(nest, relayed, relay(point), group, names);
             case Schedule.Lanes lanes ->

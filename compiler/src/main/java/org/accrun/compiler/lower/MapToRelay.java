@@ -84,7 +84,7 @@ final class MapToRelay {
                                 BinaryOp.ADD,
                                 binary(BinaryOp.MUL, binary(BinaryOp.UDIV, runs, schedule.places()), schedule.run()),
                                 binary(BinaryOp.UREM, number, schedule.run()))));
-        Boxes boxes = new Boxes(nest, schedule, schedule.wide() ? Type.I64 : Type.I32, false, place, names);
+        BoxGrid boxes = new BoxGrid(nest, schedule, schedule.wide() ? Type.I64 : Type.I32, false, place, names);
         List<Stmt> body = new ArrayList<>();
         schedule.band()
                 .forEach(index -> body.add(Stmts.assign(

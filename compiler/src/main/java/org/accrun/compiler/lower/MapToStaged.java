@@ -42,7 +42,7 @@ final class MapToStaged {
     private final Contraction contraction;
     private final Group group;
     private final Names names;
-    private final Boxes boxes;
+    private final BoxGrid boxes;
     private final Map<Expr.Load, Tile> tiles = new LinkedHashMap<>();
     private final Expr from;
     private final Expr to;
@@ -52,7 +52,7 @@ final class MapToStaged {
         this.contraction = Contraction.of(nest, schedule.band()).orElseThrow();
         this.group = group;
         this.names = names;
-        this.boxes = new Boxes(nest, schedule, Type.I32, false, names);
+        this.boxes = new BoxGrid(nest, schedule, Type.I32, false, names);
         this.from = resize(contraction.loop().from(), Type.I32);
         this.to = resize(contraction.loop().to(), Type.I32);
         for (Expr.Load load : contraction.loads()) {
@@ -161,7 +161,7 @@ final class MapToStaged {
                 Expr row = binary(BinaryOp.SMIN, add(firstStep, cell.getFirst()), add(to, -rows));
                 values.put(step, add(resize(row, step.type()), number % rows));
                 if (tile.axis() >= 0) {
-                    Boxes.Side side = boxes.sides().get(tile.axis());
+                    BoxGrid.Side side = boxes.sides().get(tile.axis());
                     Expr column = binary(
                             BinaryOp.SMAX,
                             binary(BinaryOp.SMIN, add(side.start(), cell.getLast()), add(side.to(), -columns)),

@@ -103,7 +103,7 @@ final class PointPasses {
         if (nest.loops().size() == specialisation.schedule().band().size()) {
             return point.with(promised ? body : hoisted(body));
         }
-        if (!(specialisation.schedule() instanceof Schedule.Tiles tiles)) {
+        if (!(specialisation.schedule() instanceof Schedule.Boxes tiles)) {
             return point.with(hoisted(body));
         }
         Locations locations = locations(body);
@@ -134,7 +134,7 @@ final class PointPasses {
     }
 
     /** Whether each warp takes one run of neighbouring iterations. */
-    private boolean hasWholeWarps(Schedule.Tiles tiles) {
+    private boolean hasWholeWarps(Schedule.Boxes tiles) {
         return target.warpSize() == TurnedSteps.WARP
                 && tiles.axes().getFirst().threads() >= TurnedSteps.WARP
                 && tiles.iterations() == 1

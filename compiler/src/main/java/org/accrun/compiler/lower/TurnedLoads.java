@@ -29,17 +29,17 @@ import org.accrun.compiler.schedule.Turnable;
  * the accesses along the first axis are coalesced. Cells beyond the band's edge are filled from the edge, and not used.
  */
 final class TurnedLoads {
-    private final Boxes boxes;
+    private final BoxGrid boxes;
     private final Group group;
     private final Names names;
-    private final Boxes.Side first;
-    private final Boxes.Side second;
+    private final BoxGrid.Side first;
+    private final BoxGrid.Side second;
     private final List<Stmt> point = new ArrayList<>();
     private final List<Stmt> fetch = new ArrayList<>();
     private final List<Stmt> publish = new ArrayList<>();
 
     /** Takes a point whose addresses are expanded. Its loads that {@link Turnable} refuses stay as they are. */
-    TurnedLoads(List<Stmt> original, Set<Access> accesses, Boxes boxes, Group group, Names names) {
+    TurnedLoads(List<Stmt> original, Set<Access> accesses, BoxGrid boxes, Group group, Names names) {
         this.boxes = boxes;
         this.group = group;
         this.names = names;
@@ -85,13 +85,13 @@ final class TurnedLoads {
         return Exprs.load(load.type(), cell(tile, within(first), within(second), load.type()));
     }
 
-    private static Expr clamped(Boxes.Side side, Expr distance) {
+    private static Expr clamped(BoxGrid.Side side, Expr distance) {
         Expr at = binary(BinaryOp.SMIN, add(side.start(), distance), add(side.to(), -1));
         return resize(
                 binary(BinaryOp.SMAX, at, side.from()), side.axis().index().type());
     }
 
-    private static Expr within(Boxes.Side side) {
+    private static Expr within(BoxGrid.Side side) {
         return sub(resize(side.axis().index(), Type.I32), side.start());
     }
 

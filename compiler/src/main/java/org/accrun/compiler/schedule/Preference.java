@@ -155,17 +155,17 @@ public record Preference(int vector, List<Integer> tile, int collapse, List<Stri
         if (vector > 0 && left > 1) {
             throw refused("the tile has fewer iterations than the group has threads");
         }
-        int most = new TileChoice(scheduler.parallelism(), target, loops).isJammable() ? MOST_PER_THREAD : 1;
+        int most = new BoxChoice(scheduler.parallelism(), target, loops).isJammable() ? MOST_PER_THREAD : 1;
         if (own > most) {
             throw refused("that gives each thread " + own + " iterations, and this loop allows " + most
                     + "; use a smaller tile or a longer vector");
         }
         List<Schedule.Bins> bins = candidates.stream()
                 .flatMap(
-                        schedule -> schedule instanceof Schedule.Tiles tiles ? Stream.of(tiles.bins()) : Stream.empty())
+                        schedule -> schedule instanceof Schedule.Boxes tiles ? Stream.of(tiles.bins()) : Stream.empty())
                 .findFirst()
                 .orElse(List.of());
-        return new Schedule.Tiles(axes, Set.of(), false, bins, scheduler.isWide(), false);
+        return new Schedule.Boxes(axes, Set.of(), false, bins, scheduler.isWide(), false);
     }
 
     private static int number(String text) {

@@ -77,11 +77,11 @@ public sealed interface Schedule {
      * @param wide iterations are counted in 64 bits
      * @param backwards the boxes run from last to first
      */
-    record Tiles(
+    record Boxes(
             List<Axis> axes, Set<Access> acrossRows, boolean turned, List<Bins> bins, boolean wide, boolean backwards)
             implements Boxed {
-        public Tiles reversed() {
-            return new Tiles(axes, acrossRows, turned, bins, wide, !backwards);
+        public Boxes reversed() {
+            return new Boxes(axes, acrossRows, turned, bins, wide, !backwards);
         }
 
         @Override

@@ -153,7 +153,7 @@ public final class Scheduler {
         if (!target.hasGroups()) {
             return List.of(new CoreChoice(parallelism, target).choose(band, order.reversed(), spans));
         }
-        TileChoice tiles = new TileChoice(parallelism, target, order);
+        BoxChoice tiles = new BoxChoice(parallelism, target, order);
         if (ownThread) {
             return tiles.candidates(List.of(), isWide());
         }
@@ -209,7 +209,7 @@ public final class Scheduler {
 
     public long mostGroups(Schedule schedule) {
         boolean gathers = !parallelism.nest().outputs().isEmpty();
-        int perUnit = schedule instanceof Schedule.Tiles tiles && !tiles.bins().isEmpty()
+        int perUnit = schedule instanceof Schedule.Boxes tiles && !tiles.bins().isEmpty()
                 ? GROUPS_PER_UNIT / 3
                 : reducesArrays() ? GROUPS_PER_UNIT / 4 : gathers ? GROUPS_PER_UNIT : Integer.MAX_VALUE;
         return Math.min(1 << 30, (long) perUnit * target.units());

@@ -38,7 +38,7 @@ class PointPassesTest {
     @ParameterizedTest
     @ValueSource(ints = {72, 75})
     void aWarpTurnsItsWalksAlongMemory(int length) {
-        String kernel = run(Schedule.Tiles.class, GPU, 70 * length, """
+        String kernel = run(Schedule.Boxes.class, GPU, 70 * length, """
                 for j = 0 to 70 acc independent {
                   a{j *! N} = 1
                   for i = 1 to N { x = a{j *! N +! i -! 1}; y = b{j *! N +! i}; a{j *! N +! i} = x * 3 + y }
@@ -49,7 +49,7 @@ class PointPassesTest {
 
     @Test
     void aRecurrenceAcrossRowsPassesItsValuesOnInVariables() {
-        String kernel = run(Schedule.Tiles.class, GPU, 40 * 33, """
+        String kernel = run(Schedule.Boxes.class, GPU, 40 * 33, """
                 for i = 0 to 40 acc independent {
                   for j = 1 to 33 { x = a{(j -! 1) *! 40 +! i}; a{j *! 40 +! i} = x * 3 + j }
                 }""");
@@ -80,7 +80,7 @@ class PointPassesTest {
     void aReducedArrayGetsThePlaceThatSuitsIt(String operator, int count, String update, int memory, String sign) {
         String body = "for i = 0 to 500 acc independent reduction(%s, i32[c], %dL) { v = b{i}; %s }"
                 .formatted(operator, count, update);
-        String kernel = run(Schedule.Tiles.class, new Target(4, 0, 64, memory, 32, true), 500, body);
+        String kernel = run(Schedule.Boxes.class, new Target(4, 0, 64, memory, 32, true), 500, body);
         assertTrue(kernel.contains(sign), kernel);
     }
 
@@ -88,14 +88,14 @@ class PointPassesTest {
     @CsvSource({"i +! 49, false", "i +! 100, false", "i -! 1 +! 2, false", "i *! 3, true"})
     void anIndexWrapsWithoutADivision(String dividend, boolean divides) {
         String kernel = run(
-                Schedule.Tiles.class, GPU, 50, "for i = 0 to 50 acc independent { a{i} = b{(" + dividend + ") % 50} }");
+                Schedule.Boxes.class, GPU, 50, "for i = 0 to 50 acc independent { a{i} = b{(" + dividend + ") % 50} }");
         assertEquals(divides, kernel.contains("%"), kernel);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"0 to i", "i +! 2 to 70", "1 to 66 -! i", "69 -! i to 70"})
     void boxesCoverATriangle(String bounds) {
-        String kernel = run(Schedule.Tiles.class, GPU, 4900, """
+        String kernel = run(Schedule.Boxes.class, GPU, 4900, """
                 for i = 0 to 70 acc independent { for j = %s acc independent { x = a{i *! 70 +! j}; a{i *! 70 +! j} = x + j + 1 } }
                 """.formatted(bounds));
         assertFalse(kernel.contains("for j"), kernel);

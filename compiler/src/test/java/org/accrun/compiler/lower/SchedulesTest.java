@@ -68,7 +68,7 @@ class SchedulesTest {
             List<Schedule.Axis> axes = List.of(
                     new Schedule.Axis(band.get(0), 4, shape[0], shape[1], shape[0], shape[0] - 1),
                     new Schedule.Axis(band.get(1), 8, shape[2], 1, 1));
-            Schedule.Tiles tiles = new Schedule.Tiles(axes, Set.of(), false, List.of(), shape[1] == 2, false);
+            Schedule.Boxes tiles = new Schedule.Boxes(axes, Set.of(), false, List.of(), shape[1] == 2, false);
             shapes.addAll(List.of(tiles, tiles.reversed()));
         }
         assertRight(region, shapes, WITH_WARPS);
@@ -172,8 +172,8 @@ class SchedulesTest {
                 "kernels",
                 9000,
                 "for i = 0 to 8990 { sum = 0; for k = 0 to 5 { sum = sum + b{i +! k} * k }; a{i} = sum }");
-        Schedule.Tiles first = assertInstanceOf(
-                Schedule.Tiles.class, candidates(region, WITH_WARPS).getFirst());
+        Schedule.Boxes first = assertInstanceOf(
+                Schedule.Boxes.class, candidates(region, WITH_WARPS).getFirst());
         assertTrue(first.axes().getFirst().width() > 1, first::describe);
         assertRight(region, List.of(first), WITH_WARPS);
     }

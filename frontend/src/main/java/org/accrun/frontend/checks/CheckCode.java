@@ -1,7 +1,7 @@
 package org.accrun.frontend.checks;
 
 import java.util.Map;
-import org.accrun.frontend.llvm.Code;
+import org.accrun.frontend.llvm.LlvmCode;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.Value;
 
@@ -12,7 +12,7 @@ final class CheckCode {
 
     private static final int STRETCHES = 1 << 20;
 
-    final Code written;
+    final LlvmCode written;
 
     CheckCode(LlvmFunction function) {
         this.written = function.newCode("%.check");

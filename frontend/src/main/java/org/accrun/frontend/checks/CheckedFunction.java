@@ -9,8 +9,8 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.accrun.frontend.llvm.BasicBlock;
-import org.accrun.frontend.llvm.Code;
 import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmCode;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Value;
@@ -248,7 +248,7 @@ final class CheckedFunction {
         code.written.begin(rest);
     }
 
-    private void addWithNewSources(Instruction instruction, Code into) {
+    private void addWithNewSources(Instruction instruction, LlvmCode into) {
         String block = into.current().label();
         into.add(
                 instruction.is("phi")

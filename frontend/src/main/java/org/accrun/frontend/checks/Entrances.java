@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.accrun.frontend.llvm.BasicBlock;
-import org.accrun.frontend.llvm.Code;
+import org.accrun.frontend.llvm.LlvmCode;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Parameter;
@@ -50,7 +50,7 @@ final class Entrances {
                 });
     }
 
-    private void addTest(LlvmFunction function, Code code, String unlikely) {
+    private void addTest(LlvmFunction function, LlvmCode code, String unlikely) {
         String outside = code.let("icmp eq i8 " + code.let("load i8, ptr @__accrun_inside, align 1") + ", 0");
         code.add("br i1 " + outside + ", label %.enter, label " + REST + unlikely);
         code.begin("%.enter");

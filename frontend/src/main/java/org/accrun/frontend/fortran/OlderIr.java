@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import org.accrun.frontend.llvm.Code;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.Keywords;
+import org.accrun.frontend.llvm.LlvmCode;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
@@ -61,7 +61,7 @@ final class OlderIr {
                                 : parameter.attributes().without("captures"))));
     }
 
-    private static void add(Instruction instruction, Code code) {
+    private static void add(Instruction instruction, LlvmCode code) {
         String callee = instruction.callee();
         if (instruction.is("alloca")
                 && !instruction.operands().isEmpty()

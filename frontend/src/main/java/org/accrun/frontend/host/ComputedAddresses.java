@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.accrun.frontend.llvm.BasicBlock;
-import org.accrun.frontend.llvm.Code;
 import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmCode;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.Value;
 
@@ -18,11 +18,11 @@ final class ComputedAddresses {
     private final UnaryOperator<String> address;
 
     /** The instructions that the function begins with. */
-    private final Code entry;
+    private final LlvmCode entry;
 
     private final Map<Value, Value> computed = new HashMap<>();
 
-    private ComputedAddresses(Set<String> moved, UnaryOperator<String> address, Code entry) {
+    private ComputedAddresses(Set<String> moved, UnaryOperator<String> address, LlvmCode entry) {
         this.moved = moved;
         this.address = address;
         this.entry = entry;

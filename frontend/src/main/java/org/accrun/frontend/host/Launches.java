@@ -14,8 +14,8 @@ import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Region;
 import org.accrun.frontend.lift.Markers;
 import org.accrun.frontend.lift.RegionSite;
-import org.accrun.frontend.llvm.Code;
 import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmCode;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmGlobal;
 import org.accrun.frontend.llvm.LlvmModule;
@@ -103,7 +103,7 @@ public final class Launches {
     }
 
     /** The call keeps its arguments, and gains the length of each variable-length array. */
-    private void lowerFork(Instruction instruction, Code code) {
+    private void lowerFork(Instruction instruction, LlvmCode code) {
         Integer index = RegionSite.isFork(instruction) ? indices.get(RegionSite.outlinedBy(instruction)) : null;
         if (index == null) {
             code.add(instruction);

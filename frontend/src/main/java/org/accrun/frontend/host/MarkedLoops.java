@@ -9,8 +9,8 @@ import java.util.Set;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.lift.Positions;
 import org.accrun.frontend.llvm.BasicBlock;
-import org.accrun.frontend.llvm.Code;
 import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmCode;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
 
@@ -100,7 +100,7 @@ public final class MarkedLoops {
                 .anyMatch(reference -> reference.name().startsWith("@acc_"));
     }
 
-    private boolean store(Position position, Code code) {
+    private boolean store(Position position, LlvmCode code) {
         if (!PlaceNames.isUsers(position)) {
             return false;
         }

@@ -2,8 +2,8 @@ package org.accrun.frontend.host;
 
 import java.util.List;
 import org.accrun.frontend.lift.Positions;
-import org.accrun.frontend.llvm.Code;
 import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmCode;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
@@ -67,7 +67,7 @@ public final class ReportedAccesses {
                 });
     }
 
-    private void block(Instruction call, Code code) {
+    private void block(Instruction call, LlvmCode code) {
         List<Value> arguments = call.arguments();
         if (!arguments.get(2).type().equals(new LlvmType.Int(Long.SIZE))) {
             return;
@@ -87,7 +87,7 @@ public final class ReportedAccesses {
         }
     }
 
-    private void report(Value pointer, String bytes, int kind, Instruction at, Code code) {
+    private void report(Value pointer, String bytes, int kind, Instruction at, LlvmCode code) {
         if (pointer.type().equals(LlvmType.Primitive.POINTER)) {
             String place = places.of(Positions.of(at.location()).inUserCode());
             code.add("call void @" + FUNCTION + "(" + pointer.typed() + ", i64 " + bytes + ", i32 " + kind + ", ptr "

@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import org.accrun.frontend.llvm.Code;
 import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmCode;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
@@ -86,7 +86,7 @@ public final class Substitutes {
                 .rewrite("%.whole", (instruction, code) -> UndeclaredCalls.rewrite(instruction, code, module));
     }
 
-    private void rewriteAtomic(Instruction atomic, Code code) {
+    private void rewriteAtomic(Instruction atomic, LlvmCode code) {
         String function = atomic.is("atomicrmw")
                 ? "@__accrun_atomic_" + atomic.modifiers().getLast() + "_" + atomic.type()
                 : "";

@@ -3,8 +3,8 @@ package org.accrun.frontend.host;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.accrun.frontend.llvm.Code;
 import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmCode;
 import org.accrun.frontend.llvm.LlvmFunction;
 import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Value;
@@ -66,7 +66,7 @@ final class SulongFaults {
     }
 
     /** Its {@code pow} is Java's, for which 1 to a NaN and ±1 to an infinity are NaN. In C they are 1, as is the 0th power. */
-    private static void addPower(Instruction power, Code code) {
+    private static void addPower(Instruction power, LlvmCode code) {
         String base = power.operand(1).typed();
         String exponent = power.operand(2).typed();
         String one = code.let("fcmp oeq " + base + ", 1.0");
@@ -79,7 +79,7 @@ final class SulongFaults {
     }
 
     /** It reads an unsigned divisor of more than 64 bits as signed, so one with its top bit set, which fits at most once, is taken apart. */
-    private static void addDivision(Instruction division, Code code) {
+    private static void addDivision(Instruction division, LlvmCode code) {
         String type = division.type() + " ";
         String operands =
                 division.operand(0).typed() + ", " + division.operand(1).spelling();
@@ -96,13 +96,13 @@ final class SulongFaults {
     }
 
     /** Its reader takes {@code ret %v} for {@code ret void} when {@code %v} is the first value defined after it. */
-    private static void addReturn(Instruction ret, Code code) {
+    private static void addReturn(Instruction ret, LlvmCode code) {
         Value value = ret.operand(0);
         code.add(ret.withOperand(0, new Value.Local(value.type(), code.let("freeze " + value.typed()))));
     }
 
     /** It orders two negative long doubles by their magnitudes, so their difference is compared with zero. */
-    private static void addComparison(Instruction order, Code code) {
+    private static void addComparison(Instruction order, LlvmCode code) {
         String operands = order.operand(0).typed() + ", " + order.operand(1).spelling();
         String zero = "0xK00000000000000000000";
         String apart = code.let("select i1 " + code.let("fcmp oeq " + operands) + ", x86_fp80 " + zero + ", x86_fp80 "
@@ -111,7 +111,7 @@ final class SulongFaults {
     }
 
     /** It rounds an integer from 2^63 up twice. Half of it is converted instead, with a last bit that stands for the lost one. */
-    private static void addConversion(Instruction conversion, Code code) {
+    private static void addConversion(Instruction conversion, LlvmCode code) {
         String value = conversion.operand(0).typed();
         LlvmType type = conversion.type();
         String top = code.let("lshr " + value + ", 63");
@@ -123,7 +123,7 @@ final class SulongFaults {
     }
 
     /** It loses the sign when it extends to more than 64 bits. */
-    private static void addExtension(Instruction sext, Code code) {
+    private static void addExtension(Instruction sext, LlvmCode code) {
         LlvmType type = sext.type();
         int spare =
                 ((LlvmType.Int) type).bits() - ((LlvmType.Int) sext.operand(0).type()).bits();

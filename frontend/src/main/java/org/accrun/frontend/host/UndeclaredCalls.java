@@ -2,8 +2,8 @@ package org.accrun.frontend.host;
 
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.accrun.frontend.llvm.Code;
 import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmCode;
 import org.accrun.frontend.llvm.LlvmModule;
 import org.accrun.frontend.llvm.LlvmType;
 
@@ -18,7 +18,7 @@ final class UndeclaredCalls {
 
     private UndeclaredCalls() {}
 
-    static void rewrite(Instruction call, Code code, LlvmModule module) {
+    static void rewrite(Instruction call, LlvmCode code, LlvmModule module) {
         boolean number = LONG.contains(call.callee());
         if (!(call.subject() instanceof LlvmType.Variadic)
                 || !call.type().equals(new LlvmType.Int(Integer.SIZE))

@@ -1,8 +1,8 @@
 package org.accrun.frontend.host;
 
 import java.util.Set;
-import org.accrun.frontend.llvm.Code;
 import org.accrun.frontend.llvm.Instruction;
+import org.accrun.frontend.llvm.LlvmCode;
 import org.accrun.frontend.llvm.LlvmType;
 import org.accrun.frontend.llvm.Value;
 
@@ -15,7 +15,7 @@ final class WideConversions {
     private WideConversions() {}
 
     /** Adds the code that stands for an instruction. {@code declarations} gains what it calls. */
-    static void rewrite(Instruction instruction, Code code, Set<String> declarations) {
+    static void rewrite(Instruction instruction, LlvmCode code, Set<String> declarations) {
         boolean toReal = instruction.is("sitofp") || instruction.is("uitofp");
         boolean toInteger = instruction.is("fptosi") || instruction.is("fptoui");
         if (toReal && instruction.operand(0).type().equals(WIDE) && REALS.contains(instruction.type())) {

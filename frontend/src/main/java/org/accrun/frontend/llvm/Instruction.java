@@ -18,7 +18,7 @@ public final class Instruction {
     private final List<Value> operands;
     private final List<String> labels;
     private final List<Parameter> parameters;
-    private final Spelling spelling;
+    private final InstructionText spelling;
 
     Instruction(
             String result,
@@ -29,7 +29,7 @@ public final class Instruction {
             List<Value> operands,
             List<String> labels,
             List<Parameter> parameters,
-            Spelling spelling) {
+            InstructionText spelling) {
         this.result = result;
         this.opcode = opcode;
         this.modifiers = modifiers;
@@ -157,7 +157,7 @@ public final class Instruction {
 
     public Instruction withResult(String name) {
         int start = spelling.text().indexOf(result);
-        return spelling.replace(new Spelling.Span(start, start + result.length()), name);
+        return spelling.replace(new InstructionText.Span(start, start + result.length()), name);
     }
 
     /** The new operand has the old one's type. */
@@ -167,7 +167,7 @@ public final class Instruction {
 
     public Instruction mapOperands(UnaryOperator<Value> change) {
         List<Value> changed = operands.stream().map(change).toList();
-        List<Spelling.Span> spans = new ArrayList<>();
+        List<InstructionText.Span> spans = new ArrayList<>();
         List<String> spelled = new ArrayList<>();
         for (int i = 0; i < changed.size(); i++) {
             if (!changed.get(i).equals(operand(i))) {
@@ -201,7 +201,7 @@ public final class Instruction {
     public Instruction at(Instruction other) {
         String place = Names.attached(other.spelling.text(), "dbg");
         int end = spelling.text().length();
-        return place.isEmpty() ? this : spelling.replace(new Spelling.Span(end, end), ", !dbg " + place);
+        return place.isEmpty() ? this : spelling.replace(new InstructionText.Span(end, end), ", !dbg " + place);
     }
 
     @Override

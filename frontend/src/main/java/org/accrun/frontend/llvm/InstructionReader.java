@@ -14,12 +14,12 @@ final class InstructionReader {
     private final OperandReader reader;
     private final List<Value> operands = new ArrayList<>();
     private final List<String> labels = new ArrayList<>();
-    private final List<Spelling.Span> operandSpans = new ArrayList<>();
-    private final List<Spelling.Span> labelSpans = new ArrayList<>();
+    private final List<InstructionText.Span> operandSpans = new ArrayList<>();
+    private final List<InstructionText.Span> labelSpans = new ArrayList<>();
     private final List<Parameter> parameters = new ArrayList<>();
     private LlvmType subject = Primitive.VOID;
-    private Spelling.Span typeSpan = Spelling.Span.NONE;
-    private Spelling.Span argumentsSpan = Spelling.Span.NONE;
+    private InstructionText.Span typeSpan = InstructionText.Span.NONE;
+    private InstructionText.Span argumentsSpan = InstructionText.Span.NONE;
 
     InstructionReader(Cursor in, Definitions definitions) {
         this.in = in;
@@ -51,7 +51,7 @@ final class InstructionReader {
             InstructionReader names = new InstructionReader(in, definitions);
             for (Names.Mention global : Names.mentions(text, "@")) {
                 names.operands.add(new Value.Global(global.name()));
-                names.operandSpans.add(new Spelling.Span(global.start(), global.end()));
+                names.operandSpans.add(new InstructionText.Span(global.start(), global.end()));
             }
             names.targets(text);
             return names.build(result, Instruction.UNREADABLE, List.of(opcode), Primitive.VOID, text);
@@ -77,9 +77,10 @@ final class InstructionReader {
         int local = value.lastIndexOf(" %") + 1;
         if (local > 1 && items.size() == 4 && items.get(2).equals("!DIExpression()")) {
             operands.add(new OperandReader(new Cursor(value), definitions).typedValue());
-            operandSpans.add(new Spelling.Span(start + local, start + value.length()));
+            operandSpans.add(new InstructionText.Span(start + local, start + value.length()));
             int variable = text.indexOf(items.get(1), start + value.length());
-            argumentsSpan = new Spelling.Span(variable, variable + items.get(1).length());
+            argumentsSpan =
+                    new InstructionText.Span(variable, variable + items.get(1).length());
         }
         return build("", opcode, List.of(), Primitive.VOID, text);
     }
@@ -94,7 +95,7 @@ final class InstructionReader {
                 operands,
                 labels,
                 parameters,
-                new Spelling(text, definitions, operandSpans, labelSpans, typeSpan, argumentsSpan));
+                new InstructionText(text, definitions, operandSpans, labelSpans, typeSpan, argumentsSpan));
     }
 
     /** Reads the operands, and gives the type of the result. */
@@ -188,14 +189,14 @@ final class InstructionReader {
     private Value operand(LlvmType type) {
         int start = in.position();
         operands.add(reader.value(type));
-        operandSpans.add(new Spelling.Span(start, in.end()));
+        operandSpans.add(new InstructionText.Span(start, in.end()));
         return operands.getLast();
     }
 
     private void label() {
         int start = in.position();
         labels.add(in.name());
-        labelSpans.add(new Spelling.Span(start, in.end()));
+        labelSpans.add(new InstructionText.Span(start, in.end()));
     }
 
     /** Gives the type that follows {@code to}, or else that of the first operand. */
@@ -225,7 +226,7 @@ final class InstructionReader {
     private LlvmType call() {
         int start = in.position();
         LlvmType type = reader.type();
-        typeSpan = new Spelling.Span(start, in.end());
+        typeSpan = new InstructionText.Span(start, in.end());
         if (in.accept("(")) {
             List<LlvmType> named = new ArrayList<>();
             while (!in.accept(")")) {
@@ -250,7 +251,7 @@ final class InstructionReader {
             }
             in.accept(",");
         }
-        argumentsSpan = new Spelling.Span(start, in.position());
+        argumentsSpan = new InstructionText.Span(start, in.position());
         targets(in.text());
         return type;
     }
@@ -269,7 +270,7 @@ final class InstructionReader {
             for (Names.Mention mention : Names.mentions(text, "%")) {
                 if (text.startsWith("label ", mention.start() - "label ".length())) {
                     labels.add(mention.name());
-                    labelSpans.add(new Spelling.Span(mention.start(), mention.end()));
+                    labelSpans.add(new InstructionText.Span(mention.start(), mention.end()));
                 }
             }
         }

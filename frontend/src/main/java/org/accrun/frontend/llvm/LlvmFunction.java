@@ -183,13 +183,13 @@ public final class LlvmFunction implements Symbol {
     }
 
     /** A place to write blocks for it. No name in the function may begin with {@code prefix}. */
-    public Code newCode(String prefix) {
-        return new Code(prefix, definitions);
+    public LlvmCode newCode(String prefix) {
+        return new LlvmCode(prefix, definitions);
     }
 
     /** With the code that {@code rewriter} adds for each instruction and debug record. */
-    public LlvmFunction rewrite(String prefix, BiConsumer<Instruction, Code> rewriter) {
-        Code code = newCode(prefix);
+    public LlvmFunction rewrite(String prefix, BiConsumer<Instruction, LlvmCode> rewriter) {
+        LlvmCode code = newCode(prefix);
         for (BasicBlock block : blocks()) {
             code.begin(block.label());
             block.instructions().forEach(instruction -> rewriter.accept(instruction, code));

@@ -38,6 +38,6 @@ final class AnySchedule {
         RandomGenerator random = new SplittableRandom(Objects.requireNonNull(SEED)
                 + IrPrinter.print(parallelism.nest().body()).hashCode());
         Schedule schedule = all.get(random.nextInt(all.size()));
-        return schedule instanceof Schedule.Tiles tiles && random.nextBoolean() ? tiles.reversed() : schedule;
+        return schedule instanceof Schedule.Boxes tiles && random.nextBoolean() ? tiles.reversed() : schedule;
     }
 }

@@ -256,12 +256,12 @@ final class Courses {
      * cache. One with results always runs forwards, which keeps their bits.
      */
     private List<Schedule> directed(List<Schedule> candidates, Planning launch) {
-        boolean reversible = nest.outputs().isEmpty() && candidates.getFirst() instanceof Schedule.Tiles;
+        boolean reversible = nest.outputs().isEmpty() && candidates.getFirst() instanceof Schedule.Boxes;
         turned = launch.turn(reversible);
         return !turned
                 ? candidates
                 : candidates.stream()
-                        .map(schedule -> schedule instanceof Schedule.Tiles tiles ? tiles.reversed() : schedule)
+                        .map(schedule -> schedule instanceof Schedule.Boxes tiles ? tiles.reversed() : schedule)
                         .toList();
     }
 

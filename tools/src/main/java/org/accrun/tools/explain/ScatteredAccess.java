@@ -88,7 +88,7 @@ public record ScatteredAccess(
                                 .filter(member -> member.loop().equals(contiguous))
                                 .flatMap(member -> parallelism.obstacle(member).stream())
                                 .anyMatch(obstacle -> obstacle.reason().contains("loop independent")),
-                        schedule instanceof Schedule.Tiles tiles
+                        schedule instanceof Schedule.Boxes tiles
                                 && tiles.acrossRows().contains(touch.access())));
             }
         }

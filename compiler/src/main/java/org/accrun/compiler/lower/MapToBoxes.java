@@ -21,14 +21,14 @@ import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.schedule.Schedule;
 
 /** Maps a band to boxes of iterations. A thread whose iterations all exist jams them; one at an edge takes them in turn. */
-final class MapToTiles {
+final class MapToBoxes {
     /** A longer body is not worth writing out for each iteration. */
     private static final int MOST_JAMMED = 640;
 
-    private MapToTiles() {}
+    private MapToBoxes() {}
 
-    static List<Stmt> run(Nest nest, Point point, Schedule.Tiles schedule, Group group, Names names) {
-        Boxes boxes = new Boxes(nest, schedule, schedule.wide() ? Type.I64 : Type.I32, schedule.backwards(), names);
+    static List<Stmt> run(Nest nest, Point point, Schedule.Boxes schedule, Group group, Names names) {
+        BoxGrid boxes = new BoxGrid(nest, schedule, schedule.wide() ? Type.I64 : Type.I32, schedule.backwards(), names);
         if (point.turns() instanceof Turns turns) {
             return boxes.forEach(withTurns(point, turns, boxes, group, names));
         }
@@ -53,7 +53,7 @@ final class MapToTiles {
     }
 
     /** Each iteration keeps its own variables, also at an edge, since its updates wait in them. */
-    private static List<Stmt> withTurns(Point point, Turns turns, Boxes boxes, Group group, Names names) {
+    private static List<Stmt> withTurns(Point point, Turns turns, BoxGrid boxes, Group group, Names names) {
         Jam jam = jam(Stmts.concat(turns.before(), point.body()), point.partials(), boxes, names);
         List<Stmt> out = new ArrayList<>(jam.begin());
         int together = Math.min(boxes.iterations(), turns.mostIterations());
@@ -78,7 +78,7 @@ final class MapToTiles {
         return out;
     }
 
-    private static Jam jam(List<Stmt> body, List<Partial> partials, Boxes boxes, Names names) {
+    private static Jam jam(List<Stmt> body, List<Partial> partials, BoxGrid boxes, Names names) {
         return new Jam(
                 body,
                 IntStream.range(0, boxes.iterations()).mapToObj(boxes::indices).toList(),
@@ -86,7 +86,7 @@ final class MapToTiles {
                 names);
     }
 
-    private static List<Stmt> box(Point point, Boxes boxes, Set<Access> acrossRows, Names names) {
+    private static List<Stmt> box(Point point, BoxGrid boxes, Set<Access> acrossRows, Names names) {
         if (boxes.iterations() == 1 || !point.inStep() || Stmts.size(point.body()) > MOST_JAMMED) {
             return inTurn(point.body(), boxes, names);
         }
@@ -101,9 +101,9 @@ final class MapToTiles {
         return List.of(new Stmt.If(boxes.exist(0, boxes.iterations() - 1), jammed, inTurn(point.body(), boxes, names)));
     }
 
-    private static List<Stmt> inTurn(List<Stmt> point, Boxes boxes, Names names) {
+    private static List<Stmt> inTurn(List<Stmt> point, BoxGrid boxes, Names names) {
         List<Stmt> body = List.of(Stmts.when(boxes.isInside(), point));
-        for (Boxes.Side side : boxes.sides()) {
+        for (BoxGrid.Side side : boxes.sides()) {
             List<Stmt> one = new ArrayList<>();
             Var number = names.temporary(side.first().type());
             int width = side.axis().width();

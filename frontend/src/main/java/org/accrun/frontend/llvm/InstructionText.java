@@ -3,7 +3,7 @@ package org.accrun.frontend.llvm;
 import java.util.List;
 
 /** The text of an instruction, and where its parts lie in it. An edit replaces parts, so all else about the instruction is kept. */
-record Spelling(
+record InstructionText(
         String text, Definitions definitions, List<Span> operands, List<Span> labels, Span type, Span arguments) {
     /** From one index of the text up to another. */
     record Span(int start, int end) {

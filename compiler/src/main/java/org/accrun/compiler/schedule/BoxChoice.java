@@ -20,8 +20,8 @@ import org.accrun.compiler.pass.ExpandAddresses;
 import org.accrun.compiler.plan.Nest;
 import org.accrun.compiler.plan.Parallelism;
 
-/** Shapes the boxes of a {@link Schedule.Tiles}. */
-final class TileChoice {
+/** Shapes the boxes of a {@link Schedule.Boxes}. */
+final class BoxChoice {
     /** What one instruction can load. */
     private static final int WIDEST_ACCESS = 16;
 
@@ -49,7 +49,7 @@ final class TileChoice {
     private final List<Touch> touches;
     private final Set<Access> acrossRows;
 
-    TileChoice(Parallelism parallelism, Target target, List<Stmt.For> order) {
+    BoxChoice(Parallelism parallelism, Target target, List<Stmt.For> order) {
         this.parallelism = parallelism;
         this.target = target;
         this.order = order;
@@ -88,7 +88,7 @@ final class TileChoice {
         shapes.add(new Shape(1, 1, 1, 1, 128, 128));
 
         Stream<Schedule> plain = shapes.stream()
-                .map(shape -> new Schedule.Tiles(
+                .map(shape -> new Schedule.Boxes(
                         axes(shape), shape.rows() > 1 ? acrossRows : Set.of(), false, bins, wide, false));
         return Stream.concat(bins.isEmpty() && !wide ? turned() : Stream.of(), plain)
                 .distinct()
@@ -130,7 +130,7 @@ final class TileChoice {
                                                         Turnable.tileBytes(axes.get(0), axes.get(1), load.type()))
                                                 .sum()
                                 <= target.groupMemoryBytes())
-                .map(axes -> new Schedule.Tiles(axes, accesses, true, List.of(), false, false));
+                .map(axes -> new Schedule.Boxes(axes, accesses, true, List.of(), false, false));
     }
 
     private List<Stmt> point() {

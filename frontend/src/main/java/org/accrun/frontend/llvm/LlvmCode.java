@@ -6,13 +6,13 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Blocks that are being written. */
-public final class Code {
+public final class LlvmCode {
     private final String prefix;
     private final Definitions definitions;
     private final List<BasicBlock> blocks = new ArrayList<>();
     private int names;
 
-    Code(String prefix, Definitions definitions) {
+    LlvmCode(String prefix, Definitions definitions) {
         this.prefix = prefix;
         this.definitions = definitions;
     }

@@ -23,7 +23,7 @@ import org.accrun.compiler.schedule.Slant;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a band into boxes, and tells a thread which iterations of its group's box are its own. */
-final class Boxes {
+final class BoxGrid {
     /**
      * One axis as a thread sees it in one box.
      *
@@ -57,12 +57,12 @@ final class Boxes {
      *
      * @param type the one in which iterations are counted
      */
-    Boxes(Nest nest, Schedule.Boxed schedule, Type type, boolean backwards, Names names) {
+    BoxGrid(Nest nest, Schedule.Boxed schedule, Type type, boolean backwards, Names names) {
         this(nest, schedule, type, backwards, Group.THREAD, names);
     }
 
     /** The same where a thread's place in the box is not its number. */
-    Boxes(Nest nest, Schedule.Boxed schedule, Type type, boolean backwards, Expr place, Names names) {
+    BoxGrid(Nest nest, Schedule.Boxed schedule, Type type, boolean backwards, Expr place, Names names) {
         List<Stmt.For> band = Band.loops(nest, schedule.band());
         List<Schedule.Axis> axes = schedule.axes();
         this.slant = Slant.of(nest, schedule.band()).orElse(null);
