@@ -107,7 +107,7 @@ final class NativeCompiler {
     }
 
     NativeKernel compile(Kernel kernel) {
-        String text = KernelText.of(kernel, Dialect.CPU).text();
+        String text = KernelText.of(LaneLoops.apply(kernel), Dialect.CPU).text();
         try {
             Path place = options.cacheDirectory();
             Path library = place == null || !Files.isWritable(place)

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.accrun.compiler.ir.ConvertOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Stmt;
@@ -39,7 +40,13 @@ final class Strides {
     private final Set<Assumption> assumptions = new LinkedHashSet<>();
 
     Strides(Stmt.For loop, Set<Var> reduced) {
+        this(loop, reduced, _ -> false);
+    }
+
+    /** What is {@code uniform} is known to be the same in every iteration, though it may be assigned more than once. */
+    Strides(Stmt.For loop, Set<Var> reduced, Predicate<Var> uniform) {
         assigned = Trees.assigned(loop.body());
+        assigned.stream().filter(uniform).forEach(variable -> variables.put(variable, Stride.NONE));
         variables.put(loop.index(), new Stride(1, true));
         Set<Var> once = new HashSet<>();
         Set<Var> irregular = new HashSet<>(reduced);

@@ -1,6 +1,7 @@
 package org.accrun.multicore;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -15,6 +16,7 @@ import java.util.Optional;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.text.IrParser;
+import org.accrun.compiler.ir.verify.Verifier;
 import org.accrun.runtime.device.DeviceOptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,6 +47,39 @@ class NativeCompilerTest {
                   f64[out] = s; f64[out + 8] = p; f64[out + 16] = high; f32[out + 24] = low; f32[out + 28] = top
                 }""");
         for (int n : new int[] {0, 1, 3, count}) {
+            Comparison.checkNatively(kernel, 1, data.array(), n);
+        }
+    }
+
+    /** An address and a flag cross the inner loops, a bound changes between them, and a value is read before its next assignment. */
+    @Test
+    void aLoopThatMovesInsideItsInnerLoopsKeepsEachIterationsValues() {
+        ByteBuffer data = ByteBuffer.allocate(1 << 16).order(ByteOrder.LITTLE_ENDIAN);
+        for (int i = 0; i < 1 << 13; i++) {
+            data.putInt(4 * i, i * 37 % 19 - 9);
+        }
+        Kernel kernel = IrParser.parseKernel("""
+                kernel k(w:ptr, n:i64) {
+                  total = 0
+                  for j = 3L to n acc independent reduction(add, total) {
+                    p = w + j * 4; odd = i32[p] > 0; s = 0; width = 1L; before = 0L; at = 0L
+                    for l = 0L to 3 {
+                      s = s + narrow<i32>(before + at)
+                      before = l * 5; at = j + l
+                      q = p + l * 2800
+                      for k = 0L to width { v = i32[q + k * 2800]; if odd { s = s * 3 + v } else { s = s - v } }
+                      width = width * 2
+                      if n > 100 { for m = 0L to l { total = total + i32[q + m * 4] } }
+                    }
+                    for own = 0L to j % 3 { s = s + 1 }
+                    i32[p + 40000] = s
+                  }
+                  i32[w + 60000] = total
+                }""");
+        Kernel prepared = LaneLoops.apply(kernel);
+        Verifier.verify(prepared);
+        assertFalse(prepared.arrays().isEmpty());
+        for (int n : new int[] {0, 50, 600}) {
             Comparison.checkNatively(kernel, 1, data.array(), n);
         }
     }

@@ -31,6 +31,9 @@ class VectorLoopTest {
         for (int n : new int[] {0, 3, 64, 2311}) {
             loops = Comparison.check(abilities, kernel, 1, data.array(), n).vectorLoopCount();
         }
+        if (abilities.equals(Comparison.EAGER) && body.contains("for k")) {
+            Comparison.checkNatively(kernel, 1, data.array(), 777);
+        }
         return loops;
     }
 

@@ -6,6 +6,7 @@ import static org.accrun.compiler.ir.Exprs.i64;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.accrun.compiler.analysis.CarriedScalars;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.Expr;
@@ -13,6 +14,7 @@ import org.accrun.compiler.ir.LoopDirective;
 import org.accrun.compiler.ir.LoopSource;
 import org.accrun.compiler.ir.Names;
 import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 import org.accrun.compiler.ir.Var;
@@ -26,14 +28,21 @@ final class MapToCores {
 
     static List<Stmt> run(Nest nest, List<Stmt> point, Schedule.Cores schedule, Names names) {
         List<Stmt> out = new ArrayList<>();
+        // A core has one copy of a local array, of counters or of a reduced array, in which its iterations do meet.
+        boolean inCopies = !schedule.bins().isEmpty()
+                || nest.loops().stream().anyMatch(member -> !member.inMemory().isEmpty());
+        Predicate<Stmt> meets = stmt -> stmt instanceof Stmt.Allocate || (inCopies && Stmts.writes(stmt));
         List<Stmt> body = Trees.rewrite(
                 point,
                 stmt -> List.of(
-                        stmt instanceof Stmt.For loop && schedule.vectorLoops().contains(loop.index())
+                        stmt instanceof Stmt.For loop
+                                        && schedule.vectorLoops().contains(loop.index())
+                                        && !Trees.any(loop.body(), meets)
                                 ? Trees.mapSource(loop, source -> independent(source, nest.scalars(loop)))
                                 : stmt));
         Stmt.For top = Objects.requireNonNull(nest.top());
         boolean vector = schedule.vectorLoops().containsAll(schedule.band())
+                && !Trees.any(point, meets)
                 && nest.scalars(top).lastValues().isEmpty();
         List<Stmt.For> loops = new ArrayList<>();
         for (Stmt.For loop : Band.loops(nest, schedule.band())) {

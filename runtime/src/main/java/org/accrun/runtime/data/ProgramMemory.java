@@ -1,8 +1,6 @@
 package org.accrun.runtime.data;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.runtime.device.DeviceKind;
@@ -10,7 +8,6 @@ import org.accrun.runtime.directive.Pieces;
 import org.accrun.runtime.memory.Allocations;
 import org.accrun.runtime.memory.HostAccess;
 import org.accrun.runtime.memory.HostMemory;
-import org.accrun.runtime.memory.Libc;
 import org.accrun.runtime.report.Tally;
 import org.accrun.runtime.report.Traffic;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +17,7 @@ public final class ProgramMemory {
 
     private final DataEnvironment environment;
 
-    /** The sizes of the allocations on a device that shares the host's memory. */
-    private final Map<Long, Long> sharedBlocks = new HashMap<>();
-
-    private long sharedBytes;
+    private final SharedBlocks sharedBlocks = new SharedBlocks();
 
     ProgramMemory(DataEnvironment environment) {
         this.environment = environment;
@@ -35,12 +29,7 @@ public final class ProgramMemory {
             return 0;
         }
         if (environment.isShared()) {
-            long address = Libc.malloc(bytes);
-            if (address != 0) {
-                sharedBlocks.put(address, bytes);
-                sharedBytes += bytes;
-            }
-            return address;
+            return sharedBlocks.allocate(bytes);
         }
         DeviceMemory memory = environment.open();
         // Whatever else may use the memory first waits for the synchronous queue.
@@ -57,13 +46,7 @@ public final class ProgramMemory {
     }
 
     public void free(long address) {
-        if (address == 0) {
-            return;
-        }
-        Long bytes = sharedBlocks.remove(address);
-        if (bytes != null) {
-            sharedBytes -= bytes;
-            Libc.free(address);
+        if (address == 0 || sharedBlocks.free(address)) {
             return;
         }
         DeviceMemory memory = environment.ifOpen();
@@ -87,7 +70,7 @@ public final class ProgramMemory {
 
     public long freeBytes() {
         return environment.isShared()
-                ? Math.max(0, environment.info().memoryBytes() - sharedBytes)
+                ? Math.max(0, environment.info().memoryBytes() - sharedBlocks.bytesInUse())
                 : environment.open().freeBytes();
     }
 
@@ -219,10 +202,7 @@ public final class ProgramMemory {
     }
 
     void close() {
-        for (long address : sharedBlocks.keySet()) {
-            Libc.free(address);
-        }
-        sharedBlocks.clear();
+        sharedBlocks.freeAll();
     }
 
     private void use(DeviceMemory memory, String routine, long address, long bytes, ActivityQueue queue) {

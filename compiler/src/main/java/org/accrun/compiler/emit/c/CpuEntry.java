@@ -12,6 +12,11 @@ public final class CpuEntry {
     public static final String NAME = "accrun_run_group";
 
     static final String DEFINITIONS = """
+            #ifdef __clang__
+            #define ITERATIONS_DO_NOT_MEET _Pragma("clang loop vectorize(assume_safety)")
+            #else
+            #define ITERATIONS_DO_NOT_MEET _Pragma("GCC ivdep")
+            #endif
             #define bool _Bool
             #define true 1
             #define false 0

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Expr;
+import org.accrun.compiler.ir.LoopDirective;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
@@ -199,7 +200,12 @@ final class StatementWriter {
             line("{");
             reductions.before().forEach(this::line);
         }
-        Unrolling.pragma(s).filter(_ -> dialect != Dialect.CPU).ifPresent(this::line);
+        if (dialect != Dialect.CPU) {
+            Unrolling.pragma(s).ifPresent(this::line);
+        } else if (s.source().directive() instanceof LoopDirective directive
+                && directive.levels().contains(LoopDirective.Level.VECTOR)) {
+            line("ITERATIONS_DO_NOT_MEET");
+        }
         String index = expressions.text(s.index());
         line("for (" + index + " = " + expressions.text(s.from()) + "; " + index + " < " + expressions.operand(s.to())
                 + "; " + index + " += " + expressions.text(s.step()) + ") {");
