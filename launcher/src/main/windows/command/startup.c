@@ -59,11 +59,13 @@ static bool succeeds(HANDLE process) {
     return status == 0;
 }
 
-/* Deletes what this installation's earlier builds have left. The open log stays. */
+/* Deletes what this installation's earlier builds and attempts have left. The JVM makes its cache read-only. */
 static void evict(void) {
     WIN32_FIND_DATAA file;
     HANDLE search = FindFirstFileA(expand("%ACCRUN_PLACE%-*"), &file);
-    for (bool more = search != INVALID_HANDLE_VALUE; more; more = FindNextFileA(search, &file)) DeleteFileA(file.cFileName);
+    for (bool more = search != INVALID_HANDLE_VALUE; more; more = FindNextFileA(search, &file))
+        if (!strstr(expand(STARTUP ".log"), file.cFileName))
+            SetFileAttributesA(file.cFileName, FILE_ATTRIBUTE_NORMAL), DeleteFileA(file.cFileName);
 }
 
 /* What is meant for the user's program must not act on the recorded ones. */
@@ -76,7 +78,7 @@ static void forget_settings(void) {
 
 static void make(void) {
     SECURITY_ATTRIBUTES inherited = {sizeof inherited, NULL, true};
-    HANDLE log = CreateFileA(expand(STARTUP ".log"), GENERIC_WRITE, FILE_SHARE_READ, &inherited, CREATE_ALWAYS, 0, NULL);
+    HANDLE log = CreateFileA(expand(STARTUP ".log"), GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_DELETE, &inherited, CREATE_ALWAYS, 0, NULL);
     if (log == INVALID_HANDLE_VALUE) return;
     if (is_due()) {
         evict(), forget_settings();
