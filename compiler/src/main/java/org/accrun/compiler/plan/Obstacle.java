@@ -3,6 +3,8 @@ package org.accrun.compiler.plan;
 import org.accrun.compiler.analysis.Dependences;
 import org.accrun.compiler.analysis.Touch;
 import org.accrun.compiler.ir.Access;
+import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Var;
 
 /**
@@ -25,7 +27,10 @@ public record Obstacle(String variable, String reason, String remedy) {
 
     private static final String IF_INDEPENDENT = "; add `#pragma acc loop independent` if that never happens";
 
-    static Obstacle uncounted() {
+    static Obstacle uncounted(Stmt loop) {
+        if (Trees.bodies(loop).getFirst().getLast() instanceof Stmt.Trap) {
+            return new Obstacle("", "its first iteration stops the program", "");
+        }
         return new Obstacle(
                 "",
                 "its number of iterations is not known when it starts, because it can be left early, may change its own counter or bound, or tests more than those",

@@ -107,7 +107,7 @@ public final class Parallelism {
             return Optional.of(Obstacle.ASKED);
         }
         if (!(member.loop() instanceof Stmt.For loop)) {
-            return Optional.of(Obstacle.uncounted());
+            return Optional.of(Obstacle.uncounted(member.loop()));
         }
         return obstacles.computeIfAbsent(loop.index(), _ -> {
             boolean vouched = member.marking() == Marking.INDEPENDENT;
