@@ -13,7 +13,7 @@ import org.accrun.compiler.Target;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.emit.c.Dialect;
 import org.accrun.compiler.emit.c.KernelText;
-import org.accrun.compiler.emit.c.PoclLoops;
+import org.accrun.compiler.emit.c.PoclFaults;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.runtime.device.CompiledKernel;
 import org.accrun.runtime.device.DeviceInfo;
@@ -129,7 +129,7 @@ final class OpenClDevice implements DriverDevice {
 
     private CompiledKernel compile(Kernel kernel, int threadsTogether) {
         Kernel split = SplitGroups.into(threadsTogether, kernel);
-        Kernel adapted = memory.adapt(info.gpu() ? split : PoclLoops.keepApart(split));
+        Kernel adapted = memory.adapt(info.gpu() ? split : PoclFaults.avoid(split));
         int most = hardware.mostParameters();
         Kernel fitted = SpilledParameters.fit(adapted, most);
         KernelText text = KernelText.of(fitted, Dialect.OPENCL);

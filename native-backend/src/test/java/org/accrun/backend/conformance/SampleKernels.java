@@ -123,6 +123,26 @@ public final class SampleKernels {
             }
             """;
 
+    /** Threads part after the barriers of a branch that not every group takes. */
+    private static final String BRANCHES = """
+            kernel branches(out:ptr unaliased, in:ptr readonly unaliased) group 16 {
+              array cells:group_ptr 64
+              t = thread_index()
+              g = sext<i64>(group_index() *! 16 +! t)
+              mine = out + g * 64
+              x = i32[in + g * 4] & 255; y = t
+              if group_index() != 1 {
+                i32[cells + sext<i64>(t) * 4] = x
+                barrier
+                y = i32[cells + sext<i64>(t ^ 13) * 4]
+                barrier
+                if y > 99 { i32[mine] = y }
+              }
+              if x < y { i32[mine + 8] = x }
+              i32[mine + 32] = x; i32[mine + 36] = y
+            }
+            """;
+
     private static final String SHUFFLES = """
             kernel shuffles(out:ptr, in:ptr) group 64 {
               t = sext<i64>(group_index() * 64 + thread_index())
@@ -155,7 +175,7 @@ public final class SampleKernels {
     private SampleKernels() {}
 
     public static List<Kernel> all() {
-        return Stream.of(CONTROL, MEMORY, GROUPS, TRIPS, SHUFFLES, RECURSION, atomics(), deep())
+        return Stream.of(CONTROL, MEMORY, GROUPS, TRIPS, BRANCHES, SHUFFLES, RECURSION, atomics(), deep())
                 .map(IrParser::parseKernel)
                 .toList();
     }

@@ -8,22 +8,25 @@ import org.accrun.compiler.ir.ConvertOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Stmt;
+import org.accrun.compiler.ir.Stmts;
 import org.accrun.compiler.ir.Trees;
 import org.accrun.compiler.ir.Type;
 
 /**
- * Works around a fault of PoCL, the OpenCL driver for CPUs. In a kernel with barriers it runs an innermost loop in step
+ * Works around two faults of PoCL, the OpenCL driver for CPUs, in kernels with barriers. It runs an innermost loop in step
  * across the group if all threads seem to make the same trips, even when they come to the loop a different number of
  * times, and then computes wrong values. So the end of each such loop is made to look as if it depended on the thread.
+ *
+ * <p>After a branch that holds a barrier, it may have all threads follow the first. So such a branch ends in a barrier.
  */
-public final class PoclLoops {
+public final class PoclFaults {
     /** No group has a million threads. */
     private static final Expr ZERO =
             new Expr.Binary(BinaryOp.ASHR, new Expr.Query(Expr.Question.THREAD_INDEX), new Expr.Const(Type.I32, 20));
 
-    private PoclLoops() {}
+    private PoclFaults() {}
 
-    public static Kernel keepApart(Kernel kernel) {
+    public static Kernel avoid(Kernel kernel) {
         if (!hasBarrier(kernel.body()) && kernel.functions().stream().noneMatch(f -> hasBarrier(f.body()))) {
             return kernel;
         }
@@ -33,13 +36,13 @@ public final class PoclLoops {
                 kernel.parameters(),
                 kernel.arrays(),
                 kernel.groupSize(),
-                keepApart(kernel.body()),
+                avoid(kernel.body()),
                 kernel.functions().stream()
-                        .map(f -> f.withBody(keepApart(f.body())))
+                        .map(f -> f.withBody(avoid(f.body())))
                         .toList());
     }
 
-    private static List<Stmt> keepApart(List<Stmt> body) {
+    private static List<Stmt> avoid(List<Stmt> body) {
         return Trees.rewrite(body, stmt -> List.of(disguise(stmt)));
     }
 
@@ -59,8 +62,15 @@ public final class PoclLoops {
                 body.addFirst(new Stmt.If(never, List.of(new Stmt.Break(s.label())), List.of()));
                 yield new Stmt.Loop(s.label(), body, s.source());
             }
+            case Stmt.If s -> Trees.mapBodies(s, PoclFaults::closed);
             default -> stmt;
         };
+    }
+
+    private static List<Stmt> closed(List<Stmt> branch) {
+        return hasBarrier(branch) && !(branch.getLast() instanceof Stmt.Barrier) && !Stmts.jumpsOut(branch)
+                ? Stmts.concat(branch, List.of(new Stmt.Barrier(false)))
+                : branch;
     }
 
     private static boolean hasBarrier(List<Stmt> body) {
