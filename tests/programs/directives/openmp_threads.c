@@ -1,6 +1,6 @@
-// An OpenMP loop knows its team, and may hold any code.
+// An OpenMP loop knows its team, and may hold any code. LLVM's default lock would crawl where threads outnumber cores.
 // test: devices multicore opencl
-// test: env ACC_NUM_CORES=2 OMP_NUM_THREADS=3
+// test: env ACC_NUM_CORES=2 OMP_NUM_THREADS=3 KMP_LOCK_KIND=futex
 // test(sulong): parallel 25 44 50
 
 #include <omp.h>
