@@ -44,19 +44,20 @@ final class LaneLoops {
         boolean storesInOnePlace;
     }
 
-    private LaneLoops(Kernel kernel) {
+    private LaneLoops(Kernel kernel, List<Stmt> body) {
         List<Var> given = new ArrayList<>();
         kernel.parameters().forEach(parameter -> given.add(parameter.variable()));
         kernel.arrays().forEach(array -> given.add(array.pointer()));
-        this.names = Names.after(kernel.body(), given);
-        this.reads = Stmts.readCounts(kernel.body());
+        this.names = Names.after(body, given);
+        this.reads = Stmts.readCounts(body);
         this.arrays = new ArrayList<>(kernel.arrays());
     }
 
     static Kernel apply(Kernel kernel) {
-        LaneLoops loops = new LaneLoops(kernel);
+        List<Stmt> hoisted = InvariantLoads.hoist(kernel.body());
+        LaneLoops loops = new LaneLoops(kernel, hoisted);
         List<Stmt> body = Trees.rewrite(
-                kernel.body(),
+                hoisted,
                 stmt -> List.of(stmt instanceof Stmt.For loop && isCandidate(loop) ? loops.prepare(loop) : stmt));
         return new Kernel(
                 kernel.name(),
