@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntBinaryOperator;
 import java.util.stream.Stream;
 import org.accrun.compiler.emit.jvm.Exposure;
 import org.accrun.compiler.ir.Expr;
@@ -98,7 +99,9 @@ final class LaneLoops {
         if (accesses.storesInOnePlace) {
             return loop;
         }
-        LoopSource vector = accesses.storesMayMeet ? loop.source() : asVector(loop.source());
+        // A vector takes every branch, and clang vectorises a loop that it is told of whatever that costs.
+        boolean branches = size(loop.body(), uniformity, Integer::sum) > 2 * size(loop.body(), uniformity, Math::max);
+        LoopSource vector = accesses.storesMayMeet || branches ? loop.source() : asVector(loop.source());
         if (innermost) {
             return accesses.scattered > accesses.same + accesses.contiguous ? loop : Trees.mapSource(loop, _ -> vector);
         }
@@ -115,6 +118,18 @@ final class LaneLoops {
         return Collections.disjoint(Exposure.of(loop.body()), own)
                 && Stream.concat(own.stream(), Stream.of(loop.index()))
                         .allMatch(variable -> reads.getOrDefault(variable, 0) <= inside.getOrDefault(variable, 0));
+    }
+
+    /** The number of operations, with {@code both} for the two sides of a branch at which iterations part. */
+    private static int size(List<Stmt> body, Uniformity uniformity, IntBinaryOperator both) {
+        int total = 0;
+        for (Stmt stmt : body) {
+            total += Trees.expressions(stmt).stream().mapToInt(Exprs::size).sum()
+                    + Trees.bodies(stmt).stream()
+                            .mapToInt(inner -> size(inner, uniformity, both))
+                            .reduce(0, uniformity.isUniform(stmt) ? Math::max : both);
+        }
+        return total;
     }
 
     private static void weigh(List<Stmt> body, double weight, Strides strides, Accesses accesses) {

@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.accrun.compiler.diagnostic.Failure;
+import org.accrun.compiler.emit.c.Dialect;
+import org.accrun.compiler.emit.c.KernelText;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.text.IrParser;
 import org.accrun.compiler.ir.verify.Verifier;
@@ -82,6 +84,22 @@ class NativeCompilerTest {
         for (int n : new int[] {0, 50, 600}) {
             Comparison.checkNatively(kernel, 1, data.array(), n);
         }
+    }
+
+    @Test
+    void aLoopOfManyAlternativesIsLeftToTheCompilersJudgement() {
+        String side = "f64[p + i * 8] = f64[q + i * 8] / 3.0 + f64[q + i * 8 + 8] / 5.0";
+        assertTrue(isForcedIntoVectors("if i > 0 { " + side + " }"));
+        assertFalse(isForcedIntoVectors(("if i == n { " + side + " } else { ").repeat(8) + side + " }".repeat(8)));
+    }
+
+    private static boolean isForcedIntoVectors(String body) {
+        Kernel kernel = IrParser.parseKernel(
+                "kernel k(p:ptr, q:ptr, n:i64) { for i = 0L to n acc independent { " + body + " } }");
+        return KernelText.of(LaneLoops.apply(kernel), Dialect.CPU)
+                .text()
+                .lines()
+                .anyMatch(line -> line.strip().equals("ITERATIONS_DO_NOT_MEET"));
     }
 
     @Test
