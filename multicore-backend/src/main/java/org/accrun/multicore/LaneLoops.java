@@ -60,19 +60,11 @@ final class LaneLoops {
         List<Stmt> body = Trees.rewrite(
                 hoisted,
                 stmt -> List.of(stmt instanceof Stmt.For loop && isCandidate(loop) ? loops.prepare(loop) : stmt));
-        return new Kernel(
-                kernel.name(),
-                kernel.position(),
-                kernel.parameters(),
-                loops.arrays,
-                kernel.groupSize(),
-                body,
-                kernel.functions());
+        return kernel.withArrays(loops.arrays).withBody(body);
     }
 
     private static boolean isCandidate(Stmt.For loop) {
-        return loop.source().directive() instanceof LoopDirective directive
-                && directive.mode() == LoopDirective.Mode.INDEPENDENT
+        return loop.source().isIndependent()
                 && Exprs.isConstant(loop.step(), 1)
                 && !(loop.from() instanceof Expr.Const from
                         && loop.to() instanceof Expr.Const to
@@ -107,7 +99,7 @@ final class LaneLoops {
         }
         return 2 * accesses.scattered > accesses.contiguous || !keepsItsVariables(loop, reduced)
                 ? loop
-                : SunkLoop.of(loop, vector, reduced, names, arrays).orElse(loop);
+                : SunkLoop.of(loop, vector, reduced, uniformity, names, arrays).orElse(loop);
     }
 
     /** Whether nothing but its reductions passes from one iteration to the next, or out of the loop. */

@@ -7,21 +7,16 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.accrun.compiler.analysis.CallGraph;
 import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.emit.c.Dialect;
 import org.accrun.compiler.emit.c.KernelText;
-import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.Function;
 import org.accrun.compiler.ir.Kernel;
-import org.accrun.compiler.ir.Stmt;
-import org.accrun.compiler.ir.Trees;
+import org.accrun.compiler.ir.Stmts;
 import org.accrun.runtime.device.DeviceOptions;
 import org.accrun.runtime.driver.KernelCache;
 import org.jspecify.annotations.Nullable;
@@ -86,24 +81,13 @@ final class NativeCompiler {
     }
 
     static boolean suits(Kernel kernel) {
-        AtomicInteger statements = new AtomicInteger();
-        Stream.concat(Stream.of(kernel.body()), kernel.functions().stream().map(Function::body))
-                .forEach(body -> Trees.visit(body, _ -> statements.incrementAndGet()));
-        return statements.get() <= MOST_STATEMENTS && !isRecursive(kernel);
-    }
-
-    /** A recursion without end would overflow the stack, which only bytecode can report. */
-    private static boolean isRecursive(Kernel kernel) {
-        Map<String, Function> functions = new HashMap<>();
-        kernel.functions().forEach(function -> functions.put(function.name(), function));
-        Predicate<Stmt> callsOthers = stmt -> stmt instanceof Stmt.Call call
-                && call.callee() instanceof Expr.Symbol callee
-                && functions.containsKey(callee.name());
-        for (int left = -1; left != functions.size(); ) {
-            left = functions.size();
-            functions.values().removeIf(function -> !Trees.any(function.body(), callsOthers));
-        }
-        return !functions.isEmpty();
+        int statements = Stmts.size(kernel.body())
+                + kernel.functions().stream()
+                        .mapToInt(function -> Stmts.size(function.body()))
+                        .sum();
+        // A recursion without end would overflow the stack, which only bytecode can report.
+        return statements <= MOST_STATEMENTS
+                && kernel.functions().stream().noneMatch(new CallGraph(kernel)::isRecursive);
     }
 
     NativeKernel compile(Kernel kernel) {

@@ -57,9 +57,8 @@ final class SunkLoop {
     private final Set<Var> seen;
 
     private final Set<Var> kept = new LinkedHashSet<>();
-    private boolean sunk;
 
-    private SunkLoop(Stmt.For loop, Set<Var> reduced, Names names) {
+    private SunkLoop(Stmt.For loop, Set<Var> reduced, Uniformity uniformity, Names names) {
         this.loop = loop;
         this.names = names;
         this.assignments = Stmts.assignmentCounts(loop.body());
@@ -67,17 +66,22 @@ final class SunkLoop {
         this.start = names.variable("strip", Type.I64);
         this.count = names.variable("lanes", Type.I64);
         this.seen = new HashSet<>(reduced);
-        this.uniformity = new Uniformity(loop, reduced);
+        this.uniformity = uniformity;
     }
 
     /** Nothing if no inner loop is the same in every iteration. {@code lanes} is for the new inner loops, and {@code arrays} gains theirs. */
     static Optional<Stmt> of(
-            Stmt.For loop, LoopSource lanes, Set<Var> reduced, Names names, List<Kernel.Array> arrays) {
-        SunkLoop sinking = new SunkLoop(loop, reduced, names);
+            Stmt.For loop,
+            LoopSource lanes,
+            Set<Var> reduced,
+            Uniformity uniformity,
+            Names names,
+            List<Kernel.Array> arrays) {
+        SunkLoop sinking = new SunkLoop(loop, reduced, uniformity, names);
         List<Stmt> body = sinking.sink(loop.body());
         sinking.kept.retainAll(Trees.assigned(loop.body()));
         sinking.kept.removeAll(reduced);
-        if (!sinking.sunk
+        if (!sinking.hasUniformLoop(loop.body())
                 || sinking.kept.size() > MOST_KEPT
                 || sinking.kept.stream().anyMatch(kept -> kept.type().isPointer() && kept.type() != Type.PTR)) {
             return Optional.empty();
@@ -97,6 +101,13 @@ final class SunkLoop {
                                 : stmt))));
     }
 
+    private boolean hasUniformLoop(List<Stmt> body) {
+        return body.stream()
+                .filter(uniformity::isUniform)
+                .anyMatch(stmt ->
+                        stmt instanceof Stmt.For || Trees.bodies(stmt).stream().anyMatch(this::hasUniformLoop));
+    }
+
     private List<Stmt> sink(List<Stmt> body) {
         List<Stmt> out = new ArrayList<>();
         List<Stmt> run = new ArrayList<>();
@@ -107,7 +118,7 @@ final class SunkLoop {
                         || (Exprs.loads(assign.value()) && Trees.any(run, Stmts::writes))) {
                     endRun(run, out);
                 }
-                sunk |= stmt instanceof Stmt.For;
+
                 out.add(Trees.mapSource(
                         Trees.mapBodies(stmt, this::sink), source -> new LoopSource(source.position(), null)));
             } else if (!(stmt instanceof Stmt.Assign assign && becomesFormula(assign, out))) {

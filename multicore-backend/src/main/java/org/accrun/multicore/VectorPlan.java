@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.accrun.compiler.ir.BinaryOp;
 import org.accrun.compiler.ir.ConvertOp;
 import org.accrun.compiler.ir.Expr;
-import org.accrun.compiler.ir.LoopDirective;
+import org.accrun.compiler.ir.Exprs;
 import org.accrun.compiler.ir.Reduction;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
@@ -55,9 +55,7 @@ final class VectorPlan {
     }
 
     static Optional<VectorPlan> of(Stmt.For loop, int vectorBytes) {
-        LoopDirective directive = loop.source().directive();
-        boolean marked = directive != null && directive.mode() == LoopDirective.Mode.INDEPENDENT;
-        if (!marked || !(loop.step() instanceof Expr.Const step) || step.bits() != 1 || nodes(loop) > MAX_NODES) {
+        if (!loop.source().isIndependent() || !Exprs.isConstant(loop.step(), 1) || nodes(loop) > MAX_NODES) {
             return Optional.empty();
         }
         Map<Var, BinaryOp> reductions = new LinkedHashMap<>();

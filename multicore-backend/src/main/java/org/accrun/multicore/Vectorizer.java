@@ -56,14 +56,7 @@ final class Vectorizer {
         List<Function> functions = kernel.functions().stream()
                 .map(f -> f.withBody(rewrite(f.body(), f.parameters())))
                 .toList();
-        return new Kernel(
-                kernel.name(),
-                kernel.position(),
-                kernel.parameters(),
-                kernel.arrays(),
-                kernel.groupSize(),
-                body,
-                functions);
+        return kernel.withCode(body, functions);
     }
 
     private List<Stmt> rewrite(List<Stmt> original, List<Var> parameters) {

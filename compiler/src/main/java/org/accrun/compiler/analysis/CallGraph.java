@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Function;
+import org.accrun.compiler.ir.Kernel;
 import org.accrun.compiler.ir.Program;
 import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Trees;
@@ -32,6 +33,11 @@ public final class CallGraph {
                 addressTaken.add(function);
             }
         }
+    }
+
+    /** A kernel calls nothing through a pointer. */
+    public CallGraph(Kernel kernel) {
+        kernel.functions().forEach(function -> functions.put(function.name(), function));
     }
 
     public Function function(String name) {

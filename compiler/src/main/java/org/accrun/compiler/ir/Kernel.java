@@ -1,6 +1,7 @@
 package org.accrun.compiler.ir;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.accrun.compiler.diagnostic.Position;
 
 /**
@@ -21,6 +22,35 @@ public record Kernel(
         int groupSize,
         List<Stmt> body,
         List<Function> functions) {
+    public Kernel withCode(List<Stmt> newBody, List<Function> newFunctions) {
+        return new Kernel(name, position, parameters, arrays, groupSize, newBody, newFunctions);
+    }
+
+    public Kernel withBody(List<Stmt> newBody) {
+        return withCode(newBody, functions);
+    }
+
+    /** Changes the body, and that of each function. */
+    public Kernel mapBodies(UnaryOperator<List<Stmt>> change) {
+        return withCode(
+                change.apply(body),
+                functions.stream()
+                        .map(function -> function.withBody(change.apply(function.body())))
+                        .toList());
+    }
+
+    public Kernel withParameters(List<Parameter> newParameters) {
+        return new Kernel(name, position, newParameters, arrays, groupSize, body, functions);
+    }
+
+    public Kernel withArrays(List<Array> newArrays) {
+        return new Kernel(name, position, parameters, newArrays, groupSize, body, functions);
+    }
+
+    public Kernel withGroupSize(int size) {
+        return new Kernel(name, position, parameters, arrays, size, body, functions);
+    }
+
     /**
      * A parameter, which the body does not assign. The other components describe a pointer.
      *

@@ -13,6 +13,10 @@ public record LoopSource(Position position, @Nullable LoopDirective directive) {
     /** A loop that the compiler added. */
     public static final LoopSource INTERNAL = new LoopSource(Position.UNKNOWN, null);
 
+    public boolean isIndependent() {
+        return directive != null && directive.mode() == LoopDirective.Mode.INDEPENDENT;
+    }
+
     public List<Reduction> reductions() {
         return directive == null ? List.of() : directive.reductions();
     }

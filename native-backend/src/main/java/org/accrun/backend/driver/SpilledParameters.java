@@ -40,7 +40,6 @@ public final class SpilledParameters {
         }
         kept.add(new Kernel.Parameter(REST, Long.BYTES, true, true));
         body.addAll(kernel.body());
-        return new Kernel(
-                kernel.name(), kernel.position(), kept, kernel.arrays(), kernel.groupSize(), body, kernel.functions());
+        return kernel.withParameters(kept).withBody(body);
     }
 }

@@ -44,8 +44,7 @@ public final class SplitGroups {
         }
         List<Stmt> body = Trees.rewriteExpressions(
                 kernel.body(), expr -> expr instanceof Expr.Query query ? asBefore(query, size, parts) : expr);
-        return new Kernel(
-                kernel.name(), kernel.position(), kernel.parameters(), kernel.arrays(), size, body, kernel.functions());
+        return kernel.withGroupSize(size).withBody(body);
     }
 
     private static Expr asBefore(Expr.Query query, int size, int parts) {

@@ -54,14 +54,7 @@ final class BasedPointers {
                             : new Expr.Offset(start, past)));
         }
         body.addAll(kernel.body());
-        return new Kernel(
-                kernel.name(),
-                kernel.position(),
-                parameters,
-                kernel.arrays(),
-                kernel.groupSize(),
-                body,
-                kernel.functions());
+        return kernel.withParameters(parameters).withBody(body);
     }
 
     private static int firstFreeId(Kernel kernel) {

@@ -25,14 +25,10 @@ public final class HeapAddresses {
     public static Kernel lower(Kernel kernel) {
         List<Kernel.Parameter> parameters = new ArrayList<>(List.of(new Kernel.Parameter(BUFFER, 64, false, false)));
         kernel.parameters().forEach(p -> parameters.add(new Kernel.Parameter(variable(p.variable()))));
-        return new Kernel(
-                kernel.name(),
-                kernel.position(),
-                parameters,
-                kernel.arrays(),
-                kernel.groupSize(),
-                body(kernel.body()),
-                kernel.functions().stream().map(HeapAddresses::function).toList());
+        return kernel.withParameters(parameters)
+                .withCode(
+                        body(kernel.body()),
+                        kernel.functions().stream().map(HeapAddresses::function).toList());
     }
 
     private static Function function(Function function) {

@@ -30,16 +30,7 @@ public final class PoclFaults {
         if (!hasBarrier(kernel.body()) && kernel.functions().stream().noneMatch(f -> hasBarrier(f.body()))) {
             return kernel;
         }
-        return new Kernel(
-                kernel.name(),
-                kernel.position(),
-                kernel.parameters(),
-                kernel.arrays(),
-                kernel.groupSize(),
-                avoid(kernel.body()),
-                kernel.functions().stream()
-                        .map(f -> f.withBody(avoid(f.body())))
-                        .toList());
+        return kernel.mapBodies(PoclFaults::avoid);
     }
 
     private static List<Stmt> avoid(List<Stmt> body) {
