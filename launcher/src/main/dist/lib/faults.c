@@ -63,8 +63,9 @@ static void give_up(int unused) {
 static void on_signal(int number, siginfo_t *info, void *context) {
     if (number != SIGABRT && jvm_handles(number, info, context, false)) return;
     if (number == SIGSEGV) {
-        if (accrun_first_fault == -1) accrun_first_fault = (long)info->si_addr;
-        leave_kernel(context);
+        if (accrun_first_fault == -1) accrun_first_fault = faulty_address(info);
+        void (*leave)(void) = way_out_of_kernel(context);
+        if (leave) leave();
         /* Host code reaches memory through Unsafe, where the JVM answers a SIGBUS by throwing InternalError. */
         if (skips_left-- > 0 && can_be_skipped(info, context) && jvm_handles(SIGBUS, info, context, false)) return;
     }

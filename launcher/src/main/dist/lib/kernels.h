@@ -3,11 +3,10 @@
 #include <signal.h>
 #include <string.h>
 
-/* Does not return if the fault is in a kernel: that one returns to Java instead. */
-static void leave_kernel(const ucontext_t *context) {
+/* For a fault in a kernel, the function that returns from that to Java. */
+static void (*way_out_of_kernel(const ucontext_t *context))(void) {
     Dl_info owner;
-    if (!dladdr((void *)context->uc_mcontext.gregs[REG_RIP], &owner) || !strstr(owner.dli_fname, "/accrun-kernel-")) return;
+    if (!dladdr((void *)context->uc_mcontext.gregs[REG_RIP], &owner) || !strstr(owner.dli_fname, "/accrun-kernel-")) return NULL;
     void *library = dlopen(owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-    void (*leave)(void) = library ? dlsym(library, "accrun_leave_group") : NULL;
-    if (leave) leave();
+    return library ? dlsym(library, "accrun_leave_group") : NULL;
 }

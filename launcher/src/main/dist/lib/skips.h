@@ -17,3 +17,6 @@ static bool can_be_skipped(const siginfo_t *info, const ucontext_t *context) {
     return true;
 #endif
 }
+
+/* The processor does not tell a number that is no address at all. `Stop` knows the value that stands for one. */
+static long faulty_address(const siginfo_t *info) { return info->si_code == SI_KERNEL ? -__LONG_MAX__ - 1 : (long)info->si_addr; }

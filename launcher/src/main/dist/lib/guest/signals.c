@@ -23,12 +23,14 @@ static bool is_fault(int number) { return number == SIGSEGV || number == SIGBUS 
 static bool becomes_exception(int number, siginfo_t *info, void *context) {
     static _Atomic int skips_left = MOST_SKIPS;
     if (number != SIGSEGV) return false;
+    bool skipped = skips_left > 0 && can_be_skipped(info, context);
+    void (*leave)(void) = way_out_of_kernel(context);
+    if (!skipped && !leave) return false;
     uintptr_t none = -1;
-    bool first = __c11_atomic_compare_exchange_strong(&first_fault, &none, (uintptr_t) info->si_addr, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
-    leave_kernel(context);
-    if (skips_left-- > 0 && can_be_skipped(info, context)) return jvm_handles(SIGBUS, info, context, false);
-    if (first) first_fault = -1;
-    return false;
+    __c11_atomic_compare_exchange_strong(&first_fault, &none, faulty_address(info), __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+    if (leave) leave();
+    skips_left--;
+    return jvm_handles(SIGBUS, info, context, false);
 }
 
 /* The handler needs a stack of its own to tell that the main thread's is full. */

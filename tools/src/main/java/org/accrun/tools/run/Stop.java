@@ -11,6 +11,9 @@ public record Stop(int status, List<Diagnostic> diagnostics) {
     private static final int FAILED = 1;
     private static final int BUG = 70;
     private static final int SIGNALLED = 128;
+    /** What the signal handlers give for a number that is no address at all, which the processor does not report. */
+    private static final long UNKNOWN_ADDRESS = Long.MIN_VALUE;
+
     public static final int SIGABRT = 6;
     public static final int SIGFPE = 8;
     public static final int SIGSEGV = 11;
@@ -42,7 +45,7 @@ public record Stop(int status, List<Diagnostic> diagnostics) {
     public static Stop badPointer(Position position, long address) {
         String pointer = Long.compareUnsigned(address, 4096) < 0
                 ? "a null pointer"
-                : "a bad pointer (0x" + Long.toHexString(address) + ")";
+                : address == UNKNOWN_ADDRESS ? "a bad pointer" : "a bad pointer (0x" + Long.toHexString(address) + ")";
         return error(
                 SIGNALLED + SIGSEGV,
                 position,
