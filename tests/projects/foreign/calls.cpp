@@ -1,4 +1,5 @@
 #include <pthread.h>
+#include <unistd.h>
 
 #include "data.h"
 #include "native.h"
@@ -42,6 +43,28 @@ int main() {
     advance(a);
     sem_post(&asked), sem_wait(&answered);
     show("served", a, 0);
+
+    static Mailbox box;
+    serve_atomics(&box);
+    box.data = a = fresh();
+    __atomic_store_n(&box.state, 1, __ATOMIC_RELEASE);
+    while (__atomic_load_n(&box.state, __ATOMIC_ACQUIRE) != 2) {}
+    show("atomic", a, 0);
+    *(volatile int *) &box.state = 3;
+    while (*(volatile int *) &box.state != 4) {}
+    show("volatile", a, 0);
+
+    int down[2], up[2];
+    char byte = 0;
+    pipe(down), pipe(up);
+    serve_pipes(&view, down[0], up[1]);
+    view.data = a = fresh();
+    write(down[1], &byte, 1), read(up[0], &byte, 1);
+    show("pipe", a, 0);
+    FILE *ask = fdopen(down[1], "w"), *answer = fdopen(up[0], "r");
+    advance(a);
+    fputc(0, ask), fflush(ask), fgetc(answer);
+    show("stream", a, 0);
 
     show_at_end(&view);
     advance(a);

@@ -4,6 +4,8 @@
 
 struct View { int *data; };
 struct Handle { uintptr_t address; };
+struct Numbered { int count; long address; };
+struct Mailbox { int *data; int state; };
 
 long operator-(const View &);
 
@@ -22,6 +24,12 @@ int by_first(const void *, const void *);
 void repeat(void (*)(int *), View *);
 void serve(View *, sem_t *asked, sem_t *answered);
 void show_at_end(View *);
+long visit_numbered(const Numbered *);
+long visit_view_at(long);
+long visit_number(long);
+long visit_bytes(unsigned char *);
+void serve_atomics(Mailbox *);
+void serve_pipes(View *, int asked, int answered);
 
 // These names resemble those of OpenACC, of the C library and of the compiler.
 long acc_visit(int *);

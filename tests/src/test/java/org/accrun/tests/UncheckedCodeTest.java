@@ -34,6 +34,22 @@ class UncheckedCodeTest {
         Outcome expected = shell.succeed("clang-19 -shared -fPIC -fno-exceptions -o libnative.so native.cpp;"
                 + " clang-19 -fno-exceptions -o plain " + program + " ./libnative.so; ./plain");
         assertEquals(expected, shell.succeed("accrun " + program + " -L. -lnative"));
+        assertEquals(expected, shell.succeed("accrun c++ -o linked " + program + " ./libnative.so; ./linked"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sulong", "native"})
+    void aLibraryThatIsGivenAnAddressAsAnotherType(String host) throws Exception {
+        String runs = "; for way in m v b g; do %s $way; done";
+        assertEquals(
+                shell.succeed("clang-19 -shared -fPIC -fno-exceptions -o libnative.so native.cpp;"
+                        + " clang-19 -fno-exceptions -o plain disguised.cpp ./libnative.so"
+                        + runs.formatted("./plain")),
+                shell.succeed(
+                        host.equals("native")
+                                ? "accrun c++ -o linked disguised.cpp ./libnative.so" + runs.formatted("./linked")
+                                : "accrun compile -o p.bc disguised.cpp -L. -lnative"
+                                        + runs.formatted("accrun p.bc --")));
     }
 
     @Test

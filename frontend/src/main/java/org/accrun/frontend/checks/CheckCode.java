@@ -1,5 +1,6 @@
 package org.accrun.frontend.checks;
 
+import java.util.List;
 import java.util.Map;
 import org.accrun.frontend.llvm.LlvmCode;
 import org.accrun.frontend.llvm.LlvmFunction;
@@ -11,6 +12,8 @@ final class CheckCode {
     private static final int STRETCH_BITS = 16;
 
     private static final int STRETCHES = 1 << 20;
+    private static final long LOWEST_ADDRESS = 1L << 32;
+    private static final long ADDRESSES = 1L << 47;
 
     final LlvmCode written;
 
@@ -83,6 +86,19 @@ final class CheckCode {
                 yield let("select i1 " + let("icmp slt i64 " + steps + ", 0") + ", i64 0, i64 " + steps);
             }
         };
+    }
+
+    /** 1 if one of the numbers among the values lies where the heap, the stacks and the globals do, and else 0. */
+    String hasAddressAsNumber(List<Value> values) {
+        String any = "0";
+        for (Value value : LibraryCalls.addresses(values)) {
+            if (!LibraryCalls.isPointer(value)) {
+                String inside = let(
+                        "icmp ult i64 " + let("sub i64 " + operand(value) + ", " + LOWEST_ADDRESS) + ", " + ADDRESSES);
+                any = let("select i1 " + inside + ", i32 1, i32 " + any);
+            }
+        }
+        return any;
     }
 
     /** A pointer, also for an integer that may be one. */

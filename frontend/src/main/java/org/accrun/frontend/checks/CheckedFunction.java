@@ -62,7 +62,8 @@ final class CheckedFunction {
                     case Effect.TouchBlock touch -> switchFor(point, touch.access());
                     case Effect.TouchLanes touch -> switchFor(point, touch.access());
                     case Effect.TouchDescribed touch -> switchFor(point, touch.access());
-                    case Effect.TouchBehind _, Effect.TouchListed _ -> switchFor(point, Effect.WRITE);
+                    case Effect.TouchBehind _, Effect.TouchListed _, Effect.Publishes _ ->
+                        switchFor(point, Effect.WRITE);
                     default -> {}
                 }
             }
@@ -202,14 +203,14 @@ final class CheckedFunction {
             case Effect.Escape(Value pointer) ->
                 code.add("call void @__accrun_escape(ptr " + code.pointer(pointer) + ")");
             case Effect.Unchecked(boolean leaks) ->
-                afterwards.add(later("call void @__accrun_unchecked_ends(i32 "
-                        + code.let("call i32 @__accrun_unchecked(i32 " + (leaks ? 1 : 0) + ")") + ")"));
+                afterwards.add(
+                        later("call void @__accrun_unchecked_ends(i32 " + beginUnchecked(leaks, instruction) + ")"));
             case Effect.PerhapsUnchecked(Value callee, List<Value> pointers, boolean leaks) -> {
                 String foreign = host.isForeign(callee, instruction, code);
                 when(foreign, () -> {
                     pointers.forEach(
                             pointer -> code.add("call void @__accrun_escape(ptr " + code.pointer(pointer) + ")"));
-                    code.let("call i32 @__accrun_unchecked(i32 " + (leaks ? 1 : 0) + ")");
+                    beginUnchecked(leaks, instruction);
                 });
                 afterwards.add(() -> when(foreign, later("call void @__accrun_checked()")));
             }
@@ -225,13 +226,21 @@ final class CheckedFunction {
                 }
             }
             case Effect.Publishes _ ->
-                code.add("call void @__accrun_unchecked_ends(i32 " + code.let("call i32 @__accrun_unchecked(i32 0)")
-                        + ")");
+                when(
+                        switchFor(point, Effect.WRITE).on(),
+                        () -> code.add("call void @__accrun_unchecked_ends(i32 "
+                                + code.let("call i32 @__accrun_unchecked(i32 0)") + ")"));
             case Effect.Waits _ -> {
                 code.add("call void @__accrun_pause()");
                 afterwards.add(later("call void @__accrun_resume()"));
             }
         }
+    }
+
+    /** An address that is passed as a number has no type, so it may lead to further pointers. */
+    private String beginUnchecked(boolean leaks, Instruction call) {
+        String leaking = leaks ? "1" : code.hasAddressAsNumber(call.arguments());
+        return code.let("call i32 @__accrun_unchecked(i32 " + leaking + ")");
     }
 
     private void when(String condition, Runnable guarded) {

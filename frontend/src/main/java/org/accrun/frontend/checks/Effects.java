@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.accrun.frontend.lift.Positions;
 import org.accrun.frontend.llvm.Instruction;
 import org.accrun.frontend.llvm.LlvmModule;
@@ -26,6 +27,9 @@ final class Effects {
     private static final Pattern STREAM_HEADER = Pattern.compile(".*/c\\+\\+/.*(streambuf|locale|stream).*");
     private static final Set<String> SETS_BUFFER = Set.of("setg", "setp");
     private static final Set<String> ORDERED = Set.of("atomic", "volatile");
+
+    private static final Set<String> SYNCHRONISING = Set.of("acquire", "release", "acq_rel", "seq_cst", "volatile");
+    private static final Pattern COUNT_HEADER = Pattern.compile(".*/c\\+\\+/.*(shared_ptr|shared_count|atomicity).*");
 
     private final LlvmModule module;
     private final Host host;
@@ -94,7 +98,8 @@ final class Effects {
                         isUnknown(instruction) ? List.<Effect>of(new Effect.Unchecked(true)) : List.<Effect>of();
                     default -> List.<Effect>of();
                 };
-        return effects.stream()
+        return Stream.concat(
+                        effects.stream(), publishes(instruction) ? Stream.of(new Effect.Publishes()) : Stream.empty())
                 .filter(effect -> switch (effect) {
                     case Effect.Touch touch -> mayBeWatched(touch.address(), body);
                     case Effect.TouchBlock touch -> mayBeWatched(touch.pointer(), body);
@@ -102,6 +107,17 @@ final class Effects {
                     default -> true;
                 })
                 .toList();
+    }
+
+    /** The count of a shared pointer and the guard of a static variable hand no data to another thread. */
+    private boolean publishes(Instruction instruction) {
+        return host.meetsNativeCode()
+                && !Collections.disjoint(instruction.modifiers(), SYNCHRONISING)
+                && instruction.operands().stream()
+                        .noneMatch(operand -> operand instanceof Value.Global(String name) && name.startsWith("@_ZGV"))
+                && !COUNT_HEADER
+                        .matcher(Positions.of(instruction.location()).file())
+                        .matches();
     }
 
     /** A stream buffer may be set over the program's own memory, which the library then reads and writes at any time. */

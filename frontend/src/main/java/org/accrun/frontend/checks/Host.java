@@ -25,6 +25,9 @@ interface Host {
     /** Whether a short access first looks at the marks' summary itself, which pays in machine code. */
     boolean readsSummary();
 
+    /** Whether code without checks may come to hold any of the program's pointers. */
+    boolean meetsNativeCode();
+
     /** What ends a branch that is seldom taken. */
     String unlikely();
 }

@@ -44,6 +44,14 @@ final class LibraryCalls {
                     + "|_ZNK?St3__1\\d+\\w*(mutex|condition_variable|atomic_(wait|notify|monitor)|call_once).*"
                     + "|_ZNSt(18condition_variable|28__atomic_futex_unsigned_base).*|omp_\\w+_lock(_with_hint)?");
 
+    /** With these, one thread wakes another or waits for it, through a descriptor or a signal. */
+    private static final Pattern SIGNALLING = Pattern.compile(
+            "(read|write)v?|(send|recv)(to|from|msg)?|eventfd_(read|write)|p?(poll|select)|epoll_p?wait|close|shutdown|(pthread_)?kill|sig(timed)?wait(info)?");
+
+    /** So it may with these, if the program makes streams of descriptors. */
+    private static final Pattern STREAMING = Pattern.compile(
+            "(__isoc\\d+_)?(v?f(printf|scanf)|f(flush|close|read|write|put[cs]|get[cs])|(put|get)c|getline)");
+
     private static final Pattern WAITING = Pattern.compile(
             "pthread_(join|barrier_wait|cond_(timed|clock)?wait)|sem_(timed)?wait|u?sleep|(clock_)?nanosleep|pause"
                     + "|_ZNSt3__1(6thread4join|18condition_variable(4wait|15__do_timed_wait)|11this_thread9sleep_for|17__assoc_sub_state(4wait|10__sub_wait)).*"
@@ -140,7 +148,15 @@ final class LibraryCalls {
     List<Effect> effects(String name, Instruction call, LlvmModule module) {
         List<Value> arguments = call.arguments();
         List<Effect> effects = new ArrayList<>(sized(name.replaceFirst("^llvm\\.(mem[a-z]+)\\..*", "$1"), arguments));
-        if (name.startsWith("llvm.masked.") || name.startsWith("llvm.x86.")) {
+        if (SIGNALLING.matcher(name).matches()
+                || (unoptimised.function("@fdopen").isPresent()
+                        && STREAMING.matcher(name).matches())) {
+            boolean known = !effects.isEmpty();
+            effects.add(new Effect.Publishes());
+            if (known) {
+                return effects;
+            }
+        } else if (name.startsWith("llvm.masked.") || name.startsWith("llvm.x86.")) {
             return ofVectors(name, call);
         } else if (FortranCalls.isOwn(name)) {
             return FortranCalls.effects(name, arguments);
@@ -218,12 +234,16 @@ final class LibraryCalls {
     }
 
     /** A number of 64 bits may be an address too. */
-    static List<Effect> escaping(List<Value> arguments) {
+    static List<Value> addresses(List<Value> arguments) {
         return arguments.stream()
                 .filter(argument -> isPointer(argument)
-                        || (argument instanceof Value.Local && Sweep.bits(argument.type()) == Long.SIZE))
-                .<Effect>map(Effect.Escape::new)
+                        || ((argument instanceof Value.Local || argument instanceof Value.Computed)
+                                && Sweep.bits(argument.type()) == Long.SIZE))
                 .toList();
+    }
+
+    static List<Effect> escaping(List<Value> arguments) {
+        return addresses(arguments).stream().<Effect>map(Effect.Escape::new).toList();
     }
 
     static List<Effect> touching(List<Value> arguments, int access) {
@@ -269,8 +289,17 @@ final class LibraryCalls {
         return value.type().equals(LlvmType.Primitive.POINTER);
     }
 
+    /** Whether some call of the function may let it reach memory other than what its arguments point into. */
+    boolean mayLeak(String name) {
+        return leaks(name)
+                || unoptimised.function("@" + name).stream()
+                        .flatMap(declared -> declared.signature().parameters().stream())
+                        .anyMatch(parameter -> !MpiCalls.isOwn(name)
+                                && Sweep.bits(parameter.value().type()) == Long.SIZE);
+    }
+
     /** Whether a function's prototype lets it reach memory other than what its arguments point into. */
-    boolean leaks(String name) {
+    private boolean leaks(String name) {
         return leaking.computeIfAbsent(name, _ -> {
             if (MpiCalls.isOwn(name)) {
                 return false;
@@ -281,28 +310,9 @@ final class LibraryCalls {
             }
             Metadata types = declared.subprogram().node("type").node("types");
             return types.exists()
-                    ? types.nodes().stream().anyMatch(type -> leadsToPointers(type, false))
+                    ? types.nodes().stream().anyMatch(type -> Prototypes.leadsToPointers(type, isForeign(name)))
                     : declared.signature().types().stream().anyMatch(LibraryCalls::holdsPointer);
         });
-    }
-
-    /** Whether a value of the type, or with {@code behind} the memory that holds it, leads on to further memory or to code. */
-    private static boolean leadsToPointers(Metadata type, boolean behind) {
-        String tag = type.text("tag");
-        if (!type.exists() || type.is("DISubroutineType")) {
-            return behind;
-        } else if (behind && type.text("name").matches("u?intptr_t")) {
-            return true;
-        } else if (tag.endsWith("pointer_type") || tag.endsWith("reference_type")) {
-            return behind || leadsToPointers(type.node("baseType"), true);
-        } else if (type.is("DICompositeType") && !tag.equals("DW_TAG_array_type")) {
-            // The program can store nothing in a C struct whose members it does not know.
-            return type.text("flags").contains("DIFlagFwdDecl")
-                    ? !type.text("identifier").isEmpty()
-                    : type.node("elements").nodes().stream()
-                            .anyMatch(member -> member.is("DIDerivedType") && leadsToPointers(member, true));
-        }
-        return !type.is("DIBasicType") && leadsToPointers(type.node("baseType"), behind);
     }
 
     private static boolean holdsPointer(LlvmType type) {

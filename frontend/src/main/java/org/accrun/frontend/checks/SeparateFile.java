@@ -57,7 +57,7 @@ final class SeparateFile implements Host {
             return List.of(new Effect.PerhapsUnchecked(
                     call.operand(0), pointers, effects.contains(new Effect.Unchecked(true))));
         }
-        if (CLOCK.matcher(name).matches() || MpiCalls.isOwn(name)) {
+        if (CLOCK.matcher(name).matches() || effects.contains(new Effect.Publishes()) || MpiCalls.isOwn(name)) {
             effects.add(new Effect.Notice("catch_up", List.of(), false));
         } else if (RECOVERING.contains(name)) {
             effects.add(new Effect.Notice("checked", List.of(), true));
@@ -68,9 +68,13 @@ final class SeparateFile implements Host {
     /** A function that is given no pointer can reach only what has leaked before. */
     @Override
     public List<Effect> effectsThroughPointer(Instruction call) {
-        List<Value> pointers =
-                call.arguments().stream().filter(LibraryCalls::isPointer).toList();
-        return List.of(new Effect.PerhapsUnchecked(call.operand(0), pointers, !pointers.isEmpty()));
+        boolean leaks = call.arguments().stream().anyMatch(LibraryCalls::isPointer);
+        return List.of(new Effect.PerhapsUnchecked(call.operand(0), LibraryCalls.addresses(call.arguments()), leaks));
+    }
+
+    @Override
+    public boolean meetsNativeCode() {
+        return true;
     }
 
     @Override

@@ -35,7 +35,7 @@ final class WholeProgram implements Host {
                         .filter(function -> !function.isDefined())
                         .map(function -> Names.plain(function.name()))
                         .anyMatch(name ->
-                                name.equals("dlsym") || (LibraryCalls.isForeign(name) && libraries.leaks(name)));
+                                name.equals("dlsym") || (LibraryCalls.isForeign(name) && libraries.mayLeak(name)));
         this.open = meetsNativeCode
                 || module.functions().stream()
                         .anyMatch(function -> !function.isDefined()
@@ -59,14 +59,14 @@ final class WholeProgram implements Host {
     }
 
     @Override
+    public boolean meetsNativeCode() {
+        return meetsNativeCode;
+    }
+
+    @Override
     public List<Effect> effectsThroughPointer(Instruction call) {
         return open
-                ? List.of(new Effect.PerhapsUnchecked(
-                        call.operand(0),
-                        call.arguments().stream()
-                                .filter(LibraryCalls::isPointer)
-                                .toList(),
-                        true))
+                ? List.of(new Effect.PerhapsUnchecked(call.operand(0), LibraryCalls.addresses(call.arguments()), true))
                 : List.of();
     }
 

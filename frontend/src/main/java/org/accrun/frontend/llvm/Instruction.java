@@ -51,7 +51,7 @@ public final class Instruction {
         return opcode;
     }
 
-    /** The keywords around the opcode: flags, a predicate, an atomic operation. */
+    /** The keywords around the opcode: an ordering that is not relaxed, then flags, a predicate or an atomic operation. */
     public List<String> modifiers() {
         return modifiers;
     }

@@ -3,11 +3,15 @@ package org.accrun.frontend.llvm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.accrun.frontend.llvm.LlvmType.Primitive;
 
 /** Reads one instruction. */
 final class InstructionReader {
     private static final LlvmType BIT = new LlvmType.Int(1);
+    private static final Set<String> ATOMIC = Set.of("atomicrmw", "cmpxchg", "fence");
+    private static final Pattern ORDERING = Pattern.compile("acquire|release|acq_rel|seq_cst");
 
     private final Cursor in;
     private final Definitions definitions;
@@ -44,6 +48,14 @@ final class InstructionReader {
             modifiers.addAll(
                     opcode.equals("fence") ? List.of() : reader.keywords().words());
             LlvmType type = operands(opcode);
+            if (modifiers.contains("atomic") || ATOMIC.contains(opcode)) {
+                modifiers.addAll(
+                        0,
+                        ORDERING.matcher(text.substring(in.position()))
+                                .results()
+                                .map(MatchResult::group)
+                                .toList());
+            }
             boolean assembly =
                     (opcode.equals("call") || opcode.equals("invoke")) && operands.getFirst() instanceof Value.Opaque;
             return build(result, assembly ? "asm" : opcode, modifiers, type, text);
