@@ -15,6 +15,8 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the report tells of how regions were launched. */
 class LaunchTest {
@@ -61,11 +63,12 @@ class LaunchTest {
         assertTrue(total.get("variants").getAsInt() > 1, "the sum has a kernel that also does the work before it");
     }
 
-    @Test
-    void aSecondRunWaitsForNoAnalysis() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"opencl", "multicore"})
+    void aSecondRunWaitsForNoAnalysis(String device) throws Exception {
         String program = "jit/moving_bounds.c";
-        int first = total(run(program, FIRST), "plans");
-        JsonObject second = run(program, FIRST);
+        int first = total(run(program, FIRST, device), "plans");
+        JsonObject second = run(program, FIRST, device);
         assertTrue(total(second, "plans") < first / 4, second + " after " + first);
         assertTrue(total(second, "variants") > 0, "the kernels that were made ahead count");
     }
@@ -93,13 +96,17 @@ class LaunchTest {
 
     /** Runs a test program, checks its output and gives its report. */
     private JsonObject run(String program, String javaOptions) throws Exception {
+        return run(program, javaOptions, "opencl");
+    }
+
+    private JsonObject run(String program, String javaOptions, String device) throws Exception {
         Path source = directory.resolve(Path.of(program).getFileName());
         Files.copy(Path.of("programs", program), source, StandardCopyOption.REPLACE_EXISTING);
         Path file = directory.resolve("run.json");
         ProcessBuilder builder = new ProcessBuilder(
                         "../target/accrun/bin/accrun",
                         "-I" + Path.of("programs", "language").toAbsolutePath(),
-                        "--device=opencl",
+                        "--device=" + device,
                         "--report",
                         file.toString(),
                         source.toString())

@@ -13,6 +13,7 @@ import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
 import org.accrun.compiler.ir.Region;
 import org.accrun.runtime.device.Device;
+import org.accrun.runtime.device.DeviceKind;
 import org.accrun.runtime.launch.DryRun;
 import org.accrun.runtime.launch.Precedent;
 import org.accrun.runtime.launch.RegionCode;
@@ -85,7 +86,7 @@ public final class Anticipation implements AutoCloseable {
     private void open() {
         Device opened = null;
         try {
-            opened = FIRST && !run.devices().initial().isShared()
+            opened = FIRST && run.devices().initial().info().kind() != DeviceKind.HOST
                     ? run.devices().initial().connect().device()
                     : run.devices().anticipate();
         } finally {
@@ -125,7 +126,7 @@ public final class Anticipation implements AutoCloseable {
                 var _ = regions.code(index);
             }
         });
-        if (last == null || !(device.join() instanceof Device opened) || opened.compilers() == null) {
+        if (last == null || !(device.join() instanceof Device opened)) {
             return;
         }
         if (last.isEmpty()) {

@@ -2,8 +2,8 @@ package org.accrun.runtime.launch;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.ObjDoubleConsumer;
 import org.accrun.compiler.ir.Kernel;
 import org.accrun.runtime.device.CompiledKernel;
@@ -22,7 +22,6 @@ final class Foresight implements Planning {
     private final List<CompletableFuture<Compiled>> compilations = new ArrayList<>();
     private int variants;
 
-    /** The device compiles on threads of its own. */
     Foresight(Device device, Tuning tuning) {
         this.device = device;
         this.tuning = tuning;
@@ -70,12 +69,14 @@ final class Foresight implements Planning {
 
     @Override
     public CompiledKernel compile(Kernel kernel) {
+        Executor compilers = device.compilers();
         compilations.add(CompletableFuture.supplyAsync(
                 () -> {
                     long start = System.nanoTime();
                     return new Compiled(device.compile(kernel), (System.nanoTime() - start) / 1e9);
                 },
-                Objects.requireNonNull(device.compilers())));
-        return new PendingKernel(compilations.getLast().thenApply(Compiled::kernel));
+                compilers == null ? Runnable::run : compilers));
+        CompletableFuture<CompiledKernel> compiled = compilations.getLast().thenApply(Compiled::kernel);
+        return compilers == null ? compiled.join() : new PendingKernel(compiled);
     }
 }

@@ -105,7 +105,7 @@ public final class RegionCode {
         return plain.precedents();
     }
 
-    /** Does what the launches of an earlier run had to wait for, on a device that compiles on threads of its own. */
+    /** Does what the launches of an earlier run had to wait for. */
     public synchronized void repeat(List<Precedent> precedents, Device device, Tuning tuning) {
         plain.repeat(precedents, new Foresight(device, tuning));
     }

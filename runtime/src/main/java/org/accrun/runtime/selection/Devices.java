@@ -102,7 +102,7 @@ public final class Devices {
 
     /**
      * Loads the driver, and opens the device that the program would start with, which this does not choose yet. Returns null if
-     * that is no GPU, or if the program may well choose another of its kind.
+     * that is neither a GPU nor {@code multicore}, or if the program may well choose another of its kind.
      */
     public @Nullable Device anticipate() {
         pace.anticipate();
@@ -114,7 +114,9 @@ public final class Devices {
                                 .filter(DeviceInfo::gpu)
                                 .count()
                         == 1;
-        return alone && likely.gpu() ? environment(likely).connect().device() : null;
+        return (alone && likely.gpu()) || likely.kind() == DeviceKind.MULTICORE
+                ? environment(likely).connect().device()
+                : null;
     }
 
     /**
