@@ -61,6 +61,7 @@ final class ArraySyntax {
             MaskedAssignments.rewriteInside(unit, outer);
         }
         Map<SsaValue, SsaValue> copies = new HashMap<>();
+        LibraryResults results = new LibraryResults();
         outer.rewriteInside(operation -> {
             FirCode code = new FirCode(unit, operation.location());
             switch (operation.name()) {
@@ -95,7 +96,7 @@ final class ArraySyntax {
                 case "fir.call" -> reach(operation.text("callee"));
                 default -> {}
             }
-            if (!isRegion || !ReducingIntrinsics.rewrite(code, operation)) {
+            if (!results.rewrite(code, operation) && !(isRegion && ReducingIntrinsics.rewrite(code, operation))) {
                 code.operations().add(operation);
             }
             return code.operations();
@@ -104,6 +105,21 @@ final class ArraySyntax {
 
     /** Adds what must come first, and gives the last operation. A variable on the right becomes an expression of its elements. */
     private static Operation assignment(FirCode code, Operation assignment, boolean isRegion) {
+        SsaValue from = assignment.operand(0);
+        SsaValue to = assignment.operand(1);
+        if (to.type().rank() > 0
+                && from.type().rank() == 0
+                && from.type().isAddress()
+                && to.type().element().isPlainRecord()
+                && !assignment.has("realloc")) {
+            code.loops(
+                    extents(code, to), (each, indices) -> each.add("hlfir.assign", from, address(each, to, indices)));
+            return code.operations().removeLast();
+        }
+        return ofNumbers(code, assignment, isRegion);
+    }
+
+    private static Operation ofNumbers(FirCode code, Operation assignment, boolean isRegion) {
         SsaValue from = assignment.operand(0);
         SsaValue to = assignment.operand(1);
         if (to.type().element().bytes() == 0 || (assignment.has("realloc") && !isRegion)) {
@@ -166,6 +182,10 @@ final class ArraySyntax {
                     .takingSegments(List.of(List.of(array), indices, List.of()))
                     .giving(element);
         }
+        return code.load(address(code, array, indices));
+    }
+
+    static SsaValue address(FirCode code, SsaValue array, List<SsaValue> indices) {
         List<SsaValue> subscripts = new ArrayList<>(indices);
         // A section counts from 1, and flang sees that two of them are the same only if their indices are.
         boolean section = array.isFrom("hlfir.designate")
@@ -176,21 +196,26 @@ final class ArraySyntax {
                 subscripts.set(d, code.plus(indices.get(d), code.minus(storage.lower(d), code.index(1))));
             }
         }
-        return code.load(code.add("hlfir.designate")
+        return code.add("hlfir.designate")
                 .takingSegments(List.of(List.of(array), List.of(), subscripts, List.of(), List.of(), List.of()))
                 .with(
                         "is_triplet",
                         "array<i1: " + String.join(", ", Collections.nCopies(indices.size(), "false")) + ">")
-                .giving(element.in("ref")));
+                .giving(array.type().element().in("ref"));
     }
 
     /** An expression with the shape of an array. */
     static SsaValue elemental(
             FirCode code, SsaValue like, FirType type, BiFunction<FirCode, List<SsaValue>, SsaValue> element) {
-        SsaValue shape = code.shape(extents(code, like));
+        return elemental(code, extents(code, like), type, element);
+    }
+
+    static SsaValue elemental(
+            FirCode code, List<SsaValue> extents, FirType type, BiFunction<FirCode, List<SsaValue>, SsaValue> element) {
+        SsaValue shape = code.shape(extents);
         MlirBlock body = new MlirBlock();
         List<SsaValue> indices = Stream.generate(() -> body.addArgument(FirType.INDEX))
-                .limit(like.type().rank())
+                .limit(extents.size())
                 .toList();
         FirCode inside = code.nested();
         inside.add("hlfir.yield_element", element.apply(inside, indices));

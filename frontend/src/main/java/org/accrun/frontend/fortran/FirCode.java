@@ -2,7 +2,9 @@ package org.accrun.frontend.fortran;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.accrun.frontend.mlir.FirType;
 import org.accrun.frontend.mlir.MlirBlock;
 import org.accrun.frontend.mlir.MlirScanner;
@@ -211,8 +213,37 @@ final class FirCode {
     void stopIf(SsaValue condition, String message) {
         FirCode then = nested();
         then.call(FortranRuntime.STOP, null, then.string(message));
-        then.add("fir.result");
-        add("fir.if", condition).holding(List.of(then.block())).holding(List.of());
+        addIf(condition, then);
+    }
+
+    /** Adds code that runs only if the condition holds, or always if there is none. */
+    void addIf(@Nullable SsaValue condition, FirCode then) {
+        if (condition == null) {
+            operations.addAll(then.operations);
+        } else {
+            then.add("fir.result");
+            add("fir.if", condition).holding(List.of(then.block())).holding(List.of());
+        }
+    }
+
+    /** Adds loops that count from 1 to each extent, with the first innermost. */
+    void loops(List<SsaValue> extents, BiConsumer<FirCode, List<SsaValue>> iteration) {
+        List<MlirBlock> bodies =
+                Stream.generate(MlirBlock::new).limit(extents.size()).toList();
+        FirCode body = nested();
+        iteration.accept(
+                body,
+                bodies.stream().map(block -> block.addArgument(FirType.INDEX)).toList());
+        for (int d = 0; d < extents.size(); d++) {
+            body.add("fir.result");
+            bodies.get(d).operations().addAll(body.operations);
+            body = nested();
+            SsaValue one = body.index(1);
+            body.add("fir.do_loop")
+                    .takingSegments(List.of(List.of(one), List.of(extents.get(d)), List.of(one), List.of(), List.of()))
+                    .holding(List.of(bodies.get(d)));
+        }
+        operations.addAll(body.operations);
     }
 
     /** Adds the blocks of a region, which end in {@code acc.yield} or {@code acc.terminator} where they are left. */

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * into a list, which only one thread can do.
  */
 final class MaskedAssignments {
-    private static final FirType LOGICAL = FirType.of("!fir.logical<1>");
+    static final FirType LOGICAL = FirType.of("!fir.logical<1>");
 
     /** Whether the element at these indices is to be assigned. */
-    private interface Mask {
+    interface Mask {
         SsaValue holds(FirCode code, List<SsaValue> indices);
     }
 
@@ -36,15 +36,16 @@ final class MaskedAssignments {
                         MaskedAssignments statements = new MaskedAssignments(unit);
                         statements.where(operation, null);
                         return statements.made;
-                    } else if (!operation.is("hlfir.forall")) {
-                        rewriteInside(unit, operation);
+                    } else if (operation.is("hlfir.forall")) {
+                        return ForallAssignments.rewrite(unit, operation);
                     }
+                    rewriteInside(unit, operation);
                     return List.of(operation);
                 }));
     }
 
     /** Vector subscripts on the left, defined assignments and other types than numbers and logicals are left to flang. */
-    private static boolean isPlain(Operation operation) {
+    static boolean isPlain(Operation operation) {
         return !operation.is("hlfir.region_assign")
                 || (operation.regions().get(2).isEmpty()
                         && end(operation.regions().get(1)).is("hlfir.yield")
@@ -118,7 +119,7 @@ final class MaskedAssignments {
         made.addAll(cleanUp);
     }
 
-    private static SsaValue choose(
+    static SsaValue choose(
             FirCode code,
             @Nullable Mask mask,
             List<SsaValue> indices,
@@ -137,7 +138,7 @@ final class MaskedAssignments {
     }
 
     /** Adds the operations of a region that yields a value, and gives that. */
-    private static SsaValue evaluate(List<MlirBlock> region, FirCode code, List<Operation> cleanUp) {
+    static SsaValue evaluate(List<MlirBlock> region, FirCode code, List<Operation> cleanUp) {
         List<Operation> all = region.getFirst().operations();
         for (Operation operation : all.subList(0, all.size() - 1)) {
             if (operation.is("hlfir.exactly_once")) {
@@ -156,7 +157,7 @@ final class MaskedAssignments {
         return end(region).operand(0);
     }
 
-    private static Operation end(List<MlirBlock> region) {
+    static Operation end(List<MlirBlock> region) {
         return region.getLast().operations().getLast();
     }
 }

@@ -2,9 +2,7 @@ package org.accrun.frontend.fortran;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.accrun.frontend.mlir.FirType;
-import org.accrun.frontend.mlir.MlirBlock;
 import org.accrun.frontend.mlir.Operation;
 import org.accrun.frontend.mlir.SsaValue;
 
@@ -111,40 +109,23 @@ final class ReducingIntrinsics {
                 .getFirst();
     }
 
+    private static SsaValue holds(FirCode code, SsaValue mask, List<SsaValue> indices) {
+        return mask.type().rank() > 0
+                ? ArraySyntax.element(code, mask, indices)
+                : mask.type().bytes() > 0 ? mask : code.load(new Storage(code, mask).base());
+    }
+
     /** {@code mask} has one value or none. */
     private static List<SsaValue> fold(
             FirCode code, SsaValue array, List<SsaValue> mask, List<SsaValue> starts, Step<List<SsaValue>> step) {
         List<SsaValue> totals = starts.stream().map(code::spill).toList();
-        List<SsaValue> extents = ArraySyntax.extents(code, array);
-        List<MlirBlock> bodies =
-                Stream.generate(MlirBlock::new).limit(extents.size()).toList();
-        List<SsaValue> indices =
-                bodies.stream().map(body -> body.addArgument(FirType.INDEX)).toList();
-        FirCode inside = code.nested();
-        List<SsaValue> next = step.next(
-                inside, totals.stream().map(inside::load).toList(), ArraySyntax.element(inside, array, indices));
-        IntStream.range(0, totals.size()).forEach(i -> inside.store(next.get(i), totals.get(i)));
-        FirCode body = inside;
-        for (SsaValue condition : mask) {
-            body = code.nested();
-            SsaValue holds = condition.type().rank() > 0
-                    ? ArraySyntax.element(body, condition, indices)
-                    : condition.type().bytes() > 0 ? condition : body.load(new Storage(body, condition).base());
-            inside.add("fir.result");
-            body.add("fir.if", body.convert(holds, FirType.I1))
-                    .holding(List.of(inside.block()))
-                    .holding(List.of());
-        }
-        for (int d = 0; d < extents.size(); d++) {
-            body.add("fir.result");
-            bodies.get(d).operations().addAll(body.operations());
-            body = code.nested();
-            SsaValue one = body.index(1);
-            body.add("fir.do_loop")
-                    .takingSegments(List.of(List.of(one), List.of(extents.get(d)), List.of(one), List.of(), List.of()))
-                    .holding(List.of(bodies.get(d)));
-        }
-        code.operations().addAll(body.operations());
+        code.loops(ArraySyntax.extents(code, array), (body, indices) -> {
+            FirCode inside = body.nested();
+            List<SsaValue> next = step.next(
+                    inside, totals.stream().map(inside::load).toList(), ArraySyntax.element(inside, array, indices));
+            IntStream.range(0, totals.size()).forEach(i -> inside.store(next.get(i), totals.get(i)));
+            body.addIf(mask.isEmpty() ? null : body.convert(holds(body, mask.getFirst(), indices), FirType.I1), inside);
+        });
         return totals.stream().map(code::load).toList();
     }
 }

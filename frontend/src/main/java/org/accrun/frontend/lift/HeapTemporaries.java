@@ -58,10 +58,14 @@ final class HeapTemporaries {
             for (Instruction user : users.getOrDefault(pointer, List.of())) {
                 if (user.is("getelementptr")
                         || user.is("select")
+                        || user.is("insertvalue")
+                        || user.is("extractvalue")
                         || (user.is("phi") && !carries(user, call))
                         || isLibraryCall(user)
                         || lends(user, pointer, new HashSet<>())) {
-                    if (user.type().equals(Primitive.POINTER) && found.add(user.value())) {
+                    // Fortran's descriptors are values that hold the pointer.
+                    if ((user.type().equals(Primitive.POINTER) || user.type().isAggregate())
+                            && found.add(user.value())) {
                         pointers.push(user.value());
                     }
                 } else if (!keepsNoCopy(user, pointer, users)) {
@@ -142,7 +146,7 @@ final class HeapTemporaries {
         return switch (user.opcode()) {
             case "load", "icmp" -> true;
             case "ptrtoint" ->
-                users.getOrDefault(user.value(), List.of()).stream().allMatch(use -> use.is("sub"));
+                users.getOrDefault(user.value(), List.of()).stream().allMatch(use -> use.is("sub") || use.is("icmp"));
             case "store" -> !user.operand(0).equals(pointer);
             case "atomicrmw", "cmpxchg" -> !user.arguments().contains(pointer);
             default -> false;

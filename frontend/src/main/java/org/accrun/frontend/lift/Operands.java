@@ -74,7 +74,8 @@ final class Operands {
                         .<Expr>map(type -> new Expr.Const(type, 0))
                         .toList();
             case Value.Aggregate aggregate -> parts(aggregate.members());
-            case Value.Opaque opaque -> throw new Unliftable("this constant of type " + opaque.type());
+            case Value.Opaque opaque ->
+                parts(opaque.characters().orElseThrow(() -> new Unliftable("this constant of type " + opaque.type())));
             case Value.Computed computed -> new Operators(this).evaluate(computed.instruction());
         };
     }

@@ -3,7 +3,9 @@ package org.accrun.frontend.llvm;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.accrun.frontend.llvm.LlvmType.Primitive;
 
 /** An operand. */
@@ -85,6 +87,17 @@ public sealed interface Value {
 
     /** A constant that nothing looks into: a string, inline assembly, a block's address, a number of an unusual type. */
     record Opaque(LlvmType type, String spelling) implements Value {
+        /** Its characters as numbers, if it is a string. */
+        public Optional<List<Value>> characters() {
+            if (!spelling.startsWith("c\"")) {
+                return Optional.empty();
+            }
+            byte[] bytes = Names.bytes(spelling);
+            return Optional.of(IntStream.range(0, bytes.length)
+                    .<Value>mapToObj(i -> new Int(type.member(0), bytes[i], 0))
+                    .toList());
+        }
+
         /** A C string. */
         public static Opaque string(String text) {
             return new Opaque(

@@ -94,6 +94,11 @@ public record FirType(String text, String kind, @Nullable FirType inner, List<St
         return is("index") || kind.matches("u?i\\d+");
     }
 
+    /** Whether it is a derived type with no descriptor in it. */
+    public boolean isPlainRecord() {
+        return is("type") && !text.contains("!fir.box") && !text.contains("!fir.class");
+    }
+
     public boolean isReal() {
         return kind.matches("b?f\\d+");
     }

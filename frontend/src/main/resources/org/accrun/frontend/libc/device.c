@@ -271,6 +271,35 @@ _Bool _FortranAIsContiguous(const struct descriptor *array) {
     return !gaps || !dense;
 }
 
+long _FortranASizeDim(const struct descriptor *array, int d, const char *file, int line) { return array->dimensions[d - 1].extent; }
+
+long _FortranALboundDim(const struct descriptor *array, int d, const char *file, int line) {
+    return array->dimensions[d - 1].extent ? array->dimensions[d - 1].bound : 1;
+}
+
+size_t _FortranAIndex1(const char *text, size_t length, const char *part, size_t part_length, _Bool back) {
+    size_t found = 0;
+    for (size_t at = 0; at + part_length <= length && (back || !found); at++) {
+        size_t same = 0;
+        while (same < part_length && text[at + same] == part[same]) same++;
+        if (same == part_length) found = at + 1;
+    }
+    return found;
+}
+
+static inline __attribute__((always_inline)) size_t place_of(_Bool member, const char *text, size_t length, const char *set, size_t count, _Bool back) {
+    size_t found = 0;
+    for (size_t at = 0; at < length && (back || !found); at++) {
+        _Bool in_set = 0;
+        for (size_t i = 0; i < count; i++) in_set |= set[i] == text[at];
+        if (in_set == member) found = at + 1;
+    }
+    return found;
+}
+
+size_t _FortranAScan1(const char *text, size_t length, const char *set, size_t count, _Bool back) { return place_of(1, text, length, set, count, back); }
+size_t _FortranAVerify1(const char *text, size_t length, const char *set, size_t count, _Bool back) { return place_of(0, text, length, set, count, back); }
+
 /* The shorter string counts as padded with blanks. */
 int _FortranACharacterCompareScalar1(const unsigned char *a, const unsigned char *b, size_t a_length, size_t b_length) {
     for (size_t i = 0; i < a_length || i < b_length; i++) {
