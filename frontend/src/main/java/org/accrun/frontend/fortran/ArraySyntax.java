@@ -62,8 +62,12 @@ final class ArraySyntax {
         }
         Map<SsaValue, SsaValue> copies = new HashMap<>();
         LibraryResults results = new LibraryResults();
+        RecordArrays records = new RecordArrays();
         outer.rewriteInside(operation -> {
             FirCode code = new FirCode(unit, operation.location());
+            if (isRegion && records.rewrite(code, operation, outer)) {
+                return code.operations();
+            }
             switch (operation.name()) {
                 case "hlfir.assign" -> {
                     code.operations().add(assignment(code, operation, isRegion));
@@ -107,21 +111,7 @@ final class ArraySyntax {
     private static Operation assignment(FirCode code, Operation assignment, boolean isRegion) {
         SsaValue from = assignment.operand(0);
         SsaValue to = assignment.operand(1);
-        if (to.type().rank() > 0
-                && from.type().rank() == 0
-                && from.type().isAddress()
-                && to.type().element().isPlainRecord()
-                && !assignment.has("realloc")) {
-            code.loops(
-                    extents(code, to), (each, indices) -> each.add("hlfir.assign", from, address(each, to, indices)));
-            return code.operations().removeLast();
-        }
-        return ofNumbers(code, assignment, isRegion);
-    }
 
-    private static Operation ofNumbers(FirCode code, Operation assignment, boolean isRegion) {
-        SsaValue from = assignment.operand(0);
-        SsaValue to = assignment.operand(1);
         if (to.type().element().bytes() == 0 || (assignment.has("realloc") && !isRegion)) {
             return assignment;
         }
@@ -140,7 +130,7 @@ final class ArraySyntax {
     }
 
     /** The array that an allocatable is, which must have the shape of what is assigned to it. */
-    private static SsaValue allocated(FirCode code, SsaValue from, SsaValue variable) {
+    static SsaValue allocated(FirCode code, SsaValue from, SsaValue variable) {
         Storage to = new Storage(code, variable);
         List<SsaValue> extents = extents(code, from);
         for (int d = 0; d < extents.size(); d++) {

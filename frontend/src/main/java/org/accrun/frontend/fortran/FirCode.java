@@ -113,6 +113,14 @@ final class FirCode {
         return local(type, List.of(), List.of());
     }
 
+    /** Storage on the heap, for a type whose unknown extents are given. */
+    SsaValue allocate(FirType type, List<SsaValue> extents) {
+        return add("fir.allocmem")
+                .takingSegments(List.of(List.of(), extents))
+                .with("in_type", type.text())
+                .giving(type.in("heap"));
+    }
+
     /** The address of a copy of the value. */
     SsaValue spill(SsaValue value) {
         SsaValue address = local(value.type());

@@ -235,26 +235,14 @@ final class ForallAssignments {
                 .toList();
     }
 
-    /** An array that is filled here and now. flang may compute an expression's elements later, where they are used. */
     private SsaValue temporary(
             List<SsaValue> extents,
             FirType type,
             List<Operation> cleanUp,
             BiFunction<FirCode, List<SsaValue>, SsaValue> element) {
-        FirType array = type.array(Collections.nCopies(extents.size(), "?"));
-        SsaValue memory = code.add("fir.allocmem")
-                .takingSegments(List.of(List.of(), extents))
-                .with("in_type", array.text())
-                .giving(array.in("heap"));
-        SsaValue described = code.describe(memory, List.of(code.shape(extents)), List.of(), array.in("box"));
-        code.loops(
-                extents,
-                (each, indices) ->
-                        each.store(element.apply(each, indices), ArraySyntax.address(each, described, indices)));
-        FirCode end = code.nested();
-        end.add("fir.freemem", memory);
-        cleanUp.addAll(0, end.operations());
-        return described;
+        TemporaryArray made = TemporaryArray.of(code, extents, type, element);
+        cleanUp.addFirst(made.release());
+        return made.array();
     }
 
     /** The value of a region at some of the indices, and that of one element if it is an array. */

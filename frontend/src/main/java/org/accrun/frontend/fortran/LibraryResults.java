@@ -85,10 +85,7 @@ final class LibraryResults {
                 || from.element().bytes() != to.bytes()) {
             return false;
         }
-        SsaValue memory = code.add("fir.allocmem")
-                .takingSegments(List.of(List.of(), List.of()))
-                .with("in_type", to.text())
-                .giving(to.in("heap"));
+        SsaValue memory = code.allocate(to, List.of());
         code.store(
                 code.convert(scalar(code, argument(call, 1)), from.element()),
                 code.convert(memory, from.element().in("ref")));
