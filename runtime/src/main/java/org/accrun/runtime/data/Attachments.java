@@ -38,6 +38,17 @@ final class Attachments {
         return true;
     }
 
+    /** A Fortran array without elements has nothing to be attached to, but the device must learn its bounds. */
+    void describeEmpty(DeviceMemory memory, long holder, long bytes, ActivityQueue queue) {
+        if (memory.present().host().containing(holder) instanceof Mapping mapping
+                && mapping.contains(holder, holder + bytes)) {
+            mapping.attachments.remove(holder);
+            for (long word = holder; word < holder + bytes; word += Long.BYTES) {
+                store(memory, mapping, word, memory.watch().word(word), queue);
+            }
+        }
+    }
+
     void detach(DeviceMemory memory, long holder, boolean finalize, ActivityQueue queue) {
         Mapping mapping = memory.present().host().containing(holder);
         Mapping.Attachment attachment = mapping == null ? null : mapping.attachments.get(holder);

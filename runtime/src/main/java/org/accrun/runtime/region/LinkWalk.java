@@ -315,7 +315,9 @@ final class LinkWalk {
     private Place absent(Extent storage, Extent reach, String name) {
         Extent part = reach.within(storage);
         Place place = places.computeIfAbsent(storage, _ -> {
-            if (!context.program().allocations().isManaged(storage.start())) {
+            // flang gives an array without elements one byte.
+            boolean empty = storage.bytes() == 1 && Notation.of(context.region().position()) == Notation.FORTRAN;
+            if (!empty && !context.program().allocations().isManaged(storage.start())) {
                 warn(name);
             }
             return new Place(context.section("what " + name + " points to", part, part.start(), 0), storage, null);
