@@ -137,7 +137,7 @@ record Placement(Statement loop, String name, String section, HostUses hostUses,
     private static boolean isMadeIn(String text, String name) {
         String quoted = Pattern.quote(name);
         return Pattern.compile("\\b" + quoted + "\\s*=[^;]*(alloc\\(|\\bnew\\b)|\\b(?!else|return)\\w+>?[ *]+" + quoted
-                        + "\\s*(\\[[^\\]]*])*\\s*[=;(]")
+                        + "\\s*(\\[[^\\]]*])*\\s*[=;(]|(?i:(allocate|move_alloc)\\s*\\(.*\\b" + quoted + "\\b)")
                 .matcher(text.replaceAll("[\\w)\\]] \\* ", "+"))
                 .find();
     }

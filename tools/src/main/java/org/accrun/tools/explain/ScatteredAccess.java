@@ -117,8 +117,8 @@ public record ScatteredAccess(
         }
         if (contiguous != null) {
             return "swap the dimensions of `" + access.name() + "`, so that " + name(along) + " is its "
-                    + (Notation.of(position()) == Notation.FORTRAN ? "first" : "last") + " subscript instead of "
-                    + name(contiguous);
+                    + (Notation.of(position()) == Notation.FORTRAN ? "first" : "last") + " subscript"
+                    + (name(along).equals(name(contiguous)) ? "" : " instead of " + name(contiguous));
         }
         return Notation.isMember(access.name())
                 ? "give each member an array of its own, instead of an array of structs"

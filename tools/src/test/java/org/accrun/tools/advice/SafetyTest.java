@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Position;
+import org.accrun.runtime.data.Section;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,6 +70,21 @@ class SafetyTest {
                 directory.resolve("a.f90"),
                 "do t = 1, n\n" + host + "\n!$acc kernels\na = 1\n!$acc end kernels\nend do");
         assertEquals(merged, SmallRegions.mergedLoop(texts.file(), 3).isPresent());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"b = 0 | 1", "allocate(b(t), A(t)) | 0", "call move_alloc(b, a) | 0", "allocate(b(t)) | 1"})
+    void anArrayIsNotMappedAroundTheLoopThatAllocatesIt(String host, int places) throws IOException {
+        Texts texts = Texts.of(
+                directory.resolve("a.f90"),
+                "do t = 1, n\n" + host + "\n!$acc kernels\na = 1\n!$acc end kernels\nend do");
+        Position region = new Position(texts.file().name(), 3, 1);
+        assertEquals(
+                places,
+                Placement.of(texts.sources(), region, new Section("a", region, 4096, 800, 4096, 8))
+                        .size());
     }
 
     @Test
