@@ -31,7 +31,18 @@ program foralls
   forall (j = 1:m:2) b(2:5, j) = j
   !$acc end kernels
   print '(7i12)', mix(a), mix(b), mix(c), mix(h%v), mix(reshape(r, [n, 1])), mix(reshape(int(x), [n, 1]))
+call through_pointer(4)
 contains
+  subroutine through_pointer(k)
+    integer, intent(in) :: k
+    integer, target :: t(k)
+    integer, pointer :: p(:)
+    t = [(i, i = 1, k)]; p => t(k:1:-1)
+    !$acc kernels
+    forall (i = 1:k, t(i) > 0) p(i) = -i
+    !$acc end kernels
+    print '(4i4)', t
+  end subroutine
   integer function mix(v)
     integer, intent(in) :: v(:, :)
     integer :: p, q

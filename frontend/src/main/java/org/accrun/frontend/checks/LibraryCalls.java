@@ -310,7 +310,7 @@ final class LibraryCalls {
             }
             Metadata types = declared.subprogram().node("type").node("types");
             return types.exists()
-                    ? types.nodes().stream().anyMatch(type -> Prototypes.leadsToPointers(type, isForeign(name)))
+                    ? types.nodes().stream().anyMatch(type -> ParameterTypes.leadsToPointers(type, isForeign(name)))
                     : declared.signature().types().stream().anyMatch(LibraryCalls::holdsPointer);
         });
     }

@@ -3,6 +3,8 @@ package org.accrun.frontend.fortran;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.accrun.frontend.mlir.FirType;
 import org.accrun.frontend.mlir.MlirScanner;
@@ -11,6 +13,8 @@ import org.accrun.frontend.mlir.SsaValue;
 
 /** One variable or section of a clause. flang has an operation for it, whose result stands for the variable in the construct. */
 record DataItem(Operation entry) {
+    private static final Pattern LAST_RANGE = Pattern.compile("[(,](-?\\d+)(?:_\\d)?:(-?\\d+)(?:_\\d)?\\)$");
+
     /** One dimension of a section, counted from 0. */
     record Range(SsaValue first, SsaValue length) {}
 
@@ -23,7 +27,13 @@ record DataItem(Operation entry) {
     }
 
     boolean isSection() {
-        return !entry.segments().get(2).isEmpty();
+        return !entry.segments().get(2).isEmpty() || isEmpty();
+    }
+
+    /** At a range of constants that has no elements, flang ends the name and gives no further bounds. */
+    private boolean isEmpty() {
+        Matcher range = LAST_RANGE.matcher(entry.text("name"));
+        return range.find() && Long.parseLong(range.group(2)) < Long.parseLong(range.group(1));
     }
 
     /** As it is written, without the section. */
@@ -55,6 +65,9 @@ record DataItem(Operation entry) {
     Range range(FirCode code, Storage storage, int dimension) {
         if (!isSection()) {
             return new Range(code.index(0), code.atLeastZero(storage.extent(dimension)));
+        }
+        if (isEmpty()) {
+            return new Range(code.index(0), code.index(0));
         }
         List<List<SsaValue>> bounds =
                 entry.segments().get(2).get(dimension).definer().segments();

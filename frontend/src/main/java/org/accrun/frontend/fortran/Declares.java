@@ -16,7 +16,7 @@ import org.accrun.frontend.mlir.SsaValue;
 final class Declares {
     /** flang marks where such a variable is allocated and freed, with the name of a function that is not needed. */
     private static final Pattern ACTION =
-            Pattern.compile("(postAlloc|preDealloc) = @\"?([^ ,>]*)_acc_declare_(post_alloc|pre_dealloc)");
+            Pattern.compile("(postAlloc|preDealloc|postDealloc) = @\"?([^ ,>]*)_acc_declare_\\w+");
 
     private record Entered(SsaValue construct, List<DataItem> items) {}
 
@@ -115,13 +115,21 @@ final class Declares {
     void around(FirCode code, Operation operation, Runnable lowering) {
         Matcher action = ACTION.matcher(operation.get("acc.declare_action"));
         operation.remove("acc.declare_action");
-        if (!action.find()) {
-            lowering.run();
-            return;
+        Map<String, SsaValue> marked = new HashMap<>();
+        action.results().forEach(found -> marked.put(found.group(1), variable(found.group(2), operation)));
+        if (marked.get("preDealloc") instanceof SsaValue freed) {
+            act(code, operation, freed, false);
         }
-        boolean allocates = action.group(1).equals("postAlloc");
-        SsaValue variable = variables.computeIfAbsent(
-                action.group(2),
+        lowering.run();
+        // Mapping an array that is not allocated tells the device so.
+        if (marked.getOrDefault("postAlloc", marked.get("postDealloc")) instanceof SsaValue changed) {
+            act(code, operation, changed, true);
+        }
+    }
+
+    private SsaValue variable(String unique, Operation operation) {
+        return variables.computeIfAbsent(
+                unique,
                 name -> function.inside().stream()
                         .filter(declaration -> declaration.is("hlfir.declare")
                                 && declaration.text("uniq_name").equals(name))
@@ -130,13 +138,6 @@ final class Declares {
                                 operation,
                                 "accrun cannot tell which variable of a `declare` is allocated or freed here"))
                         .result());
-        if (allocates) {
-            lowering.run();
-        }
-        act(code, operation, variable, allocates);
-        if (!allocates) {
-            lowering.run();
-        }
     }
 
     private void act(FirCode code, Operation place, SsaValue variable, boolean allocates) {

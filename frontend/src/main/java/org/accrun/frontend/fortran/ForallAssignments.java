@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns each statement of a {@code forall} into two nests, with a temporary array between them. flang would call its library to assign a
- * section, and would push the values of a statement that reads what it assigns on a stack, which only one thread can do.
+ * section, and would push the values of a statement that reads what it assigns on a stack, which only one thread can do. It also misses that a store through a pointer changes the mask.
  */
 final class ForallAssignments {
     private static final int BODY = 3;
@@ -55,7 +55,10 @@ final class ForallAssignments {
     /** One whose indices or sections do not span a rectangle stays as it is. */
     static List<Operation> rewrite(FortranUnit unit, Operation forall) {
         ForallAssignments assignments = new ForallAssignments(unit, forall);
-        return assignments.isRectangular() && (assignments.assignsSections() || assignments.readsWhatItAssigns())
+        return assignments.isRectangular()
+                        && (assignments.mask != null
+                                || assignments.assignsSections()
+                                || assignments.readsWhatItAssigns())
                 ? assignments.write()
                 : List.of(forall);
     }

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Diagnostic;
 import org.accrun.compiler.diagnostic.Failure;
@@ -50,6 +51,9 @@ public final class FortranCompiler {
             "-opt-bisect-limit=0",
             "-mllvm",
             "-opt-bisect-verbose=false");
+
+    /** flang goes on after some errors of its lowering, with wrong code. {@link DataItem} mends an empty section. */
+    private static final Pattern LATE_ERROR = Pattern.compile("(?m)^error: loc\\((?!.*zero sized array section)");
 
     private final Workspace workspace;
     private final FortranModules modules;
@@ -150,6 +154,9 @@ public final class FortranCompiler {
         step.addAll(GENERIC);
         Path input = source;
         List<SourceLine> lines = given.contains("-fno-openacc") ? null : lines(source);
+        if (lines != null) {
+            WrittenClauses.refuseStrides(lines);
+        }
         Optional<String> renamed = lines == null ? Optional.empty() : ShadowingNames.rename(lines);
         if (renamed.isPresent()) {
             String name = source.getFileName().toString();
@@ -242,7 +249,7 @@ public final class FortranCompiler {
         arguments.addAll(step);
         arguments.addAll(List.of(input.toAbsolutePath().toString(), "-o", output.toString()));
         Workspace.Outcome outcome = workspace.attempt("flang", arguments, directory);
-        if (!outcome.succeeded()) {
+        if (!outcome.succeeded() || LATE_ERROR.matcher(outcome.output()).find()) {
             throw FlangMessages.failure(ShadowingNames.restore(outcome.output()), source, this::nameOf);
         }
 

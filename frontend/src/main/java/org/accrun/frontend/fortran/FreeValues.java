@@ -159,7 +159,7 @@ final class FreeValues {
         if (!view.isFrom("fir.rebox") && !view.isFrom("fir.embox")) {
             return captures.variable(value);
         }
-        value.definer().with("fortran_attrs", "optional");
+        value.definer().with("fortran_attrs", "#fir.var_attrs<optional>");
         return repeated(view);
     }
 

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.frontend.files.InputFiles;
 import org.accrun.frontend.mlir.Operation;
@@ -13,9 +14,46 @@ final class WrittenClauses {
     static final String INDEPENDENT = "accrun.independent";
 
     static final String FROM_FIRST = "accrun.from_first";
+    private static final Pattern UNIT_STRIDE = Pattern.compile(":\\s*1\\s*[,)]");
     private static final Pattern WORD = Pattern.compile("(?i)\\$acc.*\\bindependent\\b");
 
+    private static final Pattern DIRECTIVE = Pattern.compile("(?i)\\s*[!c*]\\$acc");
+    private static final Pattern DATA_CLAUSE =
+            Pattern.compile("(?i)\\b(\\w*copy\\w*|\\w*create|present|delete|self|host|device|\\w*private)\\s*\\(");
+
     private WrittenClauses() {}
+
+    /** flang drops the stride of a section, mostly without a word, so that the elements in the gaps would be copied too. */
+    static void refuseStrides(List<SourceLine> lines) {
+        for (SourceLine line : lines) {
+            if (DIRECTIVE.matcher(line.code()).lookingAt()
+                    && DATA_CLAUSE
+                            .matcher(line.code())
+                            .results()
+                            .anyMatch(clause -> hasStride(line.code().substring(clause.end())))) {
+                throw Failure.program(
+                        line.position(),
+                        "a section in a clause cannot have a stride; name the range that holds it, or its parts one by one");
+            }
+        }
+    }
+
+    /** The text begins with a clause's list, whose subscripts lie one pair of brackets deep. */
+    private static boolean hasStride(String list) {
+        int colons = 0;
+        for (int at = 0, depth = 0; at < list.length() && depth >= 0; at++) {
+            char next = list.charAt(at);
+            depth += next == '(' ? 1 : next == ')' ? -1 : 0;
+            colons = depth == 0 || (depth == 1 && next == ',') ? 0 : colons;
+            if (depth == 1
+                    && next == ':'
+                    && ++colons == 2
+                    && !UNIT_STRIDE.matcher(list).region(at, list.length()).lookingAt()) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     /** Has each element that a data clause names stand for the section up to it, as it did for PGI. */
     static void widenElements(FortranUnit unit) {

@@ -38,7 +38,7 @@ final class Attachments {
         return true;
     }
 
-    /** A Fortran array without elements has nothing to be attached to, but the device must learn its bounds. */
+    /** A Fortran array that is empty or not allocated has nothing to be attached to, but the device must learn its bounds. */
     void describeEmpty(DeviceMemory memory, long holder, long bytes, ActivityQueue queue) {
         if (memory.present().host().containing(holder) instanceof Mapping mapping
                 && mapping.contains(holder, holder + bytes)) {

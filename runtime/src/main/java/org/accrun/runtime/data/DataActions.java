@@ -344,12 +344,13 @@ public final class DataActions implements Pieces.Sink {
                 Mapping target = piece.bytes == 0 ? memory.present().host().through(piece.base) : piece.mapping;
                 piece.attached =
                         target != null && attachments.attach(memory, piece.holder, piece.holderBytes(), target, queue);
-                if (target == null
-                        && piece.bytes == 0
-                        && piece.holderBytes() > Long.BYTES
-                        && piece.row.clause() != Clause.ATTACH) {
-                    attachments.describeEmpty(memory, piece.holder, piece.holderBytes(), queue);
-                }
+            }
+            if (piece.holder != 0
+                    && !piece.attached
+                    && piece.bytes == 0
+                    && piece.holderBytes() > Long.BYTES
+                    && piece.clause() != Clause.ATTACH) {
+                attachments.describeEmpty(memory, piece.holder, piece.holderBytes(), queue);
             }
         }
         attachments.flush(memory, queue);

@@ -3,17 +3,17 @@ package org.accrun.frontend.checks;
 import org.accrun.frontend.llvm.Metadata;
 
 /** What the declared type of a parameter tells of the memory that a function can reach through it. */
-final class Prototypes {
+final class ParameterTypes {
     /** An address may be kept in any integer that is wide enough, and any object may be passed as its bytes. */
     private final boolean disguises;
 
-    private Prototypes(boolean disguises) {
+    private ParameterTypes(boolean disguises) {
         this.disguises = disguises;
     }
 
     /** Whether what the parameter points to leads on to further memory or to code. The C library has no {@code disguises}. */
     static boolean leadsToPointers(Metadata type, boolean disguises) {
-        return new Prototypes(disguises).leadsOn(type, false);
+        return new ParameterTypes(disguises).leadsOn(type, false);
     }
 
     /** With {@code behind}, it is the memory that holds a value of the type that is meant. */
