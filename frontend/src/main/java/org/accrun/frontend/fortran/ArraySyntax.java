@@ -111,7 +111,6 @@ final class ArraySyntax {
     private static Operation assignment(FirCode code, Operation assignment, boolean isRegion) {
         SsaValue from = assignment.operand(0);
         SsaValue to = assignment.operand(1);
-
         if (to.type().element().bytes() == 0 || (assignment.has("realloc") && !isRegion)) {
             return assignment;
         }
