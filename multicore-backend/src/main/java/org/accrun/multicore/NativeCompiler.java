@@ -16,7 +16,9 @@ import org.accrun.compiler.diagnostic.Failure;
 import org.accrun.compiler.emit.c.Dialect;
 import org.accrun.compiler.emit.c.KernelText;
 import org.accrun.compiler.ir.Kernel;
+import org.accrun.compiler.ir.Stmt;
 import org.accrun.compiler.ir.Stmts;
+import org.accrun.compiler.ir.Trees;
 import org.accrun.runtime.device.DeviceOptions;
 import org.accrun.runtime.driver.KernelCache;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,8 @@ final class NativeCompiler {
 
     /** A C compiler's time grows faster than a function's length. */
     private static final int MOST_STATEMENTS = 8000;
+
+    private static final int MOST_LOOPS = 200;
 
     private final Path compiler;
     private final DeviceOptions options;
@@ -85,8 +89,15 @@ final class NativeCompiler {
                 + kernel.functions().stream()
                         .mapToInt(function -> Stmts.size(function.body()))
                         .sum();
+        List<Stmt> loops = new ArrayList<>();
+        Trees.visit(kernel.body(), stmt -> {
+            if (Stmts.isLoop(stmt)) {
+                loops.add(stmt);
+            }
+        });
         // A recursion without end would overflow the stack, which only bytecode can report.
         return statements <= MOST_STATEMENTS
+                && loops.size() <= MOST_LOOPS
                 && kernel.functions().stream().noneMatch(new CallGraph(kernel)::isRecursive);
     }
 
