@@ -103,6 +103,13 @@ class NativeCompilerTest {
     }
 
     @Test
+    void aKernelOfManyLoopsStaysBytecode() {
+        String loop = "for i = 0L to n { i32[p + i * 4] = 7 }\n";
+        assertTrue(NativeCompiler.suits(IrParser.parseKernel("kernel k(p:ptr, n:i64) {" + loop.repeat(200) + "}")));
+        assertFalse(NativeCompiler.suits(IrParser.parseKernel("kernel k(p:ptr, n:i64) {" + loop.repeat(201) + "}")));
+    }
+
+    @Test
     void aSecondRunFindsTheLibraryInTheCache(@TempDir Path directory) throws IOException {
         Path log = directory.resolve("log");
         Path wrapper = Files.writeString(
