@@ -78,11 +78,13 @@ final class SunkLoop {
             Names names,
             List<Kernel.Array> arrays) {
         SunkLoop sinking = new SunkLoop(loop, reduced, uniformity, names);
+        if (!sinking.hasUniformLoop(loop.body())) {
+            return Optional.empty();
+        }
         List<Stmt> body = sinking.sink(loop.body());
         sinking.kept.retainAll(Trees.assigned(loop.body()));
         sinking.kept.removeAll(reduced);
-        if (!sinking.hasUniformLoop(loop.body())
-                || sinking.kept.size() > MOST_KEPT
+        if (sinking.kept.size() > MOST_KEPT
                 || sinking.kept.stream().anyMatch(kept -> kept.type().isPointer() && kept.type() != Type.PTR)) {
             return Optional.empty();
         }

@@ -104,15 +104,15 @@ final class Effects {
                     case Effect.Touch touch -> mayBeWatched(touch.address(), body);
                     case Effect.TouchBlock touch -> mayBeWatched(touch.pointer(), body);
                     case Effect.Escape escape -> mayBeWatched(escape.pointer(), body);
+                    case Effect.Publishes _ -> host.meetsNativeCode();
                     default -> true;
                 })
                 .toList();
     }
 
     /** The count of a shared pointer and the guard of a static variable hand no data to another thread. */
-    private boolean publishes(Instruction instruction) {
-        return host.meetsNativeCode()
-                && !Collections.disjoint(instruction.modifiers(), SYNCHRONISING)
+    private static boolean publishes(Instruction instruction) {
+        return !Collections.disjoint(instruction.modifiers(), SYNCHRONISING)
                 && instruction.operands().stream()
                         .noneMatch(operand -> operand instanceof Value.Global(String name) && name.startsWith("@_ZGV"))
                 && !COUNT_HEADER

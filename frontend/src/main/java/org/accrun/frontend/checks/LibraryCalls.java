@@ -292,10 +292,11 @@ final class LibraryCalls {
     /** Whether some call of the function may let it reach memory other than what its arguments point into. */
     boolean mayLeak(String name) {
         return leaks(name)
-                || unoptimised.function("@" + name).stream()
-                        .flatMap(declared -> declared.signature().parameters().stream())
-                        .anyMatch(parameter -> !MpiCalls.isOwn(name)
-                                && Sweep.bits(parameter.value().type()) == Long.SIZE);
+                || (!MpiCalls.isOwn(name)
+                        && unoptimised.function("@" + name).stream()
+                                .flatMap(declared -> declared.signature().parameters().stream())
+                                .anyMatch(parameter ->
+                                        Sweep.bits(parameter.value().type()) == Long.SIZE));
     }
 
     /** Whether a function's prototype lets it reach memory other than what its arguments point into. */

@@ -53,9 +53,7 @@ final class WholeProgram implements Host {
         } else if (name.startsWith("llvm.va_start") || name.startsWith("llvm.va_copy")) {
             return List.of(new Effect.StartsList(call.arguments().getFirst()));
         }
-        return libraries.effects(name, call, module).stream()
-                .filter(effect -> meetsNativeCode || !(effect instanceof Effect.Publishes))
-                .toList();
+        return libraries.effects(name, call, module);
     }
 
     @Override

@@ -145,8 +145,8 @@ final class ForallAssignments {
     private boolean readsWhatItAssigns() {
         List<SsaValue> assigned =
                 statements.stream().map(statement -> whole(target(statement))).toList();
-        return Stream.concat(statements.stream(), Stream.ofNullable(mask))
-                .flatMap(operation -> operandsIn(operation.body()))
+        return statements.stream()
+                .flatMap(statement -> operandsIn(statement.body()))
                 .anyMatch(assigned::contains);
     }
 

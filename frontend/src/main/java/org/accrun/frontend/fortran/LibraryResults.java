@@ -43,10 +43,7 @@ final class LibraryResults {
     }
 
     private static SsaValue scalar(FirCode code, SsaValue argument) {
-        return argument.type().isDescriptor()
-                ? code.load(code.add("fir.box_addr", argument)
-                        .giving(argument.type().element().in("ref")))
-                : argument;
+        return argument.type().isDescriptor() ? code.load(new Storage(code, argument).base()) : argument;
     }
 
     private boolean spread(FirCode code, Operation call) {
