@@ -62,10 +62,10 @@ final class ArraySyntax {
         }
         Map<SsaValue, SsaValue> copies = new HashMap<>();
         LibraryResults results = new LibraryResults();
-        RecordArrays records = new RecordArrays();
+        RecordArrays records = new RecordArrays(outer);
         outer.rewriteInside(operation -> {
             FirCode code = new FirCode(unit, operation.location());
-            if (isRegion && records.rewrite(code, operation, outer)) {
+            if (isRegion && records.rewrite(code, operation)) {
                 return code.operations();
             }
             switch (operation.name()) {

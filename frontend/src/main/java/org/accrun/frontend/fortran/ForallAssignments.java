@@ -80,7 +80,7 @@ final class ForallAssignments {
     }
 
     private static SsaValue target(Operation statement) {
-        return MaskedAssignments.end(statement.regions().get(1)).operand(0);
+        return AssignmentParts.end(statement.regions().get(1)).operand(0);
     }
 
     private static SsaValue whole(SsaValue part) {
@@ -97,7 +97,7 @@ final class ForallAssignments {
                         .noneMatch(variables::contains)
                 && statements.stream()
                         .allMatch(statement -> statement.is("hlfir.region_assign")
-                                && MaskedAssignments.isPlain(statement)
+                                && AssignmentParts.isPlain(statement)
                                 && hasFixedPlace(statement));
     }
 
@@ -156,7 +156,7 @@ final class ForallAssignments {
             List<SsaValue> bounds = level.regions().subList(0, BODY).stream()
                     .map(bound -> bound.isEmpty()
                             ? code.index(1)
-                            : code.convert(MaskedAssignments.evaluate(bound, code, cleanUp), FirType.INDEX))
+                            : code.convert(AssignmentParts.evaluate(bound, code, cleanUp), FirType.INDEX))
                     .toList();
             firsts.addFirst(bounds.get(0));
             steps.addFirst(bounds.get(2));
@@ -167,10 +167,10 @@ final class ForallAssignments {
         SsaValue chosen = mask instanceof Operation masked
                 ? temporary(
                         counts,
-                        MaskedAssignments.LOGICAL,
+                        AssignmentParts.LOGICAL,
                         cleanUp,
                         (each, indices) ->
-                                each.convert(at(each, masked.body(), indices, List.of()), MaskedAssignments.LOGICAL))
+                                each.convert(at(each, masked.body(), indices, List.of()), AssignmentParts.LOGICAL))
                 : null;
         statements.forEach(statement -> assign(statement, chosen));
         code.operations().addAll(cleanUp);
@@ -186,7 +186,7 @@ final class ForallAssignments {
                         ? List.of()
                         : extents(shape(target), statement.regions().get(1)));
         extents.addAll(counts);
-        MaskedAssignments.Mask holds = chosen == null
+        AssignmentParts.Mask holds = chosen == null
                 ? null
                 : (each, indices) -> each.convert(
                         ArraySyntax.element(each, chosen, indices.subList(rank, indices.size())), FirType.I1);
@@ -195,7 +195,7 @@ final class ForallAssignments {
                 extents,
                 type,
                 cleanUp,
-                (each, indices) -> MaskedAssignments.choose(
+                (each, indices) -> AssignmentParts.choose(
                         each,
                         holds,
                         indices,
@@ -210,7 +210,7 @@ final class ForallAssignments {
         code.loops(extents, (each, indices) -> {
             FirCode store = each.nested();
             bind(store, statement.regions().get(1), indices.subList(rank, indices.size()));
-            SsaValue place = MaskedAssignments.evaluate(statement.regions().get(1), store, new ArrayList<>());
+            SsaValue place = AssignmentParts.evaluate(statement.regions().get(1), store, new ArrayList<>());
             store.add(
                     "hlfir.assign",
                     ArraySyntax.element(store, values, indices),
@@ -252,7 +252,7 @@ final class ForallAssignments {
     private SsaValue at(FirCode into, List<MlirBlock> region, List<SsaValue> indices, List<SsaValue> subscripts) {
         bind(into, region, indices);
         List<Operation> cleanUp = new ArrayList<>();
-        SsaValue value = MaskedAssignments.evaluate(region, into, cleanUp);
+        SsaValue value = AssignmentParts.evaluate(region, into, cleanUp);
         SsaValue element = value.type().rank() > 0
                 ? ArraySyntax.element(into, value, subscripts)
                 : value.type().isAddress() ? into.load(value) : value;

@@ -2,6 +2,8 @@ package org.accrun.frontend.fortran;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.accrun.frontend.mlir.MlirBlock;
 import org.accrun.frontend.mlir.Operation;
 import org.accrun.frontend.mlir.SsaValue;
@@ -10,11 +12,21 @@ import org.accrun.frontend.mlir.SsaValue;
 final class RecordArrays {
     private final Map<SsaValue, TemporaryArray> computed = new HashMap<>();
 
-    /** Adds what replaces an operation inside a region, or returns false. */
-    boolean rewrite(FirCode code, Operation operation, Operation region) {
+    /** The values that the region does more with than assign them to such an array. */
+    private final Set<SsaValue> otherwiseUsed;
+
+    RecordArrays(Operation region) {
+        this.otherwiseUsed = region.inside().stream()
+                .filter(user -> !user.is("hlfir.destroy") && !isArrayAssignment(user))
+                .flatMap(user -> user.operands().stream())
+                .collect(Collectors.toSet());
+    }
+
+    /** Adds what replaces an operation inside the region, or returns false. */
+    boolean rewrite(FirCode code, Operation operation) {
         if (operation.is("hlfir.elemental")
                 && operation.result().type().element().isPlainRecord()
-                && isOnlyAssigned(operation.result(), region)) {
+                && !otherwiseUsed.contains(operation.result())) {
             computed.put(operation.result(), compute(code, operation));
         } else if (operation.is("hlfir.destroy") && computed.get(operation.operand(0)) instanceof TemporaryArray done) {
             code.operations().add(done.release());
@@ -32,12 +44,6 @@ final class RecordArrays {
         return operation.is("hlfir.assign")
                 && operation.operand(1).type().rank() > 0
                 && operation.operand(1).type().element().isPlainRecord();
-    }
-
-    private static boolean isOnlyAssigned(SsaValue expression, Operation region) {
-        return region.inside().stream()
-                .filter(user -> user.operands().contains(expression))
-                .allMatch(user -> user.is("hlfir.destroy") || isArrayAssignment(user));
     }
 
     private static TemporaryArray compute(FirCode code, Operation elemental) {
