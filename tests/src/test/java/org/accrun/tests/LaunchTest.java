@@ -74,6 +74,14 @@ class LaunchTest {
     }
 
     @Test
+    void initWaitsForTheWorkAhead() throws Exception {
+        String program = "jit/after_init.c";
+        String spareCores = "-XX:ActiveProcessorCount=6";
+        assertTrue(total(run(program, spareCores, "multicore"), "plans") > 0);
+        assertEquals(0, total(run(program, spareCores, "multicore"), "plans"));
+    }
+
+    @Test
     void aFirstRunSupposesTheSizesOfLaterRegions() throws Exception {
         JsonObject report = run("jit/supposed_sizes.c", FIRST);
         assertEquals(

@@ -5,9 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
@@ -31,7 +29,6 @@ public final class Anticipation implements AutoCloseable {
 
     private static final int MOST_THREADS = 8;
     private static final int FURTHEST = 32;
-    private static final long STACK_BYTES = 64 << 20;
 
     /** A program that runs longer than this gets a GPU opened in case it needs one. A shorter one would wait for that at its end. */
     private static final long BRIEF_MILLISECONDS = 1500;
@@ -40,8 +37,7 @@ public final class Anticipation implements AutoCloseable {
     private static final boolean FIRST = Boolean.getBoolean("accrun.anticipateFirst");
 
     private final Run run;
-    private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
-    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+
     private final CompletableFuture<@Nullable Device> device = new CompletableFuture<>();
     private final Map<String, Long> seen = new ConcurrentHashMap<>();
 
@@ -50,6 +46,7 @@ public final class Anticipation implements AutoCloseable {
 
     private final Semaphore supposing = new Semaphore(MOST_THREADS);
     private volatile @Nullable PrecedentFile file;
+    private volatile boolean ended;
 
     public Anticipation(Run run) {
         this.run = run;
@@ -68,18 +65,18 @@ public final class Anticipation implements AutoCloseable {
     public void begin(boolean keepsData, boolean driversMayEnd) {
         boolean needed = keepsData || !run.devices().isAutomatic();
         if (needed) {
-            start("accrun-open", this::open);
+            run.errands().start("accrun-open", this::open);
         }
         if (driversMayEnd) {
-            await();
+            run.errands().finish(true);
         }
         if (spareCores() > 0
                 && (needed || !driversMayEnd)
                 && run.regions().unobserved() instanceof StoredRegions regions) {
-            start("accrun-prepare", () -> prepare(regions, needed));
+            run.errands().start("accrun-prepare", () -> prepare(regions, needed));
         }
         if (FIRST) {
-            await();
+            run.errands().finish(true);
         }
     }
 
@@ -110,14 +107,10 @@ public final class Anticipation implements AutoCloseable {
             regions.onFirstLaunch((sighting, index) -> suppose(regions, sighting, index));
         }
         if (!opening) {
-            boolean wanted = (last != null && !last.isEmpty())
-                    || !ended.copy()
-                            .completeOnTimeout(false, BRIEF_MILLISECONDS, TimeUnit.MILLISECONDS)
-                            .join();
-            if (!wanted) {
+            if ((last == null || last.isEmpty()) && !run.errands().areWanted(BRIEF_MILLISECONDS)) {
                 return;
             }
-            start("accrun-open", this::open);
+            run.errands().start("accrun-open", this::open);
         }
         forEach(all.size(), index -> {
             if (last == null || last.isEmpty()) {
@@ -168,7 +161,7 @@ public final class Anticipation implements AutoCloseable {
                 rounds.incrementAndGet(),
                 (code, distance) -> code.suppose(clues, run.options().tuning(), distance % 2 == 0));
         if (FIRST) {
-            await();
+            run.errands().finish(true);
         }
     }
 
@@ -199,8 +192,8 @@ public final class Anticipation implements AutoCloseable {
     private void forEach(int count, IntConsumer action) {
         AtomicInteger next = new AtomicInteger();
         for (int i = 0; i < Math.min(count, Math.min(MOST_THREADS, spareCores())); i++) {
-            start("accrun-prepare", () -> {
-                for (int index; !ended.isDone() && (index = next.getAndIncrement()) < count; ) {
+            run.errands().start("accrun-prepare", () -> {
+                for (int index; !ended && (index = next.getAndIncrement()) < count; ) {
                     try {
                         action.accept(index);
                     } catch (RuntimeException _) {
@@ -211,29 +204,11 @@ public final class Anticipation implements AutoCloseable {
         }
     }
 
-    private void start(String name, Runnable task) {
-        tasks.add(CompletableFuture.runAsync(
-                        task,
-                        each -> Thread.ofPlatform()
-                                .daemon()
-                                .name(name)
-                                .stackSize(STACK_BYTES)
-                                .start(each))
-                .exceptionally(_ -> null));
-    }
-
-    /** A task may start more. */
-    private void await() {
-        for (int i = 0; i < tasks.size(); i++) {
-            tasks.get(i).join();
-        }
-    }
-
     /** Waits for the other threads, and leaves this run's precedents for the next. */
     @Override
     public void close() {
-        ended.complete(true);
-        await();
+        ended = true;
+        run.errands().finish(false);
         if (file instanceof PrecedentFile last && run.regions().unobserved() instanceof StoredRegions regions) {
             Map<Integer, List<Precedent>> precedents = new TreeMap<>();
             regions.prepared().forEach((index, code) -> precedents.put(index, code.precedents()));

@@ -75,7 +75,7 @@ final class DeviceRoutines {
         switch (action) {
             case SET -> controls.select(type, index);
             case INIT -> {
-                open(controls.device(type, index));
+                initialise(controls.device(type, index));
                 controls.selectUnlessOverruled(type, index);
             }
             default -> {
@@ -130,11 +130,15 @@ final class DeviceRoutines {
                 .toList();
     }
 
-    private static void open(DataEnvironment device) {
+    /** Programs do this to keep one-time costs out of their timers, so it includes the work ahead. */
+    private void initialise(DataEnvironment device) {
         if (device.info().kind() != DeviceKind.HOST) {
             synchronized (device) {
                 device.open();
             }
+            long start = System.nanoTime();
+            run.errands().finish(true);
+            run.program().pace().waiting().opening().addTime(System.nanoTime() - start);
         }
     }
 }

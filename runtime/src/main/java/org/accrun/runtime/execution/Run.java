@@ -20,7 +20,8 @@ public record Run(
         Sites sites,
         Devices devices,
         HostProgram program,
-        Regions regions) {
+        Regions regions,
+        Errands errands) {
     public static Run of(
             RuntimeOptions options, Backends backends, IntFunction<Regions.Code> code, Consumer<Diagnostic> user) {
         Messages messages = new Messages(user, options.strict());
@@ -28,7 +29,14 @@ public record Run(
         Devices devices = new Devices(options, backends, messages);
         HostProgram program = new HostProgram(messages, devices.declarations(), devices.allocations(), devices.pace());
         return new Run(
-                options, messages, report, new Sites(report, messages), devices, program, new Regions(code, report));
+                options,
+                messages,
+                report,
+                new Sites(report, messages),
+                devices,
+                program,
+                new Regions(code, report),
+                new Errands());
     }
 
     /** Waits for the synchronous work that is still running. */
