@@ -22,7 +22,7 @@ public record Obstacle(String variable, String reason, String remedy) {
 
     static final Obstacle WIDE_ATOMIC = new Obstacle(
             "",
-            "no device has this atomic operation on a long double or a complex number; use a reduction, a double, or `+=` on a complex number",
+            "no device has this atomic operation on a long double or a complex number; use a reduction or a double, or only add to the complex number",
             "");
 
     private static final String IF_INDEPENDENT = "; add `#pragma acc loop independent` if that never happens";

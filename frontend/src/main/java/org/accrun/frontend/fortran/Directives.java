@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.accrun.compiler.diagnostic.Position;
 import org.accrun.compiler.ir.Region;
 import org.accrun.frontend.mlir.FirType;
@@ -62,7 +61,7 @@ final class Directives {
             case "acc.cache" -> new DataItem(operation).useOriginal();
             case "acc.loop" -> new MarkedLoop(code, operation, this::lowerInside).lower();
             case "acc.atomic.read", "acc.atomic.write", "acc.atomic.update", "acc.atomic.capture" ->
-                atomic(code, operation);
+                AtomicStatements.lower(code, operation);
             case "fir.do_concurrent" -> concurrent(code, operation);
             case "fir.save_result" -> {
                 // That of a routine whose call has been replaced.
@@ -209,19 +208,6 @@ final class Directives {
         }
         lowerInside(operation);
         code.inline(operation.body());
-    }
-
-    /** OpenMP's operations have the same forms, and flang lowers those. Being atomic is also right where {@code if} waives it. */
-    private static void atomic(FirCode code, Operation operation) {
-        for (Operation part :
-                Stream.concat(Stream.of(operation), operation.inside().stream()).toList()) {
-            if (part.name().startsWith("acc.atomic.")) {
-                part.taking(part.operands()
-                        .subList(0, part.is("acc.atomic.capture") ? 0 : part.is("acc.atomic.update") ? 1 : 2));
-            }
-            part.rename(part.name().replaceFirst("^acc\\.", "omp."));
-        }
-        code.operations().add(operation);
     }
 
     private void concurrent(FirCode code, Operation operation) {

@@ -52,8 +52,9 @@ final class AtomicConstruct {
     private static void addByParts(TranslationUnit unit, int first) {
         int last = unit.statements().end(first);
         List<Token> tokens = unit.tokens().range(first, last - 1);
-        for (String operator : List.of("+=", "-=")) {
-            List<List<Token>> sides = TokenRuns.split(tokens, operator);
+        for (String written : List.of("+=", "-=", "=")) {
+            List<List<Token>> sides = written.equals("=") ? asIncrement(tokens) : TokenRuns.split(tokens, written);
+            String operator = written.equals("=") ? "+=" : written;
             if (sides.size() == 2 && sides.stream().noneMatch(List::isEmpty)) {
                 String target = Code.of(new Expression(sides.getFirst()));
                 String isComplex = Dialect.isComplex(target);
@@ -71,6 +72,24 @@ final class AtomicConstruct {
                 unit.edits().surround(first - 1, last, "{ if (" + isComplex + ") { " + code + "} else", "}");
             }
         }
+    }
+
+    /** Gives {@code x} and what is added to it, for {@code x = x + a}, {@code x = x - a} and {@code x = a + x}. */
+    private static List<List<Token>> asIncrement(List<Token> statement) {
+        List<List<Token>> sides = TokenRuns.split(statement, "=");
+        List<Token> target = sides.getFirst();
+        List<Token> value = sides.getLast();
+        int rest = value.size() - target.size();
+        if (sides.size() != 2 || rest < 2 || TokenRuns.count(value, "?") > 0) {
+            return List.of();
+        } else if (TokenRuns.same(value.subList(0, target.size()), target)
+                && Set.of("+", "-").contains(value.get(target.size()).text())) {
+            return List.of(target, TokenRuns.from(value, target.size()));
+        }
+        return TokenRuns.same(TokenRuns.from(value, rest), target)
+                        && value.get(rest - 1).text().equals("+")
+                ? List.of(target, value.subList(0, rest - 1))
+                : List.of();
     }
 
     /** Makes {@code x = x + a - b} into {@code x = x + (a - b)}, the only shape in which clang finds {@code x}. */
