@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.accrun.compiler.diagnostic.Notation;
 import org.accrun.compiler.ir.ConvertOp;
 import org.accrun.compiler.ir.Expr;
 import org.accrun.compiler.ir.Stmt;
@@ -86,6 +87,9 @@ final class Calls {
         }
         if (Intrinsics.stem(name).equals("frexp")) {
             return frexp(operands.scalar(call.operand(1)));
+        }
+        if (name.matches("(m|re)alloc") && Notation.of(code.position()) == Notation.FORTRAN) {
+            throw new Unliftable("allocating this array or intermediate result");
         }
         Optional<List<Expr>> computed =
                 scope.module().defines(spelled) ? Optional.empty() : Intrinsics.evaluate(call, operands);

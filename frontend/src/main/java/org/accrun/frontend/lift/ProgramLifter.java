@@ -86,32 +86,6 @@ public final class ProgramLifter {
         return types.stream().flatMap(type -> Part.types(type).stream()).toList();
     }
 
-    private static Unliftable missing(String function) {
-        if ((function.startsWith("__kmpc_") && !function.equals(Names.plain(RegionSite.FORK)))
-                || function.equals("__accrun_next_team")) {
-            return new Unliftable("an OpenMP directive");
-        }
-        if (function.equals(Names.plain(RegionSite.FORK)) || function.startsWith("__accrun_")) {
-            return new Unliftable("a compute construct or a data directive");
-        }
-        if (function.startsWith("_FortranA")) {
-            return new Unliftable(
-                    function.startsWith("_FortranAio")
-                            ? "input or output other than `print *`"
-                            : "what Fortran's library does here (" + function.substring("_FortranA".length()) + ")");
-        }
-        if (function.startsWith("__atomic_")) {
-            return new Unliftable("an atomic operation on more than 8 bytes");
-        }
-        if (function.startsWith("llvm.threadlocal")) {
-            return new Unliftable("a thread-local variable");
-        }
-        if (function.startsWith("__cxa_guard")) {
-            return new Unliftable("the initialisation of a static local variable");
-        }
-        return new Unliftable("the function '" + SourceNames.of(function) + "'");
-    }
-
     private final class ModuleScope implements Scope {
         private final LlvmModule module;
         private final String prefix;
@@ -151,7 +125,7 @@ public final class ProgramLifter {
             LlvmFunction function = owner.module
                     .function(defined)
                     .filter(LlvmFunction::isDefined)
-                    .orElseThrow(() -> missing(Names.plain(name)));
+                    .orElseThrow(() -> MissingFunctions.refusal(Names.plain(name)));
             String called = "'" + SourceNames.of(Names.plain(name)) + "'";
             if (function.signature().variadic()) {
                 throw new Unliftable("the variadic function " + called);

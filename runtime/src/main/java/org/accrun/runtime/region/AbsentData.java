@@ -140,9 +140,13 @@ final class AbsentData {
         if (unnamedTarget && context.program().messages().isFirstAbout(section.position(), section.name())) {
             // A subscript of a pointer to rows counts rows, where the section counts their elements.
             boolean rows = variables.holder(use.pointer) instanceof HostVariable pointer && pointer.hasDimensions();
-            String clause =
-                    owner(use, variables) != null && (!use.members.isEmpty() || variables.holder(use.pointer) == null)
-                            ? "a clause for all that " + section.name() + " points to"
+            // What a reference in a struct leads to looks like an array of one element.
+            boolean mayBeScalar = variables.holder(use.pointer) == null && section.bytes() == section.elementBytes();
+            String clause = owner(use, variables) != null
+                            && (!use.members.isEmpty() || variables.holder(use.pointer) == null)
+                    ? "a clause for all that " + section.name() + " points to"
+                    : mayBeScalar
+                            ? "a clause for it"
                             : (use.written ? "copy(" : "copyin(")
                                     + (rows ? notation(context).leading(section.name(), "rows") : section) + ")";
             context.program()
