@@ -141,7 +141,7 @@ final class AbsentData {
             // A subscript of a pointer to rows counts rows, where the section counts their elements.
             boolean rows = variables.holder(use.pointer) instanceof HostVariable pointer && pointer.hasDimensions();
             // What a reference in a struct leads to looks like an array of one element.
-            boolean mayBeScalar = variables.holder(use.pointer) == null && section.bytes() == section.elementBytes();
+            boolean mayBeScalar = Notation.isMember(section.name()) && section.bytes() == section.elementBytes();
             String clause = owner(use, variables) != null
                             && (!use.members.isEmpty() || variables.holder(use.pointer) == null)
                     ? "a clause for all that " + section.name() + " points to"
