@@ -76,6 +76,16 @@ class InstallationTest {
     }
 
     @Test
+    void oneCacheServesAnyNumberOfCores() throws Exception {
+        assertEquals("cached cached cached 1\n", bash(STAND_IN + """
+                mkdir tools
+                install /dev/stdin tools/nproc <<<'echo $CORES'
+                export ACCRUN_STARTUP_CACHE=wait PATH=$PWD/tools:$PATH
+                { for cores in 16 1 16; do CORES=$cores ./accrun; done; wc -l <recorded; } | xargs
+                """));
+    }
+
+    @Test
     void aCompilationThatIsStoppedLeavesNothingBehind() throws Exception {
         // clang waits for the header, and opening the other end waits for clang.
         assertEquals("143\nold\nmain.c run.html slow.h\n", bash("""
