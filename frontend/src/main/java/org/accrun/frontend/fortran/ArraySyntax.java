@@ -62,10 +62,10 @@ final class ArraySyntax {
         }
         Map<SsaValue, SsaValue> copies = new HashMap<>();
         LibraryResults results = new LibraryResults();
-        RecordArrays records = new RecordArrays(outer);
+        RecordArrays records = isRegion ? new RecordArrays(outer) : null;
         outer.rewriteInside(operation -> {
             FirCode code = new FirCode(unit, operation.location());
-            if (isRegion && records.rewrite(code, operation)) {
+            if (records != null && records.rewrite(code, operation)) {
                 return code.operations();
             }
             switch (operation.name()) {

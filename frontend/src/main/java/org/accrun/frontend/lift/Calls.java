@@ -88,7 +88,7 @@ final class Calls {
         if (Intrinsics.stem(name).equals("frexp")) {
             return frexp(operands.scalar(call.operand(1)));
         }
-        if (name.matches("(m|re)alloc") && Notation.of(code.position()) == Notation.FORTRAN) {
+        if ((name.equals("malloc") || name.equals("realloc")) && Notation.of(code.position()) == Notation.FORTRAN) {
             throw new Unliftable("allocating this array or intermediate result");
         }
         Optional<List<Expr>> computed =
